@@ -1,0 +1,84 @@
+//! What the user sees beside the result: notes, the summary and progress, all on standard error.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use treegen::{Error, Input, Options, Result, Table, Trainer};
+
+/// Work that ends sooner shows no bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+const STEPS: u64 = 1 << 40;
+
+pub fn tell(line: &str) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// Writes a result to standard output. A closed pipe is not an error.
+pub fn print(text: &str) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::data(format!("cannot write the result: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub struct Console<'a> {
+    options: &'a Options,
+    is_watched: bool,
+}
+
+impl<'a> Console<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Self { options, is_watched: !options.is_quiet() && std::io::stderr().is_terminal() }
+    }
+
+    pub fn notes(&self, notes: impl IntoIterator<Item: AsRef<str>>) {
+        notes
+            .into_iter()
+            .filter(|_| !self.options.is_quiet())
+            .for_each(|note| tell(&format!("note: {}", note.as_ref())));
+    }
+
+    fn with_progress<T>(&self, work: impl FnOnce(&(dyn Fn(f64) + Sync)) -> T) -> T {
+        if !self.is_watched {
+            return work(&|_| {});
+        }
+        let style = ProgressStyle::with_template("learning {wide_bar} {percent:>3}%").expect("the template is valid");
+        let bar = ProgressBar::new(STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
+        let (start, done) = (Instant::now(), AtomicU64::new(0));
+        work(&|fraction| {
+            let done = done.fetch_add((fraction * STEPS as f64) as u64, Ordering::Relaxed);
+            if start.elapsed() > PATIENCE {
+                bar.set_position(done);
+            }
+        })
+    }
+
+    /// A saved model, or a table with the model learned from it.
+    pub fn open(&self, path: &Path) -> Result<Input> {
+        let input = self.with_progress(|listener| Input::open_with_progress(path, self.options, listener))?;
+        self.notes(input.notes());
+        if self.is_watched {
+            tell(&input.model().summary());
+        }
+        Ok(input)
+    }
+
+    /// Reads a table and hands `work` a trainer for it.
+    pub fn train<T>(&self, path: &Path, work: impl FnOnce(Trainer) -> Result<T>) -> Result<T> {
+        self.options.check()?;
+        let table = Table::read(path, self.options)?;
+        let trainer = Trainer::new(&table, self.options)?;
+        self.notes(trainer.notes());
+        if self.is_watched {
+            tell(&table.summary());
+        }
+        self.with_progress(|listener| work(trainer.on_progress(listener)))
+    }
+}

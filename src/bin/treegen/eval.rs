@@ -1,0 +1,46 @@
+//! `treegen eval`: scores.
+
+use std::path::PathBuf;
+
+use treegen::Result;
+
+use crate::console::Console;
+use crate::destination::Destination;
+use crate::flags::{Flags, RowsFlags};
+use crate::protocol::ProtocolFlags;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The table or, with --test, a saved model; - is standard input
+    data: PathBuf,
+    #[command(flatten)]
+    protocol: ProtocolFlags,
+    /// How to write the scores
+    #[arg(long, default_value = "text", value_parser = ["text", "json"])]
+    format: String,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    flags: Flags<false>,
+    #[command(flatten)]
+    rows_flags: RowsFlags,
+}
+
+pub fn run(
+    Arguments { data, protocol, format, destination, flags: Flags(options), rows_flags }: Arguments,
+) -> Result<()> {
+    let console = Console::new(&options);
+    let scores = if let Some(test) = &protocol.test {
+        let input = console.open(&data)?;
+        let rows = input.model().read_labelled_rows(test, &rows_flags.options()?)?;
+        console.notes(rows.notes());
+        input.model().score(&rows)?
+    } else {
+        console.train(&data, |trainer| trainer.evaluate(&protocol.within_table()))?
+    };
+    destination.send(
+        if format == "json" { scores.to_json() } else { scores.to_string() },
+        &protocol.files(&data),
+        &options,
+    )
+}

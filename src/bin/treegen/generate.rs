@@ -1,0 +1,30 @@
+//! `treegen INPUT`: source code.
+
+use std::path::PathBuf;
+
+use treegen::Result;
+
+use crate::console::{self, Console};
+use crate::destination::Destination;
+use crate::flags::Flags;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A table (ARFF, CSV, TSV, plain columns, xlsx or ods) or a saved model; - is standard input
+    #[arg(required = true)]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    flags: Flags<true>,
+}
+
+pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -> Result<()> {
+    let (path, console) = (input.expect("clap requires it without a subcommand"), Console::new(&options));
+    let input = console.open(&path)?;
+    console.notes(input.code_note());
+    match destination.file() {
+        Some(file) => destination.send_files(&input.model().emit_files(&options, file)?, &[&path], &options),
+        None => console::print(&input.emit(&options)?),
+    }
+}

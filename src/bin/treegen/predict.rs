@@ -1,0 +1,46 @@
+//! `treegen predict`: answers for new rows.
+
+use std::path::PathBuf;
+
+use treegen::{Error, PredictionFormat, Result};
+
+use crate::console::Console;
+use crate::destination::Destination;
+use crate::flags::{Flags, RowsFlags};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A table or a saved model; - is standard input
+    input: PathBuf,
+    /// The rows to predict, with columns matched by name; - is standard input
+    rows: PathBuf,
+    /// Add a column for the probability of each label; JSON always has them
+    #[arg(long)]
+    probabilities: bool,
+    /// How to write the answers
+    #[arg(long, default_value = "csv", value_parser = ["csv", "json"])]
+    format: String,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    flags: Flags<false>,
+    #[command(flatten)]
+    rows_flags: RowsFlags,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let (options, paths) = (&arguments.flags.0, [&*arguments.input, &*arguments.rows]);
+    if paths == ["-", "-"] {
+        return Err(Error::usage("only one of the two files can be standard input"));
+    }
+    let format = match (arguments.format.as_str(), arguments.probabilities) {
+        ("json", _) => PredictionFormat::Json,
+        (_, true) => PredictionFormat::CsvWithProbabilities,
+        (_, false) => PredictionFormat::Csv,
+    };
+    let console = Console::new(options);
+    let input = console.open(&arguments.input)?;
+    let rows = input.model().read_rows(&arguments.rows, &arguments.rows_flags.options()?)?;
+    console.notes(rows.notes());
+    arguments.destination.send(input.model().predictions(&rows, format)?, &paths, options)
+}

@@ -1,0 +1,38 @@
+//! The flags that choose test rows, which `eval` and `report` share.
+
+use std::path::{Path, PathBuf};
+
+use treegen::Protocol;
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct ProtocolFlags {
+    /// Cross-validate with K stratified folds (default: 10)
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(2..))]
+    cv: Option<u32>,
+    /// Train on this percentage of the shuffled rows, or with `alternate` on the odd rows; test on the rest
+    #[arg(long, value_name = "PERCENT", value_parser = parse_split)]
+    split: Option<Protocol<'static>>,
+    /// Train on every row, and test on this file
+    #[arg(long, value_name = "FILE")]
+    pub test: Option<PathBuf>,
+}
+
+fn parse_split(text: &str) -> Result<Protocol<'static>, &'static str> {
+    match text.trim_end_matches('%').parse() {
+        Ok(percent) if percent > 0.0 && percent < 100.0 => Ok(Protocol::Split(percent)),
+        _ if text == "alternate" => Ok(Protocol::Alternate),
+        _ => Err("expected a percentage between 0 and 100, or `alternate`"),
+    }
+}
+
+impl ProtocolFlags {
+    /// The protocol where there is no test file.
+    pub fn within_table(&self) -> Protocol<'static> {
+        self.split.unwrap_or(Protocol::CrossValidation(self.cv.unwrap_or(10) as usize))
+    }
+
+    pub fn files<'a>(&'a self, data: &'a Path) -> Vec<&'a Path> {
+        [data].into_iter().chain(self.test.as_deref()).collect()
+    }
+}

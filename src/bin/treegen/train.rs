@@ -1,0 +1,23 @@
+//! `treegen train`: a saved model.
+
+use std::path::PathBuf;
+
+use treegen::Result;
+
+use crate::console::Console;
+use crate::destination::Destination;
+use crate::flags::Flags;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The table; - is standard input
+    input: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    flags: Flags<false>,
+}
+
+pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -> Result<()> {
+    destination.send(Console::new(&options).open(&input)?.to_json(), &[&input], &options)
+}

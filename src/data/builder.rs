@@ -1,0 +1,115 @@
+//! Tables built in memory.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Attribute, Column, Kind, Schema, Table, limits, sorted_labels};
+use crate::error::{Error, Result, counted, quoted};
+
+/// Builds a [`Table`] a column at a time.
+///
+/// ```
+/// let table = treegen::Table::builder("doors")
+///     .numeric("width", [0.6, 0.9, f64::NAN])
+///     .nominal("wood", [Some("oak"), None, Some("pine")])
+///     .class("fits", ["no", "yes", "yes"])?;
+/// assert_eq!(table.schema().labels(), ["no", "yes"]);
+/// assert_eq!(table.row(0), [0.6, 0.0]);
+/// # Ok::<(), treegen::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct TableBuilder {
+    name: String,
+    columns: Vec<(Attribute, Vec<f64>)>,
+    weights: Option<Vec<f64>>,
+}
+
+impl Table {
+    /// Starts a table in memory. The header of generated code gives `name` as its source.
+    pub fn builder(name: impl Into<String>) -> TableBuilder {
+        TableBuilder { name: name.into(), columns: Vec::new(), weights: None }
+    }
+}
+
+impl TableBuilder {
+    fn column(mut self, name: String, kind: Kind, values: Vec<f64>) -> Self {
+        self.columns.push((Attribute { name, position: self.columns.len(), kind }, values));
+        self
+    }
+
+    /// Adds a feature of numbers, with NaN for missing.
+    pub fn numeric(self, name: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
+        self.column(name.into(), Kind::Numeric, values.into_iter().collect())
+    }
+
+    /// Adds a feature of labels, with `None` for missing. The labels are numbered in sorted order.
+    pub fn nominal<'a>(self, name: impl Into<String>, values: impl IntoIterator<Item: Into<Option<&'a str>>>) -> Self {
+        let (mut seen, mut indices) = (Vec::new(), FxHashMap::default());
+        let mut index = |label| {
+            *indices.entry(label).or_insert_with(|| {
+                seen.push(label);
+                seen.len() - 1
+            })
+        };
+        let values: Vec<_> = values.into_iter().map(|value| value.into().map(&mut index)).collect();
+        let (labels, sorted) = sorted_labels(&seen);
+        let values = values.into_iter().map(|value| value.map_or(f64::NAN, |index| sorted[index])).collect();
+        self.column(name.into(), Kind::Nominal { labels }, values)
+    }
+
+    /// Gives each row a weight in place of 1.
+    pub fn weights(mut self, weights: impl IntoIterator<Item = f64>) -> Self {
+        self.weights = Some(weights.into_iter().collect());
+        self
+    }
+
+    /// Adds the column to predict, and finishes the table.
+    pub fn class<'a>(
+        self,
+        name: impl Into<String>,
+        labels: impl IntoIterator<Item: Into<Option<&'a str>>>,
+    ) -> Result<Table> {
+        let mut built = self.nominal(name, labels);
+        built.check().map_err(|error| error.in_file(&built.name))?;
+        let (class, classes) = built.columns.pop().expect("the class was just added");
+        let rows = classes.len();
+        let (features, columns) =
+            built.columns.into_iter().map(|(feature, values)| (feature, Column::Dense(values))).unzip();
+        Ok(Table {
+            source: built.name,
+            schema: Arc::new(Schema { features, class, left_out: Vec::new(), spelling: Default::default() }),
+            columns,
+            classes: Column::Dense(classes).into_classes(rows),
+            weights: built.weights,
+            notes: Vec::new(),
+        })
+    }
+
+    fn check(&self) -> Result<()> {
+        let (class, classes) = self.columns.last().expect("the class was just added");
+        limits::COLUMNS.check(self.columns.len())?;
+        limits::CLASSES.check(class.label_count())?;
+        let mut names = FxHashSet::default();
+        for (attribute, values) in &self.columns {
+            limits::LABELS.check(attribute.label_count())?;
+            let fault = if !names.insert(&attribute.name) {
+                "is there twice".to_owned()
+            } else if values.len() != classes.len() {
+                format!("has {}, but the class has {}", counted(values.len(), "row"), classes.len())
+            } else if values.iter().any(|value| value.is_infinite()) {
+                "holds an infinite value".to_owned()
+            } else {
+                continue;
+            };
+            return Err(Error::data(format!("column {} {fault}", quoted(&attribute.name))));
+        }
+        match &self.weights {
+            Some(weights) if weights.len() != classes.len() || !weights.iter().all(|w| w.is_finite() && *w >= 0.0) => {
+                Err(Error::data("each row needs one weight that is finite and not negative"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The most that treegen reads. `docs/tables.md` states each of these.
+
+use crate::error::{Error, Result, counted};
+
+pub(crate) struct Limit {
+    pub most: usize,
+    unit: &'static str,
+    holder: &'static str,
+    help: &'static str,
+}
+
+const SAMPLE: &str = "train on a sample of the rows";
+
+pub(crate) const FILE_BYTES: Limit = Limit { most: 4_000_000_000, unit: "byte", holder: "a file", help: SAMPLE };
+pub(crate) const UNPACKED_BYTES: Limit = Limit {
+    most: 1_000_000_000,
+    unit: "byte",
+    holder: "a compressed file, once unpacked,",
+    help: "unpack it first, or save it as plain CSV",
+};
+pub(crate) const LINE_BYTES: Limit = Limit {
+    most: 16_000_000,
+    unit: "byte",
+    holder: "a line",
+    help: "check that the file is a table with a row a line",
+};
+pub(crate) const COLUMNS: Limit =
+    Limit { most: 200_000, unit: "column", holder: "a table", help: "check the delimiter, or remove columns" };
+pub(crate) const LABELS: Limit = Limit {
+    most: 100_000,
+    unit: "label",
+    holder: "a column",
+    help: "leave it out with `--ignore`, or group its labels",
+};
+pub(crate) const CLASSES: Limit =
+    Limit { most: 10_000, unit: "label", holder: "the class", help: "choose another column with `--target`" };
+
+impl Limit {
+    pub fn check(&self, amount: usize) -> Result<()> {
+        if amount <= self.most {
+            return Ok(());
+        }
+        Err(Error::data(format!("{} may have at most {}", self.holder, counted(self.most, self.unit))).help(self.help))
+    }
+}

@@ -1,0 +1,135 @@
+//! What a table's columns are called and what they hold.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{counted, quoted};
+use crate::options::DecimalMark;
+
+/// The features and the class of a table or a model.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Schema {
+    pub(crate) features: Vec<Attribute>,
+    pub(crate) class: Attribute,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) left_out: Vec<LeftOut>,
+    #[serde(default, skip_serializing_if = "Spelling::is_usual")]
+    pub(crate) spelling: Spelling,
+}
+
+/// A feature or the class.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Attribute {
+    pub(crate) name: String,
+    /// Its place among all of the file's columns, from 0.
+    pub(crate) position: usize,
+    #[serde(flatten)]
+    pub(crate) kind: Kind,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Numeric,
+    /// Milliseconds since 1970 in UTC, read with a `strptime` format or, without one, as ISO 8601.
+    Date {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        format: Option<String>,
+    },
+    Nominal {
+        labels: Vec<String>,
+    },
+}
+
+/// A column of the file that is neither a feature nor the class.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LeftOut {
+    pub name: String,
+    pub position: usize,
+}
+
+/// How the training file was written, which a second file is taken to share.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Spelling {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub na: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_na: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub merge_case: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal: Option<DecimalMark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delimiter: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<String>,
+}
+
+impl Spelling {
+    fn is_usual(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Schema {
+    /// The features in the table's order, without the class or any column left out.
+    pub fn features(&self) -> &[Attribute] {
+        &self.features
+    }
+
+    /// The column that is predicted.
+    pub fn class(&self) -> &Attribute {
+        &self.class
+    }
+
+    /// The class's labels; a prediction is an index into them.
+    pub fn labels(&self) -> &[String] {
+        self.class.labels().unwrap_or_default()
+    }
+
+    pub(crate) fn summary(&self, rows: usize) -> String {
+        let (features, labels) = (counted(self.features.len(), "feature"), counted(self.labels().len(), "label"));
+        format!("{}, {features}, class {} with {labels}", counted(rows, "row"), quoted(&self.class.name))
+    }
+
+    /// How many columns the file had.
+    pub(crate) fn width(&self) -> usize {
+        self.features.len() + 1 + self.left_out.len()
+    }
+}
+
+impl Attribute {
+    /// The column's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The labels of a nominal column; `None` for numbers and dates.
+    pub fn labels(&self) -> Option<&[String]> {
+        match &self.kind {
+            Kind::Nominal { labels } => Some(labels),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_nominal(&self) -> bool {
+        self.labels().is_some()
+    }
+
+    pub(crate) fn is_date(&self) -> bool {
+        matches!(self.kind, Kind::Date { .. })
+    }
+
+    /// The label at `index`, which the caller knows to exist.
+    pub(crate) fn label(&self, index: usize) -> &str {
+        &self.labels().unwrap_or_default()[index]
+    }
+
+    pub(crate) fn label_count(&self) -> usize {
+        self.labels().map_or(0, <[_]>::len)
+    }
+}

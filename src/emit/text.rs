@@ -1,0 +1,143 @@
+//! Users' text and numbers as comments and literals.
+
+use std::fmt::Write as _;
+
+use super::program::{Array, Element};
+
+/// Plain ASCII that can neither end a comment nor become code inside one, in any of the languages.
+pub(super) fn comment(text: &str) -> String {
+    let mut safe = String::new();
+    for c in deunicode::deunicode_with_tofu(&text.replace(char::is_control, " "), "?").chars().take(4000) {
+        let c = match c {
+            '\\' => '/',
+            '`' => '\'',
+            ' '..='~' => c,
+            _ => ' ',
+        };
+        if matches!((safe.chars().last(), c), (Some('*'), '/') | (Some('/'), '*') | (Some('?'), '?')) {
+            safe.push(' ');
+        }
+        safe.push(c);
+    }
+    safe.trim().to_owned()
+}
+
+/// A comment in which text between backticks is code, as Javadoc.
+pub(super) fn javadoc(comment: &str) -> String {
+    let escaped = |part: &str| {
+        part.chars().map(|c| if "&<>@{}".contains(c) { format!("&#{};", c as u8) } else { c.to_string() }).collect()
+    };
+    let part = |(index, part): (usize, &str)| match (index % 2, escaped(part)) {
+        (0, text) => text,
+        (_, text) if text == part => format!("{{@code {text}}}"),
+        (_, text) => format!("<code>{text}</code>"),
+    };
+    comment.split('`').enumerate().map(part).collect()
+}
+
+pub(super) fn c_string(text: &str) -> String {
+    let mut literal = String::from('"');
+    for byte in text.bytes() {
+        let _ = match byte {
+            // A question mark could start a trigraph.
+            b'"' | b'\\' | b'?' => write!(literal, "\\{}", byte as char),
+            b' '..=b'~' => write!(literal, "{}", byte as char),
+            _ => write!(literal, "\\{byte:03o}"),
+        };
+    }
+    literal + "\""
+}
+
+pub(super) fn java_string(text: &str) -> String {
+    let mut literal = String::from('"');
+    for unit in text.encode_utf16() {
+        let _ = match unit {
+            0x22 | 0x5c => write!(literal, "\\{}", unit as u8 as char),
+            0x20..=0x7e => write!(literal, "{}", unit as u8 as char),
+            // A Unicode escape of a line break would be a line break in the source.
+            ..0x20 => write!(literal, "\\{unit:03o}"),
+            _ => write!(literal, "\\u{unit:04x}"),
+        };
+    }
+    literal + "\""
+}
+
+/// The shortest digits that read back exactly; a float always has a point or an exponent.
+pub(super) fn number(out: &mut String, value: f64, element: Element) {
+    let _ = match element {
+        Element::F64 => write!(out, "{value:?}"),
+        Element::F32 => write!(out, "{:?}", value as f32),
+        _ => write!(out, "{}", value as i64),
+    };
+}
+
+/// The remark beside a leaf.
+pub(super) fn support(out: &mut String, right: f64, rows: f64) {
+    let hundredths = |count: f64| (count * 100.0).round() / 100.0;
+    let _ = match rows {
+        0.0 => write!(out, " // no training rows"),
+        1.0 => write!(out, " // {} of 1 row", hundredths(right)),
+        ..1e15 if right.fract() == 0.0 && rows.fract() == 0.0 => {
+            write!(out, " // {} of {} rows", right as u64, rows as u64)
+        }
+        _ => write!(out, " // {} of {} rows", hundredths(right), hundredths(rows)),
+    };
+}
+
+/// Words on lines of at most `width`, each line but the first starting with `indent`.
+pub(super) fn wrap<'a>(words: impl Iterator<Item = &'a str>, width: usize, indent: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words.filter(|word| !word.is_empty()) {
+        match lines.last_mut() {
+            Some(line) if line.len() + 1 + word.len() <= width => *line = format!("{line} {word}"),
+            Some(_) => lines.push(format!("{indent}{word}")),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+/// What goes between a list's brackets: a short list as it is, a long one on full lines of its own,
+/// one level deeper than `indent`.
+pub(super) fn list<T>(
+    items: impl IntoIterator<Item = T>,
+    indent: &str,
+    mut spell: impl FnMut(&mut String, T),
+) -> String {
+    let (mut text, mut item_text, mut line_start) = (String::new(), String::new(), 0);
+    for item in items {
+        item_text.clear();
+        spell(&mut item_text, item);
+        if text.is_empty() || text.len() - line_start + item_text.len() > 98 {
+            line_start = text.len();
+            text.extend(["\n", indent, "   "]);
+        }
+        text.extend([" ", &item_text, ","]);
+    }
+    if line_start == 0 && text.trim_start().len() <= 52 {
+        text.trim_start().trim_end_matches(',').to_owned()
+    } else {
+        text + "\n" + indent
+    }
+}
+
+/// An array's items as a `list`. `suffix` marks a 32-bit float.
+pub(super) fn items(array: &Array, indent: &str, suffix: &str, missing: &str) -> String {
+    list(&array.values, indent, |out, &value| {
+        if value.is_nan() {
+            return out.push_str(missing);
+        }
+        number(out, value, array.element);
+        if array.element == Element::F32 {
+            out.push_str(suffix);
+        }
+    })
+}
+
+pub(super) fn indent(out: &mut String, levels: usize) {
+    const SPACES: &str = "                                                                ";
+    for _ in 0..levels / 16 {
+        out.push_str(SPACES);
+    }
+    out.push_str(&SPACES[..4 * (levels % 16)]);
+}

@@ -1,0 +1,102 @@
+//! The scores of an evaluation. `docs/evaluating.md` defines each.
+
+use serde::Serialize;
+
+/// How well a model did on test rows. Rates are fractions, and rows count by their weight.
+///
+/// It prints as a report, and serialises to what `treegen eval --format json` prints.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Scores {
+    /// How the test rows were chosen, in words.
+    pub protocol: String,
+    /// The class's labels, in the order of every list here.
+    pub labels: Vec<String>,
+    /// The test rows that have a class.
+    pub rows: f64,
+    /// Those that got the right label.
+    pub correct: f64,
+    /// The share that got the right label.
+    pub accuracy: f64,
+    /// Cohen's kappa: agreement beyond chance.
+    pub kappa: f64,
+    /// The mean absolute error of the probabilities.
+    pub mae: f64,
+    /// Their root mean squared error.
+    pub rmse: f64,
+    /// `mae` over that of always answering the classes' training shares.
+    pub rae: f64,
+    /// `rmse` over that of always answering the classes' training shares.
+    pub rrse: f64,
+    /// How often the likeliest labels, taken until they sum to 0.95, include the right one.
+    pub coverage: f64,
+    /// The mean share of the labels that this takes.
+    pub region_size: f64,
+    /// A row for each actual label and a column for each predicted one.
+    pub confusion: Vec<Vec<f64>>,
+    /// The area under each label's ROC curve.
+    pub roc_area: Vec<Option<f64>>,
+    /// The scores of each label.
+    pub classes: Vec<ClassScores>,
+    /// Their means, weighted by each label's rows, over the labels for which they are defined.
+    pub weighted: ClassScores,
+    #[serde(skip)]
+    pub(crate) roc: Vec<Vec<[f64; 2]>>,
+}
+
+/// One label against the rest. A score is `None` where it would divide by zero.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[non_exhaustive]
+pub struct ClassScores {
+    /// The share of its rows that got it.
+    pub tp_rate: Option<f64>,
+    /// The share of the other rows that got it.
+    pub fp_rate: Option<f64>,
+    /// The share of the rows that got it that have it.
+    pub precision: Option<f64>,
+    /// The same as `tp_rate`.
+    pub recall: Option<f64>,
+    /// The harmonic mean of precision and recall.
+    pub f_measure: Option<f64>,
+    /// The chance that one of its rows gets a higher probability for it than another row does.
+    pub roc_area: Option<f64>,
+}
+
+fn share(part: f64, whole: f64) -> Option<f64> {
+    (whole > 1e-9).then(|| (part / whole).max(0.0))
+}
+
+impl ClassScores {
+    pub(super) fn new(right: f64, actual: f64, predicted: f64, rows: f64, roc: &[[f64; 2]]) -> Self {
+        let (recall, precision) = (share(right, actual), share(right, predicted));
+        let area = roc.windows(2).map(|step| (step[1][0] - step[0][0]) * step[0][1].midpoint(step[1][1])).sum();
+        Self {
+            tp_rate: recall,
+            fp_rate: share(predicted - right, rows - actual),
+            precision,
+            recall,
+            f_measure: recall.and(precision).and(share(2.0 * right, actual + predicted)),
+            roc_area: (!roc.is_empty()).then_some(area),
+        }
+    }
+
+    pub(crate) fn in_order(&self) -> [Option<f64>; 6] {
+        [self.tp_rate, self.fp_rate, self.precision, self.recall, self.f_measure, self.roc_area]
+    }
+
+    pub(super) fn mean(classes: &[Self], weights: &[f64]) -> Self {
+        let [tp_rate, fp_rate, precision, recall, f_measure, roc_area] = std::array::from_fn(|score| {
+            let defined =
+                || classes.iter().zip(weights).filter_map(|(class, &weight)| Some((class.in_order()[score]?, weight)));
+            share(defined().map(|(score, weight)| score * weight).sum(), defined().map(|(_, weight)| weight).sum())
+        });
+        Self { tp_rate, fp_rate, precision, recall, f_measure, roc_area }
+    }
+}
+
+impl Scores {
+    /// The scores as one line of JSON, with `null` for what is undefined.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("scores are plain data") + "\n"
+    }
+}

@@ -1,0 +1,131 @@
+//! Sums over test rows, from which every score follows.
+
+use std::collections::BTreeMap;
+
+use super::scores::{ClassScores, Scores};
+use crate::data::{Schema, Table};
+use crate::error::{Error, Result};
+use crate::tree::Model;
+
+const CONFIDENCE_OF_REGION: f64 = 0.95;
+
+#[derive(Default)]
+pub(super) struct Outcomes {
+    /// The weight of each pair of actual and predicted label.
+    confusion: BTreeMap<(usize, usize), f64>,
+    /// Absolute and squared error, the same for the prior, coverage, and region size.
+    sums: [f64; 6],
+    /// By label and the bits of a probability above 0: the weight of other rows and of its own rows.
+    ranking: BTreeMap<(usize, u64), [f64; 2]>,
+}
+
+impl Outcomes {
+    pub fn new(model: &Model, test: &Table) -> Self {
+        let (labels, trained) = (model.schema.labels().len(), &model.origin.classes);
+        let total = trained.total() + labels as f64;
+        let prior: Vec<_> = (0..labels).map(|label| (trained.of(label) + 1.0) / total).collect();
+        let mut outcomes = Self::default();
+        for (row, class) in (0..test.row_count()).filter_map(|row| Some((row, test.class(row)?))) {
+            let (answer, weight) = (model.predictor().predict_row(test, row), test.weight(row));
+            *outcomes.confusion.entry((class, answer.label)).or_default() += weight;
+            let mut likely: Vec<_> =
+                answer.probabilities.iter().copied().enumerate().filter(|&(_, share)| share > 0.0).collect();
+            for &(label, share) in &likely {
+                outcomes.ranking.entry((label, share.to_bits())).or_default()[usize::from(label == class)] += weight;
+            }
+            likely.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+            let mut sum = 0.0;
+            likely.retain(|&(_, share)| {
+                let is_needed = sum < CONFIDENCE_OF_REGION;
+                sum += share;
+                is_needed
+            });
+            let is_covered = likely.iter().any(|&(label, _)| label == class);
+            let ([absolute, squared], [prior_absolute, prior_squared]) =
+                (errors(&answer.probabilities, class), errors(&prior, class));
+            let terms = [
+                absolute,
+                squared,
+                prior_absolute,
+                prior_squared,
+                f64::from(is_covered),
+                likely.len() as f64 / labels as f64,
+            ];
+            outcomes.sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += weight * term);
+        }
+        outcomes
+    }
+
+    pub fn add(&mut self, other: Self) {
+        other.confusion.into_iter().for_each(|(pair, weight)| *self.confusion.entry(pair).or_default() += weight);
+        self.sums.iter_mut().zip(other.sums).for_each(|(sum, more)| *sum += more);
+        for (key, more) in other.ranking {
+            self.ranking.entry(key).or_default().iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        }
+    }
+
+    pub fn scores(self, schema: &Schema, protocol: String) -> Result<Scores> {
+        let labels = schema.labels();
+        let mut confusion: Vec<_> = labels.iter().map(|_| vec![0.0; labels.len()]).collect();
+        let (mut actual, mut predicted) = (vec![0.0; labels.len()], vec![0.0; labels.len()]);
+        for (&(class, answer), &weight) in &self.confusion {
+            confusion[class][answer] = weight;
+            actual[class] += weight;
+            predicted[answer] += weight;
+        }
+        let rows: f64 = actual.iter().sum();
+        if rows == 0.0 {
+            return Err(Error::data("no test row has a class to be scored against")
+                .help("test rows need one of the model's labels, and a weight above 0"));
+        }
+        let correct: f64 = (0..labels.len()).map(|label| confusion[label][label]).sum();
+        let chance =
+            actual.iter().zip(&predicted).map(|(actual, predicted)| actual * predicted).sum::<f64>() / (rows * rows);
+        let roc: Vec<_> =
+            (0..labels.len()).map(|label| self.roc(label, [rows - actual[label], actual[label]])).collect();
+        let class = |label: usize| {
+            ClassScores::new(confusion[label][label], actual[label], predicted[label], rows, &roc[label])
+        };
+        let classes: Vec<_> = (0..labels.len()).map(class).collect();
+        let [absolute, squared, prior_absolute, prior_squared, covered, region] = self.sums;
+        Ok(Scores {
+            protocol,
+            labels: labels.to_vec(),
+            rows,
+            correct,
+            accuracy: correct / rows,
+            kappa: if chance < 1.0 { (correct / rows - chance) / (1.0 - chance) } else { 1.0 },
+            mae: absolute / rows,
+            rmse: (squared / rows).sqrt(),
+            rae: absolute / prior_absolute,
+            rrse: (squared / prior_squared).sqrt(),
+            coverage: covered / rows,
+            region_size: region / rows,
+            roc_area: classes.iter().map(|class| class.roc_area).collect(),
+            weighted: ClassScores::mean(&classes, &actual),
+            classes,
+            confusion,
+            roc,
+        })
+    }
+
+    /// False and true positive rates as the bar falls; nothing if either kind of row is absent.
+    fn roc(&self, label: usize, totals: [f64; 2]) -> Vec<[f64; 2]> {
+        if totals.iter().any(|&total| total < 1e-9) {
+            return Vec::new();
+        }
+        let steps = self.ranking.range((label, 0)..(label + 1, 0)).rev().scan([0.0; 2], |sums, (_, weights)| {
+            *sums = [sums[0] + weights[0], sums[1] + weights[1]];
+            Some([sums[0] / totals[0], sums[1] / totals[1]])
+        });
+        [[0.0; 2]].into_iter().chain(steps).chain([[1.0; 2]]).collect()
+    }
+}
+
+/// The mean absolute and squared difference between the probabilities and certainty of `class`.
+fn errors(probabilities: &[f64], class: usize) -> [f64; 2] {
+    let differences = probabilities.iter().enumerate().map(|(label, share)| (share - f64::from(label == class)).abs());
+    differences
+        .fold([0.0; 2], |[absolute, squared], by| [absolute + by, squared + by * by])
+        .map(|sum| sum / probabilities.len() as f64)
+}

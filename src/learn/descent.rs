@@ -1,0 +1,172 @@
+//! Sending rows down a finished tree, depth first and without recursion.
+
+use std::ops::Range;
+
+use crate::data::Table;
+use crate::tolerance::above;
+use crate::tree::{Counts, NodeId, Split, Tally, Test, Tree};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Row {
+    pub index: u32,
+    pub class: u32,
+    pub weight: f64,
+}
+
+pub(super) fn rows_of(table: &Table, rows: &[u32]) -> Vec<Row> {
+    rows.iter()
+        .map(|&index| Row { index, class: table.classes[index as usize], weight: table.weight(index as usize) })
+        .collect()
+}
+
+/// A split whose rows are grouped by branch, with those that miss its value last.
+pub(super) struct Fork {
+    pub id: NodeId,
+    /// Where each group starts, and where the last ends.
+    bounds: Vec<usize>,
+    /// Each branch's share of the last group; empty if that is.
+    shares: Vec<f64>,
+    next_branch: usize,
+    /// Rows past here belong to one of the branches.
+    length: usize,
+}
+
+impl Fork {
+    pub fn all(&self) -> Range<usize> {
+        self.bounds[0]..self.bounds[self.bounds.len() - 1]
+    }
+
+    pub fn known(&self, branch: usize) -> Range<usize> {
+        self.bounds[branch]..self.bounds[branch + 1]
+    }
+
+    pub fn missing(&self) -> Range<usize> {
+        self.known(self.width())
+    }
+
+    pub fn share(&self, branch: usize) -> f64 {
+        self.shares.get(branch).copied().unwrap_or(0.0)
+    }
+
+    fn width(&self) -> usize {
+        self.bounds.len() - 2
+    }
+}
+
+pub(super) enum Step {
+    /// The rows that take a branch of this node.
+    Branch(NodeId, usize, Range<usize>),
+    /// Every branch of the fork has had its turn.
+    Done(Fork),
+}
+
+/// Branches work on their part of one buffer in place. Only rows with missing values are copied.
+pub(super) struct Descent<'a> {
+    table: &'a Table,
+    pub rows: Vec<Row>,
+    forks: Vec<Fork>,
+    spare: Vec<Row>,
+    branches: Vec<u32>,
+}
+
+impl<'a> Descent<'a> {
+    pub fn new(table: &'a Table, rows: Vec<Row>) -> Self {
+        Self { table, rows, forks: Vec::new(), spare: Vec::new(), branches: Vec::new() }
+    }
+
+    /// Starts again with no rows.
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.forks.clear();
+    }
+
+    /// Divides `range` at a split. `weigh` has each branch and its known rows' weight, and says how
+    /// much the branch counts for in sharing out the other rows.
+    pub fn fork(&mut self, id: NodeId, split: &Split, range: Range<usize>, weigh: impl Fn(usize, f64) -> f64) {
+        let (width, column) = (split.children.len(), &self.table.columns[split.feature]);
+        let rows = &mut self.rows[range.clone()];
+        self.branches.clear();
+        let values = rows.iter().map(|row| column.get(row.index as usize));
+        match split.test {
+            Test::AtMost(threshold) => {
+                self.branches.extend(values.map(|value| u32::from(value > threshold) + 2 * u32::from(value.is_nan())))
+            }
+            _ => self.branches.extend(values.map(|value| split.test.branch(value).unwrap_or(width) as u32)),
+        }
+        let mut bounds = vec![0; width + 2];
+        self.branches.iter().for_each(|&branch| bounds[branch as usize + 1] += 1);
+        bounds.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
+        self.spare.clear();
+        self.spare.extend_from_slice(rows);
+        for (&row, &branch) in self.spare.iter().zip(&self.branches) {
+            let next = &mut bounds[branch as usize + 1];
+            rows[*next] = row;
+            *next += 1;
+        }
+        bounds.iter_mut().for_each(|bound| *bound += range.start);
+
+        let mut fork = Fork { id, bounds, shares: Vec::new(), next_branch: 0, length: self.rows.len() };
+        if !fork.missing().is_empty() {
+            let weight = |branch| weigh(branch, self.rows[fork.known(branch)].iter().map(|row| row.weight).sum());
+            let weights: Vec<f64> = (0..width).map(weight).collect();
+            let total: f64 = weights.iter().sum();
+            let share = |weight: f64| if above(total, 0.0) { weight / total } else { 1.0 / width as f64 };
+            fork.shares =
+                weights.into_iter().map(share).map(|share| if above(share, 0.0) { share } else { 0.0 }).collect();
+        }
+        self.forks.push(fork);
+    }
+
+    pub fn next(&mut self) -> Option<Step> {
+        let fork = self.forks.last_mut()?;
+        self.rows.truncate(fork.length);
+        let branch = fork.next_branch;
+        if branch == fork.width() {
+            return self.forks.pop().map(Step::Done);
+        }
+        fork.next_branch += 1;
+        let share = fork.share(branch);
+        if share == 0.0 {
+            return Some(Step::Branch(fork.id, branch, fork.known(branch)));
+        }
+        self.rows.extend_from_within(fork.known(branch));
+        let first_shared = self.rows.len();
+        self.rows.extend_from_within(fork.missing());
+        self.rows[first_shared..].iter_mut().for_each(|row| row.weight *= share);
+        Some(Step::Branch(fork.id, branch, fork.length..self.rows.len()))
+    }
+}
+
+/// Visits each node that some of `rows` reach, with missing values shared out as in training.
+pub(super) fn send_down(tree: &Tree, table: &Table, rows: &[u32], mut visit: impl FnMut(NodeId, &[Row])) {
+    let mut descent = Descent::new(table, rows_of(table, rows));
+    let mut arrive = |descent: &mut Descent, id: NodeId, range: Range<usize>| {
+        visit(id, &descent.rows[range.clone()]);
+        if let Some(split) = &tree[id].split {
+            descent.fork(id, split, range, |branch, _| tree[split.children[branch]].counts.total());
+        }
+    };
+    arrive(&mut descent, 0, 0..rows.len());
+    while let Some(step) = descent.next() {
+        if let Step::Branch(parent, branch, range) = step
+            && !range.is_empty()
+        {
+            arrive(&mut descent, tree[parent].children()[branch], range);
+        }
+    }
+}
+
+/// For each node, the weight of the labelled `rows` that it would get wrong as a leaf.
+pub(super) fn errors_as_leaves(tree: &Tree, table: &Table, rows: &[u32]) -> Vec<f64> {
+    let (counts, mut errors) = (tree.answering_counts(), vec![0.0; tree.len()]);
+    send_down(tree, table, rows, |id, rows| {
+        let answer = counts[id].majority().0 as u32;
+        errors[id] = rows.iter().filter(|row| row.class != answer).fold(0.0, |errors, row| errors + row.weight);
+    });
+    errors
+}
+
+pub(super) fn count(tally: &mut Tally, rows: &[Row]) -> Counts {
+    rows.iter().for_each(|row| tally.add(row.class, row.weight));
+    tally.take()
+}

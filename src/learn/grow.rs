@@ -1,0 +1,196 @@
+//! Growing: split each node by its best test until the rules say stop.
+
+use std::sync::Mutex;
+
+use super::sample::{MISSING, Sample};
+use super::split::{Choice, Splitter};
+use super::{Levels, Progress, Settings, growth_order, prune};
+use crate::data::Table;
+use crate::random::Random;
+use crate::tolerance::{above, near};
+use crate::tree::{Counts, Node, NodeId, Split, Test, Tree};
+
+/// Threads share work down to this many nested forks; below, a loop keeps the stack flat.
+const MOST_FORKS: usize = 48;
+/// The goal of a row whose branch ends in a leaf.
+const ARRIVED: u32 = MISSING - 1;
+
+pub(super) struct Grower<'a> {
+    pub table: &'a Table,
+    pub levels: &'a [Levels],
+    pub settings: &'a Settings,
+    pub splitter: Splitter<'a>,
+}
+
+/// A node that is still to be split.
+struct Bud {
+    id: NodeId,
+    depth: usize,
+    /// Its share of the rows whose tested value was missing.
+    share: f64,
+    random: Random,
+}
+
+/// Rows on their way to one or more buds. A wide split is halved until each bud has its own rows,
+/// so its cost grows with the logarithm of its width and only one branch's rows are copied at a time.
+struct Job {
+    sample: Sample,
+    buds: Vec<Bud>,
+    /// Each row's index into `buds`, or `MISSING` or `ARRIVED`.
+    goals: Vec<u32>,
+}
+
+struct Growth<'a> {
+    grower: &'a Grower<'a>,
+    arena: Mutex<Vec<Node>>,
+    progress: Progress<'a>,
+    weight: f64,
+}
+
+impl<'a> Grower<'a> {
+    pub fn new(table: &'a Table, levels: &'a [Levels], settings: &'a Settings) -> Self {
+        Self { table, levels, settings, splitter: Splitter::new(table, levels, settings) }
+    }
+
+    /// The tree of the given rows of `whole`, within the limits on its size.
+    pub fn grow(&self, whole: Sample, rows: &[u32], progress: Progress) -> Tree {
+        let sample = whole.keep(rows);
+        let counts = sample.counts();
+        let growth = Growth {
+            grower: self,
+            progress,
+            weight: counts.total(),
+            arena: Mutex::new(vec![Node::leaf(counts.clone())]),
+        };
+        if self.may_split(&counts, 0) {
+            let root = Bud { id: 0, depth: 0, share: 1.0, random: Random::new(self.settings.seed) };
+            growth.run(growth.split(sample, root), 0);
+        }
+        let mut tree = Tree::from_arena(growth.arena.into_inner().expect("no thread panicked"));
+        if let Some(most) = self.settings.max_leaves {
+            tree = growth_order::limit_leaves(tree, self.settings.impurity, most);
+        }
+        if self.settings.collapse { prune::collapse(tree) } else { tree }
+    }
+
+    fn may_split(&self, counts: &Counts, depth: usize) -> bool {
+        let (weight, settings) = (counts.total(), self.settings);
+        let has_room = depth < settings.max_depth && settings.max_leaves.is_none_or(|most| depth + 1 < most);
+        has_room && !above(2.0 * settings.min_leaf, weight) && !near(weight, counts.majority().1)
+    }
+}
+
+impl Growth<'_> {
+    fn run(&self, job: Option<Job>, forks: usize) {
+        let mut pending: Vec<Job> = job.into_iter().collect();
+        while let Some(job) = pending.pop() {
+            let [smaller, larger] = halve(job);
+            if forks < MOST_FORKS && smaller.as_ref().is_some_and(|job| job.sample.len() > 200) {
+                let run = |job| self.run(self.advance(job), forks + 1);
+                rayon::join(|| run(smaller), || run(larger));
+            } else {
+                pending.extend([larger, smaller].into_iter().filter_map(|job| self.advance(job)));
+            }
+        }
+    }
+
+    /// Splits the node of a job that has come down to one bud.
+    fn advance(&self, job: Option<Job>) -> Option<Job> {
+        let mut job = job?;
+        if job.buds.len() > 1 {
+            return Some(job);
+        }
+        let bud = job.buds.pop()?;
+        if job.goals.contains(&MISSING) {
+            let weights = job.sample.weights.get_or_insert_with(|| vec![1.0; job.goals.len()]);
+            weights
+                .iter_mut()
+                .zip(&job.goals)
+                .for_each(|(weight, &goal)| *weight *= if goal == MISSING { bud.share } else { 1.0 });
+        }
+        job.sample.settle();
+        self.split(job.sample, bud)
+    }
+
+    fn split(&self, sample: Sample, mut bud: Bud) -> Option<Job> {
+        let grower = self.grower;
+        let Some(Choice { list, test }) = grower.splitter.choose(&sample, &mut bud.random) else {
+            self.progress.advance(sample.totals.iter().sum::<f64>() / self.weight);
+            return None;
+        };
+        let feature = list.feature as usize;
+        let width = if test == Test::EachLabel { grower.table.schema.features[feature].label_count() } else { 2 };
+        let mut goals = sample.branches(&list, &grower.levels[feature], &test);
+        let children = branch_counts(&sample, &goals, width);
+
+        let (mut buds, mut goal_of, mut finished) = (Vec::new(), vec![ARRIVED; width], 0.0);
+        let mut arena = self.arena.lock().expect("no thread panicked");
+        let first = arena.len();
+        arena[bud.id].split = Some(Split { feature, test, children: (first..first + width).collect() });
+        for (branch, (counts, share)) in children.into_iter().enumerate() {
+            if grower.may_split(&counts, bud.depth + 1) {
+                goal_of[branch] = buds.len() as u32;
+                buds.push(Bud { id: first + branch, depth: bud.depth + 1, share, random: bud.random.fork(branch) });
+            } else {
+                finished += counts.total();
+            }
+            arena.push(Node::leaf(counts));
+        }
+        drop(arena);
+        self.progress.advance(finished / self.weight);
+        goals.iter_mut().for_each(|goal| *goal = goal_of.get(*goal as usize).copied().unwrap_or(MISSING));
+        (!buds.is_empty()).then_some(Job { sample, buds, goals })
+    }
+}
+
+/// Two jobs with half of the buds each, the one with fewer rows first.
+fn halve(Job { sample, mut buds, goals }: Job) -> [Option<Job>; 2] {
+    let (half, count) = (buds.len().div_ceil(2) as u32, buds.len() as u32);
+    let later = buds.split_off(half as usize);
+    let takes_missing = [&buds, &later].map(|buds| buds.iter().any(|bud| bud.share > 0.0));
+    let sides = |goal: u32| {
+        let is_missing = goal == MISSING;
+        [
+            (goal < half) | (is_missing & takes_missing[0]),
+            (half..count).contains(&goal) | (is_missing & takes_missing[1]),
+        ]
+    };
+    let [first, second] = sample.divide(|row| sides(goals[row]));
+    let has_missing = goals.contains(&MISSING);
+    let job = |side: usize, sample: Sample, buds: Vec<Bud>| {
+        let mut kept = Vec::new();
+        if has_missing || buds.len() > 1 {
+            kept = vec![0; sample.len() + 1];
+            let mut length = 0;
+            for &goal in &goals {
+                kept[length] = if goal == MISSING { goal } else { goal.wrapping_sub(side as u32 * half) };
+                length += usize::from(sides(goal)[side]);
+            }
+            kept.pop();
+        }
+        (!buds.is_empty()).then_some(Job { sample, buds, goals: kept })
+    };
+    if first.len() <= second.len() {
+        [job(0, first, buds), job(1, second, later)]
+    } else {
+        [job(1, second, later), job(0, first, buds)]
+    }
+}
+
+/// Each branch's class counts, and its share of the rows whose tested value is missing.
+pub(super) fn branch_counts(sample: &Sample, branches: &[u32], width: usize) -> Vec<(Counts, f64)> {
+    let mut tallies: Vec<Option<Vec<f64>>> = vec![None; width + 1];
+    for (row, (&branch, &class)) in branches.iter().zip(&sample.classes).enumerate() {
+        let tally = tallies[(branch as usize).min(width)].get_or_insert_with(|| vec![0.0; sample.class_ids.len()]);
+        tally[usize::from(class)] += sample.weight(row);
+    }
+    let missing = tallies.pop().flatten().unwrap_or_default();
+    let known: f64 = tallies.iter().flatten().flatten().sum();
+    let branch = |tally: Option<Vec<f64>>| {
+        let mut tally = tally.unwrap_or_default();
+        let share = Some(tally.iter().sum::<f64>() / known).filter(|&share| above(share, 0.0)).unwrap_or(0.0);
+        tally.iter_mut().zip(&missing).for_each(|(count, missing)| *count += share * missing);
+        (Counts(sample.class_ids.iter().copied().zip(tally).filter(|&(_, count)| count > 0.0).collect()), share)
+    };
+    tallies.into_iter().map(branch).collect()
+}

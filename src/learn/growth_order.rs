@@ -1,0 +1,60 @@
+//! A tree as if grown best first: at each step, the split that removes the most impurity.
+//!
+//! A node's test does not depend on when it is split, so the order can be read off the whole tree.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::descent::errors_as_leaves;
+use super::{Impurity, Settings};
+use crate::data::Table;
+use crate::tree::{NodeId, Tree};
+
+/// The splits in order, passing over any that would make more than `most_leaves`.
+fn best_first(tree: &Tree, impurity: Impurity, most_leaves: usize) -> Vec<NodeId> {
+    let cost = |id: &NodeId| impurity.of_counts(&tree[*id].counts);
+    let waiting = |id: NodeId| {
+        let saved = cost(&id) - tree[id].split.as_ref()?.children.iter().map(cost).sum::<f64>();
+        Some(((saved.max(0.0) + 0.0).to_bits(), Reverse(id)))
+    };
+    let (mut frontier, mut order, mut leaves) = (BinaryHeap::from_iter(waiting(0)), Vec::new(), 1);
+    while let Some((_, Reverse(id))) = frontier.pop() {
+        let children = tree[id].children();
+        if children.len() - 1 <= most_leaves - leaves {
+            leaves += children.len() - 1;
+            order.push(id);
+            frontier.extend(children.iter().filter_map(|&child| waiting(child)));
+        }
+    }
+    order
+}
+
+pub(super) fn limit_leaves(tree: Tree, impurity: Impurity, most: usize) -> Tree {
+    let mut is_kept = vec![false; tree.len()];
+    best_first(&tree, impurity, most).into_iter().for_each(|id| is_kept[id] = true);
+    tree.cut(|id| !is_kept[id])
+}
+
+/// A tree's size after some splits, and the share of each table's rows that it then gets wrong.
+pub(crate) struct GrowthPoint {
+    pub leaves: usize,
+    pub errors: [f64; 2],
+}
+
+pub(crate) fn growth_curve(tree: &Tree, settings: &Settings, tables: [&Table; 2]) -> Vec<GrowthPoint> {
+    let errors = tables.map(|table| {
+        let rows = table.labelled_rows();
+        let weight = rows.iter().map(|&row| table.weight(row as usize)).sum::<f64>().max(f64::MIN_POSITIVE);
+        errors_as_leaves(tree, table, &rows).into_iter().map(|errors| errors / weight).collect::<Vec<_>>()
+    });
+    let mut points = vec![GrowthPoint { leaves: 1, errors: [errors[0][0], errors[1][0]] }];
+    for id in best_first(tree, settings.impurity, usize::MAX) {
+        let (last, children) = (&points[points.len() - 1], tree[id].children());
+        let after = |side: usize| {
+            (last.errors[side] - errors[side][id] + children.iter().map(|&child| errors[side][child]).sum::<f64>())
+                .max(0.0)
+        };
+        points.push(GrowthPoint { leaves: last.leaves + children.len() - 1, errors: [after(0), after(1)] });
+    }
+    points
+}

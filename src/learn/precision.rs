@@ -1,0 +1,158 @@
+//! Fitting the data into a narrower number type without changing a decision.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
+use super::descent::send_down;
+use super::{Levels, Settings};
+use crate::data::{Column, Table};
+use crate::error::{Error, Result, quoted, suggest};
+use crate::options::Number;
+use crate::tree::{Numbers, Test, Tree, power_of_ten};
+
+const EXPONENTS: std::ops::RangeInclusive<i32> = -Numbers::MAX_EXPONENT..=Numbers::MAX_EXPONENT;
+
+pub(super) fn round<'a>(table: &'a Table, numbers: &Numbers) -> Cow<'a, Table> {
+    if numbers.kind == Number::F64 {
+        return Cow::Borrowed(table);
+    }
+    let mut rounded = table.clone();
+    rounded
+        .columns
+        .par_iter_mut()
+        .enumerate()
+        .filter(|(feature, _)| !table.schema.features[*feature].is_nominal())
+        .for_each(|(feature, column)| {
+            *column = column.map(table.row_count(), |value| numbers.round(feature, value));
+        });
+    Cow::Owned(rounded)
+}
+
+fn largest_size(column: &Column) -> f64 {
+    column.parts().1.iter().fold(0.0, |largest, value| largest.max(value.abs()))
+}
+
+/// The least power of ten that makes a column whole and whether it fits, else the largest that fits.
+fn best_exponent(column: &Column, most: f64) -> (i32, bool) {
+    let largest = largest_size(column);
+    let fitting = EXPONENTS.rev().find(|&exponent| (largest * power_of_ten(exponent)).round() <= most);
+    let is_whole = |&exponent: &i32| {
+        let scale = power_of_ten(exponent);
+        column
+            .parts()
+            .1
+            .iter()
+            .map(|value| value * scale)
+            .all(|scaled| scaled.is_nan() || (scaled - scaled.round()).abs() <= 1e-12 * scaled.abs())
+    };
+    let Some(fitting) = fitting else { return (*EXPONENTS.start(), false) };
+    (fitting.min(0)..=fitting).find(is_whole).map_or((fitting, false), |exponent| (exponent, true))
+}
+
+/// The exponent that `--scale` pins for each feature.
+fn pins(table: &Table, scale: &[String]) -> Result<Vec<Option<i32>>> {
+    let numeric = || table.schema.features.iter().enumerate().filter(|(_, feature)| !feature.is_nominal());
+    let mut pins = vec![None; table.columns.len()];
+    for pin in scale {
+        let parsed = pin.rsplit_once('=').and_then(|(name, factor)| {
+            let factor: f64 = factor.trim().parse().ok()?;
+            Some((name.trim(), EXPONENTS.into_iter().find(|&exponent| power_of_ten(exponent) == factor)?))
+        });
+        let (name, exponent) = parsed.ok_or_else(|| {
+            Error::usage(format!("`--scale` takes a column and a power of ten, not {}", quoted(pin)))
+                .help("write it like `width=100`, `count=1` or `price=0.001`")
+        })?;
+        let (feature, _) = numeric().find(|(_, feature)| feature.name == name).ok_or_else(|| {
+            Error::usage(format!("`--scale` names {}, which is not a numeric feature", quoted(name)))
+                .help(suggest(name, numeric().map(|(_, feature)| feature.name())))
+        })?;
+        pins[feature] = Some(exponent);
+    }
+    Ok(pins)
+}
+
+/// The number type with a scale for each column. Where one loses digits, `exact_tree` tells if that matters.
+pub(super) fn choose(table: &Table, settings: &Settings, exact_tree: impl FnOnce() -> Result<Tree>) -> Result<Numbers> {
+    let (kind, features) = (settings.number, &table.schema.features);
+    let misfit = |feature: usize, how: &str, help: String| {
+        Error::data(format!("column {} does not fit `{kind}` {how}", quoted(&features[feature].name))).help(help)
+    };
+    let Some(most) = kind.largest_integer() else {
+        let overflows = |column: &Column| kind == Number::F32 && (largest_size(column) as f32).is_infinite();
+        return match table.columns.iter().position(overflows) {
+            Some(feature) => Err(misfit(feature, "at all", "`--number f64` holds it".to_owned())),
+            None => Ok(Numbers { kind, exponents: Vec::new() }),
+        };
+    };
+    if let Some(feature) = features.iter().position(|feature| feature.label_count() as f64 > most) {
+        return Err(misfit(feature, "with so many labels", "`--number i32` holds it".to_owned()));
+    }
+
+    let pins = pins(table, &settings.scale)?;
+    let scale = |feature: usize| match pins[feature] {
+        _ if features[feature].is_nominal() => (0, true),
+        // Rounding to a pinned unit is what was asked for, but clipping is not.
+        Some(exponent) => (exponent, (largest_size(&table.columns[feature]) * power_of_ten(exponent)).round() <= most),
+        None => best_exponent(&table.columns[feature], most),
+    };
+    let (exponents, is_safe): (Vec<_>, Vec<_>) = (0..features.len()).into_par_iter().map(scale).unzip();
+    let numbers = Numbers { kind, exponents };
+    if !is_safe.contains(&false) {
+        return Ok(numbers);
+    }
+    let tree = exact_tree()?;
+    let clip_or_round = |feature: usize, value: f64| match pins[feature] {
+        _ if is_safe[feature] => value,
+        Some(exponent) => (value * power_of_ten(exponent)).clamp(-most, most),
+        None => numbers.stored(feature, value),
+    };
+    let Some(feature) = first_changed_test(&tree, table, clip_or_round) else { return Ok(numbers) };
+    let holds = |kind: Number| {
+        let fitting = kind.largest_integer().map(|most| best_exponent(&table.columns[feature], most).0);
+        let wider = Numbers {
+            kind,
+            exponents: fitting.map_or(Vec::new(), |exponent| vec![pins[feature].unwrap_or(exponent); features.len()]),
+        };
+        first_changed_test(
+            &tree,
+            table,
+            |tested, value| if tested == feature { wider.stored(feature, value) } else { value },
+        )
+        .is_none()
+    };
+    let enough =
+        [Number::I32, Number::F32].into_iter().find(|&wider| wider != kind && holds(wider)).unwrap_or(Number::F64);
+    Err(misfit(
+        feature,
+        "without changing a decision",
+        format!("`--number {enough}` holds it; or accept a coarser unit with `--scale`"),
+    ))
+}
+
+/// The feature of a test that some row passes differently once `narrow` is applied to both sides.
+fn first_changed_test(tree: &Tree, table: &Table, narrow: impl Fn(usize, f64) -> f64) -> Option<usize> {
+    let mut changed = None;
+    send_down(tree, table, &table.labelled_rows(), |id, rows| {
+        let Some(split) = tree[id].split.as_ref().filter(|_| changed.is_none()) else { return };
+        let Test::AtMost(threshold) = split.test else { return };
+        let values = rows.iter().map(|row| table.columns[split.feature].get(row.index as usize));
+        let least_above = values.filter(|&value| value > threshold).fold(f64::INFINITY, f64::min);
+        if least_above.is_finite() && narrow(split.feature, least_above) <= narrow(split.feature, threshold) {
+            changed = Some(split.feature);
+        }
+    });
+    changed
+}
+
+/// Whether a training row would take another branch where `double` has only 32 bits.
+pub(super) fn needs_f64(tree: &Tree, table: &Table, levels: &[Levels]) -> bool {
+    let single = |_, value: f64| f64::from(value as f32);
+    let is_at_risk = |split: &crate::tree::Split| match split.test {
+        Test::AtMost(threshold) => {
+            levels[split.feature].next_above(threshold).is_some_and(|next| next as f32 <= threshold as f32)
+        }
+        _ => false,
+    };
+    tree.splits().any(|(_, split)| is_at_risk(split)) && first_changed_test(tree, table, single).is_some()
+}

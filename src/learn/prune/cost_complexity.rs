@@ -1,0 +1,82 @@
+//! CART's pruning: the subtrees that are best when each leaf has a price, α.
+
+use std::collections::BinaryHeap;
+
+use crate::data::Table;
+use crate::learn::Impurity;
+use crate::learn::descent::errors_as_leaves;
+use crate::tree::Tree;
+
+/// A tree, and for each split the least α at which it is gone. α is in mean impurity a leaf.
+pub(in crate::learn) struct Path {
+    tree: Tree,
+    alphas: Vec<f64>,
+}
+
+/// How the errors on some rows change at each α.
+pub(in crate::learn) type ErrorChanges = Vec<(f64, f64)>;
+
+impl Path {
+    pub fn new(tree: Tree, impurity: Impurity) -> Self {
+        let weight = tree[0].counts.total();
+        let risks: Vec<_> = tree.0.iter().map(|node| impurity.of_counts(&node.counts) / weight).collect();
+        // Each subtree's groups of splits that go together: α (whose bits order as it does) and leaves.
+        let mut groups = vec![BinaryHeap::<(u64, usize)>::new(); tree.len()];
+        let mut alphas = vec![0.0; tree.len()];
+        for (id, split) in tree.splits().rev() {
+            let mut below = BinaryHeap::new();
+            split.children.iter().for_each(|&child| below.append(&mut groups[child]));
+            let mut saved = (risks[id] - split.children.iter().map(|&child| risks[child]).sum::<f64>()).max(0.0) + 0.0;
+            let mut leaves = split.children.len() - 1;
+            // A group that would outlast this split goes when it goes.
+            while let Some(&(alpha, more)) = below.peek()
+                && f64::from_bits(alpha) >= saved / leaves as f64
+            {
+                saved += f64::from_bits(alpha) * more as f64;
+                leaves += more;
+                below.pop();
+            }
+            alphas[id] = saved / leaves as f64;
+            below.push((alphas[id].to_bits(), leaves));
+            groups[id] = below;
+        }
+        for (id, split) in tree.splits() {
+            split.children.iter().for_each(|&child| alphas[child] = alphas[child].min(alphas[id]));
+        }
+        Self { tree, alphas }
+    }
+
+    pub fn errors(&self, table: &Table, rows: &[u32]) -> ErrorChanges {
+        let errors = errors_as_leaves(&self.tree, table, rows);
+        self.tree
+            .splits()
+            .map(|(id, split)| {
+                (self.alphas[id], errors[id] - split.children.iter().map(|&child| errors[child]).sum::<f64>())
+            })
+            .collect()
+    }
+
+    /// The α of the smallest of this path's trees with the fewest errors in `curves` together.
+    pub fn best_alpha(&self, curves: Vec<ErrorChanges>) -> f64 {
+        let mut steps: Vec<_> = self.tree.splits().map(|(id, _)| self.alphas[id]).chain([0.0]).collect();
+        steps.sort_by(f64::total_cmp);
+        steps.dedup_by(|later, earlier| *later - *earlier < 1e-15);
+        let mut changes = curves.concat();
+        changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut changes, mut errors, mut best) = (changes.into_iter().peekable(), 0.0, (0.0, f64::INFINITY));
+        for (index, &step) in steps.iter().enumerate() {
+            // Each tree is best over a range of α, which its geometric middle stands for.
+            let alpha = steps.get(index + 1).map_or(f64::INFINITY, |next| (step * next).sqrt());
+            errors +=
+                std::iter::from_fn(|| changes.next_if(|change| change.0 <= alpha)).map(|change| change.1).sum::<f64>();
+            if errors <= best.1 + 1e-9 {
+                best = (alpha, errors);
+            }
+        }
+        best.0
+    }
+
+    pub fn at(self, alpha: f64) -> Tree {
+        self.tree.cut(|id| self.alphas[id] <= alpha)
+    }
+}

@@ -1,0 +1,41 @@
+//! C4.5's pessimistic estimate of a leaf's errors on unseen rows.
+
+use crate::tolerance::near;
+use crate::tree::Counts;
+
+pub(super) struct Estimator {
+    log_confidence: f64,
+    /// The standard normal quantile of 1 − confidence.
+    z: f64,
+}
+
+impl Estimator {
+    pub fn new(confidence: f64) -> Self {
+        let (mut low, mut high) = (0.0, 40.0f64);
+        for _ in 0..100 {
+            let middle = high.midpoint(low);
+            *(if 0.5 * libm::erfc(middle / std::f64::consts::SQRT_2) > confidence { &mut low } else { &mut high }) =
+                middle;
+        }
+        Self { log_confidence: libm::log(confidence), z: low }
+    }
+
+    /// It never falls when rows are added, which lets the search for raised subtrees stop early.
+    pub fn errors(&self, counts: &Counts) -> f64 {
+        let (rows, errors) = (counts.total(), counts.errors());
+        if near(rows, 0.0) { 0.0 } else { errors + self.extra(rows, errors) }
+    }
+
+    fn extra(&self, rows: f64, errors: f64) -> f64 {
+        if errors < 1.0 {
+            let with_none = rows * (1.0 - libm::exp(self.log_confidence / rows));
+            return with_none + errors * (self.extra(rows, 1.0) - with_none);
+        }
+        if errors + 0.5 >= rows {
+            return (rows - errors).max(0.0);
+        }
+        let (f, z) = ((errors + 0.5) / rows, self.z);
+        let spread = (f / rows - f * f / rows + z * z / (4.0 * rows * rows)).sqrt();
+        rows * (f + z * z / (2.0 * rows) + z * spread) / (1.0 + z * z / rows) - errors
+    }
+}

@@ -1,0 +1,34 @@
+//! Cutting a grown tree back.
+
+mod cost_complexity;
+mod error_based;
+mod estimate;
+
+pub(super) use cost_complexity::Path;
+pub(super) use error_based::by_estimate;
+
+use super::descent::errors_as_leaves;
+use crate::data::Table;
+use crate::tolerance::at_least;
+use crate::tree::Tree;
+
+/// Drops the subtrees that make no fewer training errors than a leaf would.
+pub(super) fn collapse(tree: Tree) -> Tree {
+    let as_leaf: Vec<_> = tree.0.iter().map(|node| node.counts.errors()).collect();
+    let as_subtree = tree.sum_over_leaves(|id| as_leaf[id]);
+    tree.cut(|id| as_subtree[id] >= as_leaf[id] - 1e-3)
+}
+
+/// Reduced-error pruning: drops the subtrees that make no fewer errors on `rows` than a leaf would.
+pub(super) fn by_held_out(tree: Tree, table: &Table, rows: &[u32]) -> Tree {
+    let mut errors = errors_as_leaves(&tree, table, rows);
+    let mut is_cut = vec![false; tree.len()];
+    for (id, split) in tree.splits().rev() {
+        let as_subtree = split.children.iter().map(|&child| errors[child]).sum();
+        is_cut[id] = at_least(as_subtree, errors[id]);
+        if !is_cut[id] {
+            errors[id] = as_subtree;
+        }
+    }
+    tree.cut(|id| is_cut[id])
+}

@@ -1,0 +1,203 @@
+//! The learning options, checked and with each learner's defaults filled in.
+
+use super::Impurity;
+use crate::error::{Error, Result};
+use crate::options::{Algorithm, Criterion, LearnOptions, Number, Prune, Search};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum NominalTest {
+    EachLabel,
+    OneAgainstRest,
+    TwoSets,
+}
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub algorithm: Algorithm,
+    pub prune: Prune,
+    pub seed: i64,
+    pub(super) criterion: Criterion,
+    pub(super) impurity: Impurity,
+    pub(super) search: Search,
+    pub(super) nominal_test: NominalTest,
+    pub(super) midpoints: bool,
+    pub(super) mdl: bool,
+    pub(super) min_leaf: f64,
+    pub(super) min_gain: Option<f64>,
+    pub(super) max_depth: usize,
+    pub(super) max_leaves: Option<usize>,
+    pub(super) collapse: bool,
+    pub(super) confidence: f64,
+    pub(super) raising: bool,
+    pub(super) folds: usize,
+    pub(super) alpha: Option<f64>,
+    pub(super) cut: Vec<usize>,
+    pub(super) effort: usize,
+    pub(super) laplace: bool,
+    pub(super) number: Number,
+    pub(super) scale: Vec<String>,
+}
+
+impl Settings {
+    pub fn new(options: &LearnOptions) -> Result<Self> {
+        let (algorithm, search) = (options.algorithm.unwrap_or_default(), options.search.unwrap_or_default());
+        let is_c45 = algorithm == Algorithm::C45;
+        let short_prune =
+            options.unpruned.then_some(Prune::None).or(options.reduced_error.then_some(Prune::ReducedError));
+        let prune = options.prune.or(short_prune).unwrap_or(match algorithm {
+            Algorithm::C45 => Prune::Error,
+            Algorithm::Cart if search == Search::Exact => Prune::CostComplexity,
+            _ => Prune::None,
+        });
+        let criterion = options.criterion.unwrap_or(match algorithm {
+            Algorithm::C45 => Criterion::GainRatio,
+            Algorithm::Cart => Criterion::Gini,
+            _ => Criterion::Gain,
+        });
+        let impurity = if criterion == Criterion::Gini { Impurity::Gini } else { Impurity::Entropy };
+        let settings = Self {
+            algorithm,
+            prune,
+            seed: options.seed.unwrap_or(1),
+            criterion,
+            impurity,
+            search,
+            nominal_test: match algorithm {
+                _ if options.binary => NominalTest::OneAgainstRest,
+                Algorithm::Cart | Algorithm::Compact => NominalTest::TwoSets,
+                _ if search == Search::Evolve => NominalTest::TwoSets,
+                _ => NominalTest::EachLabel,
+            },
+            midpoints: options.midpoints || !is_c45,
+            mdl: is_c45 && !options.no_mdl && impurity == Impurity::Entropy,
+            min_leaf: f64::from(options.min_leaf.unwrap_or(if is_c45 { 2 } else { 1 })),
+            min_gain: options.min_gain,
+            max_depth: options.max_depth.map_or(usize::MAX, |depth| depth as usize),
+            max_leaves: options.max_leaves.map(|leaves| leaves as usize),
+            collapse: is_c45 && !options.no_collapse && prune != Prune::ReducedError,
+            confidence: f64::from(options.confidence.unwrap_or(0.25)),
+            raising: !options.no_raising,
+            folds: options.pruning_folds.unwrap_or(if prune == Prune::ReducedError { 3 } else { 5 }) as usize,
+            alpha: options.alpha,
+            cut: options.cut.iter().map(|&id| id as usize).collect(),
+            effort: options.effort.unwrap_or(4) as usize,
+            laplace: options.laplace,
+            number: options.number.unwrap_or_default(),
+            scale: options.scale.clone(),
+        };
+        let faults = settings.out_of_range().into_iter().chain(settings.senseless(options));
+        faults.filter(|&(applies, _)| applies).map(|(_, reason)| Error::usage(reason)).next().map_or(Ok(settings), Err)
+    }
+
+    pub(super) fn is_c45(&self) -> bool {
+        self.algorithm == Algorithm::C45
+    }
+
+    /// Another learner with its own defaults, limited to `leaves` and otherwise alike.
+    pub fn rival(&self, algorithm: Algorithm, leaves: usize) -> Self {
+        let effort = (algorithm == Algorithm::Compact).then_some(self.effort as u32);
+        let options = LearnOptions {
+            algorithm: Some(algorithm),
+            max_leaves: Some(leaves as u32),
+            seed: Some(self.seed),
+            effort,
+            ..Default::default()
+        };
+        Self::new(&options).expect("each learner's defaults make sense")
+    }
+
+    /// The tree as it is grown, before any pruning.
+    pub fn unpruned(&self) -> Self {
+        Self { prune: Prune::None, collapse: false, cut: Vec::new(), ..self.clone() }
+    }
+
+    /// Whether nodes are cut by number, which holds only for the one tree that was numbered.
+    pub fn cuts_by_hand(&self) -> bool {
+        !self.cut.is_empty()
+    }
+
+    fn out_of_range(&self) -> Vec<(bool, &'static str)> {
+        let is_bad = |amount: Option<f64>| amount.is_some_and(|amount| !(amount >= 0.0 && amount.is_finite()));
+        vec![
+            (!(self.confidence > 0.0 && self.confidence <= 0.5), "`--confidence` must be above 0 and at most 0.5"),
+            (self.min_leaf < 1.0, "`--min-leaf` must be at least 1"),
+            (self.max_leaves == Some(0), "`--max-leaves` must be at least 1"),
+            (self.folds < 2, "`--pruning-folds` must be at least 2"),
+            (is_bad(self.min_gain), "`--min-gain` must be a number that is not negative"),
+            (is_bad(self.alpha), "`--alpha` must be a number that is not negative"),
+            (!(1..=100).contains(&self.effort), "`--effort` must be from 1 to 100"),
+        ]
+    }
+
+    fn senseless(&self, options: &LearnOptions) -> Vec<(bool, &'static str)> {
+        let asked = [
+            options.prune,
+            options.unpruned.then_some(Prune::None),
+            options.reduced_error.then_some(Prune::ReducedError),
+        ];
+        let is_compact = self.algorithm == Algorithm::Compact;
+        let evolves = self.search == Search::Evolve;
+        let holds_out = matches!(self.prune, Prune::ReducedError | Prune::CostComplexity);
+        let sources = [options.pruning_folds.is_some(), options.validation.is_some(), options.alpha.is_some()];
+        vec![
+            (
+                asked.iter().flatten().any(|&prune| prune != self.prune),
+                "`--prune`, `-U` and `-R` ask for different pruning; keep one",
+            ),
+            (
+                options.confidence.is_some() && self.prune != Prune::Error,
+                "`--confidence` steers error-based pruning, which is not in use; add `--prune error` or drop it",
+            ),
+            (
+                options.no_raising && self.prune != Prune::Error,
+                "`--no-raising` steers error-based pruning, which is not in use; add `--prune error` or drop it",
+            ),
+            (
+                options.pruning_folds.is_some() && !holds_out,
+                "`--pruning-folds` needs `--prune reduced-error` or `--prune cost-complexity`",
+            ),
+            (
+                options.validation.is_some() && !holds_out,
+                "`--validation` needs `--prune reduced-error` or `--prune cost-complexity`",
+            ),
+            (
+                options.alpha.is_some() && self.prune != Prune::CostComplexity,
+                "`--alpha` needs `--prune cost-complexity`",
+            ),
+            (
+                sources.iter().filter(|&&given| given).count() > 1,
+                "`--pruning-folds`, `--validation` and `--alpha` each decide how far to prune; keep one",
+            ),
+            (options.no_collapse && !self.is_c45(), "`--no-collapse` is for `c45`; no other learner collapses"),
+            (options.no_mdl && !self.is_c45(), "`--no-mdl` is for `c45`; no other learner charges for thresholds"),
+            (
+                options.binary && (evolves || is_compact || self.algorithm == Algorithm::Cart),
+                "`--binary` has nothing to change: this learner already splits labels into two sets",
+            ),
+            (
+                evolves && !matches!(self.algorithm, Algorithm::Id3 | Algorithm::Cart),
+                "`--search evolve` works with `--algorithm id3` or `cart`; the others choose features their own way",
+            ),
+            (
+                evolves && !matches!(self.criterion, Criterion::Gain | Criterion::Gini),
+                "`--search evolve` chooses the feature itself, so its criterion must be `gain` or `gini`",
+            ),
+            (
+                options.effort.is_some() && !is_compact,
+                "`--effort` is for `--algorithm compact`; the other learners are greedy",
+            ),
+            (
+                is_compact && options.criterion.is_some(),
+                "`compact` scores whole trees by their errors, so it takes no `--criterion`",
+            ),
+            (
+                is_compact && self.prune != Prune::None,
+                "`compact` chooses its own size, so it takes no `--prune`; limit it with `--max-leaves`",
+            ),
+            (
+                !options.scale.is_empty() && self.number.largest_integer().is_none(),
+                "`--scale` needs `--number i32` or `--number i16`",
+            ),
+        ]
+    }
+}

@@ -1,0 +1,88 @@
+//! The rows of a node whose value of one feature is known, in order of that value.
+
+use std::borrow::Cow;
+
+use crate::learn::Levels;
+use crate::learn::sample::{Entry, List, MISSING, Sample};
+
+pub(super) struct Known<'a> {
+    pub sample: &'a Sample,
+    pub list: &'a List,
+    pub levels: &'a Levels,
+    /// Without the rows that a sparse list omits.
+    pub entries: &'a [u64],
+    /// The weight of each class, and of all.
+    pub totals: Cow<'a, [f64]>,
+    pub weight: f64,
+    /// The weight of the node's rows, known or not.
+    pub node_weight: f64,
+}
+
+impl<'a> Known<'a> {
+    pub fn new(sample: &'a Sample, list: &'a List, levels: &'a Levels) -> Self {
+        let (mut entries, mut totals) = (sample.entries(list), Cow::from(&sample.totals));
+        while let [rest @ .., last] = entries
+            && Entry(*last).rank() == MISSING
+        {
+            let row = Entry(*last).row();
+            totals.to_mut()[usize::from(sample.classes[row])] -= sample.weight(row);
+            entries = rest;
+        }
+        let (weight, node_weight) = (totals.iter().sum(), sample.totals.iter().sum());
+        Self { sample, list, levels, entries, totals, weight, node_weight }
+    }
+
+    pub fn omitted_rows(&self) -> usize {
+        self.sample.len() - self.list.len
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.entries.len() + self.omitted_rows()
+    }
+
+    /// Visits the rank, class and weight of each row. Omitted rows come as one for each class.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(u32, usize, f64)) {
+        let (classes, weights) = (&self.sample.classes[..], self.sample.weights.as_deref());
+        let row = |entry: u64| {
+            let entry = Entry(entry);
+            (entry.rank(), usize::from(classes[entry.row()]), weights.map_or(1.0, |weights| weights[entry.row()]))
+        };
+        let mut rest = self.entries;
+        if let Some(omitted) = self.levels.omitted.filter(|_| self.omitted_rows() > 0) {
+            let mut remainder = self.totals.to_vec();
+            rest.iter().map(|&entry| row(entry)).for_each(|(_, class, weight)| remainder[class] -= weight);
+            let lower;
+            (lower, rest) = rest.split_at(rest.partition_point(|&entry| Entry(entry).rank() < omitted));
+            lower.iter().map(|&entry| row(entry)).for_each(|(rank, class, weight)| visit(rank, class, weight));
+            remainder.into_iter().enumerate().for_each(|(class, weight)| visit(omitted, class, weight.max(0.0)));
+        }
+        for &entry in rest {
+            let (rank, class, weight) = row(entry);
+            visit(rank, class, weight);
+        }
+    }
+
+    /// Visits each rank that occurs with the weight of each class among its rows.
+    pub fn for_each_value(&self, mut visit: impl FnMut(u32, &[f64])) {
+        let (mut counts, mut current) = (vec![0.0; self.totals.len()], MISSING);
+        self.for_each(|rank, class, weight| {
+            if rank != current {
+                if current != MISSING {
+                    visit(current, &counts);
+                    counts.fill(0.0);
+                }
+                current = rank;
+            }
+            counts[class] += weight;
+        });
+        if current != MISSING {
+            visit(current, &counts);
+        }
+    }
+
+    pub fn distinct_values(&self) -> usize {
+        let runs = self.entries.chunk_by(|a, b| Entry(*a).rank() == Entry(*b).rank());
+        runs.count() + usize::from(self.omitted_rows() > 0)
+    }
+}

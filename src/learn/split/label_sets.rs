@@ -1,0 +1,121 @@
+//! The best division of a feature's labels into two sets.
+
+use crate::learn::Impurity;
+use crate::tolerance::at_least;
+
+/// Up to this many labels, every division is tried.
+const EXHAUSTIVE_LABELS: usize = 12;
+/// Beyond it, labels are lined up by their share of each of this many of the largest classes.
+const ORDERINGS: usize = 8;
+
+pub(in crate::learn) struct Division {
+    /// Whether each label is in the first set, and that set's weight.
+    pub members: Vec<bool>,
+    pub weight: f64,
+    pub cost: f64,
+}
+
+struct Search<'a> {
+    counts: &'a [f64],
+    totals: &'a [f64],
+    impurity: Impurity,
+    min_leaf: f64,
+    members: Vec<bool>,
+    first_set: Vec<f64>,
+}
+
+/// `counts` holds, for each label in turn, the weight of each class.
+///
+/// The result is exact for two classes (Breiman's ordering) or few labels, and else a local optimum.
+pub(in crate::learn) fn best(counts: &[f64], totals: &[f64], impurity: Impurity, min_leaf: f64) -> Option<Division> {
+    let (labels, classes) = (counts.len() / totals.len(), totals.len());
+    let mut search =
+        Search { counts, totals, impurity, min_leaf, members: vec![false; labels], first_set: vec![0.0; classes] };
+    let lightest = counts.chunks(classes).map(|counts| counts.iter().sum()).fold(f64::INFINITY, f64::min);
+    // The ordering finds the best division, but that one may leave a side too light.
+    let ordering_is_exact = classes == 2 && at_least(lightest, min_leaf);
+    let mut cost = f64::INFINITY;
+    let mut members = None;
+    if labels <= EXHAUSTIVE_LABELS && !ordering_is_exact {
+        // A Gray code: each step moves one label, and the last label stays in the second set.
+        for step in 1..1u32 << labels.saturating_sub(1) {
+            if search.flip_improves(step.trailing_zeros() as usize, &mut cost) {
+                members = Some(search.members.clone());
+            }
+        }
+    } else {
+        let mut largest: Vec<_> = (0..classes).collect();
+        largest.sort_by(|&a, &b| totals[b].total_cmp(&totals[a]));
+        for &class in largest.iter().take(if classes == 2 { 1 } else { ORDERINGS }) {
+            members = search.best_prefix(class, &mut cost).or(members);
+        }
+        if !ordering_is_exact {
+            members = members.map(|members| search.polish(members, &mut cost));
+        }
+    }
+    search.set(&members?);
+    Some(Division { weight: search.first_set.iter().sum(), members: search.members, cost })
+}
+
+impl Search<'_> {
+    fn flip(&mut self, label: usize) {
+        self.members[label] ^= true;
+        let sign = if self.members[label] { 1.0 } else { -1.0 };
+        let counts = &self.counts[label * self.totals.len()..];
+        self.first_set.iter_mut().zip(counts).for_each(|(sum, count)| *sum += sign * count);
+    }
+
+    fn set(&mut self, members: &[bool]) {
+        for (label, &is_member) in members.iter().enumerate() {
+            if self.members[label] != is_member {
+                self.flip(label);
+            }
+        }
+    }
+
+    /// Moves a label across, and lowers `best` if the division is now the best so far.
+    fn flip_improves(&mut self, label: usize, best: &mut f64) -> bool {
+        self.flip(label);
+        let (first, second) =
+            (self.first_set.iter().copied(), self.totals.iter().zip(&self.first_set).map(|(total, sum)| total - sum));
+        if !at_least(first.clone().sum(), self.min_leaf) || !at_least(second.clone().sum(), self.min_leaf) {
+            return false;
+        }
+        let cost = self.impurity.of(first) + self.impurity.of(second);
+        let improves = cost < *best - 1e-9;
+        if improves {
+            *best = cost;
+        }
+        improves
+    }
+
+    /// The best cut of the labels in order of their share of `class`, if it beats `best`.
+    fn best_prefix(&mut self, class: usize, best: &mut f64) -> Option<Vec<bool>> {
+        let shares: Vec<f64> =
+            self.counts.chunks(self.totals.len()).map(|counts| counts[class] / counts.iter().sum::<f64>()).collect();
+        let mut order: Vec<_> = (0..shares.len()).collect();
+        order.sort_by(|&a, &b| shares[a].total_cmp(&shares[b]));
+        let mut members = vec![false; order.len()];
+        self.set(&members);
+        let last = (0..order.len()).filter(|&at| self.flip_improves(order[at], best)).max()?;
+        order[..=last].iter().for_each(|&label| members[label] = true);
+        Some(members)
+    }
+
+    /// Moves single labels across while that helps.
+    fn polish(&mut self, members: Vec<bool>, best: &mut f64) -> Vec<bool> {
+        self.set(&members);
+        for _ in 0..8 {
+            let before = *best;
+            for label in 0..members.len() {
+                if !self.flip_improves(label, best) {
+                    self.flip(label);
+                }
+            }
+            if *best == before {
+                break;
+            }
+        }
+        self.members.clone()
+    }
+}

@@ -1,0 +1,189 @@
+//! Choosing a node's test. The learners differ only in the choices made here.
+
+mod evolve;
+mod known;
+mod label_sets;
+mod nominal;
+mod numeric;
+
+use rayon::prelude::*;
+
+use super::impurity::n_log_n;
+use super::sample::{List, Sample};
+use super::{Levels, Settings};
+use crate::data::Table;
+use crate::options::{Algorithm, Criterion, Search};
+use crate::random::Random;
+use crate::tolerance::{EPSILON, at_least, near};
+use crate::tree::Test;
+use known::Known;
+use numeric::Scratch;
+
+pub(super) struct Choice {
+    pub list: List,
+    pub test: Test,
+}
+
+/// The best test of one feature.
+pub(super) struct Candidate {
+    list: List,
+    pub gain: f64,
+    pub ratio: f64,
+    shape: Shape,
+}
+
+enum Shape {
+    /// Between these two ranks.
+    Cut(u32, u32),
+    Labels(Test),
+}
+
+pub(super) struct Splitter<'a> {
+    settings: &'a Settings,
+    levels: &'a [Levels],
+    class_count: usize,
+    /// By how much a gain must beat the holder.
+    margin: f64,
+    /// Whether a feature's gain counts towards the mean that a test must reach.
+    counts_in_mean: Vec<bool>,
+    /// n·log₂n for each whole number of rows.
+    n_log_n: Vec<f64>,
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(table: &Table, levels: &'a [Levels], settings: &'a Settings) -> Self {
+        let many = 0.3 * table.row_count() as f64;
+        let features = table.schema.features.iter();
+        let mut counts_in_mean: Vec<_> =
+            features.map(|feature| !(feature.is_nominal() && at_least(feature.label_count() as f64, many))).collect();
+        if !counts_in_mean.contains(&true) || !settings.is_c45() {
+            counts_in_mean.fill(true);
+        }
+        Self {
+            settings,
+            levels,
+            class_count: table.schema.labels().len(),
+            margin: if settings.is_c45() { EPSILON } else { 1e-12 },
+            counts_in_mean,
+            n_log_n: (0..=table.row_count() as u32).map(|rows| n_log_n(f64::from(rows))).collect(),
+        }
+    }
+
+    pub fn choose(&self, sample: &Sample, random: &mut Random) -> Option<Choice> {
+        let mut candidates = match (self.settings.search, self.settings.algorithm) {
+            (Search::Evolve, _) => evolve::candidate(self, sample, random).into_iter().collect(),
+            (_, Algorithm::Random) => self.drawn_candidates(sample, random),
+            _ => self.candidates(sample, &sample.lists),
+        };
+        let best = self.best(sample, &candidates, random)?;
+        Some(self.choice(candidates.swap_remove(best)))
+    }
+
+    pub fn choice(&self, Candidate { list, shape, .. }: Candidate) -> Choice {
+        let test = match shape {
+            Shape::Cut(below, above) => {
+                Test::AtMost(self.levels[list.feature as usize].threshold(below, above, self.settings.midpoints))
+            }
+            Shape::Labels(test) => test,
+        };
+        Choice { list, test }
+    }
+
+    pub fn candidates(&self, sample: &Sample, lists: &[List]) -> Vec<Candidate> {
+        let candidate = |scratch: &mut Scratch, list: &List| {
+            let known = Known::new(sample, list, &self.levels[list.feature as usize]);
+            if known.levels.is_nominal {
+                nominal::candidate(self, &known)
+            } else {
+                numeric::candidate(self, &known, scratch)
+            }
+        };
+        if sample.is_large() {
+            return lists.par_iter().map_init(Scratch::default, candidate).flatten_iter().collect();
+        }
+        let mut scratch = Scratch::default();
+        lists.iter().filter_map(|list| candidate(&mut scratch, list)).collect()
+    }
+
+    /// Those of ⌊log₂ features⌋ + 1 drawn features, and of more while none of them gains anything.
+    fn drawn_candidates(&self, sample: &Sample, random: &mut Random) -> Vec<Candidate> {
+        let mut lists = sample.lists.clone();
+        random.shuffle(&mut lists);
+        let (drawn, rest) = lists.split_at(lists.len().min(self.levels.len().ilog2() as usize + 1));
+        let mut candidates = self.candidates(sample, drawn);
+        let mut gains = candidates.iter().any(|candidate| candidate.gain > self.margin);
+        for list in rest.chunks(1) {
+            if gains {
+                break;
+            }
+            candidates.extend(self.candidates(sample, list));
+            gains = candidates.last().is_some_and(|candidate| candidate.gain > self.margin);
+        }
+        candidates
+    }
+
+    fn best(&self, sample: &Sample, candidates: &[Candidate], random: &mut Random) -> Option<usize> {
+        let gains_enough =
+            |candidate: &Candidate| self.settings.min_gain.is_none_or(|least| candidate.gain >= least - 1e-12);
+        let eligible = || candidates.iter().enumerate().filter(|(_, candidate)| gains_enough(candidate));
+        let values = |candidate: &Candidate| {
+            Known::new(sample, &candidate.list, &self.levels[candidate.list.feature as usize]).distinct_values()
+        };
+        match self.settings.criterion {
+            Criterion::GainRatio => {
+                let counted =
+                    candidates.iter().filter(|candidate| self.counts_in_mean[candidate.list.feature as usize]);
+                let (sum, count) =
+                    counted.fold((0.0, 0.0), |(sum, count), candidate| (sum + candidate.gain, count + 1.0));
+                // With nothing counted the mean is NaN, which no gain reaches.
+                let above_mean = eligible().filter(|(_, candidate)| candidate.gain >= sum / count - 1e-3);
+                self.first_best(above_mean.map(|(index, candidate)| (index, candidate.ratio)))
+            }
+            Criterion::Gain | Criterion::Gini => {
+                self.first_best(eligible().map(|(index, candidate)| (index, candidate.gain)))
+            }
+            Criterion::Random => eligible().nth(random.below(eligible().count().max(1))).map(|(index, _)| index),
+            Criterion::FewestValues => {
+                eligible().min_by_key(|(_, candidate)| values(candidate)).map(|(index, _)| index)
+            }
+            Criterion::MostValues => {
+                eligible().rev().max_by_key(|(_, candidate)| values(candidate)).map(|(index, _)| index)
+            }
+        }
+    }
+
+    /// C4.5 needs a score above 0; the other learners split an impure node even at no gain.
+    fn score_to_beat(&self) -> f64 {
+        if self.settings.is_c45() { 0.0 } else { f64::NEG_INFINITY }
+    }
+
+    fn first_best(&self, scores: impl Iterator<Item = (usize, f64)>) -> Option<usize> {
+        let holder = (None, self.score_to_beat());
+        scores
+            .fold(
+                holder,
+                |holder, (index, score)| if score - holder.1 > self.margin { (Some(index), score) } else { holder },
+            )
+            .0
+    }
+
+    /// The gain of a test that saves this much impurity among the known rows.
+    fn gain(&self, known: &Known, saved: f64) -> f64 {
+        if self.settings.is_c45() && near(saved * (known.weight / known.node_weight), 0.0) {
+            0.0
+        } else {
+            saved / known.node_weight
+        }
+    }
+
+    /// `branch_terms` is Σ n·log₂n over the branches' weights.
+    fn ratio(&self, known: &Known, gain: f64, branch_terms: f64) -> f64 {
+        let spread = n_log_n(known.node_weight) - branch_terms - n_log_n(known.node_weight - known.weight);
+        if near(spread, 0.0) { 0.0 } else { gain / (spread / known.node_weight) }
+    }
+
+    fn two_way(&self, known: &Known, gain: f64, first_weight: f64, shape: Shape) -> Candidate {
+        let ratio = self.ratio(known, gain, n_log_n(first_weight) + n_log_n(known.weight - first_weight));
+        Candidate { list: *known.list, gain, ratio, shape }
+    }
+}

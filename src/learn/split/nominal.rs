@@ -1,0 +1,76 @@
+//! The best test of a nominal feature.
+
+use super::{Candidate, Known, Shape, Splitter, label_sets};
+use crate::learn::impurity::n_log_n;
+use crate::learn::settings::NominalTest;
+use crate::tolerance::at_least;
+use crate::tree::Test;
+
+pub(super) fn candidate(splitter: &Splitter, known: &Known) -> Option<Candidate> {
+    let unsplit = splitter.settings.impurity.of(known.totals.iter().copied());
+    match splitter.settings.nominal_test {
+        NominalTest::EachLabel => each_label(splitter, known, unsplit),
+        NominalTest::OneAgainstRest => one_against_rest(splitter, known, unsplit),
+        NominalTest::TwoSets => two_sets(splitter, known, unsplit),
+    }
+}
+
+fn each_label(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidate> {
+    let (mut saved, mut branch_terms, mut large_branches) = (unsplit, 0.0, 0);
+    known.for_each_value(|_, counts| {
+        let weight = counts.iter().sum();
+        saved -= splitter.settings.impurity.of(counts.iter().copied().filter(|&count| count > 0.0));
+        branch_terms += n_log_n(weight);
+        large_branches += usize::from(at_least(weight, splitter.settings.min_leaf));
+    });
+    let gain = splitter.gain(known, saved);
+    let ratio = splitter.ratio(known, gain, branch_terms);
+    (large_branches >= 2).then_some(Candidate { list: *known.list, gain, ratio, shape: Shape::Labels(Test::EachLabel) })
+}
+
+fn one_against_rest(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidate> {
+    let settings = splitter.settings;
+    let score = |candidate: &Candidate| {
+        if settings.criterion == crate::options::Criterion::GainRatio { candidate.ratio } else { candidate.gain }
+    };
+    let (mut holder, mut bar) = (None, splitter.score_to_beat());
+    known.for_each_value(|label, counts| {
+        let weight = counts.iter().sum();
+        if !at_least(weight, settings.min_leaf) || !at_least(known.weight - weight, settings.min_leaf) {
+            return;
+        }
+        let rest = known.totals.iter().zip(counts).map(|(total, count)| total - count);
+        let saved = unsplit - settings.impurity.of(counts.iter().copied()) - settings.impurity.of(rest);
+        let candidate =
+            splitter.two_way(known, splitter.gain(known, saved), weight, Shape::Labels(Test::OneOf(vec![label])));
+        if label == 0 || score(&candidate) - bar > splitter.margin {
+            bar = score(&candidate);
+            holder = Some(candidate);
+        } else if holder.is_none() {
+            // It still makes the feature a candidate, which lowers the mean gain.
+            holder = Some(Candidate { gain: 0.0, ratio: 0.0, ..candidate });
+        }
+    });
+    holder
+}
+
+fn two_sets(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidate> {
+    let (mut labels, mut counts) = (Vec::new(), Vec::new());
+    known.for_each_value(|label, of_label| {
+        if of_label.iter().any(|&count| count > 0.0) {
+            labels.push(label);
+            counts.extend_from_slice(of_label);
+        }
+    });
+    let best = label_sets::best(&counts, &known.totals, splitter.settings.impurity, splitter.settings.min_leaf)?;
+    // The lighter side is the one listed, so labels that no row here has go with the majority.
+    let listed_side = 2.0 * best.weight <= known.weight;
+    let listed =
+        labels.into_iter().zip(best.members).filter(|&(_, is_member)| is_member == listed_side).map(|(label, _)| label);
+    Some(splitter.two_way(
+        known,
+        splitter.gain(known, unsplit - best.cost),
+        best.weight,
+        Shape::Labels(Test::OneOf(listed.collect())),
+    ))
+}

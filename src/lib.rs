@@ -1,0 +1,61 @@
+//! Learns a pruned C4.5 decision tree from a table, and compiles it into standalone Rust, C or Java.
+//!
+//! Read or build a [`Table`], [fit](Model::fit) a [`Model`], then [predict](Model::predict) with it or
+//! [emit](Model::emit) it as source code:
+//!
+//! ```
+//! use treegen::{Lang, Model, Options, Table};
+//!
+//! let options = Options::new().confidence(0.1).lang(Lang::C).name("iris");
+//! let table = Table::read("examples/iris.arff", &options)?;
+//! let model = Model::fit(&table, &options)?;
+//!
+//! let answer = model.predict(&[5.1, 3.5, 1.4, 0.2]);
+//! assert_eq!(model.schema().labels()[answer.label], "Iris-setosa");
+//! assert!(model.emit(&options)?.contains("iris_classify"));
+//! # Ok::<(), treegen::Error>(())
+//! ```
+//!
+//! [`Input`] does the same from a path that holds either a table or a saved model. [`Trainer`] also
+//! scores and reports, [`Model::show`] prints and draws, and [`Verifier`] compiles and checks the code.
+//! The library prints nothing: notes and errors are values. Work is shared among `rayon`'s threads,
+//! and no result depends on their number.
+//!
+//! # Features
+//! - `workbooks` (default) reads xlsx and ods files.
+//! - `cli` (default) builds the `treegen` command; a library user can turn it off.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+mod data;
+mod emit;
+mod error;
+mod eval;
+mod input;
+mod learn;
+mod load;
+mod options;
+mod output;
+mod random;
+mod read;
+mod tolerance;
+mod train;
+mod tree;
+mod verify;
+mod view;
+
+pub use data::{Attribute, Schema, Table, TableBuilder};
+pub use error::{Error, ErrorKind, Result};
+pub use eval::{ClassScores, Protocol, Scores};
+pub use input::Input;
+pub use learn::{FeatureGain, Gains};
+pub use options::{
+    Algorithm, Arity, Criterion, DecimalMark, Lang, Layout, Missing, Number, OptionSpec, Options, Prune, Search,
+    SelfTest, Stage,
+};
+pub use output::OutputFile;
+pub use train::Trainer;
+pub use tree::{Model, Prediction};
+pub use verify::{Verified, Verifier};
+pub use view::{PredictionFormat, TreeFormat};

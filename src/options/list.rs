@@ -1,0 +1,146 @@
+//! Every option, written once. Fields, setters, flags, help and macro arguments come from here.
+
+/// Hands the list of options to the macro `$callback`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_option_list {
+    ($callback:ident) => {
+        $callback! {
+            Read read: ReadOptions {
+                /// The column to predict: its name, `first`, `last` (the default) or a number from 1.
+                target -'c' <COLUMN>: text(String);
+                /// Leave a column out. Repeat for more.
+                ignore <COLUMN>: texts(String);
+                /// Take each row's weight from this column.
+                weight <COLUMN>: text(String);
+                /// Read a column, or `all`, as labels. Repeat for more.
+                nominal <COLUMN>: texts(String);
+                /// Read a column as numbers. Repeat for more.
+                numeric <COLUMN>: texts(String);
+                /// One more spelling of a missing value. Repeat for more.
+                na <TEXT>: texts(String);
+                /// Only empty cells and the `--na` spellings are missing; `?`, `NA` and the like are labels.
+                only_na: switch;
+                /// How dates are written, such as `%d/%m/%Y` or `dd/MM/yyyy`; `COLUMN=FORMAT` for one column.
+                date_format <FORMAT>: texts(String);
+                /// The decimal mark, where the numbers leave it open.
+                decimal <MARK>: one($crate::DecimalMark);
+                /// Treat labels that differ only in letter case as one.
+                merge_case: switch;
+                /// Treat labels that differ only in letter case as different.
+                keep_case: switch;
+                /// What separates cells: one character, `tab` or `space`.
+                delimiter <CHAR>: text(String);
+                /// The table's first row names the columns.
+                header: switch;
+                /// The table's first row is data.
+                no_header: switch;
+                /// The text's encoding, such as `windows-1252`, if it is not UTF-8 and has no byte order mark.
+                encoding <NAME>: text(String);
+                /// The sheet of a workbook: its name or a number from 1.
+                sheet <SHEET>: text(String);
+            }
+            Learn learn: LearnOptions {
+                /// The learner (default: `c45`).
+                algorithm <NAME>: one($crate::Algorithm);
+                /// How splits are scored (default: the learner's own).
+                criterion <NAME>: one($crate::Criterion);
+                /// How a split is found (default: `exact`).
+                search <HOW>: one($crate::Search);
+                /// How the grown tree is pruned (default: the learner's own).
+                prune <HOW>: one($crate::Prune);
+                /// Short for `--prune none`.
+                unpruned -'U': switch;
+                /// Short for `--prune reduced-error`.
+                reduced_error -'R': switch;
+                /// Confidence for error-based pruning, above 0 and at most 0.5; lower prunes more (default: 0.25).
+                confidence -'C' <P>: one(f32);
+                /// The fewest rows in at least two branches of a split (default: 2 for `c45`, else 1).
+                min_leaf -'M' <ROWS>: one(u32);
+                /// Keep subtrees that do not lower the training error.
+                no_collapse -'O': switch;
+                /// Never replace a node by its heaviest branch when pruning.
+                no_raising -'S': switch;
+                /// Test one label against the rest, in place of a branch a label.
+                binary -'B': switch;
+                /// Do not charge numeric splits for their choice of threshold.
+                no_mdl -'J': switch;
+                /// Put thresholds midway between two values, in place of on one.
+                midpoints: switch;
+                /// Smooth the probabilities by adding one to each class's count.
+                laplace -'A': switch;
+                /// Folds for reduced-error pruning (default: 3) or cost-complexity pruning (default: 5).
+                pruning_folds -'N' <K>: one(u32);
+                /// The price of a leaf in cost-complexity pruning (default: chosen by cross-validation).
+                alpha <PRICE>: one(f64);
+                /// A table of rows to prune on, in place of folds.
+                validation <FILE>: text(::std::path::PathBuf);
+                /// Turn a node, as `show --format nodes` numbers it, into a leaf. Repeat for more.
+                cut <ID>: many(u32);
+                /// The most tests on the way to a leaf.
+                max_depth <N>: one(u32);
+                /// The most leaves.
+                max_leaves <N>: one(u32);
+                /// The least gain that a split must have.
+                min_gain <GAIN>: one(f64);
+                /// How hard `compact` searches, from 1 to 100; time grows in step with it (default: 4).
+                effort <N>: one(u32);
+                /// The seed of everything random (default: 1).
+                seed -'Q' <N>: one(i64);
+                /// The type of numeric features; the data is rounded to it before training (default: `f64`).
+                number <TYPE>: one($crate::Number);
+                /// Pin the power of ten that a column is multiplied by for an integer type: `width=100`.
+                scale <PIN>: texts(String);
+            }
+            Emit emit: EmitOptions {
+                /// The language to write (default: what the output's extension says, else `rust`).
+                lang <LANG>: one($crate::Lang);
+                /// The name of the Java class, the C prefix or the macro's module (default: the file's stem).
+                name <NAME>: text(String);
+                /// The Java package.
+                package <NAME>: text(String);
+                /// What a test does with a missing value (default: `blend`).
+                missing <RULE>: one($crate::Missing);
+                /// Write the tree as nested tests, or as a packed table and a loop (default: `if`).
+                layout <LAYOUT>: one($crate::Layout);
+                /// Add a function that classifies many rows at once, faster than one by one.
+                batch: switch;
+                /// Add rows that reach every leaf, or a sample of N, and a function that checks them.
+                self_test <N>: one($crate::SelfTest);
+                /// Show no notes and no progress.
+                quiet -'q': switch;
+            }
+        }
+    };
+}
+
+/// Writes the setter of one option. `$body` stores `$value` in `$this` and returns it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! option_setter {
+    (#[doc = $help:literal] $name:ident switch => $($body:tt)*) => {
+        $crate::option_setter!(#[doc = $help] $name one(bool) => $($body)*);
+    };
+    (#[doc = $help:literal] $name:ident many($type:ty) => $($body:tt)*) => {
+        $crate::option_setter!(#[doc = $help] $name one($type) => $($body)*);
+    };
+    (#[doc = $help:literal] $name:ident texts($type:ty) => $($body:tt)*) => {
+        $crate::option_setter!(#[doc = $help] $name text($type) => $($body)*);
+    };
+    (#[doc = $help:literal] $name:ident one($type:ty) => |$this:ident, $value:ident| $body:block) => {
+        #[doc = $help]
+        #[must_use]
+        pub fn $name(self, $value: $type) -> Self {
+            let mut $this = self;
+            $body
+        }
+    };
+    (#[doc = $help:literal] $name:ident text($type:ty) => |$this:ident, $value:ident| $body:block) => {
+        #[doc = $help]
+        #[must_use]
+        pub fn $name(self, $value: impl Into<$type>) -> Self {
+            let (mut $this, $value): (Self, $type) = (self, $value.into());
+            $body
+        }
+    };
+}

@@ -1,0 +1,201 @@
+//! The one options type behind the command, the macro, the build helper and the saved model.
+
+mod choices;
+mod list;
+mod value;
+
+pub use choices::*;
+use value::Value;
+
+use crate::error::{Error, Result, quoted, suggest};
+
+/// The stage that an option steers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// From a file to a table.
+    Read,
+    /// From a table to a tree.
+    Learn,
+    /// From a tree to source code. Only these apply to a saved model.
+    Emit,
+}
+
+/// What follows an option's name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Arity {
+    /// Nothing: it is on or off.
+    Switch,
+    /// One value.
+    One,
+    /// One value, which may be left out.
+    Optional,
+    /// One value, and the option may repeat.
+    Many,
+}
+
+/// The description of one option, from which front ends build their own syntax.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct OptionSpec {
+    /// The name with underscores; the long flag has hyphens in their place.
+    pub name: &'static str,
+    /// The one-letter flag.
+    pub short: Option<char>,
+    /// A placeholder for the value in help text.
+    pub placeholder: &'static str,
+    /// What it does.
+    pub help: &'static str,
+    /// The stage that it steers.
+    pub stage: Stage,
+    /// What follows its name.
+    pub arity: Arity,
+    /// The values that it takes, if it is a choice.
+    pub choices: &'static [&'static str],
+}
+
+impl OptionSpec {
+    /// The long flag, without its dashes.
+    pub fn flag(&self) -> String {
+        self.name.replace('_', "-")
+    }
+}
+
+macro_rules! define_options {
+    ($($stage:ident $part:ident: $Part:ident {
+        $(#[doc = $help:literal] $name:ident $(-$short:literal)? $(<$placeholder:ident>)?: $form:ident $(($type:ty))?;)*
+    })*) => {
+        $(
+            #[derive(Debug, Clone, Default, PartialEq)]
+            pub(crate) struct $Part {
+                $(pub $name: field_type!($form $($type)?),)*
+            }
+        )*
+
+        /// How to read a table, learn a tree and write it as code.
+        ///
+        /// Each setter is one of the command's long flags. Values are checked when they are used.
+        ///
+        /// ```
+        /// use treegen::{Lang, Options};
+        ///
+        /// let typed = Options::new().confidence(0.1).lang(Lang::C);
+        /// let mut by_name = Options::new();
+        /// by_name.set("confidence", "0.1")?;
+        /// by_name.set("lang", "c")?;
+        /// assert_eq!(typed, by_name);
+        /// # Ok::<(), treegen::Error>(())
+        /// ```
+        #[derive(Debug, Clone, Default, PartialEq)]
+        pub struct Options {
+            $(pub(crate) $part: $Part,)*
+        }
+
+        impl Options {
+            /// Every option there is.
+            pub const SPECS: &'static [OptionSpec] = &[$($(OptionSpec {
+                name: stringify!($name),
+                short: first_of!($(Some($short),)? None),
+                placeholder: first_of!($(stringify!($placeholder),)? ""),
+                help: $help.trim_ascii(),
+                stage: Stage::$stage,
+                arity: <field_type!($form $($type)?) as value::Field>::ARITY,
+                choices: first_of!($(<$type as Value>::CHOICES,)? &[]),
+            },)*)*];
+
+            $($(crate::option_setter! { #[doc = $help] $name $form $(($type))? => |this, value| {
+                value::Field::put(&mut this.$part.$name, value);
+                this
+            }})*)*
+
+            fn field(&mut self, name: &str) -> Option<&mut dyn value::AnyField> {
+                match name {
+                    $($(stringify!($name) => Some(&mut self.$part.$name),)*)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+macro_rules! field_type {
+    (switch) => { bool };
+    (one $type:ty) => { Option<$type> };
+    (text $type:ty) => { Option<$type> };
+    (many $type:ty) => { Vec<$type> };
+    (texts $type:ty) => { Vec<$type> };
+}
+
+macro_rules! first_of {
+    ($first:expr $(, $other:expr)?) => {
+        $first
+    };
+}
+
+crate::with_option_list!(define_options);
+
+impl Options {
+    /// The defaults: J48's tree, as Rust.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Looks an option up by its name, and suggests the right one for a misspelling.
+    pub fn spec(name: &str) -> Result<&'static OptionSpec> {
+        Self::SPECS.iter().find(|spec| spec.name == name).ok_or_else(|| {
+            Error::usage(format!("there is no option {}", quoted(name)))
+                .help(suggest(name, Self::SPECS.iter().map(|spec| spec.name)))
+        })
+    }
+
+    /// Sets an option from text. A switch takes `true` or `false`; an option that repeats adds.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
+        let spec = Self::spec(name)?;
+        let field = self.field(name).expect("each spec has a field");
+        field.parse(text).map_err(|expected| {
+            let error = Error::usage(format!("`{}` takes {expected}, not {}", spec.flag(), quoted(text)));
+            if spec.choices.is_empty() { error } else { error.help(suggest(text, spec.choices.iter().copied())) }
+        })
+    }
+
+    /// The options that were given, each with its value as text, in the order of [`Self::SPECS`].
+    pub fn given(&self) -> Vec<(&'static OptionSpec, String)> {
+        let mut options = self.clone();
+        let mut given = Vec::new();
+        for spec in Self::SPECS {
+            let texts = options.field(spec.name).expect("each spec has a field").texts();
+            given.extend(texts.into_iter().map(|text| (spec, text)));
+        }
+        given
+    }
+
+    /// The options of `stages` that shape the result, as flags that are the same on every machine.
+    pub(crate) fn flags(&self, stages: &[Stage]) -> Vec<String> {
+        let word = |text: &str| {
+            let plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "._-=".contains(c));
+            if plain { text.to_owned() } else { format!("'{text}'") }
+        };
+        let flag = |(spec, text): (&OptionSpec, String)| match (spec.name, spec.arity) {
+            _ if !stages.contains(&spec.stage) => None,
+            ("lang" | "name" | "package" | "quiet", _) => None,
+            ("unpruned", _) => Some("--prune none".to_owned()),
+            ("reduced_error", _) => Some("--prune reduced-error".to_owned()),
+            ("validation", _) => Some(format!("--validation {}", word(text.rsplit(['/', '\\']).next()?))),
+            (_, Arity::Switch) => Some(format!("--{}", spec.flag())),
+            (_, Arity::Optional) => Some(format!("--{}={text}", spec.flag())),
+            _ => Some(format!("--{} {}", spec.flag(), word(&text))),
+        };
+        self.given().into_iter().filter_map(flag).collect()
+    }
+
+    /// Takes a relative `validation` path to start at `folder`, and returns the file that it names.
+    pub fn anchor_validation(&mut self, folder: &std::path::Path) -> Option<std::path::PathBuf> {
+        let path = folder.join(self.learn.validation.as_ref()?);
+        self.learn.validation = Some(path.clone());
+        Some(path)
+    }
+
+    /// Whether notes are to be kept from the user.
+    pub fn is_quiet(&self) -> bool {
+        self.emit.quiet
+    }
+}

@@ -1,0 +1,124 @@
+//! Options' values to and from text.
+
+use std::path::PathBuf;
+
+use super::{Arity, SelfTest};
+
+pub(super) trait Value: Sized {
+    const CHOICES: &'static [&'static str] = &[];
+    const ARITY: Arity = Arity::One;
+    /// What the text should have been, for the error.
+    const EXPECTED: &'static str;
+    fn from_text(text: &str) -> Option<Self>;
+    fn to_text(&self) -> String;
+}
+
+macro_rules! parsed_values {
+    ($($type:ty: $expected:literal,)*) => {$(
+        impl Value for $type {
+            const EXPECTED: &'static str = $expected;
+            fn from_text(text: &str) -> Option<Self> {
+                text.parse().ok()
+            }
+            fn to_text(&self) -> String {
+                self.to_string()
+            }
+        }
+    )*};
+}
+
+parsed_values! {
+    String: "text",
+    u32: "a whole number that is not negative",
+    i64: "a whole number",
+    f32: "a number",
+    f64: "a number",
+}
+
+impl Value for PathBuf {
+    const EXPECTED: &'static str = "a path";
+    fn from_text(text: &str) -> Option<Self> {
+        Some(text.into())
+    }
+    fn to_text(&self) -> String {
+        self.display().to_string()
+    }
+}
+
+impl Value for SelfTest {
+    const ARITY: Arity = Arity::Optional;
+    const EXPECTED: &'static str = "`all` or a number of rows from 1";
+    fn from_text(text: &str) -> Option<Self> {
+        match text {
+            "all" | "true" => Some(Self::All),
+            _ => text.parse().ok().filter(|&rows| rows > 0).map(Self::Sample),
+        }
+    }
+    fn to_text(&self) -> String {
+        match self {
+            Self::All => "all".to_owned(),
+            Self::Sample(rows) => rows.to_string(),
+        }
+    }
+}
+
+/// Where an option keeps what it was given.
+pub(super) trait Field {
+    type Item;
+    const ARITY: Arity;
+    fn put(&mut self, item: Self::Item);
+}
+
+/// A [`Field`] of any type, reached by the option's name.
+pub(super) trait AnyField {
+    fn parse(&mut self, text: &str) -> Result<(), &'static str>;
+    fn texts(&self) -> Vec<String>;
+}
+
+impl Field for bool {
+    type Item = bool;
+    const ARITY: Arity = Arity::Switch;
+    fn put(&mut self, on: bool) {
+        *self = on;
+    }
+}
+
+impl<T: Value> Field for Option<T> {
+    type Item = T;
+    const ARITY: Arity = T::ARITY;
+    fn put(&mut self, item: T) {
+        *self = Some(item);
+    }
+}
+
+impl<T: Value> Field for Vec<T> {
+    type Item = T;
+    const ARITY: Arity = Arity::Many;
+    fn put(&mut self, item: T) {
+        self.push(item);
+    }
+}
+
+impl AnyField for bool {
+    fn parse(&mut self, text: &str) -> Result<(), &'static str> {
+        text.parse().map(|on| self.put(on)).map_err(|_| "`true` or `false`")
+    }
+    fn texts(&self) -> Vec<String> {
+        self.then(|| "true".to_owned()).into_iter().collect()
+    }
+}
+
+macro_rules! valued_fields {
+    ($($holder:ident)*) => {$(
+        impl<T: Value> AnyField for $holder<T> {
+            fn parse(&mut self, text: &str) -> Result<(), &'static str> {
+                T::from_text(text).map(|item| self.put(item)).ok_or(T::EXPECTED)
+            }
+            fn texts(&self) -> Vec<String> {
+                self.iter().map(T::to_text).collect()
+            }
+        }
+    )*};
+}
+
+valued_fields!(Option Vec);

@@ -1,0 +1,61 @@
+//! ARFF, as Weka 3.9 reads it, less what Weka silently mangles.
+
+mod header;
+mod rows;
+mod tokens;
+
+use super::Source;
+use super::cells::Cells;
+use super::raw::{RawColumn, RawTable, Values};
+use crate::data::Column;
+use crate::error::Result;
+use tokens::{Token, Tokens};
+
+/// By its first word, or failing that by its name, so that a damaged ARFF file gets ARFF's errors.
+pub(super) fn is_arff(source: &Source) -> bool {
+    let mut lines = source.text.split(['\n', '\r']).map(str::trim_start);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with(['%', '#'])).unwrap_or_default();
+    let starts_with = |word: &str| first.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    let named = source.path.to_ascii_lowercase().trim_end_matches(".gz").ends_with(".arff");
+    source.sheet_rows.is_none() && (named || starts_with("@relation") || starts_with("@attribute"))
+}
+
+pub(super) fn read(source: &Source) -> Result<RawTable<'_>> {
+    let mut tokens = Tokens::new(source, 0..source.text.len());
+    let declarations = header::read(&mut tokens)?;
+    let rows = rows::read(source, tokens.position(), &declarations)?;
+    let column = |(declaration, values): (header::Declaration, Column)| RawColumn {
+        name: declaration.name,
+        unnamed: false,
+        declared_at: declaration.at,
+        values: match declaration.kind {
+            Some(kind) => Values::Typed(kind, values),
+            None => Values::Strings(values),
+        },
+    };
+    Ok(RawTable {
+        source,
+        columns: declarations.into_iter().zip(rows.columns).map(column).collect(),
+        named: true,
+        weights: rows.weights.iter().any(|&weight| weight != 1.0).then_some(rows.weights),
+        row_starts: rows.starts,
+        delimiter: None,
+        empty_rows: 0,
+        notes: Vec::new(),
+    })
+}
+
+/// The text of a `string` column, with an empty cell where it is missing.
+pub(super) fn strings(source: &Source, starts: &Column, rows: usize) -> Cells {
+    // A sparse row that omits a string means the column's first.
+    let first = starts.stored().map(|(_, start)| start).find(|&start| start > 0.0).unwrap_or(f64::NAN);
+    let mut cells = Cells::default();
+    for start in (0..rows).map(|row| starts.get(row)).map(|start| if start == 0.0 { first } else { start }) {
+        match (!start.is_nan()).then(|| Tokens::new(source, start as usize..source.text.len()).next()) {
+            Some(Ok(Token::Word(text))) => cells.push(text),
+            Some(Ok(Token::Quoted(text))) => cells.push(&text),
+            _ => cells.push(""),
+        }
+    }
+    cells
+}

@@ -1,0 +1,157 @@
+//! Columns of labels.
+
+use rustc_hash::FxHashMap;
+
+use super::{Fault, TextColumn};
+use crate::data::{limits, sorted_labels};
+use crate::error::{Error, quoted};
+
+/// What to do with labels that differ only in letter case.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::read) enum LetterCase {
+    Refuse,
+    Merge,
+    Keep,
+}
+
+/// A column's distinct cells in order of appearance, and each row's index among them.
+pub(super) struct Distinct<'a> {
+    pub entries: Vec<Entry<'a>>,
+    indices: Vec<u32>,
+}
+
+pub(super) struct Entry<'a> {
+    pub text: &'a str,
+    pub first_row: usize,
+    pub rows: usize,
+    pub is_missing: bool,
+}
+
+impl<'a> Distinct<'a> {
+    pub fn present(&self) -> impl Iterator<Item = &Entry<'a>> + Clone {
+        self.entries.iter().filter(|entry| !entry.is_missing)
+    }
+
+    fn values(&self, of_entry: &[f64]) -> Vec<f64> {
+        self.indices.iter().map(|&index| of_entry[index as usize]).collect()
+    }
+}
+
+/// `3` for `3.0`, which is how a data frame writes whole numbers in a column with gaps.
+fn whole_number(text: &str) -> Option<&str> {
+    let (whole, zeros) = text.split_once(['.', ',']).unwrap_or((text, ""));
+    (whole.parse::<i64>().is_ok() && zeros.len() < 3 && zeros.bytes().all(|byte| byte == b'0')).then_some(whole)
+}
+
+fn number_key(text: &str) -> Option<u64> {
+    text.replacen(',', ".", 1)
+        .parse::<f64>()
+        .ok()
+        .filter(|value| value.is_finite())
+        .map(|value| (value + 0.0).to_bits())
+}
+
+impl<'a> TextColumn<'a> {
+    pub(super) fn distinct(&self) -> Distinct<'a> {
+        let (mut entries, mut known) = (Vec::<Entry>::new(), FxHashMap::default());
+        let index = |(first_row, text): (usize, &'a str)| {
+            let index = *known.entry(text).or_insert_with(|| {
+                let is_missing = self.markers.is_missing(text)
+                    || text.parse().is_ok_and(|value| self.markers.is_given_number(value));
+                entries.push(Entry { text, first_row, rows: 0, is_missing });
+                entries.len() - 1
+            });
+            entries[index].rows += 1;
+            index as u32
+        };
+        let indices = self.cells.iter().enumerate().map(index).collect();
+
+        // Among country or region codes, NA is Namibia or North America.
+        let codes = |is_letter: fn(&u8) -> bool| {
+            let mut others =
+                entries.iter().filter(|entry| !entry.is_missing).map(|entry| entry.text.as_bytes()).peekable();
+            others.peek().is_some() && others.all(|text| text.len() == 2 && text.iter().all(is_letter))
+        };
+        let code =
+            if codes(u8::is_ascii_uppercase) { Some("NA") } else { codes(u8::is_ascii_lowercase).then_some("na") };
+        for entry in entries.iter_mut().filter(|entry| Some(entry.text) == code && !self.markers.is_given(entry.text)) {
+            entry.is_missing = false;
+        }
+        Distinct { entries, indices }
+    }
+
+    /// The sorted labels, and each row's index among them.
+    pub(in crate::read) fn labels(&self, case: LetterCase) -> Result<(Vec<String>, Vec<f64>), Fault> {
+        self.labels_of(&self.distinct(), case)
+    }
+
+    pub(super) fn labels_of(&self, distinct: &Distinct, case: LetterCase) -> Result<(Vec<String>, Vec<f64>), Fault> {
+        let all_whole = distinct.present().all(|entry| whole_number(entry.text).is_some());
+        let mut groups: FxHashMap<String, usize> = FxHashMap::default();
+        let mut spellings: Vec<(&str, usize)> = Vec::new();
+        let mut group_of = Vec::new();
+        for entry in &distinct.entries {
+            if entry.is_missing {
+                group_of.push(None);
+                continue;
+            }
+            let text = whole_number(entry.text).filter(|_| all_whole).unwrap_or(entry.text);
+            let key = if case == LetterCase::Keep { text.to_owned() } else { text.to_lowercase() };
+            let group = *groups.entry(key).or_insert(spellings.len());
+            group_of.push(Some(group));
+            match spellings.get_mut(group) {
+                None => spellings.push((text, entry.rows)),
+                Some((other, _)) if case == LetterCase::Refuse && *other != text => {
+                    let message = format!(
+                        "{} and {} in column {} differ only in letter case",
+                        quoted(other),
+                        quoted(text),
+                        quoted(self.name)
+                    );
+                    let help = "say `--merge-case` if they are one label, or `--keep-case` if they are two";
+                    return Err(self.fault(entry.first_row, Error::data(message).help(help)));
+                }
+                // The commonest spelling stands for all, whatever the order of the rows.
+                Some(held) if (entry.rows, held.0) > (held.1, text) => *held = (text, entry.rows),
+                Some(_) => {}
+            }
+            limits::LABELS.check(spellings.len()).map_err(|error| self.fault(entry.first_row, error))?;
+        }
+        let (labels, sorted) = sorted_labels(&spellings.iter().map(|(text, _)| text).collect::<Vec<_>>());
+        let of_entry: Vec<_> =
+            group_of.into_iter().map(|group| group.map_or(f64::NAN, |group| sorted[group])).collect();
+        Ok((labels, distinct.values(&of_entry)))
+    }
+
+    /// Each row's index among a model's `labels`: NaN where it is missing, and -1 where it is not listed.
+    pub(in crate::read) fn known_labels(&self, labels: &[String], case: LetterCase) -> Result<Vec<f64>, Fault> {
+        let indexed = || labels.iter().enumerate().rev();
+        let exact: FxHashMap<_, _> = indexed().map(|(index, label)| (label.as_str(), index)).collect();
+        let folded: FxHashMap<_, _> = indexed().map(|(index, label)| (label.to_lowercase(), index)).collect();
+        let numbered: FxHashMap<_, _> =
+            indexed().filter_map(|(index, label)| Some((number_key(label)?, index))).collect();
+        let distinct = self.distinct();
+        let value = |entry: &Entry| {
+            if let Some(&index) = exact.get(entry.text).or_else(|| numbered.get(&number_key(entry.text)?)) {
+                return Ok(index as f64);
+            }
+            match folded.get(&entry.text.to_lowercase()) {
+                _ if entry.is_missing => Ok(f64::NAN),
+                None => Ok(-1.0),
+                Some(&index) if case == LetterCase::Merge => Ok(index as f64),
+                Some(&index) => {
+                    let (found, known) = (quoted(entry.text), quoted(&labels[index]));
+                    let message = format!(
+                        "{found} in column {} differs from the model's label {known} only in letter case",
+                        quoted(self.name)
+                    );
+                    Err(self.fault(
+                        entry.first_row,
+                        Error::data(message).help(format!("write {known}, or train with `--merge-case`")),
+                    ))
+                }
+            }
+        };
+        Ok(distinct.values(&distinct.entries.iter().map(value).collect::<Result<Vec<_>, _>>()?))
+    }
+}

@@ -1,0 +1,202 @@
+//! Numbers as ARFF, programs and people write them.
+
+use super::{Cells, Fault, TextColumn};
+use crate::error::{Error, Result, quoted};
+use crate::options::DecimalMark::{self, Comma, Point};
+
+/// The value and length of a plain decimal of at most 15 digits at the start of `bytes`.
+/// Both its digits and its power of ten are exact doubles, so one division rounds correctly.
+#[inline]
+pub(in crate::read) fn short_decimal(bytes: &[u8]) -> Option<(f64, usize)> {
+    const POWERS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let negative = *bytes.first()? == b'-';
+    let (mut at, mut digits) = (usize::from(negative), 0u64);
+    let mut take_digits = |at: &mut usize| {
+        let start = *at;
+        while let Some(digit @ b'0'..=b'9') = bytes.get(*at) {
+            digits = digits.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+            *at += 1;
+        }
+        *at - start
+    };
+    let (whole, mut fraction) = (take_digits(&mut at), 0);
+    if bytes.get(at) == Some(&b'.') {
+        at += 1;
+        fraction = take_digits(&mut at);
+    }
+    if !(1..=15).contains(&(whole + fraction)) {
+        return None;
+    }
+    let size = digits as i64 as f64 / POWERS[fraction];
+    // Adding 0 turns -0 into 0.
+    Some((f64::from_bits(size.to_bits() | u64::from(negative) << 63) + 0.0, at))
+}
+
+fn finite(value: f64, text: &str, column: &str) -> Result<f64> {
+    if value.is_infinite() {
+        let error = Error::data(format!("{} in column {} is infinite", quoted(text), quoted(column)));
+        return Err(error.help("write a finite number, or `?` for a missing value"));
+    }
+    Ok(value + 0.0)
+}
+
+/// A number as Java reads it.
+pub(in crate::read) fn arff_number(text: &str, column: &str) -> Result<f64> {
+    let text = text.trim();
+    if matches!(text, "NA" | "NaN" | "nan") {
+        return Ok(f64::NAN);
+    }
+    let bare = text
+        .strip_suffix(['d', 'D', 'f', 'F'])
+        .filter(|bare| bare.ends_with(|c: char| c.is_ascii_digit() || c == '.'))
+        .unwrap_or(text);
+    match bare.parse::<f64>().ok().filter(|value| !value.is_nan()).or_else(|| hexadecimal(bare)) {
+        Some(value) => finite(value, text, column),
+        None => Err(Error::data(format!("expected a number in column {}, but found {}", quoted(column), quoted(text)))
+            .help("correct it, or write `?` for a missing value")),
+    }
+}
+
+/// `0x1.8p3`
+fn hexadecimal(text: &str) -> Option<f64> {
+    let text = text.to_ascii_lowercase();
+    let (digits, exponent) = text.strip_prefix(['+', '-']).unwrap_or(&text).strip_prefix("0x")?.split_once('p')?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let digits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok().filter(|_| !digits.contains('+'))?;
+    let size = libm::ldexp(digits as f64, exponent.parse::<i32>().ok()?.checked_sub(4 * fraction.len() as i32)?);
+    Some(if text.starts_with('-') { -size } else { size })
+}
+
+pub(in crate::read) fn check_weight(weight: f64) -> Result<()> {
+    if weight == 0.0 || (1e-100..=1e100).contains(&weight) {
+        return Ok(());
+    }
+    Err(Error::data("a row's weight must be a number that is not negative")
+        .help("give it a weight of 0, or from 1e-100 to 1e100"))
+}
+
+/// A number as a spreadsheet shows it: `-1,234.5`, `1 234,5`, `$12`, `(3.5)`, `45%`, `1e-3`.
+#[inline]
+pub(super) fn parse(cell: &str, mark: DecimalMark) -> Option<f64> {
+    match short_decimal(cell.as_bytes()) {
+        Some((value, length)) if length == cell.len() && (mark == Point || !cell.contains('.')) => Some(value),
+        _ => parse_dressed(cell, mark),
+    }
+}
+
+fn parse_dressed(cell: &str, mark: DecimalMark) -> Option<f64> {
+    let is_dressing = |c: char| matches!(c, '$' | '€' | '£' | '¥' | '₹' | '₽') || c.is_whitespace();
+    if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
+        return cell.parse().ok().filter(|value: &f64| value.is_infinite());
+    }
+    let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let text = bracketed.unwrap_or(cell).trim_matches(is_dressing);
+    let negative = bracketed.is_some() || text.starts_with(['-', '−']);
+    let text = text.strip_prefix(['-', '−', '+']).unwrap_or(text).trim_start_matches(is_dressing);
+    let (text, shift) = text.strip_suffix('%').map_or((text, 0), |text| (text.trim_end(), -2));
+    let (text, exponent) = match text.split_once(['e', 'E']) {
+        Some((text, exponent)) => (text, exponent.parse::<i32>().ok()?),
+        None => (text, 0),
+    };
+    let (decimal, thousands) = if mark == Point { ('.', ',') } else { (',', '.') };
+    let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
+    let groups: Vec<_> = whole.split([thousands, ' ', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}']).collect();
+    let well_grouped = match groups[..] {
+        // India groups by twos above the thousands.
+        [first, ref middle @ .., last] => {
+            let even = [2, 3].iter().any(|&size| first.len() <= size && middle.iter().all(|group| group.len() == size));
+            !first.is_empty() && !first.starts_with('0') && even && last.len() == 3
+        }
+        _ => true,
+    };
+    if !well_grouped || !groups.iter().chain([&fraction]).all(|part| part.bytes().all(|byte| byte.is_ascii_digit())) {
+        return None;
+    }
+    let sign = if negative { "-" } else { "" };
+    fast_float2::parse(format!("{sign}{}.{fraction}e{}", groups.concat(), exponent.saturating_add(shift))).ok()
+}
+
+pub(in crate::read) fn looks_like_number(cell: &str) -> bool {
+    parse(cell, Point).or_else(|| parse(cell, Comma)).is_some()
+}
+
+/// What is known of a file's decimal mark, for columns whose own numbers leave it open.
+#[derive(Clone, Copy, Default)]
+pub(in crate::read) struct Marks {
+    given: Option<DecimalMark>,
+    /// The mark that the file's other columns use, if they agree.
+    pub shown: Option<DecimalMark>,
+    /// Semicolons are the delimiter where `1.234` may well be over a thousand.
+    semicolons: bool,
+}
+
+impl Marks {
+    pub fn of_file<'a>(
+        columns: impl Iterator<Item = &'a Cells>,
+        delimiter: Option<u8>,
+        given: Option<DecimalMark>,
+    ) -> Self {
+        let mut shown: Vec<_> = columns.filter_map(shown_by_sample).collect();
+        shown.dedup();
+        Self {
+            given,
+            shown: given.or(shown.first().copied().filter(|_| shown.len() == 1)),
+            semicolons: delimiter == Some(b';'),
+        }
+    }
+}
+
+/// The mark that a column of numbers uses, going by its first rows.
+fn shown_by_sample(cells: &Cells) -> Option<DecimalMark> {
+    let sample = || cells.iter().take(200).filter(|cell| cell.bytes().any(|byte| byte.is_ascii_digit()));
+    match [Point, Comma].map(|mark| sample().all(|cell| parse(cell, mark).is_some())) {
+        [true, false] => Some(Point),
+        [false, true] => Some(Comma),
+        _ => None,
+    }
+}
+
+impl TextColumn<'_> {
+    /// The mark under which most cells are numbers.
+    pub(in crate::read) fn decimal_mark(&self) -> Result<DecimalMark, Fault> {
+        let has_comma = self.cells.contains(b',');
+        if let Some(mark) = self.marks.given {
+            return Ok(mark);
+        }
+        if !has_comma && !self.marks.semicolons && self.marks.shown != Some(Comma) {
+            return Ok(Point);
+        }
+        let (mut only_point, mut only_comma, mut open) = (0, 0, None);
+        for (row, cell) in self.present().filter(|(_, cell)| cell.contains(['.', ','])) {
+            match (parse(cell, Point), parse(cell, Comma)) {
+                (Some(_), None) => only_point += 1,
+                (None, Some(_)) => only_comma += 1,
+                (Some(point), Some(comma)) => open = open.or(Some((row, point, comma))),
+                (None, None) => {}
+            }
+        }
+        match open {
+            Some((row, point, comma)) if only_point + only_comma == 0 => self.marks.shown.ok_or_else(|| {
+                let (cell, name) = (quoted(self.cells.get(row)), quoted(self.name));
+                let error = Error::data(format!("{cell} in column {name} could be {point} or {comma}: the decimal and the thousands mark cannot be told apart"));
+                self.fault(row, error.help(format!("say `--decimal point` for {point}, or `--decimal comma` for {comma}")))
+            }),
+            _ => Ok(if only_comma > only_point { Comma } else { Point }),
+        }
+    }
+
+    /// Every cell as a number.
+    pub(in crate::read) fn numbers(&self) -> Result<Vec<f64>, Fault> {
+        let mark = self.decimal_mark()?;
+        self.convert(|cell| match parse(cell, mark) {
+            Some(value) if self.markers.is_given_number(value) => Ok(f64::NAN),
+            Some(value) => finite(value, cell, self.name),
+            None if looks_like_number(cell) => {
+                let error = Error::data(format!("column {} has a decimal {mark}, but {} does not", quoted(self.name), quoted(cell)));
+                Err(error.help("write every number in the column the same way"))
+            }
+            None => Err(Error::data(format!("expected a number in column {}, but found {}", quoted(self.name), quoted(cell)))
+                .help("correct it; or name it with `--na` if it means missing; or, if the column holds labels, train with `--nominal`")),
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! A raw column as the type that someone asks for, whether the file gave it a type or not.
+
+use super::arff;
+use super::cells::{Cells, Fault, LetterCase, Markers, Marks, TextColumn, check_weight};
+use super::raw::{RawColumn, RawTable, Values};
+use crate::data::{Column, Kind};
+use crate::error::Result;
+use crate::options::{DecimalMark, ReadOptions};
+
+pub(super) struct Converter<'a> {
+    pub table: &'a RawTable<'a>,
+    pub case: LetterCase,
+    pub marks: Marks,
+    markers: Markers,
+}
+
+impl<'a> Converter<'a> {
+    /// `likely_mark` settles numbers that the file itself leaves open.
+    pub fn new(
+        table: &'a RawTable,
+        columns: &[RawColumn],
+        options: &ReadOptions,
+        likely_mark: Option<DecimalMark>,
+    ) -> Self {
+        let untyped = columns.iter().filter_map(|column| match &column.values {
+            Values::Untyped(cells) => Some(cells),
+            _ => None,
+        });
+        let mut marks = Marks::of_file(untyped, table.delimiter, options.decimal);
+        marks.shown = marks.shown.or(likely_mark);
+        let case = match (options.merge_case, options.keep_case || table.delimiter.is_none()) {
+            (true, _) => LetterCase::Merge,
+            (_, true) => LetterCase::Keep,
+            _ => LetterCase::Refuse,
+        };
+        // ARFF has its own way to say missing, so `NA` is a label there.
+        Self { table, case, marks, markers: Markers::new(&options.na, options.only_na || table.delimiter.is_none()) }
+    }
+
+    pub fn text<'c>(&'c self, name: &'c str, cells: &'c Cells) -> TextColumn<'c> {
+        TextColumn { name, cells, markers: &self.markers, marks: self.marks }
+    }
+
+    /// Applies `read` to the column's text. For a typed column that is the text of each distinct value.
+    pub fn reread<T>(
+        &self,
+        column: &RawColumn,
+        read: impl Fn(TextColumn) -> Result<(T, Vec<f64>), Fault>,
+    ) -> Result<(T, Column)> {
+        let rows = self.table.row_count();
+        let by_row = |cells: &Cells| match read(self.text(&column.name, cells)) {
+            Ok((found, values)) => Ok((found, Column::Dense(values))),
+            Err(fault) => Err(self.table.at_cell(fault)),
+        };
+        let (kind, values) = match &column.values {
+            Values::Untyped(cells) => return by_row(cells),
+            Values::Strings(starts) => return by_row(&arff::strings(self.table.source, starts, rows)),
+            Values::Typed(kind, values) => (kind, values),
+        };
+        let omitted = (values.stored().len() < rows).then_some(0.0);
+        let mut distinct: Vec<f64> =
+            values.stored().map(|(_, value)| value).chain(omitted).filter(|value| !value.is_nan()).collect();
+        distinct.sort_unstable_by(f64::total_cmp);
+        distinct.dedup();
+        let mut cells = Cells::default();
+        for &value in &distinct {
+            match kind {
+                Kind::Nominal { labels } => cells.push(&labels[value as usize]),
+                _ => cells.push(&value.to_string()),
+            }
+        }
+        let text = TextColumn { marks: Marks::default(), ..self.text(&column.name, &cells) };
+        let (found, converted) = read(text).map_err(|fault| {
+            let row = (0..rows).find(|&row| values.get(row) == distinct[fault.row]).unwrap_or(0);
+            self.table.at_cell(Fault { row, ..fault })
+        })?;
+        let convert = |value: f64| {
+            distinct.binary_search_by(|known| known.total_cmp(&value)).map_or(value, |index| converted[index])
+        };
+        Ok((found, values.map(rows, convert)))
+    }
+
+    pub fn numbers(&self, column: RawColumn) -> Result<Column> {
+        match column.values {
+            Values::Typed(Kind::Numeric | Kind::Date { .. }, values) => {
+                Ok(self.without_markers(&Kind::Numeric, values))
+            }
+            _ => Ok(self.reread(&column, |text| Ok(((), text.numbers()?)))?.1),
+        }
+    }
+
+    pub fn dates(&self, column: RawColumn, format: Option<&str>) -> Result<Column> {
+        match column.values {
+            Values::Typed(Kind::Date { .. }, values) => Ok(values),
+            _ => Ok(self.reread(&column, |text| Ok(((), text.dates(format)?)))?.1),
+        }
+    }
+
+    pub fn labels(&self, column: RawColumn) -> Result<(Kind, Column)> {
+        match column.values {
+            Values::Typed(kind @ Kind::Nominal { .. }, values) if self.case != LetterCase::Merge => {
+                let values = self.without_markers(&kind, values);
+                Ok((kind, values))
+            }
+            _ => self
+                .reread(&column, |text| text.labels(self.case))
+                .map(|(labels, values)| (Kind::Nominal { labels }, values)),
+        }
+    }
+
+    /// A typed column with the user's own markers made missing.
+    pub fn without_markers(&self, kind: &Kind, values: Column) -> Column {
+        if !self.markers.has_given() {
+            return values;
+        }
+        let is_marker = |value: f64| match kind {
+            Kind::Nominal { labels } => {
+                !value.is_nan() && labels.get(value as usize).is_some_and(|label| self.markers.is_given(label))
+            }
+            _ => self.markers.is_given_number(value),
+        };
+        values.map(self.table.row_count(), |value| if is_marker(value) { f64::NAN } else { value })
+    }
+
+    /// The column as weights, times any that the rows themselves carry.
+    pub fn weights(&self, column: RawColumn) -> Result<Vec<f64>> {
+        let values = self.numbers(column)?;
+        let weight = |row: usize| {
+            let weight = values.get(row) * self.table.weights.as_ref().map_or(1.0, |weights| weights[row]);
+            check_weight(weight)
+                .map(|()| weight)
+                .map_err(|error| self.table.at_cell(Fault { row, cell: weight.to_string(), error }))
+        };
+        (0..self.table.row_count()).map(weight).collect()
+    }
+}

@@ -1,0 +1,117 @@
+//! What separates the cells, and where the comments above the table end.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::records::{Record, Records, SPACES, tidy_quotes};
+use crate::data::Schema;
+use crate::error::{Error, Result, quoted};
+use crate::options::ReadOptions;
+use crate::read::Source;
+use crate::read::cells::looks_like_number;
+
+pub(super) struct Dialect {
+    pub delimiter: u8,
+    /// The first byte after any `sep=` line and comments.
+    pub start: usize,
+    /// The last comment, which may be the header.
+    pub last_comment: Option<Range<usize>>,
+}
+
+pub(super) fn find(source: &Source, options: &ReadOptions, schema: Option<&Schema>) -> Result<Dialect> {
+    let given = options.delimiter.as_deref().map(|text| {
+        parse_delimiter(text).ok_or_else(|| {
+            Error::usage(format!("{} cannot be a delimiter", quoted(text)))
+                .help("give one ASCII character, `tab` or `space`")
+        })
+    });
+    let mut delimiter = if source.sheet_rows.is_some() { Some(b',') } else { given.transpose()? };
+    let lines = || source.text.split_inclusive(['\n', '\r']);
+    // Where the last row starts with `#` too, as colours do, none of them is a comment.
+    let has_comments = lines().take(2000).any(|line| !line.trim().is_empty() && !line.starts_with('#'))
+        && !lines()
+            .rev()
+            .find(|line| !line.trim().is_empty())
+            .is_some_and(|line| line.starts_with('#') && !line.starts_with("# "));
+
+    let (mut start, mut last_comment) = (0, None);
+    for line in lines() {
+        let bare = line.trim_end_matches(['\n', '\r']).trim_matches('"');
+        if let Some(named) = bare.strip_prefix("sep=").or(bare.strip_prefix("SEP=")).and_then(parse_delimiter) {
+            delimiter = delimiter.or(Some(named));
+        } else if has_comments && line.trim_start().starts_with('#') {
+            last_comment = Some(start..start + line.len());
+        } else if !line.trim().is_empty() {
+            break;
+        }
+        start += line.len();
+    }
+    let trained_with = || schema?.spelling.delimiter.as_deref().and_then(parse_delimiter);
+    let delimiter = delimiter.or_else(|| guess(&source.text[start..], trained_with())).unwrap_or(b',');
+    Ok(Dialect { delimiter, start, last_comment })
+}
+
+fn parse_delimiter(text: &str) -> Option<u8> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Some(b'\t'),
+        b"space" | b"spaces" | b"whitespace" => Some(SPACES),
+        b"comma" => Some(b','),
+        b"semicolon" => Some(b';'),
+        b"pipe" => Some(b'|'),
+        &[byte] if byte.is_ascii() && !matches!(byte, b'"' | b'\n' | b'\r') => Some(byte),
+        _ => None,
+    }
+}
+
+/// The commonest of `lengths`, and the larger of two that are as common.
+pub(super) fn commonest(lengths: impl Iterator<Item = usize>) -> usize {
+    let mut counts = FxHashMap::default();
+    lengths.for_each(|length| *counts.entry(length).or_insert(0) += 1);
+    counts.into_iter().max_by_key(|&(length, count)| (count, length)).map_or(0, |(length, _)| length)
+}
+
+/// How well a delimiter splits the first rows.
+struct Fit {
+    /// The rows that have the commonest number of cells.
+    rows: usize,
+    /// Whether every row after the first such one has it too.
+    is_even: bool,
+}
+
+fn fit(text: &str, delimiter: u8) -> Option<Fit> {
+    let tidy = tidy_quotes(text, 0, delimiter).unwrap_or(text.as_bytes().into());
+    let sample = Records::new(&tidy, 0, delimiter).sample();
+    let width = commonest(sample.iter().map(Record::len).filter(|&length| length > 1));
+    // Spaces also stand inside the cells of other dialects, where they leave the real delimiters behind.
+    let is_clean = |record: &Record| {
+        let is_quoted = text[record.span.clone()].contains('"');
+        let is_plain = |cell: &str| !cell.contains([',', ';', '|']) || looks_like_number(cell) && !cell.ends_with(',');
+        let is_in_quotes = |cell: &str| is_quoted && text[record.span.clone()].contains(&format!("\"{cell}\""));
+        delimiter != SPACES || record.cells().take(100).all(|cell| is_plain(cell) || is_in_quotes(cell))
+    };
+    let fits: Vec<_> =
+        sample.iter().map(|record| record.len() == width && is_clean(record)).skip_while(|fits| !fits).collect();
+    let rows = fits.iter().filter(|&&fits| fits).count();
+    (rows > 0).then_some(Fit { rows, is_even: rows == fits.len() })
+}
+
+fn guess(text: &str, trained_with: Option<u8>) -> Option<u8> {
+    let some_lines = text.split_inclusive(['\n', '\r']).take(1000).scan(0, |end, line| {
+        (*end < 1 << 20).then(|| {
+            *end += line.len();
+            *end
+        })
+    });
+    let text = &text[..some_lines.last()?];
+    // Commas come last, since they are also decimal marks.
+    let delimiters = trained_with.into_iter().chain([b'\t', b';', b'|', SPACES, b',']);
+    let mut fits: Vec<_> = delimiters.filter_map(|delimiter| Some((delimiter, fit(text, delimiter)?))).collect();
+    let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).count();
+    if fits.iter().any(|(delimiter, fit)| *delimiter == b'\t' && fit.is_even && 2 * fit.rows > lines) {
+        fits.retain(|(delimiter, _)| *delimiter != SPACES);
+    }
+    // One column whose name has a space is not two.
+    fits.retain(|(delimiter, fit)| *delimiter != SPACES || 2 * fit.rows > lines);
+    fits.into_iter().rev().max_by_key(|(_, fit)| fit.rows).map(|(delimiter, _)| delimiter)
+}

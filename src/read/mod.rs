@@ -1,0 +1,55 @@
+//! From files to tables: bytes → text → raw columns → a schema and its values.
+
+mod against;
+mod arff;
+mod assemble;
+mod cells;
+mod condition;
+mod convert;
+mod delimited;
+mod raw;
+mod roles;
+mod source;
+#[cfg(feature = "workbooks")]
+mod workbook;
+
+pub(crate) use against::Wanted;
+pub(crate) use condition::keep_rows_where;
+pub(crate) use source::Source;
+
+use crate::data::{Schema, Table};
+use crate::error::{Error, Result};
+use crate::options::ReadOptions;
+use raw::RawTable;
+
+/// Reads a table to learn from.
+pub(crate) fn table(source: &Source, options: &ReadOptions) -> Result<Table> {
+    let table = raw_table(source, options, None).and_then(|raw| assemble::table(raw, options));
+    table.map_err(|error| error.in_file(&source.path))
+}
+
+/// Reads more rows for a schema. No column's type is guessed.
+pub(crate) fn rows(source: &Source, options: &ReadOptions, wanted: &Wanted) -> Result<Table> {
+    let table = raw_table(source, options, Some(wanted.schema)).and_then(|raw| against::table(raw, options, wanted));
+    table.map_err(|error| error.in_file(&source.path))
+}
+
+fn raw_table<'a>(source: &'a Source, options: &ReadOptions, schema: Option<&Schema>) -> Result<RawTable<'a>> {
+    for (first, second, both) in [
+        ("header", "no-header", options.header && options.no_header),
+        ("merge-case", "keep-case", options.merge_case && options.keep_case),
+    ] {
+        if both {
+            return Err(Error::usage(format!("`--{first}` and `--{second}` contradict each other")));
+        }
+    }
+    if source.is_json() {
+        return Err(Error::usage("this is a saved model or other JSON, where a table of rows is needed")
+            .help("give the table itself"));
+    }
+    let raw = if arff::is_arff(source) { arff::read(source)? } else { delimited::read(source, options, schema)? };
+    if raw.row_starts.is_empty() {
+        return Err(Error::data("the table has no rows").help("add rows of data below the header"));
+    }
+    Ok(raw)
+}

@@ -1,0 +1,66 @@
+//! A file's columns, before it is settled which is the class and what the untyped ones hold.
+
+use super::Source;
+use super::cells::{Cells, Fault};
+use crate::data::{Column, Kind};
+use crate::error::Error;
+
+pub(super) struct RawTable<'a> {
+    pub source: &'a Source,
+    pub columns: Vec<RawColumn>,
+    /// Whether the file names its columns.
+    pub named: bool,
+    /// The byte at which each row starts.
+    pub row_starts: Vec<u32>,
+    pub weights: Option<Vec<f64>>,
+    /// What separates cells, for a delimited file.
+    pub delimiter: Option<u8>,
+    /// Rows of nothing but delimiters that stood between rows of data.
+    pub empty_rows: usize,
+    pub notes: Vec<String>,
+}
+
+pub(super) struct RawColumn {
+    pub name: String,
+    /// The header has no name for it, as for a data frame's index.
+    pub unnamed: bool,
+    /// The byte at which its name stands.
+    pub declared_at: usize,
+    pub values: Values,
+}
+
+pub(super) enum Values {
+    /// Text whose type is still to be found.
+    Untyped(Cells),
+    /// An ARFF `string` column: for each row, the byte at which its value starts.
+    Strings(Column),
+    Typed(Kind, Column),
+}
+
+impl RawTable<'_> {
+    pub fn row_count(&self) -> usize {
+        self.row_starts.len()
+    }
+
+    /// Points an error at the column's name.
+    pub fn at_name(&self, error: Error, declared_at: usize, name: &str) -> Error {
+        self.source.locate(error, self.find(declared_at, name))
+    }
+
+    /// Points an error at the cell at fault.
+    pub fn at_cell(&self, fault: Fault) -> Error {
+        self.source.locate(fault.error, self.find(self.row_starts[fault.row] as usize, &fault.cell))
+    }
+
+    /// Where `cell` stands as a whole word on the line that starts at `start`; else that whole line.
+    fn find(&self, start: usize, cell: &str) -> std::ops::Range<usize> {
+        let line = self.source.text[start..].split(['\n', '\r']).next().unwrap_or_default();
+        let in_word = |c: char| c.is_alphanumeric() || c == '.';
+        let stands_alone =
+            |&(at, _): &(usize, &str)| !line[..at].ends_with(in_word) && !line[at + cell.len()..].starts_with(in_word);
+        match line.match_indices(cell).find(stands_alone) {
+            Some((at, _)) if !cell.is_empty() => start + at..start + at + cell.len(),
+            _ => start..start + line.len(),
+        }
+    }
+}

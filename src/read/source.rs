@@ -1,0 +1,146 @@
+//! From a path to text: files and standard input, gzip, workbooks and encodings.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::data::limits::{self, Limit};
+use crate::error::{Error, Result, quoted};
+use crate::options::ReadOptions;
+
+/// A file as text. A workbook's sheet is held as CSV.
+pub(crate) struct Source {
+    pub path: String,
+    pub text: String,
+    /// The encoding that failed to decode some bytes, which now stand as U+FFFD.
+    undecoded: Option<&'static Encoding>,
+    /// Where each row of a sheet starts in the text.
+    pub(super) sheet_rows: Option<Vec<usize>>,
+}
+
+impl Source {
+    /// Reads a file, or standard input for `-`.
+    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
+        let shown = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
+        let unreadable = |error: io::Error| Error::data(format!("cannot read {shown}: {error}"));
+        let bytes = if path == "-" {
+            read_within(io::stdin().lock(), 0, &limits::FILE_BYTES)
+        } else {
+            let file = std::fs::File::open(path).map_err(unreadable)?;
+            let size = file.metadata().map_or(0, |metadata| usize::try_from(metadata.len()).unwrap_or(usize::MAX));
+            read_within(file, size, &limits::FILE_BYTES)
+        };
+        Self::from_bytes(&shown, bytes.map_err(|error| error.in_file(&shown))?, options)
+    }
+
+    pub fn from_bytes(path: &str, bytes: Vec<u8>, options: &ReadOptions) -> Result<Self> {
+        Self::unpack(path.to_owned(), bytes, options).map_err(|error| error.in_file(path))
+    }
+
+    fn unpack(path: String, mut bytes: Vec<u8>, options: &ReadOptions) -> Result<Self> {
+        limits::FILE_BYTES.check(bytes.len())?;
+        if bytes.starts_with(b"\x1f\x8b") {
+            bytes = read_within(flate2::read::MultiGzDecoder::new(&bytes[..]), 0, &limits::UNPACKED_BYTES)?;
+        }
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            let (text, rows) = sheet_as_csv(&bytes, options.sheet.as_deref())?;
+            return Ok(Self { path, text, undecoded: None, sheet_rows: Some(rows) });
+        }
+        if options.sheet.is_some() {
+            return Err(Error::usage("`--sheet` is for workbooks, and this file is text"));
+        }
+        let encoding = options.encoding.as_deref().map_or(Ok(UTF_8), |label| {
+            Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+                Error::usage(format!("there is no encoding {}", quoted(label)))
+                    .help("try `utf-8`, `windows-1252`, `latin1`, `utf-16le` or `shift_jis`")
+            })
+        })?;
+        let (text, encoding, malformed) = encoding.decode(&bytes);
+        let text = match text {
+            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).expect("it decoded to itself"),
+            text => text.into_owned(),
+        };
+        limits::FILE_BYTES.check(text.len())?;
+        let source = Self { path, text, undecoded: malformed.then_some(encoding), sheet_rows: None };
+        source.check_is_text()?;
+        Ok(source)
+    }
+
+    /// Whether the text starts as a JSON object does: like a saved model, and like no table.
+    pub fn is_json(&self) -> bool {
+        self.text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+    }
+
+    fn check_is_text(&self) -> Result<()> {
+        let bytes = self.text.as_bytes();
+        if let Some(at) = memchr::memchr(0, bytes) {
+            let error = Error::data("the file holds a zero byte, so it is not text in this encoding");
+            return Err(self.locate(error.help("if it is UTF-16, say `--encoding utf-16le`"), at..at + 1));
+        }
+        let (most, mut start) = (limits::LINE_BYTES.most, 0);
+        while start + most < bytes.len() && !self.is_json() {
+            match memchr::memrchr2(b'\n', b'\r', &bytes[start..=start + most]) {
+                Some(end) => start += end + 1,
+                None => {
+                    return limits::LINE_BYTES.check(most + 1).map_err(|error| self.locate(error, start..start + 1));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the line that holds `span` to an error.
+    pub(super) fn locate(&self, error: Error, span: Range<usize>) -> Error {
+        let Some(rows) = &self.sheet_rows else { return error.at(&self.text, span) };
+        let row = rows.partition_point(|&start| start <= span.start).max(1);
+        let (start, end) = (rows[row - 1], rows.get(row).copied().unwrap_or(self.text.len()));
+        error.on_line(
+            row,
+            &self.text[start..end].trim_end().replace(['\n', '\r'], " "),
+            span.start - start..span.end - start,
+        )
+    }
+
+    /// Refuses bytes that did not decode within `span`, which is not a comment.
+    #[inline]
+    pub fn check_decoded(&self, span: Range<usize>) -> Result<()> {
+        let Some(encoding) = self.undecoded else { return Ok(()) };
+        let Some(at) = memchr::memmem::find(&self.text.as_bytes()[span.clone()], "\u{fffd}".as_bytes()) else {
+            return Ok(());
+        };
+        let error = Error::data(format!("this line is not valid {}", encoding.name()))
+            .help("name the file's encoding, as in `--encoding windows-1252`, or save it as UTF-8");
+        Err(self.locate(error, span.start + at..span.start + at + 3))
+    }
+}
+
+/// Reads to the end, and stops as soon as the whole or a line is past its limit.
+fn read_within(mut reader: impl Read, size: usize, limit: &Limit) -> Result<Vec<u8>> {
+    limit.check(size)?;
+    let mut bytes = Vec::with_capacity(size + 1);
+    loop {
+        // Twice the limit, because UTF-16 takes two bytes a character.
+        let step = 2 * limits::LINE_BYTES.most + 2;
+        let read = reader.by_ref().take(step as u64).read_to_end(&mut bytes);
+        let read = read.map_err(|error| Error::data(format!("cannot read the file: {error}")))?;
+        limit.check(bytes.len())?;
+        if read < step {
+            return Ok(bytes);
+        }
+        if memchr::memchr2(b'\n', b'\r', &bytes[bytes.len() - read..]).is_none() {
+            limits::LINE_BYTES.check(read)?;
+        }
+    }
+}
+
+#[cfg(feature = "workbooks")]
+use super::workbook::sheet_as_csv;
+
+#[cfg(not(feature = "workbooks"))]
+fn sheet_as_csv(_: &[u8], _: Option<&str>) -> Result<(String, Vec<usize>)> {
+    Err(Error::data("this is a workbook, and treegen was built without its workbook reader")
+        .help("turn on the `workbooks` feature of the treegen crate that you depend on, or save the sheet as CSV"))
+}

@@ -1,0 +1,76 @@
+//! The weight of each class among some rows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::tolerance::above;
+
+/// The classes that occur, in rising order, each with its weight. Most nodes hold few classes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Counts(pub Vec<(u32, f64)>);
+
+impl Counts {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (usize, f64)> + Clone {
+        self.0.iter().map(|&(class, count)| (class as usize, count))
+    }
+
+    pub fn total(&self) -> f64 {
+        self.0.iter().fold(0.0, |total, (_, count)| total + count)
+    }
+
+    pub fn of(&self, class: usize) -> f64 {
+        self.0.binary_search_by_key(&(class as u32), |entry| entry.0).map_or(0.0, |at| self.0[at].1)
+    }
+
+    /// The first class with the most weight, and that weight.
+    pub fn majority(&self) -> (usize, f64) {
+        self.iter().fold((0, 0.0), |best, entry| if above(entry.1, best.1) { entry } else { best })
+    }
+
+    /// The weight outside the majority class.
+    pub fn errors(&self) -> f64 {
+        (self.total() - self.majority().1).max(0.0)
+    }
+
+    /// The label that a leaf with these counts answers: `most_probable` of their shares.
+    pub fn label(&self) -> usize {
+        let total = self.total();
+        let shares = self.iter().map(|(class, count)| (class, count / total));
+        shares.fold((0, self.of(0) / total), |best, entry| if above(entry.1, best.1) { entry } else { best }).0
+    }
+}
+
+/// Adds up weights by class at a cost that depends only on the classes that it meets.
+#[derive(Clone)]
+pub(crate) struct Tally {
+    weights: Vec<f64>,
+    met: Vec<u32>,
+}
+
+impl Tally {
+    pub fn new(classes: usize) -> Self {
+        Self { weights: vec![0.0; classes], met: Vec::new() }
+    }
+
+    #[inline]
+    pub fn add(&mut self, class: u32, weight: f64) {
+        let sum = &mut self.weights[class as usize];
+        if *sum == 0.0 && weight > 0.0 {
+            self.met.push(class);
+        }
+        *sum += weight;
+    }
+
+    pub fn add_all(&mut self, counts: &Counts) {
+        counts.0.iter().for_each(|&(class, count)| self.add(class, count));
+    }
+
+    /// The sums so far; the tally starts again.
+    pub fn take(&mut self) -> Counts {
+        self.met.sort_unstable();
+        Counts(self.met.drain(..).map(|class| (class, std::mem::take(&mut self.weights[class as usize]))).collect())
+    }
+}

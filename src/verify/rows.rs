@@ -1,0 +1,119 @@
+//! The rows to check on: the tables' own, and made-up ones.
+
+use crate::data::Table;
+use crate::error::{printable, quoted};
+use crate::tree::{Model, Test, probes};
+
+pub(super) struct Rows<'a> {
+    model: &'a Model,
+    tables: &'a [&'a Table],
+    tested: Vec<usize>,
+    /// The values of the tested features, row after row.
+    values: Vec<f64>,
+    count: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(model: &'a Model, tables: &'a [&'a Table]) -> Self {
+        let tested = model.tree.tested_features();
+        let mut rows = Self { model, tables, tested: tested.clone(), values: Vec::new(), count: 0 };
+        for table in tables {
+            (0..table.row_count())
+                .for_each(|row| rows.push(tested.iter().map(|&feature| table.columns[feature].get(row))));
+        }
+        let mut last = Vec::new();
+        probes(model, &model.numbers, |row| {
+            rows.push(row.iter().copied());
+            row.clone_into(&mut last);
+        });
+        rows.add_awkward_values(&last);
+        rows
+    }
+
+    fn push(&mut self, row: impl Iterator<Item = f64>) {
+        self.values.extend(row);
+        self.count += 1;
+    }
+
+    /// What `from_row` must round, saturate or take as missing, once for each feature.
+    fn add_awkward_values(&mut self, base: &[f64]) {
+        let (model, mut is_done) = (self.model, vec![false; self.tested.len()]);
+        for (_, split) in model.tree.splits() {
+            let slot = self.tested.partition_point(|&feature| feature < split.feature);
+            if std::mem::replace(&mut is_done[slot], true) {
+                continue;
+            }
+            let near = match split.test {
+                Test::AtMost(threshold) => {
+                    let halfway = threshold.midpoint(model.numbers.step(split.feature, threshold, 1));
+                    [halfway, halfway.next_down(), halfway.next_up()]
+                        .map(|value| if value.is_subnormal() || (value as f32).is_subnormal() { 0.0 } else { value })
+                }
+                _ => [-1.0, 0.5, model.schema.features[split.feature].label_count() as f64],
+            };
+            for value in near.into_iter().chain([f64::INFINITY, f64::NEG_INFINITY, 1e30, -1e30]) {
+                // With the rest missing, blending is sure to reach the test.
+                for rest_is_missing in [false, true] {
+                    self.push(base.iter().enumerate().map(|(at, &other)| {
+                        if at == slot {
+                            value
+                        } else if rest_is_missing {
+                            f64::NAN
+                        } else {
+                            other
+                        }
+                    }));
+                }
+            }
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub fn table_rows(&self) -> usize {
+        self.tables.iter().map(|table| table.row_count()).sum()
+    }
+
+    pub fn value(&self, row: usize, feature: usize) -> f64 {
+        self.values[row * self.tested.len() + self.tested.partition_point(|&other| other < feature)]
+    }
+
+    /// Doubles in this machine's byte order: the number of rows, the number of tested features,
+    /// each one's index, and the values.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let counts =
+            [self.count, self.tested.len()].into_iter().chain(self.tested.iter().copied()).map(|count| count as f64);
+        counts.chain(self.values.iter().copied()).flat_map(f64::to_ne_bytes).collect()
+    }
+
+    pub fn describe(&self, index: usize) -> String {
+        let cell = |&feature: &usize| {
+            let (attribute, value) = (&self.model.schema.features[feature], self.value(index, feature));
+            let label = attribute
+                .labels()
+                .and_then(|labels| labels.get(value as usize))
+                .filter(|_| value >= 0.0 && value.fract() == 0.0);
+            let text = label.map_or_else(
+                || if value.is_nan() { "?".to_owned() } else { format!("{value:?}") },
+                |label| printable(label),
+            );
+            format!("{} = {text}", printable(&attribute.name))
+        };
+        let cells = self.tested.iter().map(cell).collect::<Vec<_>>().join(", ");
+        let mut row = index;
+        for table in self.tables {
+            if row < table.row_count() {
+                return format!("row {} of {}: {cells}", row + 1, table.source);
+            }
+            row -= table.row_count();
+        }
+        format!("made-up row {}: {cells}", row + 1)
+    }
+
+    pub fn describe_answer(&self, label: Option<usize>, probabilities: &[f64]) -> String {
+        let label = label.and_then(|label| self.model.schema.labels().get(label));
+        format!("{}, with probabilities {probabilities:?}", label.map_or("no label".to_owned(), |label| quoted(label)))
+    }
+}

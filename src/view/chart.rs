@@ -1,0 +1,102 @@
+//! Line charts for the report.
+
+use askama::Template;
+
+use super::words::hundredths;
+
+const LEFT: f64 = 52.0;
+const RIGHT: f64 = 18.0;
+const TOP: f64 = 22.0;
+const BOTTOM: f64 = 42.0;
+
+#[derive(Template)]
+#[template(path = "view/chart.svg", escape = "html")]
+pub(super) struct Chart {
+    width: f64,
+    height: f64,
+    x: Axis,
+    y: Axis,
+    lines: Vec<Line>,
+    mark: Option<Mark>,
+}
+
+struct Line {
+    points: String,
+    colour: String,
+    is_guide: bool,
+}
+
+struct Mark {
+    x: f64,
+    y: f64,
+    text: String,
+    anchor: &'static str,
+}
+
+pub(super) struct Axis {
+    title: &'static str,
+    is_logarithmic: bool,
+    /// Values with their text. The first and the last are the ends of the axis.
+    ticks: Vec<(f64, String)>,
+}
+
+impl Axis {
+    /// Round percentages that cover two fractions.
+    pub fn percent(title: &'static str, least: f64, most: f64) -> Self {
+        let step =
+            [0.5, 1.0, 2.0, 5.0, 10.0].into_iter().find(|step| (most - least) * 100.0 <= 5.0 * step).unwrap_or(25.0);
+        let first = (least * 100.0 / step + 1e-9).floor() as i32;
+        let last = ((most * 100.0 / step - 1e-9).ceil() as i32).max(first + 1);
+        let ticks =
+            (first..=last).map(|tick| f64::from(tick) * step).map(|percent| (percent / 100.0, format!("{percent}%")));
+        Self { title, is_logarithmic: false, ticks: ticks.collect() }
+    }
+
+    /// Powers of two that cover two counts.
+    pub fn doubling(title: &'static str, least: usize, most: usize) -> Self {
+        let (first, last) = (least.ilog2(), most.max(2 * least).next_power_of_two().ilog2());
+        let stride = (last - first).div_ceil(7);
+        let ticks = (0..=(last - first).div_ceil(stride)).map(|tick| 1u64 << (first + tick * stride));
+        Self { title, is_logarithmic: true, ticks: ticks.map(|count| (count as f64, count.to_string())).collect() }
+    }
+
+    fn fraction(&self, value: f64) -> f64 {
+        let scaled = |value: f64| if self.is_logarithmic { libm::log2(value) } else { value };
+        let (least, most) = (scaled(self.ticks[0].0), scaled(self.ticks[self.ticks.len() - 1].0));
+        (scaled(value) - least) / (most - least)
+    }
+}
+
+impl Chart {
+    pub fn new(width: f64, height: f64, x: Axis, y: Axis) -> Self {
+        Self { width, height, x, y, lines: Vec::new(), mark: None }
+    }
+
+    fn across(&self, value: &f64) -> f64 {
+        hundredths(LEFT + self.x.fraction(*value) * (self.width - LEFT - RIGHT))
+    }
+
+    fn down(&self, value: &f64) -> f64 {
+        hundredths(self.height - BOTTOM - self.y.fraction(*value) * (self.height - TOP - BOTTOM))
+    }
+
+    /// A line with no colour is a faint guide.
+    pub fn line(mut self, points: impl IntoIterator<Item = [f64; 2]>, colour: Option<String>) -> Self {
+        let mut points: Vec<_> =
+            points.into_iter().map(|[x, y]| format!("{:.1},{:.1}", self.across(&x), self.down(&y))).collect();
+        points.dedup();
+        self.lines.push(Line {
+            points: points.join(" "),
+            is_guide: colour.is_none(),
+            colour: colour.unwrap_or("#b5bdc6".to_owned()),
+        });
+        self
+    }
+
+    /// A dot on an upright line, named above the plot.
+    pub fn mark(mut self, [x, y]: [f64; 2], text: String) -> Self {
+        let anchor = ["start", "middle", "middle", "end"][((self.x.fraction(x) * 4.0) as usize).min(3)];
+        self.mark = Some(Mark { x: self.across(&x), y: self.down(&y), text, anchor });
+        self
+    }
+}

@@ -1,0 +1,31 @@
+//! The table of gains as text.
+
+use std::fmt;
+
+use super::words;
+use crate::error::printable;
+use crate::learn::Gains;
+use crate::tree::{Numbers, Test};
+
+impl fmt::Display for Gains {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} ({})", words::rows(&self.counts, None), words::class_counts(&self.schema.class, &self.counts))?;
+        writeln!(f, "Entropy {:.3}, Gini {:.3}\n", self.entropy, self.gini)?;
+        let mut rows =
+            vec![["Feature", "Best test", "Remaining", "Gain", "Gain ratio", "Gini"].map(str::to_owned).to_vec()];
+        for (attribute, gain) in self.schema.features.iter().zip(&self.features) {
+            let number = |value| {
+                words::date(value).filter(|_| attribute.is_date()).unwrap_or_else(|| Numbers::default().text(value))
+            };
+            let test = match &gain.test {
+                None => "none".to_owned(),
+                Some(Test::EachLabel) => "each label".to_owned(),
+                Some(test) => words::outcome_of(attribute, test, 0, number),
+            };
+            let figures = [(self.entropy - gain.gain).max(0.0), gain.gain, gain.gain_ratio, gain.gini]
+                .map(|figure| format!("{figure:.3}"));
+            rows.push([printable(&attribute.name), test].into_iter().chain(figures).collect());
+        }
+        f.write_str(&words::columns(&rows, |column| column < 2))
+    }
+}

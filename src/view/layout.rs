@@ -1,0 +1,54 @@
+//! A tidy layout after Reingold and Tilford: subtrees as close as their outlines allow, parents centred.
+
+use crate::tree::Tree;
+
+/// The left and right edge of a subtree at each level, deepest first, as distances from `origin`.
+#[derive(Default)]
+struct Outline {
+    edges: Vec<(f64, f64)>,
+    origin: f64,
+}
+
+impl Outline {
+    fn top_down(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.edges.iter().rev().map(|(left, right)| (left + self.origin, right + self.origin))
+    }
+
+    /// Only the levels that both have are touched, which keeps the whole layout linear.
+    fn merged(self, other: Self) -> Self {
+        let (mut deep, shallow) = if self.edges.len() >= other.edges.len() { (self, other) } else { (other, self) };
+        for (edges, (left, right)) in deep.edges.iter_mut().rev().zip(shallow.top_down()) {
+            *edges = (edges.0.min(left - deep.origin), edges.1.max(right - deep.origin));
+        }
+        deep
+    }
+}
+
+/// The centre of each node, with the leftmost edge at 0.
+pub(super) fn centres(tree: &Tree, widths: &[f64], gap: f64) -> Vec<f64> {
+    let mut outlines: Vec<Outline> = (0..tree.len()).map(|_| Outline::default()).collect();
+    let mut centres = vec![0.0; tree.len()];
+    for id in (0..tree.len()).rev() {
+        let (children, mut outline) = (tree[id].children(), Outline::default());
+        for &child in children {
+            let mut next = std::mem::take(&mut outlines[child]);
+            centres[child] = outline
+                .top_down()
+                .zip(next.top_down())
+                .map(|((_, right), (left, _))| right + gap - left)
+                .fold(0.0, f64::max);
+            next.origin += centres[child];
+            outline = outline.merged(next);
+        }
+        let middle = children.last().map_or(0.0, |&last| centres[last] / 2.0);
+        children.iter().for_each(|&child| centres[child] -= middle);
+        outline.origin -= middle;
+        outline.edges.push((-widths[id] / 2.0 - outline.origin, widths[id] / 2.0 - outline.origin));
+        outlines[id] = outline;
+    }
+    centres[0] = outlines[0].top_down().map(|(left, _)| -left).fold(0.0, f64::max);
+    for (id, split) in tree.splits() {
+        split.children.iter().for_each(|&child| centres[child] += centres[id]);
+    }
+    centres
+}

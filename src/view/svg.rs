@@ -1,0 +1,135 @@
+//! The tree as a picture.
+
+use askama::Template;
+use unicode_width::UnicodeWidthStr;
+
+use super::{layout, words};
+use crate::tree::{Counts, Model};
+
+/// Text is set in a 12-pixel monospace font, so that its width is known without measuring it.
+const COLUMN: f64 = 7.3;
+const MOST_COLUMNS: usize = 32;
+const MARGIN: f64 = 12.0;
+const LEVEL: f64 = 104.0;
+const BOX_HEIGHT: f64 = 54.0;
+const LEGEND_LINE: f64 = 20.0;
+
+#[derive(Template)]
+#[template(path = "view/tree.svg", escape = "html")]
+struct Picture {
+    width: f64,
+    height: f64,
+    boxes: Vec<NodeBox>,
+    edges: String,
+    legend: Vec<Key>,
+}
+
+struct NodeBox {
+    x: f64,
+    y: f64,
+    half_width: f64,
+    is_leaf: bool,
+    outcome: String,
+    title: String,
+    rows: String,
+    tooltip: String,
+    shares: Vec<Share>,
+}
+
+/// One class's part of a bar.
+pub(super) struct Share {
+    pub class: usize,
+    pub colour: String,
+    pub start: f64,
+    pub width: f64,
+}
+
+struct Key {
+    x: f64,
+    y: f64,
+    colour: String,
+    text: String,
+}
+
+pub(super) fn shares(counts: &Counts, length: f64) -> Vec<Share> {
+    let (mut passed, scale) = (0.0, length / counts.total());
+    let share = |(class, count): (usize, f64)| {
+        passed += count;
+        Share {
+            class,
+            colour: words::colour(class),
+            start: words::hundredths((passed - count) * scale),
+            width: words::hundredths(count * scale),
+        }
+    };
+    counts.iter().map(share).collect()
+}
+
+fn text_width(text: &str) -> f64 {
+    (text.width() as f64 * COLUMN).ceil()
+}
+
+pub(super) fn picture(model: &Model) -> String {
+    let mut boxes = boxes(model);
+    let widths: Vec<_> = boxes.iter().map(|node| text_width(&node.outcome).max(2.0 * node.half_width)).collect();
+    let centres = layout::centres(&model.tree, &widths, 14.0);
+    let tree_width = centres.iter().zip(&widths).map(|(centre, width)| centre + width / 2.0).fold(0.0, f64::max).ceil();
+    let width = tree_width.max(text_width(&" ".repeat(MOST_COLUMNS)) + 30.0);
+    boxes
+        .iter_mut()
+        .zip(centres)
+        .for_each(|(node, centre)| node.x = (MARGIN + (width - tree_width) / 2.0 + centre).round());
+
+    let mut edges = String::new();
+    for (id, split) in model.tree.splits() {
+        let (parent, bus) = (&boxes[id], boxes[id].y + BOX_HEIGHT + 14.0);
+        edges += &format!("M{} {}V{bus}", parent.x, parent.y + BOX_HEIGHT);
+        edges.extend(split.children.iter().map(|&child| format!("H{0}v15m0 16v5M{0} {bus}", boxes[child].x)));
+    }
+    let (mut x, mut y) = (0.0, boxes.iter().map(|node| node.y).fold(0.0, f64::max) + BOX_HEIGHT + 28.0);
+    let key = |(class, _)| {
+        let text = words::shortened(&words::label(&model.schema.class, class), MOST_COLUMNS);
+        let room = text_width(&text) + 30.0;
+        if x + room > width.min(900.0) {
+            (x, y) = (0.0, y + LEGEND_LINE);
+        }
+        x += room;
+        Key { x: MARGIN + x - room, y, colour: words::colour(class), text }
+    };
+    let legend = model.tree[0].counts.iter().map(key).collect();
+    Picture { width: width + 2.0 * MARGIN, height: y + MARGIN, boxes, edges, legend }
+        .render()
+        .expect("the template only formats text")
+        + "\n"
+}
+
+fn boxes(model: &Model) -> Vec<NodeBox> {
+    let (tree, class) = (&model.tree, &model.schema.class);
+    let (parents, depths, answering) = (tree.parents(), tree.depths(), tree.answering_counts());
+    let node_box = |id: usize| {
+        let (node, (parent, branch), label) = (&tree[id], parents[id], answering[id].label());
+        let outcome = tree[parent]
+            .split
+            .as_ref()
+            .filter(|_| id > 0)
+            .map_or(String::new(), |split| words::outcome(model, split, branch));
+        let title =
+            node.split.as_ref().map_or_else(|| words::label(class, label), |split| words::feature(model, split));
+        let tooltip = format!("{outcome}\n{title}\n{}", words::class_counts(class, &node.counts)).trim().to_owned();
+        let (title, rows) =
+            (words::shortened(&title, MOST_COLUMNS), words::rows(&node.counts, node.split.is_none().then_some(label)));
+        let half_width = (text_width(&title).max(text_width(&rows)) / 2.0).ceil() + 10.0;
+        NodeBox {
+            x: 0.0,
+            y: MARGIN + depths[id] as f64 * LEVEL,
+            half_width,
+            is_leaf: node.split.is_none(),
+            outcome: words::shortened(&outcome, MOST_COLUMNS),
+            shares: shares(&node.counts, 2.0 * half_width - 16.0),
+            title,
+            rows,
+            tooltip,
+        }
+    };
+    (0..tree.len()).map(node_box).collect()
+}

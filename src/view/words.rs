@@ -1,0 +1,110 @@
+//! The wording that the views share: tests, counts, colours and aligned columns.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::data::Attribute;
+use crate::error::printable;
+use crate::tree::{Counts, Model, Split, Test};
+
+pub(super) fn label(attribute: &Attribute, index: usize) -> String {
+    printable(attribute.label(index))
+}
+
+pub(super) fn label_set(attribute: &Attribute, labels: impl ExactSizeIterator<Item = usize>, is_in: bool) -> String {
+    let is_single = labels.len() == 1;
+    let labels = labels.map(|index| label(attribute, index)).collect::<Vec<_>>().join(", ");
+    match (is_single, is_in) {
+        (true, true) => format!("= {labels}"),
+        (true, false) => format!("!= {labels}"),
+        (false, true) => format!("in {{{labels}}}"),
+        (false, false) => format!("not in {{{labels}}}"),
+    }
+}
+
+/// Milliseconds since 1970 as a date, with the time of day if there is one.
+pub(super) fn date(millis: f64) -> Option<String> {
+    let text = jiff::Timestamp::from_millisecond(millis.floor() as i64).ok()?.to_string();
+    Some(text.trim_end_matches('Z').trim_end_matches("T00:00:00").replace('T', " "))
+}
+
+/// A threshold as a person would write it.
+pub(super) fn value(model: &Model, feature: usize, value: f64) -> String {
+    date(value).filter(|_| model.schema.features[feature].is_date()).unwrap_or_else(|| model.numbers.text(value))
+}
+
+/// What follows the feature's name on a branch: `<= 0.6`, `= red`. `number` writes a threshold.
+pub(super) fn outcome_of(attribute: &Attribute, test: &Test, branch: usize, number: impl Fn(f64) -> String) -> String {
+    match test {
+        Test::AtMost(threshold) => format!("{} {}", ["<=", ">"][branch], number(*threshold)),
+        Test::EachLabel => format!("= {}", label(attribute, branch)),
+        Test::OneOf(labels) => label_set(attribute, labels.iter().map(|&label| label as usize), branch == 0),
+    }
+}
+
+pub(super) fn outcome(model: &Model, split: &Split, branch: usize) -> String {
+    outcome_of(&model.schema.features[split.feature], &split.test, branch, |threshold| {
+        value(model, split.feature, threshold)
+    })
+}
+
+pub(super) fn feature(model: &Model, split: &Split) -> String {
+    printable(&model.schema.features[split.feature].name)
+}
+
+pub(super) fn hundredths(count: f64) -> f64 {
+    (count * 100.0).round() / 100.0
+}
+
+/// `47 of 48 rows` for a leaf's label, `48 rows` for a split.
+pub(super) fn rows(counts: &Counts, label: Option<usize>) -> String {
+    let total = hundredths(counts.total());
+    let noun = if total == 1.0 { "row" } else { "rows" };
+    match label.filter(|_| !counts.is_empty()) {
+        Some(label) => format!("{} of {total} {noun}", hundredths(counts.of(label))),
+        None => format!("{total} {noun}"),
+    }
+}
+
+/// `setosa: 50, virginica: 1`
+pub(super) fn class_counts(class: &Attribute, counts: &Counts) -> String {
+    counts
+        .iter()
+        .map(|(index, count)| format!("{}: {}", label(class, index), hundredths(count)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// Okabe and Ito's colours, which colour-blind readers can tell apart; then hues a golden angle apart.
+pub(super) fn colour(class: usize) -> String {
+    const FIRST: [&str; 7] = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bd1f"];
+    FIRST.get(class).map_or_else(
+        || format!("hsl({}, 55%, {}%)", class * 1375 / 10 % 360, 38 + class % 3 * 13),
+        |colour| (*colour).to_owned(),
+    )
+}
+
+/// The text cut to about `most` columns.
+pub(super) fn shortened(text: &str, most: usize) -> String {
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used < most
+    };
+    if text.width() <= most { text.to_owned() } else { text.chars().take_while(fits).chain(['…']).collect() }
+}
+
+/// Rows of cells in aligned columns. `is_left` says which columns are text; the others are figures.
+pub(super) fn columns(rows: &[Vec<String>], is_left: impl Fn(usize) -> bool) -> String {
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in rows {
+        widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width().min(60).max(*width));
+    }
+    let line = |row: &Vec<String>| {
+        let cell = |(column, cell): (usize, &String)| {
+            let padding = " ".repeat(widths[column].saturating_sub(cell.width()));
+            if is_left(column) { format!("{cell}{padding}") } else { padding + cell }
+        };
+        row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
