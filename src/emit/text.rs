@@ -39,7 +39,8 @@ pub(super) fn c_string(text: &str) -> String {
     let mut literal = String::from('"');
     for byte in text.bytes() {
         let _ = match byte {
-            // A question mark could start a trigraph.
+            // Two question marks could start a trigraph.
+            b'?' if !literal.ends_with('?') => write!(literal, "?"),
             b'"' | b'\\' | b'?' => write!(literal, "\\{}", byte as char),
             b' '..=b'~' => write!(literal, "{}", byte as char),
             _ => write!(literal, "\\{byte:03o}"),

@@ -11,7 +11,7 @@ use crate::data::Table;
 use crate::tree::{NodeId, Tree};
 
 /// The splits in order, passing over any that would make more than `most_leaves`.
-fn best_first(tree: &Tree, impurity: Impurity, most_leaves: usize) -> Vec<NodeId> {
+pub(super) fn best_first(tree: &Tree, impurity: Impurity, most_leaves: usize) -> Vec<NodeId> {
     let cost = |id: &NodeId| impurity.of_counts(&tree[*id].counts);
     let waiting = |id: NodeId| {
         let saved = cost(&id) - tree[id].split.as_ref()?.children.iter().map(cost).sum::<f64>();

@@ -94,7 +94,7 @@ impl Learner {
             );
         }
         if settings.algorithm == Algorithm::Compact {
-            return Ok(compact::search(grower, sample, &rows, progress));
+            return Ok(compact::tree(grower, sample, &rows, progress));
         }
         let validation = validation.as_deref().map(|table| (table, table.labelled_rows()));
         Ok(match (settings.prune, validation) {

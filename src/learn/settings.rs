@@ -111,6 +111,12 @@ impl Settings {
         Self { prune: Prune::None, collapse: false, cut: Vec::new(), ..self.clone() }
     }
 
+    /// The greedy tree that shows `compact` which features and thresholds matter.
+    pub(super) fn scout(&self) -> Self {
+        let (criterion, impurity) = (Criterion::Gini, Impurity::Gini);
+        Self { algorithm: Algorithm::Cart, criterion, impurity, max_leaves: None, min_gain: None, ..self.clone() }
+    }
+
     /// Whether nodes are cut by number, which holds only for the one tree that was numbered.
     pub fn cuts_by_hand(&self) -> bool {
         !self.cut.is_empty()

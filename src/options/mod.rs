@@ -194,6 +194,11 @@ impl Options {
         Some(path)
     }
 
+    /// The `name` option.
+    pub fn given_name(&self) -> Option<&str> {
+        self.emit.name.as_deref()
+    }
+
     /// Whether notes are to be kept from the user.
     pub fn is_quiet(&self) -> bool {
         self.emit.quiet

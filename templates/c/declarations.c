@@ -4,7 +4,7 @@
 {%- if program.needs_f64 %}
 
 #if DBL_MANT_DIG < 53
-#error "This tree decides differently where double has 32 bits. Generate it with --number f32."
+#error "This tree decides differently where double has 32 bits. Generate it with --number i32, or with --number f32 to learn from rounded data."
 #endif
 {%- endif %}
 

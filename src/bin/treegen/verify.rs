@@ -44,9 +44,8 @@ pub fn run(Arguments { input, rows, source, flags: Flags(options), rows_flags }:
 }
 
 fn named_after(options: &Options, path: &Path) -> Options {
-    let has_name = options.given().iter().any(|(spec, _)| spec.name == "name");
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    if has_name { options.clone() } else { options.clone().name(stem) }
+    options.clone().name(options.given_name().unwrap_or(&stem))
 }
 
 /// A `.c` file is checked with its header in place of the line that includes it.

@@ -153,7 +153,7 @@ fn enumeration(labels: &Enum, attribute: &Attribute) -> TokenStream {
         impl ::core::str::FromStr for #name {
             type Err = UnknownLabel;
             fn from_str(text: &str) -> Result<Self, UnknownLabel> {
-                Self::ALL.into_iter().find(|label| label.as_str() == text).ok_or(UnknownLabel)
+                Self::ALL.iter().copied().find(|label| label.as_str() == text).ok_or(UnknownLabel)
             }
         }
     }

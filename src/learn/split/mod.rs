@@ -2,7 +2,7 @@
 
 mod evolve;
 mod known;
-mod label_sets;
+pub(super) mod label_sets;
 mod nominal;
 mod numeric;
 

@@ -6,6 +6,9 @@ use crate::learn::settings::NominalTest;
 use crate::tolerance::at_least;
 use crate::tree::Test;
 
+/// Up to this many labels at a node, every division into two sets is tried.
+const EXHAUSTIVE_LABELS: usize = 12;
+
 pub(super) fn candidate(splitter: &Splitter, known: &Known) -> Option<Candidate> {
     let unsplit = splitter.settings.impurity.of(known.totals.iter().copied());
     match splitter.settings.nominal_test {
@@ -62,7 +65,13 @@ fn two_sets(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidat
             counts.extend_from_slice(of_label);
         }
     });
-    let best = label_sets::best(&counts, &known.totals, splitter.settings.impurity, splitter.settings.min_leaf)?;
+    let best = label_sets::best(
+        &counts,
+        &known.totals,
+        splitter.settings.impurity,
+        splitter.settings.min_leaf,
+        EXHAUSTIVE_LABELS,
+    )?;
     // The lighter side is the one listed, so labels that no row here has go with the majority.
     let listed_side = 2.0 * best.weight <= known.weight;
     let listed =

@@ -1,0 +1,1 @@
+"""Benchmarks of treegen beside its peers."""

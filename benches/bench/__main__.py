@@ -1,0 +1,40 @@
+"""Run treegen beside its peers, and print the figures as Markdown tables.
+
+train     training time against Weka, C5.0, scikit-learn and YDF
+scale     time and memory as the table grows in each direction
+code      speed of generated C and Java against emlearn, m2cgen, tl2cgen and Weka
+size      bytes on a Cortex-M0 against emlearn and m2cgen
+build     what the macro adds to a user's build
+learners  accuracy and size of each learner, and of the evolved ones (needs --corpus)
+compact   the compact learner against CART and optimal trees (needs --corpus)
+cart      CART's splits and pruning path against scikit-learn's (needs --corpus)
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from . import build, cart, code, compact, learners, scale, size, train
+from .common import Setting
+
+SUITES = {suite.__name__.split(".")[-1]: suite for suite in (train, scale, code, size, build, learners, compact, cart)}
+NEED_CORPUS = {"learners", "compact", "cart"}
+
+parser = argparse.ArgumentParser("benches/run", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+parser.add_argument("suites", nargs="*", metavar="SUITE", help="default: train scale code")
+parser.add_argument("--corpus", type=Path, help="a folder of UCI tables as ARFF: letter.arff, credit-a.arff and others")
+parser.add_argument("--numeric", type=Path, help="a large numeric table (default: a synthetic one)")
+parser.add_argument("--mixed", type=Path, help="a large table with labels and gaps (default: a synthetic one)")
+arguments = parser.parse_args()
+for name in set(arguments.suites) - set(SUITES):
+    parser.error(f"there is no suite {name}")
+
+with tempfile.TemporaryDirectory() as folder:
+    paths = (path and path.resolve() for path in (arguments.corpus, arguments.numeric, arguments.mixed))
+    setting = Setting(Path(folder), *paths)
+    for name in arguments.suites or ["train", "scale", "code"]:
+        print(f"\n## {name}\n", flush=True)
+        if name in NEED_CORPUS and not setting.corpus:
+            print("Skipped: it needs --corpus.")
+        else:
+            SUITES[name].run(setting)

@@ -1,0 +1,92 @@
+"""What the suites share: paths, running programs, timing and printing."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from . import tables
+
+ROOT = Path(__file__).resolve().parents[2]
+HARNESS = ROOT / "benches" / "harness"
+TREEGEN = os.environ.get("TREEGEN", ROOT / "target" / "release" / "treegen")
+WEKA = ROOT / "target" / "bench" / "weka.jar"
+RSCRIPT = ROOT / "target" / "bench" / "r" / "bin" / "Rscript"
+
+
+@dataclass
+class Setting:
+    folder: Path
+    corpus: Path | None
+    given_numeric: Path | None
+    given_mixed: Path | None
+
+    def synthetic(self, name: str, shape: tables.Shape) -> Path:
+        path = self.folder / f"{name}.arff"
+        if not path.exists():
+            tables.write(path, shape)
+        return path
+
+    def numeric(self) -> Path:
+        return self.given_numeric or self.synthetic("numeric", tables.Shape())
+
+    def mixed(self) -> Path:
+        return self.given_mixed or self.synthetic("mixed", tables.Shape(nominal=6, missing=0.03))
+
+    def table(self, name: str, stand_in: tables.Shape | None = None) -> Path:
+        """A table of the corpus or, without one, a synthetic table of about its shape."""
+        if self.corpus:
+            return self.corpus / f"{name}.arff"
+        return self.synthetic(f"synthetic-{name}", stand_in or tables.Shape())
+
+    def letter(self) -> Path:
+        return self.table("letter", tables.Shape(rows=20_000, columns=16, classes=26, decimals=0))
+
+
+def call(*command: object, cwd: Path | None = None) -> str:
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True, cwd=cwd)
+    if done.returncode:
+        raise RuntimeError(f"{command[0]} failed: {done.stderr[-2000:]}")
+    return done.stdout
+
+
+def treegen(*arguments: object) -> str:
+    return call(TREEGEN, *arguments, "--quiet")
+
+
+def model(*arguments: object) -> dict[str, Any]:
+    return json.loads(treegen("train", *arguments))
+
+
+def leaves(saved: dict[str, Any]) -> int:
+    return sum("split" not in node for node in saved["nodes"])
+
+
+def accuracy(*arguments: object) -> float:
+    return json.loads(treegen("eval", "--format", "json", *arguments))["accuracy"]
+
+
+def seconds(work: Callable[[], object], runs: int = 1) -> float:
+    """The median time of some runs."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def weka_seconds(table: Path) -> float:
+    return float(call("java", "-cp", WEKA, HARNESS / "TimeWeka.java", table))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+    print()

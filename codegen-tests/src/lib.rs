@@ -1,0 +1,45 @@
+//! What the tests of generated code share: strict compilers, and tables to learn from.
+
+pub mod tables;
+pub mod tools;
+
+use treegen::{Lang, Model, Options, Table, Verifier};
+
+pub const LANGUAGES: [Lang; 3] = [Lang::Rust, Lang::C, Lang::Java];
+pub const STRICT_C: &str = "-Wall -Wextra -Wpedantic -Wshadow -Werror";
+
+/// Options from flags without their dashes, such as `number=i16 batch`.
+pub fn options(flags: &str) -> Options {
+    let mut options = Options::new();
+    for flag in flags.split_whitespace() {
+        let (name, value) = flag.split_once('=').unwrap_or((flag, "true"));
+        options.set(name, value).unwrap();
+    }
+    options
+}
+
+/// A compiler, from its command line, if it is installed.
+pub fn compiler(lang: Lang, command: &str) -> Option<Verifier> {
+    tools::has(command.split(' ').next()?).then(|| Verifier::new(lang, command.split_whitespace()))
+}
+
+/// The language's usual compiler with warnings denied.
+pub fn strict(lang: Lang) -> Option<Verifier> {
+    match lang {
+        Lang::Rust => compiler(lang, "rustc -D warnings"),
+        Lang::C => compiler(lang, &format!("cc -std=c99 -O1 {STRICT_C}")),
+        Lang::Java => compiler(lang, "javac --release 8 -encoding US-ASCII -Xlint:all,-options -Werror"),
+    }
+}
+
+/// Learns a tree, and checks its code in every language against it.
+pub fn check(table: &Table, flags: &str) -> Model {
+    let options = options(flags);
+    let model = Model::fit(table, &options).unwrap();
+    for (lang, verifier) in LANGUAGES.into_iter().filter_map(|lang| Some((lang, strict(lang)?))) {
+        if let Err(error) = verifier.verify(&model, &options, &[table]) {
+            panic!("{lang} with `{flags}`: {error}");
+        }
+    }
+    model
+}

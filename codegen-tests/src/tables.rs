@@ -1,0 +1,79 @@
+//! Seeded synthetic tables.
+
+use treegen::{Options, Table};
+
+pub fn example(name: &str) -> Table {
+    Table::read(format!("{}/../examples/{name}", env!("CARGO_MANIFEST_DIR")), &Options::new()).unwrap()
+}
+
+pub fn arff(text: &str) -> Table {
+    Table::parse("test.arff", text.as_bytes(), &Options::new()).unwrap()
+}
+
+pub struct Shape<'a> {
+    pub rows: usize,
+    /// The features' names. The even ones hold numbers and the odd ones labels, if there are `labels`.
+    pub names: &'a [&'a str],
+    pub labels: &'a [&'a str],
+    pub classes: &'a [&'a str],
+    /// The shares of cells that are missing, and of rows with a random class.
+    pub missing: f64,
+    pub noise: f64,
+    pub is_weighted: bool,
+}
+
+impl Default for Shape<'_> {
+    fn default() -> Self {
+        let (names, labels) = (&["width", "wood", "height", "finish", "age"], &["a", "b", "c", "d", "e", "f"]);
+        Self {
+            rows: 300,
+            names,
+            labels,
+            classes: &["low", "mid", "high"],
+            missing: 0.08,
+            noise: 0.1,
+            is_weighted: false,
+        }
+    }
+}
+
+impl Shape<'_> {
+    /// A table whose class depends on every feature. Numbers have two decimals, from -10 to 10.
+    pub fn table(&self, seed: u64) -> Table {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut builder, mut scores) = (Table::builder("synthetic"), vec![0; self.rows]);
+        for (index, &name) in self.names.iter().enumerate() {
+            let is_nominal = index % 2 == 1 && !self.labels.is_empty();
+            let mut draw = |score: &mut usize| {
+                let value = random.usize(..if is_nominal { self.labels.len() } else { 2001 });
+                *score += if is_nominal { value * 7 % 5 } else { value / 400 };
+                (random.f64() >= self.missing).then_some(value)
+            };
+            let values: Vec<_> = scores.iter_mut().map(&mut draw).collect();
+            builder = if is_nominal {
+                builder.nominal(name, values.iter().map(|value| value.map(|value| self.labels[value])))
+            } else {
+                builder.numeric(
+                    name,
+                    values.iter().map(|value| value.map_or(f64::NAN, |value| (value as f64 - 1000.0) / 100.0)),
+                )
+            };
+        }
+        if self.is_weighted {
+            builder = builder.weights((0..self.rows).map(|_| 0.25 + 2.0 * random.f64()));
+        }
+        let class = |score: &usize| {
+            self.classes[if random.f64() < self.noise { random.usize(..) } else { score / 4 } % self.classes.len()]
+        };
+        builder.class("the class", scores.iter().map(class)).unwrap()
+    }
+}
+
+/// Runs of rows whose classes alternate along one feature, so that each split peels off one run.
+pub fn staircase(runs: usize) -> Table {
+    let rows = || 0..2 * runs;
+    Table::builder("staircase")
+        .numeric("step", rows().map(|row| (row / 2) as f64))
+        .class("side", rows().map(|row| ["even", "odd"][row / 2 % 2]))
+        .unwrap()
+}

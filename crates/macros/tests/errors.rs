@@ -1,0 +1,12 @@
+//! The macro's compile errors. `TRYBUILD=overwrite cargo test -p treegen-macros` refreshes them.
+
+#[test]
+fn errors_point_at_the_argument() {
+    // trybuild compiles each case as a package in a folder of its own, where the paths start.
+    let project = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("tests/trybuild/treegen-macros");
+    std::fs::create_dir_all(&project).unwrap();
+    for table in ["ragged.csv", "indexed.csv"] {
+        std::fs::copy(format!("tests/tables/{table}"), project.join(table)).unwrap();
+    }
+    trybuild::TestCases::new().compile_fail("tests/errors/*.rs");
+}

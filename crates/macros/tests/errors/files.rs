@@ -1,0 +1,7 @@
+use treegen_macros::include_tree;
+
+include_tree!("absent.csv");
+include_tree!("ragged.csv");
+include_tree!("indexed.csv", target = "C lass");
+
+fn main() {}

@@ -1,0 +1,138 @@
+//! Passes down a sketch in which each node tries other tests, each judged by a whole subtree.
+
+use rayon::prelude::*;
+
+use super::bins::{MISSING_BIN, Test};
+use super::histogram::Histogram;
+use super::moves::Moves;
+use super::sketch::Sketch;
+use crate::random::Random;
+
+/// Nodes with fewer rows are not worth another thread.
+const ROWS_WORTH_SHARING: usize = 300;
+
+#[derive(Clone, Copy)]
+pub(super) enum Pass {
+    /// Tries this many of the tests that impurity ranks highest, each completed greedily.
+    Best(usize),
+    /// Tries a few drawn tests, some with the present subtree below them, and polishes the best rival.
+    Drawn,
+}
+
+const DRAWN_TESTS: usize = 4;
+const RIVAL_PASS: Pass = Pass::Best(3);
+
+/// What goes below a test on trial.
+#[derive(Clone, Copy)]
+enum Completion {
+    Greedy,
+    Present,
+    BetterOfBoth,
+}
+
+impl Moves<'_> {
+    pub fn improve(&self, current: Sketch, rows: &[u32], depth: usize, pass: Pass, mut random: Random) -> Sketch {
+        if depth == 0 || current.leaf_errors <= self.price {
+            return current;
+        }
+        let histogram = self.shape.histogram(self.table, rows);
+        let trials = self.trials(&current, &histogram, rows, depth, pass, &mut random);
+        let attempt = |&(test, completion): &(Test, Completion)| {
+            self.mend(&self.completed(test, completion, &current, &histogram, rows, depth), rows, true)
+        };
+        let mut sketches: Vec<_> = if rows.len() > ROWS_WORTH_SHARING {
+            trials.par_iter().map(attempt).collect()
+        } else {
+            trials.iter().map(attempt).collect()
+        };
+
+        // A rough subtree seldom beats a polished one, so the best rival is polished before it is judged.
+        let rivals = sketches
+            .iter()
+            .filter(|sketch| matches!(pass, Pass::Drawn) && sketch.test() != current.test() && sketch.leaves() > 3);
+        if let Some(rival) = rivals.min_by_key(|sketch| sketch.cost(self.price)) {
+            sketches.push(self.mend(&self.improve_below(rival.clone(), rows, depth, RIVAL_PASS, &random), rows, true));
+        }
+        sketches.push(self.mend(&current, rows, true));
+        let best = sketches.into_iter().min_by_key(|sketch| sketch.cost(self.price)).unwrap_or(current);
+        self.improve_below(best, rows, depth, pass, &random)
+    }
+
+    fn improve_below(&self, mut sketch: Sketch, rows: &[u32], depth: usize, pass: Pass, random: &Random) -> Sketch {
+        let Some((test, [first, second])) = sketch.split.take().map(|split| *split) else { return sketch };
+        let sides = self.divide(rows, test);
+        let improve = |child, side: usize| self.improve(child, &sides[side], depth - 1, pass, random.fork(side));
+        let children = if rows.len() > ROWS_WORTH_SHARING {
+            rayon::join(|| improve(first, 0), || improve(second, 1))
+        } else {
+            (improve(first, 0), improve(second, 1))
+        };
+        sketch.split_if_cheaper(test, children.into(), self.price)
+    }
+
+    fn trials(
+        &self,
+        current: &Sketch,
+        histogram: &Histogram,
+        rows: &[u32],
+        depth: usize,
+        pass: Pass,
+        random: &mut Random,
+    ) -> Vec<(Test, Completion)> {
+        let (ranked, mut trials) = (self.ranked_tests(histogram), Vec::<(Test, Completion)>::new());
+        let count = if let Pass::Best(count) = pass { count } else { DRAWN_TESTS };
+        for at in (0..count).filter(|_| !ranked.is_empty()) {
+            let (mut test, mut completion) = (ranked[at % ranked.len()], Completion::Greedy);
+            let mut wants_another = false;
+            if let Pass::Drawn = pass {
+                let draw = random.fraction();
+                test = ranked[(draw * draw * ranked.len() as f64) as usize];
+                wants_another = current.test() == Some(test) || random.below(4) == 0;
+                if (1..depth).contains(&current.height()) {
+                    completion = [Completion::Greedy, Completion::Present, Completion::BetterOfBoth][random.below(3)];
+                }
+            }
+            let is_taken = |test: Test| trials.iter().any(|trial| trial.0 == test);
+            if wants_another || is_taken(test) {
+                test = self.random_test(rows, test.feature, random);
+            }
+            if !is_taken(test) {
+                trials.push((test, completion));
+            }
+        }
+        trials
+    }
+
+    /// A test that no impurity would choose, for the search to escape by.
+    fn random_test(&self, rows: &[u32], feature: usize, random: &mut Random) -> Test {
+        let mut drawn = [(); 3].map(|()| usize::from(self.table.row(rows[random.below(rows.len())])[feature]));
+        if self.shape.features[feature].is_nominal {
+            return Test { feature, bins: (1 << drawn[0] | 1 << drawn[1]) & !(1 << MISSING_BIN) };
+        }
+        drawn.sort_unstable();
+        Test::up_to(feature, drawn[1].min(self.shape.features[feature].bin_count().saturating_sub(2)), false)
+    }
+
+    fn completed(
+        &self,
+        test: Test,
+        completion: Completion,
+        current: &Sketch,
+        histogram: &Histogram,
+        rows: &[u32],
+        depth: usize,
+    ) -> Sketch {
+        let children = match completion {
+            Completion::Greedy => return self.complete(rows, histogram.clone(), test, depth),
+            Completion::Present => [current.clone(), current.clone()],
+            Completion::BetterOfBoth => self.divide(rows, test).map(|side| {
+                let (kept, fresh) = (
+                    self.mend(current, &side, true),
+                    self.greedy(&side, self.shape.histogram(self.table, &side), depth - 1),
+                );
+                if kept.cost(self.price) <= fresh.cost(self.price) { kept } else { fresh }
+            }),
+        };
+        Sketch { split: Some(Box::new((test, children))), ..*current }
+    }
+}

@@ -1,0 +1,107 @@
+//! The search for the best sketch with a given number of leaves.
+//!
+//! Each leaf gets a price, under which subtrees can be improved one by one. The price is steered
+//! until the tree has about the right size, and the best pruning then meets it exactly.
+
+use super::bins::{Binned, Rows};
+use super::histogram::Shape;
+use super::lookahead::Pass;
+use super::moves::Moves;
+use super::sketch::{Prunings, Sketch};
+use super::teacher;
+use crate::learn::Settings;
+use crate::random::Random;
+
+/// Sketches are walked by recursion, and a deeper tree would not be compact.
+const MOST_DEPTH: usize = 64;
+const FIRST_PASS: Pass = Pass::Best(32);
+/// With about this many rows a leaf, the search finds structure rather than noise.
+const ROWS_A_LEAF: usize = 500;
+const FEWEST_ROWS: usize = 12_000;
+const MOST_ROWS: usize = 32_000;
+const MOST_ROWS_A_REAL_ONE: usize = 20;
+
+pub(super) struct Search<'a> {
+    pub binned: &'a Binned,
+    pub depth: usize,
+    pub random: Random,
+    shape: Shape<'a>,
+    wishes: Shape<'a>,
+    least_weight: i32,
+    /// A leaf must put right at least half a row.
+    least_price: i64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(binned: &'a Binned, settings: &Settings) -> Self {
+        let rows = &binned.rows;
+        let classes = rows.classes.iter().map(|&class| usize::from(class) + 1).fold(binned.classes, usize::max);
+        Self {
+            binned,
+            depth: settings.max_depth.min(MOST_DEPTH),
+            random: Random::new(settings.seed),
+            shape: Shape::new(&binned.features, classes),
+            wishes: Shape::new(&binned.features, 2),
+            least_weight: ((settings.min_leaf * binned.unit) as i32).max(1),
+            least_price: rows.weight() / rows.len() as i64 / 2,
+        }
+    }
+
+    fn moves(&'a self, table: &'a Rows, price: i64) -> Moves<'a> {
+        let (answers, price) = (self.binned.classes, price.max(self.least_price));
+        Moves { table, shape: &self.shape, wishes: &self.wishes, answers, least_weight: self.least_weight, price }
+    }
+
+    /// The rows to search on, with `thrift` times fewer than a search for `leaves` would like.
+    pub fn with_made_up_rows(&self, real: &Rows, leaves: usize, thrift: usize) -> Rows {
+        let wanted =
+            (leaves * ROWS_A_LEAF).clamp(FEWEST_ROWS, MOST_ROWS).min(MOST_ROWS_A_REAL_ONE * real.len()) / thrift;
+        if wanted <= 2 * real.len() {
+            return real.clone();
+        }
+        teacher::augment(real, &self.binned.features, self.shape.classes, wanted - real.len(), &self.random)
+    }
+
+    /// A greedy tree with more than `leaves` if it can have them.
+    pub fn overgrown(&self, table: &Rows, leaves: usize) -> Sketch {
+        let (rows, mut price) = (table.all(), table.weight() / (8 * leaves as i64));
+        loop {
+            let sketch = self.moves(table, price).greedy(&rows, self.shape.histogram(table, &rows), self.depth);
+            if sketch.leaves() > leaves + leaves / 4 || price <= self.least_price {
+                return sketch;
+            }
+            price /= 4;
+        }
+    }
+
+    /// One pass over a sketch, at the price that it pays for a leaf when it has `leaves`.
+    pub fn improved(&self, sketch: &Sketch, table: &Rows, leaves: usize, pass: Pass) -> (Sketch, i64) {
+        let (rows, moves) = (table.all(), self.moves(table, Prunings::new(sketch, 2 * leaves).slope(leaves)));
+        (moves.improve(moves.mend(sketch, &rows, false), &rows, self.depth, pass, self.random.clone()), moves.price)
+    }
+
+    pub fn optimise(&self, table: &Rows, leaves: usize, passes: usize, advance: impl Fn(f64)) -> Sketch {
+        let (rows, greedy) = (table.all(), self.overgrown(table, leaves));
+        let mut best = Prunings::new(&greedy, leaves).tree(leaves);
+        let (mut current, mut price) = self.improved(&greedy, table, leaves, FIRST_PASS);
+        for pass in 0..passes {
+            let (moves, random) = (self.moves(table, price), self.random.fork(pass));
+            if pass > 0 {
+                current =
+                    moves.improve(moves.mend(&current, &rows, false), &rows, self.depth, Pass::Drawn, random.clone());
+            }
+            // At half the price it has leaves to spare, for the pruning to choose from.
+            let spare = self.moves(table, price / 2).improve(current.clone(), &rows, self.depth, Pass::Best(1), random);
+            for larger in [&current, &spare] {
+                let fitted = self.moves(table, 0).mend(&Prunings::new(larger, leaves).tree(leaves), &rows, true);
+                best = std::cmp::min_by_key(best, fitted, |sketch| sketch.cost(self.least_price));
+            }
+            price = (moves.price as f64 * (current.leaves() as f64 / leaves as f64).clamp(0.6, 1.6)) as i64;
+            if current.leaves() < leaves {
+                current = spare;
+            }
+            advance(1.0 / passes as f64);
+        }
+        best
+    }
+}

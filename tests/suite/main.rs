@@ -1,0 +1,18 @@
+//! treegen as its users meet it: the command and the public library.
+
+mod arff;
+mod command;
+mod compact;
+mod delimited;
+mod dialects;
+mod evaluation;
+mod examples;
+mod learners;
+mod numbers;
+mod predictions;
+mod report;
+mod saved_models;
+mod support;
+mod trainer;
+mod views;
+mod workbooks;

@@ -1,0 +1,54 @@
+//! `predict`, and how a second file is matched with a model.
+
+use crate::support::{Outcome, folder, run_in};
+
+const TABLE: &str = "size,code,unused,class\n1,7,a,no\n1,7,b,no\n5,7,a,yes\n5,7,b,yes\n1,8,a,yes\n1,8,b,yes\n";
+
+fn predict(rows: &str, flags: &str) -> Outcome {
+    run_in(
+        folder(&[("t.csv", TABLE), ("rows.csv", rows)]),
+        &format!("predict t.csv rows.csv --nominal code --algorithm id3 {flags}"),
+    )
+}
+
+#[test]
+fn columns_and_labels_are_matched_by_name() {
+    for rows in [
+        "code,extra,size\n7,x,1\n8.0,y,1\n",
+        "Size;Code\n1,5;7\n1;8\n",
+        "1,7,a\n1,8,b\n",
+        "@relation r\n@attribute code real\n@attribute size real\n@data\n7,1\n8,1",
+    ] {
+        assert_eq!(predict(rows, "").ok(), "class\nno\nyes\n", "{rows}");
+    }
+    assert_eq!(predict("size,code\n1,7\n", "").ok(), "class\nno\n");
+    predict("size,unused\n1,a\n", "").fails(1, &["rows.csv:1", "`code`"]);
+    predict("size,code\n1,7\nbig,7\n", "").fails(1, &["rows.csv:3", "`big`"]);
+}
+
+#[test]
+fn an_unlisted_label_is_missing_unless_only_its_case_differs() {
+    let outcome = predict("size,code\n1,9\n1,?\n", "--probabilities");
+    assert!(outcome.err.contains("1 row in column `code`"));
+    assert_eq!(outcome.ok(), "class,p(no),p(yes)\nno,0.5,0.5\nno,0.5,0.5\n");
+    run_in(folder(&[("rows.csv", "rubber\nYes\nno\n")]), "predict examples/ball.arff rows.csv")
+        .fails(1, &["rows.csv:3", "`no`", "`No`"]);
+}
+
+#[test]
+fn json_has_labels_and_probabilities() {
+    let answers: serde_json::Value =
+        serde_json::from_str(&predict("size,code\n1,7\n5,7\n", "--format json").ok()).unwrap();
+    assert_eq!(
+        answers,
+        serde_json::json!([{"label": "no", "probabilities": [1.0, 0.0]}, {"label": "yes", "probabilities": [0.0, 1.0]}])
+    );
+}
+
+#[test]
+fn formulas_stay_text_in_csv() {
+    let labels = ["=1+1", "@SUM(A1)", "+x", "-2+3", "a;=1", "-", "+", "-1.5", "plain"];
+    let rows: String = labels.iter().enumerate().map(|(row, label)| format!("{},\"{label}\"\n", row * row)).collect();
+    let written = run_in(folder(&[("t.csv", &format!("n,=c\n{rows}"))]), "predict t.csv t.csv --algorithm id3").ok();
+    assert_eq!(written, "'=c\n'=1+1\n'@SUM(A1)\n'+x\n'-2+3\n\"a;=1\"\n-\n+\n-1.5\nplain\n");
+}
