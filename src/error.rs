@@ -105,6 +105,11 @@ impl Error {
         &self.0.message
     }
 
+    /// What the user can do about it.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
     /// The line at fault, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.0.excerpt.as_ref().map(|excerpt| excerpt.line)

@@ -156,8 +156,7 @@ pub(crate) fn snake_name(name: &str) -> String {
 pub(crate) fn java_class(name: &str, keep_spelling: bool) -> String {
     let is_free = |name: &str| {
         let mut taken = reserved::JAVA_KEYWORDS.split_whitespace().chain(reserved::JAVA_TYPES.split_whitespace());
-        !taken.any(|word| word == name)
-            && !name.strip_prefix("Part").is_some_and(|number| number.parse::<u32>().is_ok())
+        !taken.any(|word| word == name) && name.strip_prefix("Part").is_none_or(|number| number.parse::<u32>().is_err())
     };
     if keep_spelling && is_identifier(name) && is_free(name) {
         return name.to_owned();

@@ -151,9 +151,10 @@ impl Options {
     pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
         let spec = Self::spec(name)?;
         let field = self.field(name).expect("each spec has a field");
-        field.parse(text).map_err(|expected| {
-            let error = Error::usage(format!("`{}` takes {expected}, not {}", spec.flag(), quoted(text)));
-            if spec.choices.is_empty() { error } else { error.help(suggest(text, spec.choices.iter().copied())) }
+        field.parse(text).map_err(|expected| match spec.choices {
+            [] => Error::usage(format!("`--{}` takes {expected}, not {}", spec.flag(), quoted(text))),
+            choices => Error::usage(format!("`--{}` cannot be {}", spec.flag(), quoted(text)))
+                .help(suggest(text, choices.iter().copied())),
         })
     }
 

@@ -23,7 +23,7 @@ impl fmt::Display for Gains {
                 Some(test) => words::outcome_of(attribute, test, 0, number),
             };
             let figures = [(self.entropy - gain.gain).max(0.0), gain.gain, gain.gain_ratio, gain.gini]
-                .map(|figure| format!("{figure:.3}"));
+                .map(|figure| words::fixed(figure, 3));
             rows.push([printable(&attribute.name), test].into_iter().chain(figures).collect());
         }
         f.write_str(&words::columns(&rows, |column| column < 2))

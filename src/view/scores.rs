@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::words::{columns, hundredths};
+use super::words::{columns, fixed, hundredths};
 use crate::error::printable;
 use crate::eval::{ClassScores, Scores};
 
@@ -10,13 +10,13 @@ pub(super) const CLASS_HEADINGS: [&str; 6] = ["TP rate", "FP rate", "Precision",
 
 /// Each overall score's name and figure.
 pub(super) fn overall(scores: &Scores) -> Vec<(&'static str, String)> {
-    let percent = |share: f64| if share.is_finite() { format!("{:.4}%", 100.0 * share) } else { "?".to_owned() };
+    let percent = |share: f64| if share.is_finite() { fixed(100.0 * share, 4) + "%" } else { "?".to_owned() };
     vec![
         ("Correct", format!("{} of {}", hundredths(scores.correct), hundredths(scores.rows))),
         ("Accuracy", percent(scores.accuracy)),
-        ("Kappa", format!("{:.4}", scores.kappa)),
-        ("Mean absolute error", format!("{:.4}", scores.mae)),
-        ("Root mean squared error", format!("{:.4}", scores.rmse)),
+        ("Kappa", fixed(scores.kappa, 4)),
+        ("Mean absolute error", fixed(scores.mae, 4)),
+        ("Root mean squared error", fixed(scores.rmse, 4)),
         ("Relative absolute error", percent(scores.rae)),
         ("Root relative squared error", percent(scores.rrse)),
         ("Coverage at 0.95", percent(scores.coverage)),
@@ -29,7 +29,7 @@ pub(super) fn by_class(scores: &Scores) -> Vec<Vec<String>> {
     let row = |(name, class): (String, &ClassScores)| {
         [name]
             .into_iter()
-            .chain(class.in_order().map(|score| score.map_or("?".to_owned(), |score| format!("{score:.3}"))))
+            .chain(class.in_order().map(|score| score.map_or("?".to_owned(), |score| fixed(score, 3))))
             .collect()
     };
     let classes = scores.labels.iter().map(|label| printable(label)).zip(&scores.classes);

@@ -55,6 +55,12 @@ pub(super) fn hundredths(count: f64) -> f64 {
     (count * 100.0).round() / 100.0
 }
 
+/// A figure with this many decimals. A half goes up, as in Weka, where Rust would make it even.
+pub(super) fn fixed(figure: f64, decimals: usize) -> String {
+    let scale = crate::tree::power_of_ten(decimals as i32);
+    format!("{:.decimals$}", (figure * scale).round() / scale + 0.0)
+}
+
 /// `47 of 48 rows` for a leaf's label, `48 rows` for a split.
 pub(super) fn rows(counts: &Counts, label: Option<usize>) -> String {
     let total = hundredths(counts.total());

@@ -60,7 +60,7 @@ extern "C" {
 
 /* From values in field order: a number in the table's units, a label's index, or NaN. */
 {{ public }}void {{ p }}_features_from_row({{ p }}_features *out, const double *row);
-{%- if program.batch.is_some() %}
+{%- if program.has_batch %}
 
 /* Sets each of `count` labels to what {{ p }}_classify gives for its row, but faster. */
 {{ public }}void {{ p }}_classify_batch(const {{ p }}_features *rows, size_t count, {{ p }}_label *labels);

@@ -9,6 +9,9 @@ static inline int {{ p }}_is_missing(const {{ c.number() }} *value) {
 
 {% endif -%}
 {%- if program.classify_blends() -%}
+#ifdef __GNUC__
+__attribute__((cold))
+#endif
 {{ private }}{{ p }}_label {{ p }}_most_probable(const {{ p }}_features *x);
 {% endif -%}
 {%- for function in 1..bodies.len() -%}

@@ -156,49 +156,9 @@ static inline size_t {{ p }}_branch(const {{ c.number() }} *values, size_t node)
 {%- endif %}
 }
 {%- endif %}
-{%- if let Some(block) = program.batch %}
+{%- if program.has_batch %}
 
-/* Many rows go down the tree together, a level at a time, with no branch to mispredict. */
-{{ public }}void {{ p }}_classify_batch(const {{ p }}_features *rows, size_t count, {{ p }}_label *labels) {
-{%- if program.has_splits() %}
-    enum { block = {{ block }} };
-    {{ c.number() }} values[block][{{ up }}_TESTED];
-    size_t nodes[block], walking[block];
-    for (size_t start = 0; start < count; start += block) {
-        size_t size = count - start < (size_t)block ? count - start : (size_t)block, left = 0;
-        for (size_t row = 0; row < size; row++) {
-            int has_gap = 0;
-            {{ p }}_tested(&rows[start + row], values[row]);
-            for (size_t slot = 0; slot < {{ up }}_TESTED; slot++) {
-                has_gap |= {{ p }}_is_missing(&values[row][slot]);
-            }
-            nodes[row] = 0;
-            walking[left] = row;
-            left += !has_gap;
-        }
-        while (left > 0) {
-            size_t level = left;
-            left = 0;
-            for (size_t at = 0; at < level; at++) {
-                size_t row = walking[at];
-                size_t node = {{ up }}_READ({{ p }}_target[{{ p }}_branch(values[row], nodes[row])]);
-                nodes[row] = node;
-                walking[left] = row;
-                left += node < {{ up }}_SPLITS;
-            }
-        }
-        for (size_t row = 0; row < size; row++) {
-            labels[start + row] = nodes[row] < {{ up }}_SPLITS
-                ? {{ p }}_classify(&rows[start + row])
-                : ({{ p }}_label){{ up }}_READ({{ p }}_leaf_label[nodes[row] - {{ up }}_SPLITS]);
-        }
-    }
-{%- else %}
-    for (size_t row = 0; row < count; row++) {
-        labels[row] = {{ p }}_classify(&rows[row]);
-    }
-{%- endif %}
-}
+{% include "c/batch.c" %}
 {%- endif %}
 {%- if let Some(rows) = program.self_test %}
 

@@ -53,7 +53,7 @@ public final class {{ name }} {
 {%- endif %}
         return classify(x).ordinal();
     }
-{%- if program.batch.is_some() %}
+{%- if program.has_batch %}
 
     /** Sets each label to what {@link #classify(Features)} gives for its row, but faster. */
     public static void classifyBatch(Features[] rows, Label[] labels) {

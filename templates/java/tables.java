@@ -33,7 +33,7 @@
                 if ({{ java.is_missing("values[SLOT[node]]") }}) {
                     return mostProbable(x);
                 }
-                node = TARGET[branch(values, 0, node)];
+                node = TARGET[branch(values, node)];
             }
             return Label.all[LEAF_LABEL[node - SPLITS]];
 {%- else %}
@@ -48,7 +48,7 @@
             int node = 0;
             while (node < SPLITS) {
                 boolean isMissing = {{ java.is_missing("values[SLOT[node]]") }};
-                node = TARGET[isMissing ? {{ java.first_branch("node") }} + HEAVIEST[node] : branch(values, 0, node)];
+                node = TARGET[isMissing ? {{ java.first_branch("node") }} + HEAVIEST[node] : branch(values, node)];
             }
             return node - SPLITS;
         }
@@ -69,7 +69,7 @@
                     }
                     weight *= BRANCH_ROWS[taken] / rows;
                 } else {
-                    taken = branch(values, 0, node);
+                    taken = branch(values, node);
                 }
                 node = TARGET[taken];
             }
@@ -99,7 +99,7 @@
             while (node < SPLITS) {
                 int slot = SLOT[node];
                 if (!({{ java.is_missing("values[slot]") }})) {
-                    node = TARGET[branch(values, 0, node)];
+                    node = TARGET[branch(values, node)];
                     continue;
                 }
 {%- if tables.tests_numbers() %}
@@ -123,56 +123,14 @@
         }
 {%- endif %}
 {%- if program.has_splits() %}
-{%- if let Some(block) = program.batch %}
+{%- if let Some(batch) = program.batch %}
 
-        /** Many rows go down the tree together, a level at a time, with no branch to mispredict. */
-        static void classifyBatch(Features[] rows, Label[] labels) {
-            final int block = {{ block }};
-            {{ java.number() }}[] values = new {{ java.number() }}[block * TESTED];
-            int[] nodes = new int[block], walking = new int[block];
-            for (int start = 0; start < rows.length; start += block) {
-                int size = Math.min(block, rows.length - start), left = 0;
-                for (int row = 0; row < size; row++) {
-                    tested(rows[start + row], values, row * TESTED);
-                    nodes[row] = 0;
-                    walking[left] = row;
-                    left += hasGap(values, row * TESTED) ? 0 : 1;
-                }
-                while (left > 0) {
-                    left = descend(values, nodes, walking, left);
-                }
-                for (int row = 0; row < size; row++) {
-                    int leaf = nodes[row] - SPLITS;
-                    labels[start + row] = leaf < 0 ? classify(rows[start + row]) : Label.all[LEAF_LABEL[leaf]];
-                }
-            }
-        }
-
-        static boolean hasGap({{ java.number() }}[] values, int at) {
-            for (int slot = 0; slot < TESTED; slot++) {
-                if ({{ java.is_missing("values[at + slot]") }}) {
-                    return true;
-                }
-            }
-            return false;
-        }
-
-        /** Takes each walking row one level down, and returns how many are still walking. */
-        static int descend({{ java.number() }}[] values, int[] nodes, int[] walking, int count) {
-            int left = 0;
-            for (int at = 0; at < count; at++) {
-                int row = walking[at], node = TARGET[branch(values, row * TESTED, nodes[row])];
-                nodes[row] = node;
-                walking[left] = row;
-                left += (node - SPLITS) >>> 31;
-            }
-            return left;
-        }
+{% include "java/batch.java" %}
 {%- endif %}
 
         /** The branch that a split takes where its value is not missing. */
-        static int branch({{ java.number() }}[] values, int at, int node) {
-            {{ java.number() }} value = values[at + SLOT[node]];
+        static int branch({{ java.number() }}[] values, int node) {
+            {{ java.number() }} value = values[SLOT[node]];
 {%- if !tables.tests_labels() %}
             return 2 * node + (value > THRESHOLD[node] ? 1 : 0);
 {%- else if !tables.tests_numbers() %}

@@ -140,6 +140,8 @@ fn no_row_is_lost_quietly() {
     refused("t.csv", "a,b,c\n1,2,x\n3,5,\"y\n4,5,x\n", 3, &["never closes"]);
     refused("t.csv", "a,b,c\n1,2,\"x\n3,5,y\n4,5,\"x\"\n", 2, &["never closes"]);
     refused("t.csv", "a,b,c,d\n1,2,x\n3,5,y\n4,5,x\n", 2, &["3 cells"]);
+    refused("t.csv", "#f00,1,x\nred,2,y\nred,4,x\n", 1, &["comment or a row"]);
+    assert_eq!(first_column("#f00,1,x\nred,2,y\n#f00,4,x\n", ""), "'#f00' 'red' '#f00'");
     refused("t.csv", "a,a,c\n1,2,x\n", 1, &["two columns"]);
     refused("t.csv", b"# caf\xe9\na,b,c\n1,2,caf\xe9\n", 3, &["--encoding"]);
 }

@@ -22,6 +22,7 @@ fn columns_and_labels_are_matched_by_name() {
         assert_eq!(predict(rows, "").ok(), "class\nno\nyes\n", "{rows}");
     }
     assert_eq!(predict("size,code\n1,7\n", "").ok(), "class\nno\n");
+    predict("size,code\n\"1,000\",7\n", "").fails(1, &["rows.csv:2", "--rows-decimal"]);
     predict("size,unused\n1,a\n", "").fails(1, &["rows.csv:1", "`code`"]);
     predict("size,code\n1,7\nbig,7\n", "").fails(1, &["rows.csv:3", "`big`"]);
 }

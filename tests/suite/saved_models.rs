@@ -12,7 +12,7 @@ const VERSION_1: &str = include_str!("../models/version-1.json");
 fn a_file_of_version_1_opens_whole() {
     let model = Model::from_json(VERSION_1).unwrap();
     assert_eq!(model.to_json(), VERSION_1);
-    let rows = "clay,drift,fired\nred,\"0,25\",02/01/2024\nbuff,0,02/01/2024\ngrey,-,20/03/2024\n";
+    let rows = "clay,drift,fired\nred,\"0,25\",02/01/2024\nbuff,0,04/01/2024\ngrey,-,20/03/2024\n";
     let dir = folder(&[("model.json", VERSION_1), ("rows.csv", rows)]);
     assert_eq!(run_in(&dir, "predict model.json rows.csv").ok(), "result\nsound\ncracked\nwarped\n");
 }

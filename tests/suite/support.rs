@@ -43,7 +43,7 @@ pub fn finish(command: &mut assert_cmd::Command) -> Outcome {
 }
 
 pub fn run_in(folder: impl AsRef<Path>, line: &str) -> Outcome {
-    finish(&mut command(folder, line))
+    finish(&mut command(&folder, line))
 }
 
 pub fn run(line: &str) -> Outcome {

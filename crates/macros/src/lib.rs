@@ -35,12 +35,15 @@ pub fn include_tree(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 
 fn expand(Arguments { path, visibility, mut options, module }: Arguments) -> syn::Result<TokenStream> {
     let span = path.span();
-    let at_path = |error: treegen::Error| syn::Error::new(span, error);
     let root = std::env::var_os("CARGO_MANIFEST_DIR")
         .map(PathBuf::from)
         .or_else(|| std::env::current_dir().ok())
         .unwrap_or_default();
     let (data, validation) = (root.join(path.value()), options.anchor_validation(&root));
+    // A file that exists is named as the caller wrote it; for any other, the whole path shows what was tried.
+    let at_path = |error: treegen::Error| {
+        syn::Error::new(span, error.to_string().replace(&format!("--> {}", root.join("").display()), "--> "))
+    };
     let input = Input::open(&data, &options).map_err(at_path)?;
     let code: TokenStream = input.emit(&options).map_err(at_path)?.parse()?;
 

@@ -32,7 +32,7 @@ pub fn run(
     let console = Console::new(&options);
     let scores = if let Some(test) = &protocol.test {
         let input = console.open(&data)?;
-        let rows = input.model().read_labelled_rows(test, &rows_flags.options()?)?;
+        let rows = rows_flags.read(|options| input.model().read_labelled_rows(test, options))?;
         console.notes(rows.notes());
         input.model().score(&rows)?
     } else {

@@ -2,7 +2,7 @@
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use treegen::{Arity, OptionSpec, Options, Stage};
+use treegen::{Arity, OptionSpec, Options, Stage, Table};
 
 /// Every option. Help shows those about source code only where `WRITES_CODE`.
 pub struct Flags<const WRITES_CODE: bool>(pub Options);
@@ -83,14 +83,29 @@ pub struct RowsFlags {
     /// Its decimal mark
     #[arg(long, value_name = "MARK", value_parser = ["point", "comma"])]
     rows_decimal: Option<String>,
+    /// Its first row names the columns
+    #[arg(long)]
+    rows_header: bool,
     /// Its first row is data
     #[arg(long)]
     rows_no_header: bool,
 }
 
 impl RowsFlags {
-    pub fn options(&self) -> treegen::Result<Options> {
-        let mut options = Options::new().no_header(self.rows_no_header);
+    /// Reads the second file. A hint about a flag for the table is turned into the flag for this file.
+    pub fn read(&self, read: impl FnOnce(&Options) -> treegen::Result<Table>) -> treegen::Result<Table> {
+        read(&self.options()?).map_err(|error| {
+            let Some(hint) = error.hint() else { return error };
+            let flags = ["sheet", "encoding", "delimiter", "decimal", "header", "no-header"];
+            let hint = flags
+                .iter()
+                .fold(hint.to_owned(), |hint, flag| hint.replace(&format!("`--{flag}"), &format!("`--rows-{flag}")));
+            error.help(hint)
+        })
+    }
+
+    fn options(&self) -> treegen::Result<Options> {
+        let mut options = Options::new().header(self.rows_header).no_header(self.rows_no_header);
         let given = [
             ("sheet", &self.rows_sheet),
             ("encoding", &self.rows_encoding),

@@ -40,7 +40,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     };
     let console = Console::new(options);
     let input = console.open(&arguments.input)?;
-    let rows = input.model().read_rows(&arguments.rows, &arguments.rows_flags.options()?)?;
+    let rows = arguments.rows_flags.read(|options| input.model().read_rows(&arguments.rows, options))?;
     console.notes(rows.notes());
     arguments.destination.send(input.model().predictions(&rows, format)?, &paths, options)
 }

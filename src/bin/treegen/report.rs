@@ -31,8 +31,11 @@ pub fn run(
 ) -> Result<()> {
     let console = Console::new(&options);
     let html = console.train(&data, |trainer| {
-        let test =
-            protocol.test.as_ref().map(|path| trainer.read_test_rows(path, &rows_flags.options()?)).transpose()?;
+        let test = protocol
+            .test
+            .as_ref()
+            .map(|path| rows_flags.read(|options| trainer.read_test_rows(path, options)))
+            .transpose()?;
         console.notes(test.iter().flat_map(|rows| rows.notes()));
         trainer.report(&test.as_ref().map_or(protocol.within_table(), Protocol::Test), budgets)
     })?;

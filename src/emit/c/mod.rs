@@ -119,7 +119,12 @@ impl C<'_> {
     fn array(&self, array: &Array) -> String {
         let (element, name, up) =
             (type_name(array.element), array.name.to_ascii_lowercase(), self.prefix.to_ascii_uppercase());
-        let items = text::items(array, "", "f", &self.missing);
+        let largest = match self.program.number {
+            Number::F64 => "DBL_MAX".to_owned(),
+            Number::F32 => "FLT_MAX".to_owned(),
+            Number::I32 | Number::I16 => self.largest_integer().to_string(),
+        };
+        let items = text::items(array, "", "f", if array.nan_is_largest { &largest } else { &self.missing });
         format!("/* {} */\nstatic const {element} {}_{name}[] {up}_FLASH = {{{items}}};", array.doc, self.prefix)
     }
 

@@ -10,7 +10,8 @@ use crate::options::Number;
 /// What follows the prefix in the names that the templates use.
 const OWN_NAMES: &str = "features features_from_row label classify classify_batch probabilities self_test most_probable \
     blend leaf add_leaf branch tested is_missing is_nan index rounded same_text slot threshold first_branch heaviest target \
-    branch_rows split_rows leaf_label leaf_rows first_count count_label count_rows test_value test_label label_name label_parse";
+    branch_rows split_rows leaf_label leaf_rows first_count count_label count_rows test_value test_label label_name label_parse \
+    batch_slot batch_threshold batch_next batch_label batch_step has_gap";
 const OWN_MACROS: &str = "feature_count label_count features_missing treegen_h";
 
 pub(super) struct C<'a> {

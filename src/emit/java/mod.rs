@@ -228,7 +228,7 @@ impl Java<'_> {
         // Java's integers are all signed.
         let fits = |most: i32| array.values.iter().all(|&value| value.is_nan() || value.abs() <= f64::from(most));
         let kind = match array.element {
-            _ if array.name == "TEST_VALUE" => self.number(),
+            _ if array.name == "TEST_VALUE" || array.nan_is_largest => self.number(),
             Element::F64 => "double",
             Element::F32 => "float",
             _ if packs => "int",
@@ -237,8 +237,12 @@ impl Java<'_> {
             _ => "int",
         };
         let value = if packs {
-            let missing =
-                self.program.number.largest_integer().map_or("NaN".to_owned(), |most| (-most - 1.0).to_string());
+            let missing = match (self.program.number.largest_integer(), array.nan_is_largest) {
+                (Some(most), is_largest) => if is_largest { most } else { -most - 1.0 }.to_string(),
+                (None, true) if array.element == Element::F32 => format!("{:e}", f32::MAX),
+                (None, true) => format!("{:e}", f64::MAX),
+                (None, false) => "NaN".to_owned(),
+            };
             let digits = text::items(array, "", "", &missing).replace(", ", " ");
             let lines: Vec<_> = digits
                 .trim()
@@ -250,7 +254,9 @@ impl Java<'_> {
                 lines.chunks(LINES_A_STRING).map(|lines| lines.join(" +")).collect::<Vec<_>>().join(",")
             )
         } else {
-            format!("{{{}}}", text::items(array, "        ", "f", &self.missing()))
+            let missing =
+                if array.nan_is_largest { format!("{}.MAX_VALUE", self.boxed_number()) } else { self.missing() };
+            format!("{{{}}}", text::items(array, "        ", "f", &missing))
         };
         format!("/** {} */\n        static final {kind}[] {} = {value};", array.doc, array.name)
     }

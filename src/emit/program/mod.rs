@@ -1,10 +1,12 @@
 //! The program: everything that the languages share, decided once.
 
+mod batch;
 mod functions;
 mod self_test;
 mod steps;
 mod tables;
 
+pub(super) use batch::Batch;
 pub(super) use functions::Functions;
 pub(super) use self_test::SelfTestRows;
 pub(super) use steps::{Arm, Condition, Guard, Step, StepId};
@@ -15,9 +17,6 @@ use crate::data::Attribute;
 use crate::error::{Result, counted};
 use crate::options::{EmitOptions, Layout, Missing, Number};
 use crate::tree::Model;
-
-/// The stack that a batch may take for the values of the rows that it walks together.
-const BATCH_BYTES: usize = 16_384;
 
 pub(super) struct Program<'a> {
     /// The lines of the comment at the top.
@@ -32,8 +31,9 @@ pub(super) struct Program<'a> {
     /// The tree as nested tests, unless `classify` is to walk the tables.
     pub functions: Option<Functions>,
     pub tables: Tables,
-    /// How many rows the batch function walks together, if there is one.
-    pub batch: Option<usize>,
+    pub has_batch: bool,
+    /// What the batch function walks, unless the tree is one leaf.
+    pub batch: Option<Batch>,
     pub self_test: Option<SelfTestRows>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Program<'a> {
         let nests = options.layout.unwrap_or_default() == Layout::If || model.tree.len() == 1;
         let (functions, tables) = rayon::join(
             || nests.then(|| Functions::new(steps::build(model, missing))),
-            || Tables::new(model, missing, !nests || options.batch),
+            || Tables::new(model, missing, !nests),
         );
         Ok(Self {
             header: header(model, flags),
@@ -63,7 +63,8 @@ impl<'a> Program<'a> {
             blends: missing == Missing::Blend,
             laplace: model.laplace,
             needs_f64: model.origin.needs_f64,
-            batch: options.batch.then(|| (BATCH_BYTES / 8 / tables.slots.len().max(1)).clamp(1, 128)),
+            has_batch: options.batch,
+            batch: (options.batch && tables.split_count > 0).then(|| Batch::new(model, &tables.slots)),
             self_test: options
                 .self_test
                 .map(|rows| SelfTestRows::new(model, missing, &tables.slots, rows))
@@ -101,7 +102,11 @@ impl<'a> Program<'a> {
 
     /// Every array that the source holds.
     pub fn arrays(&self) -> impl Iterator<Item = &Array> {
-        self.tables.arrays.iter().chain(self.self_test.iter().flat_map(|rows| &rows.arrays))
+        self.tables
+            .arrays
+            .iter()
+            .chain(self.batch.iter().flat_map(|batch| &batch.arrays))
+            .chain(self.self_test.iter().flat_map(|rows| &rows.arrays))
     }
 
     /// What `classify` does about missing values, as a sentence.

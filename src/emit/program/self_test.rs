@@ -48,6 +48,7 @@ impl SelfTestRows {
             name: "TEST_VALUE",
             doc: "The tested values of each row of the self-test.",
             element: model.numbers.kind.into(),
+            nan_is_largest: false,
             values,
         };
         let labels = Array::narrowest("TEST_LABEL", "The model's answer for each row of the self-test.", labels);

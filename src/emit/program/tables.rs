@@ -1,4 +1,4 @@
-//! The tree as arrays, for probabilities, blending, the table layout and batches.
+//! The tree as arrays, for probabilities, blending and the table layout.
 //!
 //! Splits are numbered from 0 and leaves follow them. Each array has the narrowest type that fits,
 //! and stands alone so that a linker can drop the ones that a program does not use.
@@ -25,8 +25,9 @@ pub(in crate::emit) struct Array {
     pub name: &'static str,
     pub doc: &'static str,
     pub element: Element,
-    /// NaN stands for the missing value.
     pub values: Vec<f64>,
+    /// Whether NaN stands for the largest finite value of the type, rather than for the missing one.
+    pub nan_is_largest: bool,
 }
 
 pub(in crate::emit) struct Tables {
@@ -64,7 +65,7 @@ impl Array {
             Element::I32 if least >= 0.0 => Element::U32,
             element => element,
         };
-        Self { name, doc, element, values }
+        Self { name, doc, element, values, nan_is_largest: false }
     }
 
     /// Thresholds are compared with signed values, which must not turn unsigned where `int` has 16 bits.
@@ -134,12 +135,7 @@ impl Tables {
             array(has_splits, "TARGET", "The node that each branch leads to.", target),
             array(blends, "BRANCH_ROWS", "The training rows that took each branch.", branch_rows),
             array(blends, "SPLIT_ROWS", "The training rows at each split.", node_rows),
-            array(
-                with_labels && has_splits,
-                "LEAF_LABEL",
-                "Each leaf's answer.",
-                of_leaves(|counts| counts.label() as f64),
-            ),
+            array(with_labels, "LEAF_LABEL", "Each leaf's answer.", of_leaves(|counts| counts.label() as f64)),
             array(true, "LEAF_ROWS", "The training rows at each leaf.", of_leaves(Counts::total)),
             array(true, "FIRST_COUNT", "Where each leaf's counts start.", first_count),
             array(

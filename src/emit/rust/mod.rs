@@ -3,6 +3,7 @@
 //! Declarations are built with `quote`. The nested tests and the arrays are written as text,
 //! because tokens have no place for a leaf's `//` remark and `syn` is slow on thousands of nodes.
 
+mod extras;
 mod tree;
 mod types;
 mod walk;
@@ -135,8 +136,11 @@ impl<'a> Rust<'a> {
 
     /// A `static`, since an unoptimised build copies a `const` array at each use.
     fn array(&self, array: &Array) -> String {
-        let missing =
-            if self.program.is_integer() { "MISSING".to_owned() } else { format!("{}::NAN", type_name(array.element)) };
+        let missing = match (array.nan_is_largest, self.program.is_integer()) {
+            (true, _) => format!("{}::MAX", type_name(array.element)),
+            (false, true) => "MISSING".to_owned(),
+            (false, false) => format!("{}::NAN", type_name(array.element)),
+        };
         let (name, element, items) = (array.name, type_name(array.element), text::items(array, "    ", "", &missing));
         format!("    /// {}\n    static {name}: [{element}; {}] = [{items}];\n", array.doc, array.values.len())
     }

@@ -1,4 +1,4 @@
-//! The functions that walk the tables: probabilities, blending, the table layout, batches and the self-test.
+//! The functions that walk the tables: probabilities, blending and the table layout.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -11,7 +11,7 @@ impl Rust<'_> {
         let classify = self.program.functions.is_none().then(|| self.classify_by_table());
         let sum = self.sum_leaves(true);
         let argument = if self.program.has_splits() { quote!(x) } else { quote!(_) };
-        let (batch, self_test) = (self.program.batch.map(|block| self.batch(block)), self.self_test());
+        let (batch, self_test) = (self.program.has_batch.then(|| self.batch()), self.self_test());
         quote! {
             #classify
             /// The probability of each [`Label`], by its index.
@@ -30,6 +30,7 @@ impl Rust<'_> {
             let sum = if program.laplace { self.sum_leaves(false) } else { quote!(let sums = probabilities(x);) };
             quote! {
                 /// The first label, unless a later one is clearly more probable.
+                #[cold]
                 const fn most_probable(x: &Features) -> Label {
                     #sum
                     let (mut best, mut label) = (0, 1);
@@ -219,80 +220,5 @@ impl Rust<'_> {
                 #smooth
             }
         }
-    }
-
-    fn batch(&self, block: usize) -> TokenStream {
-        let (block, is_missing) = (count(block), self.is_missing(quote!(value)));
-        let body = if self.program.has_splits() {
-            quote! {
-                const BLOCK: usize = #block;
-                let mut values = [tested(&Features::MISSING); BLOCK];
-                for (rows, labels) in rows.chunks(BLOCK).zip(labels.chunks_mut(BLOCK)) {
-                    let (mut nodes, mut walking, mut count) = ([0; BLOCK], [0; BLOCK], 0);
-                    for (row, x) in rows.iter().enumerate() {
-                        values[row] = tested(x);
-                        walking[count] = row;
-                        count += !values[row].iter().fold(false, |gap, &value| gap | (#is_missing)) as usize;
-                    }
-                    while count > 0 {
-                        for index in 0..::core::mem::take(&mut count) {
-                            let row = walking[index];
-                            nodes[row] = TARGET[branch(&values[row], nodes[row])] as usize;
-                            walking[count] = row;
-                            count += (nodes[row] < SPLITS) as usize;
-                        }
-                    }
-                    for ((label, x), node) in labels.iter_mut().zip(rows).zip(nodes) {
-                        *label = if node < SPLITS { classify(x) } else { Label::ALL[LEAF_LABEL[node - SPLITS] as usize] };
-                    }
-                }
-            }
-        } else {
-            quote!(labels.fill(classify(&Features::MISSING));)
-        };
-        quote! {
-            /// Sets each label to what [`classify`] gives for its row; the slices must be equally long.
-            ///
-            /// Many rows go down the tree together, a level at a time, with no branch to mispredict.
-            pub fn classify_batch(rows: &[Features], labels: &mut [Label]) {
-                assert_eq!(rows.len(), labels.len());
-                #body
-            }
-        }
-    }
-
-    fn self_test(&self) -> Option<TokenStream> {
-        let (rows, slots) = (count(self.program.self_test.as_ref()?.count), &self.program.tables.slots);
-        let values = slots.iter().enumerate().map(|(slot, &feature)| {
-            let (field, slot) = (ident(&self.fields[feature]), count(slot));
-            match self.enums[feature].as_ref().map(|labels| ident(&labels.name)) {
-                None => quote!(x.#field = values[#slot];),
-                Some(labels) if self.program.is_integer() => {
-                    quote!(x.#field = #labels::ALL.get(values[#slot] as usize).copied();)
-                }
-                Some(labels) => quote!(x.#field = label_at(&#labels::ALL, values[#slot].into());),
-            }
-        });
-        let width = count(slots.len());
-        let fill = if slots.is_empty() {
-            quote!(let x = Features::MISSING;)
-        } else {
-            quote! {
-                let (mut x, values) = (Features::MISSING, &TEST_VALUE[row * #width..]);
-                #(#values)*
-            }
-        };
-        Some(quote! {
-            /// Checks [`classify`] against the model's answers. The error is the first row that differs, from 1.
-            pub fn self_test() -> Result<(), usize> {
-                for row in 0..#rows {
-                    #fill
-                    if classify(&x) as usize != TEST_LABEL[row] as usize {
-                        return Err(row + 1);
-                    }
-                }
-                Ok(())
-            }
-        })
     }
 }

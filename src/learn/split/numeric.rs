@@ -98,6 +98,10 @@ fn scan_whole_rows(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[
     let sides = &mut sides[..];
     let mut terms: f64 = sides.iter().map(|sides| sides.terms).sum();
     let mut moved = 0;
+    let levels = (Entry(entries[rows - 1]).rank() - Entry(entries[0]).rank()) as usize;
+    if levels * (sides.len() + 8) < rows {
+        return scan_runs(scan, known, minds_gaps, n_log_n, sides);
+    }
     while moved < rows - least {
         let class = &mut sides[classes[entries[moved] as u32 as usize] as usize];
         (class.low, class.high) = (class.low + 1, class.high - 1);
@@ -122,6 +126,25 @@ fn scan_whole_rows(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[
     } else {
         pairs.filter(|(a, b)| a != b).count()
     };
+}
+
+/// Where values repeat often, it is cheaper only to count, and to score each cut from scratch.
+fn scan_runs(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[f64], sides: &mut [Sides]) {
+    let (entries, classes) = (known.entries, &known.sample.classes[..]);
+    let (last_rank, mut moved) = (Entry(entries[entries.len() - 1]).rank(), 0);
+    while Entry(entries[moved]).rank() < last_rank {
+        let rank = Entry(entries[moved]).rank();
+        let end = Entry::new(rank + 1, 0).0;
+        while entries[moved] < end {
+            sides[classes[entries[moved] as u32 as usize] as usize].low += 1;
+            moved += 1;
+        }
+        // Here `high` stays the class's total.
+        let terms: f64 =
+            sides.iter().map(|class| n_log_n[class.low as usize] + n_log_n[(class.high - class.low) as usize]).sum();
+        let (ranks, left) = ((rank, Entry(entries[moved]).rank()), entries.len() - moved);
+        scan.consider(known, minds_gaps, ranks, (moved as f64, left as f64), terms - (n_log_n[moved] + n_log_n[left]));
+    }
 }
 
 /// One class's rows on each side of the cut.

@@ -4,6 +4,7 @@ use jiff::civil::{Date, Time};
 use jiff::fmt::strtime::BrokenDownTime;
 
 use super::{Fault, TextColumn};
+use crate::data::Kind;
 use crate::error::{Error, Result, quoted};
 
 const ISO: &str = "%Y-%m-%d";
@@ -171,8 +172,8 @@ impl TextColumn<'_> {
         2 * sample().filter(|(_, cell)| parse(cell, format).is_some()).count() > sample().count()
     }
 
-    /// The column's format and values, if it is a column of dates.
-    pub(super) fn guess_dates(&self) -> Result<Option<(Option<String>, Vec<f64>)>, Fault> {
+    /// The column's type and values, if it is a column of dates.
+    pub(super) fn guess_dates(&self) -> Result<Option<(Kind, Vec<f64>)>, Fault> {
         let sample: Vec<Vec<_>> = self.present().take(50).map(|(_, cell)| formats_of(cell).collect()).collect();
         let dated = sample.iter().filter(|formats| !formats.is_empty()).count();
         if dated == 0 || 5 * dated < 4 * sample.len() {
@@ -209,6 +210,6 @@ impl TextColumn<'_> {
                 );
             }
         }
-        Ok(Some(((format != ISO).then(|| format.to_owned()), values)))
+        Ok(Some((Kind::Date { format: (format != ISO).then(|| format.to_owned()) }, values)))
     }
 }

@@ -47,8 +47,8 @@ impl TextColumn<'_> {
             Ok(_) if !as_labels => return Ok(Guess::of(Kind::Numeric, numbers?)),
             _ => {}
         }
-        if !as_labels && let Some((format, values)) = self.guess_dates()? {
-            return Ok(Guess::of(Kind::Date { format }, values));
+        if !as_labels && let Some((kind, values)) = self.guess_dates()? {
+            return Ok(Guess::of(kind, values));
         }
 
         let distinct = self.distinct();

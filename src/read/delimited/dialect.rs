@@ -28,19 +28,20 @@ pub(super) fn find(source: &Source, options: &ReadOptions, schema: Option<&Schem
     });
     let mut delimiter = if source.sheet_rows.is_some() { Some(b',') } else { given.transpose()? };
     let lines = || source.text.split_inclusive(['\n', '\r']);
-    // Where the last row starts with `#` too, as colours do, none of them is a comment.
-    let has_comments = lines().take(2000).any(|line| !line.trim().is_empty() && !line.starts_with('#'))
-        && !lines()
-            .rev()
-            .find(|line| !line.trim().is_empty())
-            .is_some_and(|line| line.starts_with('#') && !line.starts_with("# "));
+    // `#ff0000` and `#N/A` are cells. So `#` with no space after it starts a comment only if no later row starts so.
+    let is_tight = |line: &str| line.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    let mut rows =
+        lines().take(2000).filter(|line| !line.trim().is_empty()).skip_while(|line| line.starts_with('#')).peekable();
+    let hash_starts_cells = rows.peek().is_none() || rows.any(is_tight);
+    let is_comment =
+        |line: &str| line.starts_with('#') && !line.starts_with("#N/A") && !(hash_starts_cells && is_tight(line));
 
     let (mut start, mut last_comment) = (0, None);
     for line in lines() {
         let bare = line.trim_end_matches(['\n', '\r']).trim_matches('"');
         if let Some(named) = bare.strip_prefix("sep=").or(bare.strip_prefix("SEP=")).and_then(parse_delimiter) {
             delimiter = delimiter.or(Some(named));
-        } else if has_comments && line.trim_start().starts_with('#') {
+        } else if is_comment(line.trim_start()) {
             last_comment = Some(start..start + line.len());
         } else if !line.trim().is_empty() {
             break;

@@ -86,6 +86,7 @@ struct Finder<'a> {
     markers: Markers,
     /// The model's column names in lower case, for a second file.
     known_names: FxHashSet<String>,
+    known_labels: FxHashSet<&'a str>,
 }
 
 pub(super) fn find(
@@ -100,31 +101,45 @@ pub(super) fn find(
         source,
         sample: Records::new(text, dialect.start, dialect.delimiter).sample(),
         markers: Markers::new(&options.na, options.only_na),
+        known_labels: attributes
+            .clone()
+            .flat_map(|attribute| attribute.labels().unwrap_or_default())
+            .map(String::as_str)
+            .collect(),
         known_names: attributes.map(|attribute| attribute.name.to_lowercase()).collect(),
     };
     let first =
         finder.below_titles().ok_or_else(|| Error::data("the file is empty").help("a table needs rows of data"))?;
     let row = &finder.sample[first];
     let comment = dialect.last_comment.clone().filter(|_| first == 0).and_then(|span| {
-        let mut names = Records::new(&text[..span.end], span.start, dialect.delimiter).sample().pop()?;
-        if names.len() == row.len() + 1 || names.get(0) != "#" {
-            names = Records::new(&text[..span.end], span.start + source.text[span].find('#')? + 1, dialect.delimiter)
-                .sample()
-                .pop()?;
+        let mut cells = Records::new(&text[..span.end], span.start, dialect.delimiter).sample().pop()?;
+        if cells.len() == row.len() + 1 || cells.get(0) != "#" {
+            let after_hash = span.start + source.text[span.clone()].find('#')? + 1;
+            cells = Records::new(&text[..span.end], after_hash, dialect.delimiter).sample().pop()?;
         }
-        (names.len() == row.len() && finder.judge(&names, 0) == Verdict::Names).then_some(names)
+        (cells.len() == row.len()).then_some(cells)
     });
+    let verdict = finder.judge(row, first + 1);
+    let is_tight = |comment: &&Record| !source.text[comment.span.clone()].starts_with(char::is_whitespace);
+    if let Some(comment) = comment.as_ref().filter(is_tight).filter(|_| verdict != Verdict::Names)
+        && finder.judge(comment, 0) != Verdict::Names
+    {
+        let error = Error::data("this line could be a comment or a row of data");
+        return Err(
+            source.locate(error.help("put a space after the `#`, or quotes around the cell"), comment.span.clone())
+        );
+    }
 
-    match (finder.judge(row, first + 1), comment) {
+    match (verdict, comment.filter(|names| finder.judge(names, 0) == Verdict::Names)) {
         _ if options.no_header => Ok(finder.without_header(first)),
         (Verdict::Data | Verdict::Unclear, Some(names)) => Ok(finder.with_header(&names, 0, row.span.start)),
         _ if options.header => Ok(finder.with_header(row, 0, row.span.end)),
         (Verdict::Names, _) => finder.check_one_header(first).map(|()| finder.with_header(row, 0, row.span.end)),
         (Verdict::Data, _) => finder.below_short_header(first).unwrap_or_else(|| Ok(finder.without_header(first))),
-        (Verdict::Unclear, _) => {
+        (Verdict::Unclear, _) => finder.below_short_header(first).unwrap_or_else(|| {
             let error = Error::data("this row could be the columns' names or a row of data");
             Err(source.locate(error.help("say `--header` or `--no-header`"), row.span.clone()))
-        }
+        }),
     }
 }
 
@@ -138,11 +153,16 @@ impl Finder<'_> {
         if 2 * known > row.filled().min(self.known_names.len()) {
             return Verdict::Names;
         }
-        match self.votes(row, below).verdict() {
-            // A model trained without a header expects none, even above a single row.
-            _ if known == 0 && self.known_names.contains("column_1") && below == self.sample.len() => Verdict::Data,
-            _ if known > 0 && !row.cells().any(looks_like_number) && below == self.sample.len() => Verdict::Names,
-            verdict => verdict,
+        let is_value = |cell: &str| {
+            self.known_labels.contains(cell)
+                || self.markers.is_missing(cell)
+                || looks_like_number(cell)
+                || looks_like_date(cell)
+        };
+        match known {
+            0 if !self.known_names.is_empty() && row.cells().all(is_value) => Verdict::Data,
+            1.. if !row.cells().any(|cell| !cell.is_empty() && is_value(cell)) => Verdict::Names,
+            _ => self.votes(row, below).verdict(),
         }
     }
 
