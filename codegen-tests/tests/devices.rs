@@ -23,7 +23,7 @@ fn project(table: &Table, flags: &str) -> (tempfile::TempDir, Model) {
 }
 
 fn large_table() -> Table {
-    Shape { rows: 4200, labels: &[], missing: 0.0, noise: 0.3, ..Shape::default() }.table(1)
+    Shape { rows: 6000, labels: &[], missing: 0.0, noise: 0.3, ..Shape::default() }.table(1)
 }
 
 const LARGE: &str = "algorithm=id3 max_leaves=1250 number=i16 missing=heaviest layout=table self_test=400";

@@ -43,9 +43,10 @@ static inline int {{ p }}_has_gap(const {{ c.number() }} *values) {
     while (count >= (size_t)lanes) {
         size_t size = count < (size_t)block ? count - count % lanes : (size_t)block, left = 0;
         for (size_t first = 0; first < size; first += lanes) {
-            size_t at[lanes] = {0}, ahead = first + 2 * lanes;
+            size_t at[lanes], ahead = first + 2 * lanes;
             for (size_t lane = 0; lane < lanes; lane++) {
                 {{ p }}_tested(&rows[first + lane], values[first + lane]);
+                at[lane] = 0;
             }
             for (size_t step = 0; step < first_steps; step++) {
 #if defined(__GNUC__) && !defined(__AVR__)
