@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::data::Table;
 use crate::error::{Error, Result, counted};
+use crate::generate::stem;
 use crate::options::{Missing, Options, Stage};
-use crate::output::stem;
 use crate::read::{self, Source};
 use crate::train::Trainer;
 use crate::tree::{Model, Predictor};
@@ -107,7 +107,13 @@ fn saved_model(source: &Source, options: &Options) -> Result<Model> {
             "`--{}` cannot change a saved model, which takes only options about the output",
             spec.flag()
         ));
-        return Err(error.help("drop it, or train again from the table").in_file(&source.path));
+        let help = match spec.name {
+            "sheet" | "encoding" | "delimiter" | "decimal" | "header" | "no_header" => {
+                format!("for a file of rows, say `--rows-{}`", spec.flag())
+            }
+            _ => "drop it, or train again from the table".to_owned(),
+        };
+        return Err(error.help(help).in_file(&source.path));
     }
     let model = source.check_decoded(0..source.text.len()).and_then(|()| Model::from_json(&source.text));
     let model = model.map_err(|error| error.in_file(&source.path))?;

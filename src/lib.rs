@@ -32,6 +32,7 @@ mod data;
 mod emit;
 mod error;
 mod eval;
+mod generate;
 mod input;
 mod learn;
 mod load;

@@ -8,7 +8,8 @@ use treegen::{Model, OutputFile, Table};
 
 const AVR: &str =
     "avr-gcc -mmcu=atmega328p -Os -Wall -Wextra -Werror -ffunction-sections -fdata-sections -Wl,--gc-sections";
-const CORTEX_M0: &str = "arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -Os -std=c99 -Wall -Wextra -Werror -ffunction-sections -fdata-sections -nostartfiles -Wl,--gc-sections";
+const CORTEX_M0: &str = "arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -Os -std=c99 -Wall -Wextra -Werror \
+                         -ffunction-sections -fdata-sections -nostartfiles -Wl,--gc-sections";
 
 /// A folder with `rule.c`, `rule.h` and the programs that run on the devices.
 fn project(table: &Table, flags: &str) -> (tempfile::TempDir, Model) {
@@ -107,7 +108,8 @@ fn code_that_needs_64_bits_refuses_a_32_bit_double() {
         return;
     }
     let close = arff(
-        "@relation r\n@attribute t numeric\n@attribute c {x,y}\n@data\n1700000001,x\n1700000002,x\n1700000003,y\n1700000004,y\n",
+        "@relation r\n@attribute t numeric\n@attribute c \
+         {x,y}\n@data\n1700000001,x\n1700000002,x\n1700000003,y\n1700000004,y\n",
     );
     let (folder, _) = project(&close, "");
     let output = std::process::Command::new("avr-gcc")

@@ -34,8 +34,9 @@ fn wekas_call_takes_a_slot_a_column() {
 #[test]
 fn a_c_file_and_its_header_link_with_c_plus_plus_and_no_library() {
     let model = Model::fit(&example("weather.arff"), &options("")).unwrap();
-    let main = "#include \"rule.h\"\nint main() {\n rule_features x = RULE_FEATURES_MISSING;\n\
-        return !rule_outlook_parse(\"overcast\", &x.outlook) || rule_windy_parse(\"?\", &x.windy) || rule_classify(&x) != RULE_LABEL_YES;\n}\n";
+    let main = "#include \"rule.h\"\nint main() {\n rule_features x = RULE_FEATURES_MISSING;\nreturn \
+                !rule_outlook_parse(\"overcast\", &x.outlook) || rule_windy_parse(\"?\", &x.windy) || \
+                rule_classify(&x) != RULE_LABEL_YES;\n}\n";
     let folder = tools::folder(&[("main.cpp", main)]);
     OutputFile::write_all(&model.emit_files(&options("batch"), folder.path().join("rule.c")).unwrap(), &[]).unwrap();
     for compiler in ["cc", "clang"].into_iter().filter(|compiler| tools::has(compiler) && tools::has("c++")) {

@@ -45,7 +45,8 @@ fn the_output_passes_each_languages_other_tools() {
     let [rust, c, java] =
         LANGUAGES.map(|lang| model.emit(&options("batch self_test=5").lang(lang).name("Rule")).unwrap());
     assert!(c.is_ascii() && java.is_ascii());
-    let library = "//! A crate.\n#![no_std]\n#![forbid(unsafe_code)]\n#![deny(missing_docs)]\n/// Public.\npub mod rule;\nmod unused {\n    include!(\"rule.rs\");\n}\n";
+    let library = "//! A crate.\n#![no_std]\n#![forbid(unsafe_code)]\n#![deny(missing_docs)]\n/// Public.\npub mod \
+                   rule;\nmod unused {\n    include!(\"rule.rs\");\n}\n";
     let folder = tools::folder(&[("rule.rs", &rust), ("lib.rs", library), ("Rule.java", &java)]);
     let commands = [
         "rustfmt --check --edition 2024 rule.rs",

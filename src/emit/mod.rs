@@ -2,6 +2,7 @@
 
 mod c;
 mod java;
+mod literals;
 mod names;
 mod program;
 mod reserved;

@@ -1,8 +1,6 @@
-//! Users' text and numbers as comments and literals.
+//! Comments, in which users' text stays text, and the layout of lines.
 
 use std::fmt::Write as _;
-
-use super::program::{Array, Element};
 
 /// Plain ASCII that can neither end a comment nor become code inside one, in any of the languages.
 pub(super) fn comment(text: &str) -> String {
@@ -33,43 +31,6 @@ pub(super) fn javadoc(comment: &str) -> String {
         (_, text) => format!("<code>{text}</code>"),
     };
     comment.split('`').enumerate().map(part).collect()
-}
-
-pub(super) fn c_string(text: &str) -> String {
-    let mut literal = String::from('"');
-    for byte in text.bytes() {
-        let _ = match byte {
-            // Two question marks could start a trigraph.
-            b'?' if !literal.ends_with('?') => write!(literal, "?"),
-            b'"' | b'\\' | b'?' => write!(literal, "\\{}", byte as char),
-            b' '..=b'~' => write!(literal, "{}", byte as char),
-            _ => write!(literal, "\\{byte:03o}"),
-        };
-    }
-    literal + "\""
-}
-
-pub(super) fn java_string(text: &str) -> String {
-    let mut literal = String::from('"');
-    for unit in text.encode_utf16() {
-        let _ = match unit {
-            0x22 | 0x5c => write!(literal, "\\{}", unit as u8 as char),
-            0x20..=0x7e => write!(literal, "{}", unit as u8 as char),
-            // A Unicode escape of a line break would be a line break in the source.
-            ..0x20 => write!(literal, "\\{unit:03o}"),
-            _ => write!(literal, "\\u{unit:04x}"),
-        };
-    }
-    literal + "\""
-}
-
-/// The shortest digits that read back exactly; a float always has a point or an exponent.
-pub(super) fn number(out: &mut String, value: f64, element: Element) {
-    let _ = match element {
-        Element::F64 => write!(out, "{value:?}"),
-        Element::F32 => write!(out, "{:?}", value as f32),
-        _ => write!(out, "{}", value as i64),
-    };
 }
 
 /// The remark beside a leaf.
@@ -120,19 +81,6 @@ pub(super) fn list<T>(
     } else {
         text + "\n" + indent
     }
-}
-
-/// An array's items as a `list`. `suffix` marks a 32-bit float.
-pub(super) fn items(array: &Array, indent: &str, suffix: &str, missing: &str) -> String {
-    list(&array.values, indent, |out, &value| {
-        if value.is_nan() {
-            return out.push_str(missing);
-        }
-        number(out, value, array.element);
-        if array.element == Element::F32 {
-            out.push_str(suffix);
-        }
-    })
 }
 
 pub(super) fn indent(out: &mut String, levels: usize) {

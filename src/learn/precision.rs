@@ -126,7 +126,7 @@ pub(super) fn choose(table: &Table, settings: &Settings, exact_tree: impl FnOnce
     Err(misfit(
         feature,
         "without changing a decision",
-        format!("`--number {enough}` holds it; or accept a coarser unit with `--scale`"),
+        format!("`--number {enough}` holds it; or pin a unit that fits, and its rounding, with `--scale`"),
     ))
 }
 

@@ -65,16 +65,24 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
         na: options.na.clone(),
         only_na: options.only_na,
         merge_case: options.merge_case,
-        decimal: converter.marks.shown,
+        decimal: options.decimal,
         encoding: options.encoding.clone(),
         delimiter: options.delimiter.clone(),
         weight: weight_name,
     };
     let schema = Arc::new(Schema { features, class, left_out, spelling });
     let mut table = Table { source: raw.source.path.clone(), schema, columns: values, classes, weights, notes };
+    if let [only] = table.schema.labels() {
+        let (name, only) = (quoted(&table.schema.class.name), quoted(only));
+        table.notes.push(format!("the class, {name}, is always {only}; `--target` chooses another column"));
+    }
     match table.row_count() - table.labelled_rows().len() {
         0 => {}
-        rows => table.notes.push(format!("not learning from {} with no class", counted(rows, "row"))),
+        rows => table.notes.push(format!(
+            "not learning from {} where the class, {}, is missing",
+            counted(rows, "row"),
+            quoted(&table.schema.class.name)
+        )),
     }
     Ok(table)
 }

@@ -1,7 +1,7 @@
 //! A raw column as the type that someone asks for, whether the file gave it a type or not.
 
 use super::arff;
-use super::cells::{Cells, Fault, LetterCase, Markers, Marks, TextColumn, check_weight};
+use super::cells::{Cells, Fault, LetterCase, Markers, Marks, TextColumn, check_weight, shown_mark};
 use super::raw::{RawColumn, RawTable, Values};
 use crate::data::{Column, Kind};
 use crate::error::Result;
@@ -10,24 +10,29 @@ use crate::options::{DecimalMark, ReadOptions};
 pub(super) struct Converter<'a> {
     pub table: &'a RawTable<'a>,
     pub case: LetterCase,
-    pub marks: Marks,
+    marks: Marks,
     markers: Markers,
 }
 
 impl<'a> Converter<'a> {
-    /// `likely_mark` settles numbers that the file itself leaves open.
+    /// `trained_mark` settles numbers that the file itself leaves open.
     pub fn new(
         table: &'a RawTable,
         columns: &[RawColumn],
         options: &ReadOptions,
-        likely_mark: Option<DecimalMark>,
+        trained_mark: Option<DecimalMark>,
     ) -> Self {
         let untyped = columns.iter().filter_map(|column| match &column.values {
             Values::Untyped(cells) => Some(cells),
             _ => None,
         });
-        let mut marks = Marks::of_file(untyped, table.delimiter, options.decimal);
-        marks.shown = marks.shown.or(likely_mark);
+        let marks = Marks {
+            given: options.decimal,
+            trained: trained_mark,
+            shown: shown_mark(untyped),
+            delimiter: table.delimiter,
+            is_sheet: table.source.sheet_rows.is_some(),
+        };
         let case = match (options.merge_case, options.keep_case || table.delimiter.is_none()) {
             (true, _) => LetterCase::Merge,
             (_, true) => LetterCase::Keep,

@@ -15,7 +15,7 @@ pub(super) struct RawTable<'a> {
     pub weights: Option<Vec<f64>>,
     /// What separates cells, for a delimited file.
     pub delimiter: Option<u8>,
-    /// Rows of nothing but delimiters that stood between rows of data.
+    /// Rows with no values, which were passed over.
     pub empty_rows: usize,
     pub notes: Vec<String>,
 }

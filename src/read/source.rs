@@ -69,9 +69,14 @@ impl Source {
         Ok(source)
     }
 
-    /// Whether the text starts as a JSON object does: like a saved model, and like no table.
+    /// Whether the text starts as JSON objects do: like a saved model, and like no table.
     pub fn is_json(&self) -> bool {
-        self.text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+        self.text
+            .trim_start()
+            .trim_start_matches('[')
+            .trim_start()
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.trim_start().starts_with('"'))
     }
 
     fn check_is_text(&self) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, Reader, SheetVisible};
+use calamine::{Data, Dimensions, Range, Reader, SheetVisible, Sheets};
 
 use crate::data::limits;
 use crate::error::{Error, Result, listed, quoted, suggest};
@@ -25,12 +25,12 @@ pub(super) fn sheet_as_csv(bytes: &[u8], sheet: Option<&str>) -> Result<(String,
             Error::usage(format!("the workbook has no sheet {}", quoted(sheet)))
                 .help(suggest(sheet, names.iter().map(String::as_str)))
         })?;
-        workbook.worksheet_range(name).map_err(unreadable)?
+        cells_of(&mut workbook, name)?
     } else {
         let mut tables = Vec::new();
         for sheet in workbook.sheets_metadata().to_vec() {
             if sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet {
-                let cells = workbook.worksheet_range(&sheet.name).map_err(unreadable)?;
+                let cells = cells_of(&mut workbook, &sheet.name)?;
                 tables.extend((!cells.is_empty()).then_some((sheet.name, cells)));
             }
         }
@@ -52,6 +52,19 @@ pub(super) fn sheet_as_csv(bytes: &[u8], sheet: Option<&str>) -> Result<(String,
         limits::UNPACKED_BYTES.check(writer.get_ref().len())?;
     }
     Ok((String::from_utf8(writer.into_inner().map_err(unreadable)?).map_err(unreadable)?, starts))
+}
+
+/// A cell that is merged down a column stands for each of its rows.
+fn cells_of(workbook: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Range<Data>> {
+    let mut cells = workbook.worksheet_range(sheet).map_err(unreadable)?;
+    if let (Sheets::Xlsx(workbook), Some((last_row, _))) = (workbook, cells.end()) {
+        for Dimensions { start, end } in workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable)? {
+            if let Some(value) = cells.get_value(start).filter(|_| start.1 == end.1).cloned() {
+                (start.0..=end.0.min(last_row)).for_each(|row| cells.set_value((row, start.1), value.clone()));
+            }
+        }
+    }
+    Ok(cells)
 }
 
 fn cell_text(cell: &Data) -> String {

@@ -9,7 +9,9 @@ fn escaped(text: &str) -> String {
 }
 
 pub(super) fn graph(model: &Model) -> String {
-    let mut text = "digraph tree {\n    graph [ordering=out];\n    node [shape=box, fontname=Helvetica];\n    edge [fontname=Helvetica];\n".to_owned();
+    let mut text = "digraph tree {\n    graph [ordering=out];\n    node [shape=box, fontname=Helvetica];\n    edge \
+                    [fontname=Helvetica];\n"
+        .to_owned();
     for (id, (node, answering)) in model.tree.0.iter().zip(model.tree.answering_counts()).enumerate() {
         let label = node.split.is_none().then(|| answering.label());
         let (title, style) = match &node.split {

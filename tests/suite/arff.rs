@@ -51,6 +51,10 @@ fn dates_are_milliseconds_in_utc() {
         .unwrap();
         assert_eq!(table.row(0), [1_709_209_800_000.0], "{pattern}");
     }
+    assert_eq!(
+        read("t.arff", "@relation r\n@attribute d date mm:ss\n@attribute c {x}\n@data\n02:05,x", "").unwrap().row(0),
+        [125_000.0]
+    );
     refused("t.arff", "@relation r\n@attribute d date yyyy-MM-dd\n@attribute c {x}\n@data\n2023-02-30,x", 5, &["date"]);
 }
 

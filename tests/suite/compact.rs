@@ -41,6 +41,15 @@ fn it_keeps_to_its_limits_with_missing_values_and_weights() {
 }
 
 #[test]
+fn a_tiny_table_still_gets_its_split() {
+    let table = Table::builder("t")
+        .numeric("age", [23.0, 25.0, 31.0, 47.0, 52.0, 60.0])
+        .class("c", ["no", "no", "no", "yes", "yes", "yes"])
+        .unwrap();
+    assert_eq!(fit(&table, "max_leaves=2").leaf_count(), 2);
+}
+
+#[test]
 fn it_spends_few_leaves_on_noise() {
     let leaves = (0..5).map(|seed| {
         fit(&Shape { rows: 500, noise: 1.0, ..Shape::default() }.table(seed), "max_leaves=64 effort=1").leaf_count()

@@ -34,10 +34,9 @@ fn missing_values() {
 
 #[test]
 fn numbers_as_spreadsheets_show_them() {
-    assert_eq!(
-        column(&["1,234.5", "$12", "(3)", "−2", "45%", "1e3", "1 000", ".5"], ""),
-        "1234.5 12 -3 -2 0.45 1000 1000 0.5"
-    );
+    assert_eq!(column(&["1,234.5", "$12", "(3)", "−2", "1e3", "1 000", ".5"], ""), "1234.5 12 -3 -2 1000 1000 0.5");
+    assert_eq!(column(&["45%", "0", "7.5 %"], ""), "0.45 0 0.075");
+    refused("t.csv", with_column(&["45%", "30"], ','), 3, &["percent signs"]);
     assert_eq!(column(&["1.234,5", "2,5", "1.000"], ""), "1234.5 2.5 1000");
     assert_eq!(column(&["1.234", "2.500"], ""), "1.234 2.5");
     assert_eq!(column(&["1,234", "1,234,567"], ""), "1234 1234567");
@@ -51,7 +50,17 @@ fn an_open_decimal_mark_stops_the_reading() {
         refused("t.csv", with_column(&values, delimiter), 3, &["--decimal", "1234", "1.234"]);
     }
     assert_eq!(column(&["7", "1,234"], "decimal=comma"), "7 1.234");
-    assert_eq!(first_column("v;w;c\n1.234;0,5;x\n7;2;y", ""), "1234 7");
+    assert_eq!(first_column("v;w;c\n1,234;0,5;x\n7;2;y", ""), "1.234 7");
+    refused("t.csv", "v,w,c\n1.234,\"1,4\",x\n7,2,y", 2, &["--decimal"]);
+    refused("t.csv", "v,w,c\n\"1,234\",1.4,x\n7,2,y", 2, &["--decimal"]);
+}
+
+#[test]
+fn decimal_commas_do_not_outvote_the_semicolons_of_a_wide_table() {
+    let names: String = (0..300).map(|column| format!("x{column};")).collect();
+    let table = read("t.csv", format!("{names}c\n{}", ("1,5;".to_owned() + &"0;".repeat(299) + "a\n").repeat(500)), "")
+        .unwrap();
+    assert_eq!(table.row(0)[..2], [1.5, 0.0]);
 }
 
 #[test]
@@ -66,6 +75,10 @@ fn dates() {
     ] {
         assert_eq!(column(&texts, ""), "1706659200000 1706767200000", "{texts:?}");
     }
+    refused("t.csv", with_column(&["13-03-02", "24-01-02"], ','), 2, &["--date-format"]);
+    refused("t.csv", with_column(&["25/03/95", "25/03/50"], ','), 3, &["century"]);
+    let timed = treegen::Options::new().date_format("dd/mm/yyyy HH:mm");
+    assert_eq!(treegen::Table::parse("t.csv", b"v,c\n01/02/2024 06:00,x", &timed).unwrap().row(0), [1706767200000.0]);
     let open = ["01/01/2024", "01/02/2024"];
     refused("t.csv", with_column(&open, ','), 3, &["day and the month", "--date-format"]);
     for flag in ["date_format=%d/%m/%Y", "date_format=dd/mm/yyyy", "date_format=v=dd/MM/yyyy"] {
@@ -89,6 +102,9 @@ fn a_stray_word_is_an_error_but_codes_are_labels() {
         13,
         &["`1O`", "--nominal", "--na"],
     );
+    refused("t.csv", with_column(&["1", "2", "-", "4", "5", "6", "7"], ','), 4, &["`-`", "--na"]);
+    let weights: Vec<_> = (0..30).map(|row| format!("{}kg", row % 15)).collect();
+    refused("t.csv", with_column(&weights.iter().map(String::as_str).collect::<Vec<_>>(), ','), 2, &["unit"]);
     assert_eq!(column(&["2", "3", "4", "5more", "2"], ""), "'2' '3' '4' '5more' '2'");
     assert_eq!(column(&["1.0", "2.0", "10.0"], "nominal=v"), "'1' '2' '10'");
 }
@@ -106,6 +122,8 @@ fn labels_that_differ_only_in_case() {
     let values = ["red", "Red", "red", "blue"];
     refused("t.csv", with_column(&values, ','), 3, &["`red`", "`Red`", "--merge-case", "--keep-case"]);
     assert_eq!(column(&values, "merge_case"), "'red' 'red' 'red' 'blue'");
+    assert_eq!(column(&["é b", "e\u{301}\u{a0}b", "é b"], ""), "'é b' 'é b' 'é b'");
+    refused("t.csv", with_column(&["red", "red."], ','), 3, &["full stop", "--merge-case"]);
     assert_eq!(column(&values, "keep_case"), "'red' 'Red' 'red' 'blue'");
 }
 
@@ -127,10 +145,22 @@ fn headers_are_told_from_data() {
     assert_eq!(names("0,1,2\n5.5,3.5,x\n4.5,2.5,y\n", ""), "0|1|2");
     assert_eq!(names("# a b c\n1 2 x\n4 3 y\n", ""), "a|b|c");
     assert_eq!(names("\"a\" \"c\"\n\"1\" 5 \"x\"\n\"2\" 3 \"y\"\n\"3\" 3 \"y\"\n", ""), "a|c");
+    refused("t.csv", "outlook,wind,play\nsun,wind,stay\nrain,calm,play\nsun,calm,play\n", 1, &["--header"]);
+    assert_eq!(names("Report:;Sales;\nDate:;01.02.2024;\n;;\na;b;c\n1;5;x\n2;3;y\n1;2;x\n4;1;y\n", ""), "a|b|c");
     let years = "2019,2020,kind\n5,3,x\n4,2,y\n4,4,y\n";
     refused("t.csv", years, 1, &["--header", "--no-header"]);
     assert_eq!([names(years, "header"), names(years, "no_header")], ["2019|2020|kind", "column_1|column_2|column_3"]);
     refused("t.csv", "length,mass,c\nmm,kg,\n1,2,x\n4,3,y\n", 2, &["second header"]);
+}
+
+#[test]
+fn lines_that_are_not_data_are_left_out_with_a_note() {
+    let rows = "p,q,x\nq,q,y\n".repeat(6);
+    for extra in ["a,b,c\np,q,x\n", "# seen, by, Ann\np,q,x\n", "p,q,x\nTotal,13,\n", "p,q,x\n,,\nSource: survey,,\n"] {
+        let table = read("t.csv", format!("a,b,c\n{rows}{extra}"), "").unwrap();
+        assert_eq!((table.row_count(), table.notes().len(), table.schema().labels().len()), (13, 1, 2), "{extra}");
+    }
+    refused("t.csv", format!("a,b,c\n{rows}b,a,c\n{rows}"), 14, &["another order"]);
 }
 
 #[test]

@@ -12,7 +12,8 @@ fn the_published_result_for_iris() {
     let printed = squeezed(&run("eval --split 66 examples/iris.arff").ok());
     for figures in [
         "Correct 49 of 51 Accuracy 96.0784%",
-        "Mean absolute error 0.0396 Root mean squared error 0.1579 Relative absolute error 8.8979% Root relative squared error 33.4091%",
+        "Mean absolute error 0.0396 Root mean squared error 0.1579 Relative absolute error 8.8979% Root relative \
+         squared error 33.4091%",
         "Coverage at 0.95 96.0784% Region size at 0.95 33.3333%",
         "Iris-setosa 1.000 0.000 1.000 1.000 1.000 1.000",
         "Iris-versicolor 1.000 0.063 0.905 1.000 0.950 0.969",

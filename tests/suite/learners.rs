@@ -33,7 +33,8 @@ fn the_worked_gains() {
 
 #[test]
 fn the_worked_trees() {
-    let ball = "size = Small\n|   rubber = Yes: Yes (2.0)\n|   rubber = No: No (2.0)\nsize = Medium: No (3.0)\nsize = Large: Yes (1.0)";
+    let ball = "size = Small\n|   rubber = Yes: Yes (2.0)\n|   rubber = No: No (2.0)\nsize = Medium: No (3.0)\nsize = \
+                Large: Yes (1.0)";
     assert_eq!(tree(&example("ball.arff"), &options("algorithm=id3")), ball);
     let iris = tree(&example("iris.arff"), &options("midpoints"));
     let tests: Vec<_> = iris

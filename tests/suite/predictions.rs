@@ -37,6 +37,20 @@ fn an_unlisted_label_is_missing_unless_only_its_case_differs() {
 }
 
 #[test]
+fn gaps_and_single_columns_keep_their_places() {
+    let dir = folder(&[("t.csv", "a;b;c\n1;1,5;lo\n1;2;lo\n1;3;hi\n1;4,5;hi\n1;5;hi\n")]);
+    let answers = |rows: &str| {
+        std::fs::write(dir.path().join("rows.csv"), rows).unwrap();
+        run_in(&dir, "predict t.csv rows.csv")
+    };
+    for rows in [",1.125,lo\n,9,lo\n", "b\n1,5\n2,9\n", "b\r\n1\r\n\"\"\r\n"] {
+        let outcome = answers(rows);
+        assert_eq!((outcome.out.as_str(), outcome.err.as_str()), ("c\nlo\nhi\n", ""), "{rows}");
+    }
+    assert!(answers("b\n1\n\n9\n").err.contains("passed over 1 row"));
+}
+
+#[test]
 fn json_has_labels_and_probabilities() {
     let answers: serde_json::Value =
         serde_json::from_str(&predict("size,code\n1,7\n5,7\n", "--format json").ok()).unwrap();

@@ -20,7 +20,8 @@ fn probe(table: &Table, flags: &str, compare_budgets: bool) -> Option<String> {
     let quiet =
         "--disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync";
     let call = format!(
-        "{browser} --headless {sandbox} {quiet} --user-data-dir=profile --allow-file-access-from-files --enable-logging=stderr --dump-dom probe.html"
+        "{browser} --headless {sandbox} {quiet} --user-data-dir=profile --allow-file-access-from-files \
+         --enable-logging=stderr --dump-dom probe.html"
     );
     let said = tools::has(&browser).then(|| tools::run(dir.path(), &call))?;
     assert!(!said.contains("CONSOLE"), "{said}");

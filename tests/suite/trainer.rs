@@ -6,9 +6,10 @@ use crate::support::{cells, command, finish, folder, options, read, to_arff, tre
 
 #[test]
 fn the_trees_of_the_examples() {
-    let iris = "petalwidth <= 0.6: Iris-setosa (50.0)\npetalwidth > 0.6\n|   petalwidth <= 1.7\n|   |   petallength <= 4.9: Iris-versicolor (48.0/1.0)\n\
-        |   |   petallength > 4.9\n|   |   |   petalwidth <= 1.5: Iris-virginica (3.0)\n|   |   |   petalwidth > 1.5: Iris-versicolor (3.0/1.0)\n\
-        |   petalwidth > 1.7: Iris-virginica (46.0/1.0)";
+    let iris = "petalwidth <= 0.6: Iris-setosa (50.0)\npetalwidth > 0.6\n|   petalwidth <= 1.7\n|   |   petallength \
+                <= 4.9: Iris-versicolor (48.0/1.0)\n|   |   petallength > 4.9\n|   |   |   petalwidth <= 1.5: \
+                Iris-virginica (3.0)\n|   |   |   petalwidth > 1.5: Iris-versicolor (3.0/1.0)\n|   petalwidth > 1.7: \
+                Iris-virginica (46.0/1.0)";
     assert_eq!(tree(&example("iris.arff"), &options("")), iris);
     assert_eq!(tree(&example("ball.arff"), &options("")), "rubber = Yes: Yes (5.0/2.0)\nrubber = No: No (3.0)");
 }

@@ -8,7 +8,8 @@ use crate::support::{folder, options, run, run_in};
 #[test]
 fn rules_merge_the_conditions_on_a_feature() {
     let rules = run("show examples/iris.arff --format rules").ok();
-    let second = "if 0.6 < petalwidth <= 1.7 and petallength <= 4.9 then class = Iris-versicolor  (support 48 of 150 rows, confidence 97.9%)";
+    let second = "if 0.6 < petalwidth <= 1.7 and petallength <= 4.9 then class = Iris-versicolor  (support 48 of 150 \
+                  rows, confidence 97.9%)";
     assert_eq!((rules.lines().count(), rules.lines().nth(1)), (5, Some(second)));
     let dir = folder(&[("t.csv", "a,c\np,x\nq,y\nr,z\ns,z\nt,z\nu,z\n")]);
     assert!(

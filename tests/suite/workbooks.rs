@@ -36,6 +36,18 @@ fn a_sheet_keeps_its_numbers_and_dates() {
 }
 
 #[test]
+fn a_merged_cell_fills_its_rows() {
+    let mut workbook = Workbook::new();
+    let sheet =
+        workbook.add_worksheet().write_row(0, 0, ["group", "c"]).unwrap().write_column(1, 1, ["x", "y"]).unwrap();
+    sheet.merge_range(1, 0, 2, 0, "a", &Format::new()).unwrap();
+    assert_eq!(
+        cells(&read("t.xlsx", workbook.save_to_buffer().unwrap(), "").unwrap()),
+        ["group|c", "'a'|'x'", "'a'|'y'"]
+    );
+}
+
+#[test]
 fn several_sheets_need_a_choice() {
     let bytes = workbook(&["spring", "autumn"], None);
     let error = read("t.xlsx", &bytes, "").unwrap_err().to_string();

@@ -22,6 +22,11 @@ impl Destination {
         self.output.as_deref().filter(|path| *path != "-" || self.check)
     }
 
+    /// What the file's name says that it holds.
+    pub fn extension(&self) -> Option<&str> {
+        self.file()?.extension()?.to_str()
+    }
+
     /// `inputs`, and a validation file in `options`, are never overwritten.
     pub fn send(&self, text: String, inputs: &[&Path], options: &Options) -> Result<()> {
         match self.file() {

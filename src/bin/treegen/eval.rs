@@ -15,9 +15,9 @@ pub struct Arguments {
     data: PathBuf,
     #[command(flatten)]
     protocol: ProtocolFlags,
-    /// How to write the scores
-    #[arg(long, default_value = "text", value_parser = ["text", "json"])]
-    format: String,
+    /// How to write the scores (default: what the output's extension says, else text)
+    #[arg(long, value_parser = ["text", "json"])]
+    format: Option<String>,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -38,9 +38,6 @@ pub fn run(
     } else {
         console.train(&data, |trainer| trainer.evaluate(&protocol.within_table()))?
     };
-    destination.send(
-        if format == "json" { scores.to_json() } else { scores.to_string() },
-        &protocol.files(&data),
-        &options,
-    )
+    let is_json = format.as_deref().or(destination.extension()) == Some("json");
+    destination.send(if is_json { scores.to_json() } else { scores.to_string() }, &protocol.files(&data), &options)
 }

@@ -17,9 +17,9 @@ pub struct Arguments {
     /// Add a column for the probability of each label; JSON always has them
     #[arg(long)]
     probabilities: bool,
-    /// How to write the answers
-    #[arg(long, default_value = "csv", value_parser = ["csv", "json"])]
-    format: String,
+    /// How to write the answers (default: what the output's extension says, else csv)
+    #[arg(long, value_parser = ["csv", "json"])]
+    format: Option<String>,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -33,8 +33,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if paths == ["-", "-"] {
         return Err(Error::usage("only one of the two files can be standard input"));
     }
-    let format = match (arguments.format.as_str(), arguments.probabilities) {
-        ("json", _) => PredictionFormat::Json,
+    let format = match (arguments.format.as_deref().or(arguments.destination.extension()), arguments.probabilities) {
+        (Some("json"), _) => PredictionFormat::Json,
         (_, true) => PredictionFormat::CsvWithProbabilities,
         (_, false) => PredictionFormat::Csv,
     };

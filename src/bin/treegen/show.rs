@@ -22,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { input, format, destination, flags: Flags(options) }: Arguments) -> Result<()> {
-    let by_extension = || clap::ValueEnum::from_str(destination.file()?.extension()?.to_str()?, true).ok();
+    let by_extension = || clap::ValueEnum::from_str(destination.extension()?, true).ok();
     let text = Console::new(&options).open(&input)?.model().show(format.or_else(by_extension).unwrap_or_default())?;
     destination.send(text, &[&input], &options)
 }

@@ -38,7 +38,9 @@ pub fn run(Arguments { input, rows, source, flags: Flags(options), rows_flags }:
         Some(path) => {
             verifier.verify_source(input.model(), &named_after(&options, path), &tables, &read_source(lang, path)?)?
         }
-        None => verifier.verify(input.model(), &options, &tables)?,
+        None => {
+            verifier.verify(input.model(), &options.clone().name(options.unit_name(lang, input.stem())), &tables)?
+        }
     };
     console::print(&format!("{lang}: {verified}\n"))
 }

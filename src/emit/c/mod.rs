@@ -6,7 +6,7 @@ use askama::Template;
 use rayon::prelude::*;
 
 use super::program::{Array, Element, Program};
-use super::{statements, text};
+use super::{literals, statements, text};
 use crate::error::{Error, Result, quoted};
 use crate::options::Number;
 use spelling::{C, Enum};
@@ -124,7 +124,7 @@ impl C<'_> {
             Number::F32 => "FLT_MAX".to_owned(),
             Number::I32 | Number::I16 => self.largest_integer().to_string(),
         };
-        let items = text::items(array, "", "f", if array.nan_is_largest { &largest } else { &self.missing });
+        let items = literals::items(array, "", "f", if array.nan_is_largest { &largest } else { &self.missing });
         format!("/* {} */\nstatic const {element} {}_{name}[] {up}_FLASH = {{{items}}};", array.doc, self.prefix)
     }
 
@@ -176,9 +176,15 @@ impl C<'_> {
     /// Statements that fill `x` from one row of the self-test.
     fn scattering(&self) -> impl Iterator<Item = String> {
         let (p, up) = (&self.prefix, self.prefix.to_ascii_uppercase());
-        self.program.tables.slots.iter().enumerate().map(move |(slot, &feature)| match (&self.fields[feature], &self.enums[feature]) {
-            (name, None) => format!("x.{name} = {up}_READ(values[{slot}]);"),
-            (name, Some(labels)) => format!("value = {up}_READ(values[{slot}]);\n        x.{name} = {p}_is_missing(&value) ? {} : ({})(long)value;", labels.missing, labels.name),
+        self.program.tables.slots.iter().enumerate().map(move |(slot, &feature)| {
+            match (&self.fields[feature], &self.enums[feature]) {
+                (name, None) => format!("x.{name} = {up}_READ(values[{slot}]);"),
+                (name, Some(labels)) => format!(
+                    "value = {up}_READ(values[{slot}]);\n        x.{name} = {p}_is_missing(&value) ? {} : \
+                     ({})(long)value;",
+                    labels.missing, labels.name
+                ),
+            }
         })
     }
 

@@ -4,14 +4,15 @@ use crate::data::Attribute;
 use crate::emit::names::{Case, Names, snake_name};
 use crate::emit::program::{Arm, Condition, Guard, Program};
 use crate::emit::statements::Spelling;
-use crate::emit::{reserved, text};
+use crate::emit::{literals, reserved, text};
 use crate::options::Number;
 
 /// What follows the prefix in the names that the templates use.
-const OWN_NAMES: &str = "features features_from_row label classify classify_batch probabilities self_test most_probable \
-    blend leaf add_leaf branch tested is_missing is_nan index rounded same_text slot threshold first_branch heaviest target \
-    branch_rows split_rows leaf_label leaf_rows first_count count_label count_rows test_value test_label label_name label_parse \
-    batch_slot batch_threshold batch_next batch_label batch_step has_gap";
+const OWN_NAMES: &str = "features features_from_row label classify classify_batch probabilities self_test \
+                         most_probable blend leaf add_leaf branch tested is_missing is_nan index rounded same_text \
+                         slot threshold first_branch heaviest target branch_rows split_rows leaf_label leaf_rows \
+                         first_count count_label count_rows test_value test_label label_name label_parse batch_slot \
+                         batch_threshold batch_next batch_label batch_step has_gap";
 const OWN_MACROS: &str = "feature_count label_count features_missing treegen_h";
 
 pub(super) struct C<'a> {
@@ -57,7 +58,7 @@ impl<'a> C<'a> {
             Enum {
                 members: labels.iter().map(|label| members.add_between(&name, label, "", &[])).collect(),
                 texts: text::list(labels.iter().map(String::as_str).chain(["?"]), "    ", |out, label| {
-                    out.push_str(&text::c_string(label))
+                    out.push_str(&literals::c_string(label))
                 }),
                 column: text::comment(&attribute.name),
                 name,
@@ -102,7 +103,7 @@ impl<'a> C<'a> {
             Number::I32 | Number::I16 => ("", ""),
         };
         out.push_str(if is_exact { "" } else { cast });
-        text::number(out, threshold, self.program.number.into());
+        literals::number(out, threshold, self.program.number.into());
         out.push_str(suffix);
     }
 }

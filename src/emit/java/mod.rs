@@ -7,7 +7,7 @@ use askama::Template;
 use rayon::prelude::*;
 
 use super::program::{Array, Element, Field, Program};
-use super::{statements, text};
+use super::{literals, statements, text};
 use crate::error::Result;
 use crate::options::Number;
 use crate::tree::power_of_ten;
@@ -243,7 +243,7 @@ impl Java<'_> {
                 (None, true) => format!("{:e}", f64::MAX),
                 (None, false) => "NaN".to_owned(),
             };
-            let digits = text::items(array, "", "", &missing).replace(", ", " ");
+            let digits = literals::items(array, "", "", &missing).replace(", ", " ");
             let lines: Vec<_> = digits
                 .trim()
                 .lines()
@@ -256,7 +256,7 @@ impl Java<'_> {
         } else {
             let missing =
                 if array.nan_is_largest { format!("{}.MAX_VALUE", self.boxed_number()) } else { self.missing() };
-            format!("{{{}}}", text::items(array, "        ", "f", &missing))
+            format!("{{{}}}", literals::items(array, "        ", "f", &missing))
         };
         format!("/** {} */\n        static final {kind}[] {} = {value};", array.doc, array.name)
     }

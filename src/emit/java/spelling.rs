@@ -4,7 +4,7 @@ use crate::data::Attribute;
 use crate::emit::names::{Case, Names};
 use crate::emit::program::{Arm, Condition, Guard, Program};
 use crate::emit::statements::Spelling;
-use crate::emit::{reserved, text};
+use crate::emit::{literals, reserved, text};
 use crate::options::Number;
 
 /// The functions that share a class, whose constant pool has room for about 32,000 doubles.
@@ -36,7 +36,7 @@ impl<'a> Java<'a> {
                 .labels()
                 .unwrap_or_default()
                 .iter()
-                .map(|label| (constants.add(label), text::java_string(label)));
+                .map(|label| (constants.add(label), literals::java_string(label)));
             Enum {
                 name,
                 doc: text::javadoc(&format!("The labels of `{}`.", text::comment(&attribute.name))),
@@ -100,7 +100,7 @@ impl Spelling for Java<'_> {
             return out.push_str(&self.is_missing(&value));
         };
         out.extend([value.as_str(), if above { " > " } else { " <= " }]);
-        text::number(out, threshold, number.into());
+        literals::number(out, threshold, number.into());
         out.push_str(if number == Number::F32 { "f" } else { "" });
         match Guard::new(if_missing, Some(self.program.is_integer() && !above)) {
             Guard::None => {}

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::names::{Case, Names};
 use super::program::{Array, Element, Program};
-use super::{reserved, text};
+use super::{literals, reserved, text};
 use crate::data::Attribute;
 
 struct Rust<'a> {
@@ -63,8 +63,8 @@ pub(super) fn write(program: &Program) -> String {
 
     let header: String = program.header.iter().map(|line| format!("// {line}\n")).collect();
     // One module keeps the helpers private under `include!`, and carries the attributes once.
-    let opening = "\n#[allow(unused_imports)]\npub use generated::*;\n\n#[rustfmt::skip]\n\
-        #[allow(dead_code, missing_docs, clippy::all, clippy::pedantic, clippy::nursery)]\nmod generated {\n";
+    let opening = "\n#[allow(unused_imports)]\npub use generated::*;\n\n#[rustfmt::skip]\n#[allow(dead_code, \
+                   missing_docs, clippy::all, clippy::pedantic, clippy::nursery)]\nmod generated {\n";
     [&header, opening, &items.join("\n"), "}\n"].concat()
 }
 
@@ -141,7 +141,8 @@ impl<'a> Rust<'a> {
             (false, true) => "MISSING".to_owned(),
             (false, false) => format!("{}::NAN", type_name(array.element)),
         };
-        let (name, element, items) = (array.name, type_name(array.element), text::items(array, "    ", "", &missing));
+        let (name, element, items) =
+            (array.name, type_name(array.element), literals::items(array, "    ", "", &missing));
         format!("    /// {}\n    static {name}: [{element}; {}] = [{items}];\n", array.doc, array.values.len())
     }
 }

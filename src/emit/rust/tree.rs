@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::Rust;
+use crate::emit::literals::number;
 use crate::emit::program::{Arm, Condition, Guard, Step, StepId};
-use crate::emit::text::{indent, number, support, wrap};
+use crate::emit::text::{indent, support, wrap};
 
 /// `classify` and the functions that it is cut into; nothing for the table layout.
 pub(super) fn functions(rust: &Rust) -> Vec<String> {

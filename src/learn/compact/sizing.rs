@@ -14,6 +14,9 @@ const TOLERANCE: f64 = 0.5;
 /// One leaf wins unless the best tree beats it by this many: the best of many sizes is lucky on pure noise.
 const TOLERANCE_OF_A_LEAF: f64 = 1.25;
 
+/// With fewer rows, no tree could ever lead by that much.
+const ROWS_FOR_LUCK: usize = 50;
+
 pub(super) fn best_size(search: &Search, most: usize) -> usize {
     let real = &search.binned.rows;
     let sizes: Vec<_> = std::iter::successors(Some(most), |&size| (size > 1).then_some(size * 3 / 4)).collect();
@@ -50,7 +53,7 @@ fn choose(sizes: &[usize], trained: &[(Sketch, Rows)], folds: &Folds, real: &Row
     let is_as_good = |&(&size, mistakes): &(&usize, &Vec<i32>)| {
         let differences = || mistakes.iter().zip(best).map(|(own, best)| f64::from(own - best));
         let (excess, error) = (differences().sum::<f64>(), differences().map(|by| by * by).sum::<f64>().sqrt());
-        excess <= error * if size == 1 { TOLERANCE_OF_A_LEAF } else { TOLERANCE }
+        excess <= error * if size == 1 && real.len() >= ROWS_FOR_LUCK { TOLERANCE_OF_A_LEAF } else { TOLERANCE }
     };
     sizes.iter().zip(&mistakes).rev().find(is_as_good).map_or(sizes[0], |(&size, _)| size)
 }

@@ -3,7 +3,8 @@
 use crate::learn::Impurity;
 use crate::tolerance::at_least;
 
-/// Where there are too many to try every division, labels are lined up by their share of each of this many of the largest classes.
+/// Where there are too many to try every division, labels are lined up by their share of each of
+/// this many of the largest classes.
 const ORDERINGS: usize = 8;
 
 pub(in crate::learn) struct Division {

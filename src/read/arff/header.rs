@@ -14,7 +14,8 @@ pub(super) struct Declaration {
     pub kind: Option<Kind>,
 }
 
-const ORDER: &str = "an ARFF file has `@relation NAME`, then `@attribute NAME TYPE` lines, then `@data` and the rows; comments start with `%`";
+const ORDER: &str = "an ARFF file has `@relation NAME`, then `@attribute NAME TYPE` lines, then `@data` and the rows; \
+                     comments start with `%`";
 
 /// Reads up to and including `@data`.
 pub(super) fn read(tokens: &mut Tokens) -> Result<Vec<Declaration>> {

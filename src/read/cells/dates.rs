@@ -9,6 +9,8 @@ use crate::error::{Error, Result, quoted};
 
 const ISO: &str = "%Y-%m-%d";
 const DAY: i64 = 86_400_000;
+/// From here on, a two-digit year is as likely to mean the century before.
+const YEAR_2040: f64 = 2_208_988_800_000.0;
 
 /// The spellings that are recognised unasked. A time of day may follow any of them.
 #[rustfmt::skip]
@@ -33,7 +35,17 @@ fn parse_start<'a>(text: &'a str, format: &str) -> Option<(BrokenDownTime, i64, 
     let by_parts = || Date::new(fields.year().unwrap_or(1970), fields.month().unwrap_or(1), fields.day().unwrap_or(1));
     let date = if fields.day_of_year().is_some() { fields.to_date() } else { by_parts() }.ok()?;
     let days = date.duration_since(Date::constant(1970, 1, 1)).as_hours() / 24;
-    let clock = if fields.hour().is_some() { Some(fields.to_time().ok()?) } else { time_of_day(&mut rest) };
+    let clock = if fields.hour().or(fields.minute()).or(fields.second()).is_some() {
+        let [hour, minute, second] = [fields.hour(), fields.minute(), fields.second()].map(Option::unwrap_or_default);
+        Some(
+            fields
+                .to_time()
+                .or_else(|_| Time::new(hour, minute, second, fields.subsec_nanosecond().unwrap_or(0)))
+                .ok()?,
+        )
+    } else {
+        time_of_day(&mut rest)
+    };
     let offset =
         fields.offset().map(|offset| offset.seconds()).or_else(|| clock.and_then(|_| zone(&mut rest))).unwrap_or(0);
     let since_midnight = clock.map_or(0, |time| time.duration_since(Time::midnight()).as_millis() as i64);
@@ -107,8 +119,13 @@ pub(in crate::read) fn date_format(text: &str) -> Result<String> {
         return Ok(text.to_owned());
     }
     // People also write `dd/mm/yyyy` and `DD/MM/YYYY`, which to Java are minutes and days of the year.
-    let date_only = text.chars().all(|c| !c.is_alphabetic() || "dmyDMY".contains(c));
-    let pattern = if date_only { text.to_lowercase().replace('m', "M") } else { text.to_owned() };
+    let (date, time) = text.split_at(text.find(['H', 'h', '\'']).unwrap_or(text.len()));
+    let is_date = date.chars().all(|c| !c.is_alphabetic() || "dmyDMY".contains(c));
+    let pattern = if is_date {
+        date.to_lowercase().replace('m', "M") + &time.replace(":MM", ":mm").replace(":SS", ":ss")
+    } else {
+        text.to_owned()
+    };
     from_java_pattern(&pattern)
         .map_err(|error| Error::usage(error.message()).help("write `--date-format` like `%d/%m/%Y`"))
 }
@@ -189,12 +206,13 @@ impl TextColumn<'_> {
                 Err(fault) => furthest = furthest.filter(|known| known.row >= fault.row).or(Some(fault)),
             }
         }
-        // A two-digit year comes first only if that reading makes the dates lie closer together.
+        // Between slashes, a two-digit year seldom comes first: only if that reading
+        // makes the dates lie closer together.
         let span = |values: &[f64]| {
             values.iter().copied().fold(f64::MIN, f64::max) - values.iter().copied().fold(f64::MAX, f64::min)
         };
         let usual_span = readings.first().map_or(0.0, |(_, values)| span(values));
-        readings.retain(|(format, values)| !format.starts_with("%y") || span(values) <= usual_span);
+        readings.retain(|(format, values)| !format.starts_with("%y/") || span(values) <= usual_span);
 
         let mut readings = readings.into_iter();
         let Some((format, values)) = readings.next() else { return furthest.map_or(Ok(None), Err) };
@@ -209,6 +227,12 @@ impl TextColumn<'_> {
                     self.fault(row, error.help(format!("say `--date-format {format}` or `--date-format {other}`")))
                 );
             }
+        }
+        if let Some((row, cell)) = self.present().find(|&(row, _)| format.contains("%y") && values[row] >= YEAR_2040) {
+            let error =
+                Error::data(format!("the century of {} in column {} cannot be told", quoted(cell), quoted(self.name)));
+            let help = format!("write years with four digits, or say `--date-format {format}` for 1969 to 2068");
+            return Err(self.fault(row, error.help(help)));
         }
         Ok(Some((Kind::Date { format: (format != ISO).then(|| format.to_owned()) }, values)))
     }

@@ -38,6 +38,11 @@ impl TextColumn<'_> {
         if let Some(format) = formats.iter().find(|format| !as_labels && self.fits(format)) {
             return Ok(Guess::of(Kind::Date { format: Some(format.clone()) }, self.dates(Some(format))?));
         }
+        if self.cells.is_blank() {
+            let note =
+                format!("column {} has no values; if they are formulas, open and save the workbook", quoted(self.name));
+            return Ok(Guess::Column { kind: Kind::Numeric, values: self.numbers()?, note: Some(note) });
+        }
         if unnamed && self.distinct().present().count() == self.cells.len() {
             return Ok(Guess::Leak("is an index with no name"));
         }
@@ -75,7 +80,8 @@ impl TextColumn<'_> {
         }
         let steps_by = |step: f64| values.windows(2).all(|pair| pair[1] - pair[0] == step);
         // An id still tells the original order after the rows were shuffled or filtered.
-        let is_id = ["id", "index", "row", "#"].iter().any(|name| self.name.eq_ignore_ascii_case(name));
+        let name = heck::ToSnakeCase::to_snake_case(self.name);
+        let is_id = matches!(name.as_str(), "id" | "index" | "row") || name.ends_with("_id") || self.name == "#";
         steps_by(1.0) || steps_by(-1.0) || (is_id && self.distinct().entries.len() == values.len())
     }
 
@@ -88,11 +94,14 @@ impl TextColumn<'_> {
         let are_stray = 20 * word_rows < number_rows + word_rows;
         let are_many = numbers.len() > FEW_CODES;
         let are_measured = number_rows > word_rows && numbers.iter().any(|entry| entry.text.contains(['.', ',']));
-        if words.is_empty() || (are_many && (are_stray || are_measured)) {
+        let is_lone = word_rows == 1 && number_rows >= TELLING_ROWS;
+        let never_repeat = numbers.len() == number_rows && number_rows > word_rows.max(TELLING_ROWS);
+        if words.is_empty() || (are_many && are_stray) || (are_measured && (are_many || is_lone)) || never_repeat {
             return Err(mistake);
         }
         let unit = |entry: &Entry<'_>| {
-            entry.text.rsplit_once(' ').filter(|(size, _)| looks_like_number(size)).map(|(_, unit)| unit.to_owned())
+            let size = entry.text.trim_end_matches(|c: char| !c.is_ascii_digit());
+            looks_like_number(size).then(|| entry.text[size.len()..].trim().to_owned())
         };
         if words.len() > FEW_CODES && unit(words[0]).is_some() && words.iter().all(|word| unit(word) == unit(words[0]))
         {
@@ -106,7 +115,7 @@ impl TextColumn<'_> {
                 error.help("move the unit to the header, or say `--nominal` if these are labels"),
             ));
         }
-        Ok((are_stray || (are_many && number_rows > word_rows)).then(|| {
+        Ok((are_stray || is_lone || (are_many && number_rows > word_rows)).then(|| {
             let (name, word) = (quoted(self.name), quoted(words[0].text));
             format!("column {name} is read as labels because of {word}; if that means missing, name it with `--na`")
         }))

@@ -1,6 +1,7 @@
 //! Columns of labels.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Fault, TextColumn};
 use crate::data::{limits, sorted_labels};
@@ -43,8 +44,26 @@ fn whole_number(text: &str) -> Option<&str> {
     (whole.parse::<i64>().is_ok() && zeros.len() < 3 && zeros.bytes().all(|byte| byte == b'0')).then_some(whole)
 }
 
+/// The same for texts that look the same: accents composed, and any run of spaces one space.
+fn appearance(text: &str) -> String {
+    let visible = text.split_whitespace().collect::<Vec<_>>().join(" ").replace(['\u{200b}', '\u{feff}', '\u{ad}'], "");
+    if visible.is_ascii() { visible } else { visible.nfc().collect() }
+}
+
+/// The same for texts that differ only in letter case, letter width or a final full stop.
+fn likeness(text: &str) -> String {
+    let folded = appearance(text).nfkc().collect::<String>().to_lowercase();
+    folded.strip_suffix('.').filter(|word| word.ends_with(char::is_alphanumeric)).unwrap_or(&folded).to_owned()
+}
+
+fn difference(a: &str, b: &str) -> &'static str {
+    if a.to_lowercase() == b.to_lowercase() { "letter case" } else { "letter case, letter width or a final full stop" }
+}
+
+/// `1,000` has none, since it could be two numbers.
 fn number_key(text: &str) -> Option<u64> {
-    text.replacen(',', ".", 1)
+    let is_open = text.split_once(',').is_some_and(|(_, fraction)| fraction.len() == 3);
+    text.replacen(',', if is_open { "," } else { "." }, 1)
         .parse::<f64>()
         .ok()
         .filter(|value| value.is_finite())
@@ -96,17 +115,18 @@ impl<'a> TextColumn<'a> {
                 continue;
             }
             let text = whole_number(entry.text).filter(|_| all_whole).unwrap_or(entry.text);
-            let key = if case == LetterCase::Keep { text.to_owned() } else { text.to_lowercase() };
+            let key = if case == LetterCase::Keep { appearance(text) } else { likeness(text) };
             let group = *groups.entry(key).or_insert(spellings.len());
             group_of.push(Some(group));
             match spellings.get_mut(group) {
                 None => spellings.push((text, entry.rows)),
-                Some((other, _)) if case == LetterCase::Refuse && *other != text => {
+                Some((other, _)) if case == LetterCase::Refuse && appearance(other) != appearance(text) => {
                     let message = format!(
-                        "{} and {} in column {} differ only in letter case",
+                        "{} and {} in column {} differ only in {}",
                         quoted(other),
                         quoted(text),
-                        quoted(self.name)
+                        quoted(self.name),
+                        difference(other, text)
                     );
                     let help = "say `--merge-case` if they are one label, or `--keep-case` if they are two";
                     return Err(self.fault(entry.first_row, Error::data(message).help(help)));
@@ -127,7 +147,7 @@ impl<'a> TextColumn<'a> {
     pub(in crate::read) fn known_labels(&self, labels: &[String], case: LetterCase) -> Result<Vec<f64>, Fault> {
         let indexed = || labels.iter().enumerate().rev();
         let exact: FxHashMap<_, _> = indexed().map(|(index, label)| (label.as_str(), index)).collect();
-        let folded: FxHashMap<_, _> = indexed().map(|(index, label)| (label.to_lowercase(), index)).collect();
+        let folded: FxHashMap<_, _> = indexed().map(|(index, label)| (likeness(label), index)).collect();
         let numbered: FxHashMap<_, _> =
             indexed().filter_map(|(index, label)| Some((number_key(label)?, index))).collect();
         let distinct = self.distinct();
@@ -135,15 +155,18 @@ impl<'a> TextColumn<'a> {
             if let Some(&index) = exact.get(entry.text).or_else(|| numbered.get(&number_key(entry.text)?)) {
                 return Ok(index as f64);
             }
-            match folded.get(&entry.text.to_lowercase()) {
+            match folded.get(&likeness(entry.text)) {
                 _ if entry.is_missing => Ok(f64::NAN),
                 None => Ok(-1.0),
-                Some(&index) if case == LetterCase::Merge => Ok(index as f64),
+                Some(&index) if case == LetterCase::Merge || appearance(&labels[index]) == appearance(entry.text) => {
+                    Ok(index as f64)
+                }
                 Some(&index) => {
                     let (found, known) = (quoted(entry.text), quoted(&labels[index]));
                     let message = format!(
-                        "{found} in column {} differs from the model's label {known} only in letter case",
-                        quoted(self.name)
+                        "{found} in column {} differs from the model's label {known} only in {}",
+                        quoted(self.name),
+                        difference(entry.text, &labels[index])
                     );
                     Err(self.fault(
                         entry.first_row,

@@ -4,13 +4,15 @@ mod dates;
 mod guess;
 mod labels;
 mod markers;
+mod marks;
 mod numbers;
 
 pub(super) use dates::{arff_date, date_format, from_java_pattern, looks_like_date};
 pub(super) use guess::Guess;
 pub(super) use labels::LetterCase;
 pub(super) use markers::Markers;
-pub(super) use numbers::{Marks, arff_number, check_weight, looks_like_number, short_decimal};
+pub(super) use marks::{Marks, shown_mark};
+pub(super) use numbers::{arff_number, check_weight, looks_like_number, short_decimal};
 
 use crate::error::Error;
 
@@ -26,6 +28,11 @@ impl Cells {
     pub fn push(&mut self, cell: &str) {
         self.text.push_str(cell);
         self.ends.push(self.text.len() as u32);
+    }
+
+    pub fn pop(&mut self) {
+        self.ends.pop();
+        self.text.truncate(self.ends.last().map_or(0, |&end| end as usize));
     }
 
     pub fn len(&self) -> usize {

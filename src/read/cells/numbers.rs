@@ -1,6 +1,6 @@
 //! Numbers as ARFF, programs and people write them.
 
-use super::{Cells, Fault, TextColumn};
+use super::{Fault, TextColumn};
 use crate::error::{Error, Result, quoted};
 use crate::options::DecimalMark::{self, Comma, Point};
 
@@ -120,83 +120,25 @@ pub(in crate::read) fn looks_like_number(cell: &str) -> bool {
     parse(cell, Point).or_else(|| parse(cell, Comma)).is_some()
 }
 
-/// What is known of a file's decimal mark, for columns whose own numbers leave it open.
-#[derive(Clone, Copy, Default)]
-pub(in crate::read) struct Marks {
-    given: Option<DecimalMark>,
-    /// The mark that the file's other columns use, if they agree.
-    pub shown: Option<DecimalMark>,
-    /// Semicolons are the delimiter where `1.234` may well be over a thousand.
-    semicolons: bool,
-}
-
-impl Marks {
-    pub fn of_file<'a>(
-        columns: impl Iterator<Item = &'a Cells>,
-        delimiter: Option<u8>,
-        given: Option<DecimalMark>,
-    ) -> Self {
-        let mut shown: Vec<_> = columns.filter_map(shown_by_sample).collect();
-        shown.dedup();
-        Self {
-            given,
-            shown: given.or(shown.first().copied().filter(|_| shown.len() == 1)),
-            semicolons: delimiter == Some(b';'),
-        }
-    }
-}
-
-/// The mark that a column of numbers uses, going by its first rows.
-fn shown_by_sample(cells: &Cells) -> Option<DecimalMark> {
-    let sample = || cells.iter().take(200).filter(|cell| cell.bytes().any(|byte| byte.is_ascii_digit()));
-    match [Point, Comma].map(|mark| sample().all(|cell| parse(cell, mark).is_some())) {
-        [true, false] => Some(Point),
-        [false, true] => Some(Comma),
-        _ => None,
-    }
-}
-
 impl TextColumn<'_> {
-    /// The mark under which most cells are numbers.
-    pub(in crate::read) fn decimal_mark(&self) -> Result<DecimalMark, Fault> {
-        let has_comma = self.cells.contains(b',');
-        if let Some(mark) = self.marks.given {
-            return Ok(mark);
-        }
-        if !has_comma && !self.marks.semicolons && self.marks.shown != Some(Comma) {
-            return Ok(Point);
-        }
-        let (mut only_point, mut only_comma, mut open) = (0, 0, None);
-        for (row, cell) in self.present().filter(|(_, cell)| cell.contains(['.', ','])) {
-            match (parse(cell, Point), parse(cell, Comma)) {
-                (Some(_), None) => only_point += 1,
-                (None, Some(_)) => only_comma += 1,
-                (Some(point), Some(comma)) => open = open.or(Some((row, point, comma))),
-                (None, None) => {}
-            }
-        }
-        match open {
-            Some((row, point, comma)) if only_point + only_comma == 0 => self.marks.shown.ok_or_else(|| {
-                let (cell, name) = (quoted(self.cells.get(row)), quoted(self.name));
-                let error = Error::data(format!("{cell} in column {name} could be {point} or {comma}: the decimal and the thousands mark cannot be told apart"));
-                self.fault(row, error.help(format!("say `--decimal point` for {point}, or `--decimal comma` for {comma}")))
-            }),
-            _ => Ok(if only_comma > only_point { Comma } else { Point }),
-        }
-    }
-
     /// Every cell as a number.
     pub(in crate::read) fn numbers(&self) -> Result<Vec<f64>, Fault> {
-        let mark = self.decimal_mark()?;
+        let (mark, name) = (self.decimal_mark()?, quoted(self.name));
+        let has_percent =
+            self.cells.contains(b'%') && self.present().any(|(_, cell)| cell.ends_with('%') && looks_like_number(cell));
+        let unlike = |what: String, cell: &str| {
+            Error::data(format!("column {name} has {what}, but {} does not", quoted(cell)))
+                .help("write every number in the column the same way")
+        };
         self.convert(|cell| match parse(cell, mark) {
             Some(value) if self.markers.is_given_number(value) => Ok(f64::NAN),
-            Some(value) => finite(value, cell, self.name),
-            None if looks_like_number(cell) => {
-                let error = Error::data(format!("column {} has a decimal {mark}, but {} does not", quoted(self.name), quoted(cell)));
-                Err(error.help("write every number in the column the same way"))
+            Some(value) if has_percent && value != 0.0 && !cell.contains('%') => {
+                Err(unlike("percent signs".to_owned(), cell))
             }
-            None => Err(Error::data(format!("expected a number in column {}, but found {}", quoted(self.name), quoted(cell)))
-                .help("correct it; or name it with `--na` if it means missing; or, if the column holds labels, train with `--nominal`")),
+            Some(value) => finite(value, cell, self.name),
+            None if looks_like_number(cell) => Err(unlike(format!("a decimal {mark}"), cell)),
+            None => Err(Error::data(format!("expected a number in column {name}, but found {}", quoted(cell)))
+                .help("correct it; or name it with `--na` if it means missing; or train with `--nominal` for labels")),
         })
     }
 }

@@ -11,6 +11,9 @@ use crate::options::ReadOptions;
 use crate::read::Source;
 use crate::read::cells::looks_like_number;
 
+/// The delimiter of a file with one column, since no text holds it.
+const UNIT_SEPARATOR: u8 = 0x1f;
+
 pub(super) struct Dialect {
     pub delimiter: u8,
     /// The first byte after any `sep=` line and comments.
@@ -47,6 +50,11 @@ pub(super) fn find(source: &Source, options: &ReadOptions, schema: Option<&Schem
             break;
         }
         start += line.len();
+    }
+    // Below a header that is one of the model's names, commas are decimal marks or text.
+    let first_line = source.text[start..].split(['\n', '\r']).next().unwrap_or_default().trim().trim_matches('"');
+    if schema.is_some_and(|schema| schema.features.iter().any(|feature| feature.name == first_line)) {
+        delimiter = delimiter.or(Some(UNIT_SEPARATOR));
     }
     let trained_with = || schema?.spelling.delimiter.as_deref().and_then(parse_delimiter);
     let delimiter = delimiter.or_else(|| guess(&source.text[start..], trained_with())).unwrap_or(b',');
@@ -98,13 +106,10 @@ fn fit(text: &str, delimiter: u8) -> Option<Fit> {
 }
 
 fn guess(text: &str, trained_with: Option<u8>) -> Option<u8> {
-    let some_lines = text.split_inclusive(['\n', '\r']).take(1000).scan(0, |end, line| {
-        (*end < 1 << 20).then(|| {
-            *end += line.len();
-            *end
-        })
-    });
-    let text = &text[..some_lines.last()?];
+    // Short enough that every delimiter's sample covers all of it, so their counts compare.
+    let lines = text.split_inclusive(['\n', '\r']).take(1000).enumerate();
+    let text =
+        &text[..lines.fold(0, |end, (index, line)| if index < 8 || end < 80_000 { end + line.len() } else { end })];
     // Commas come last, since they are also decimal marks.
     let delimiters = trained_with.into_iter().chain([b'\t', b';', b'|', SPACES, b',']);
     let mut fits: Vec<_> = delimiters.filter_map(|delimiter| Some((delimiter, fit(text, delimiter)?))).collect();

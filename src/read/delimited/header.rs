@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::dialect::{Dialect, commonest};
-use super::ragged;
 use super::records::{Record, Records};
+use super::rows::ragged;
+use super::votes::{Verdict, Votes};
 use crate::data::Schema;
 use crate::error::{Error, Result, counted};
 use crate::options::ReadOptions;
@@ -17,67 +18,7 @@ pub(super) struct Layout {
     /// The byte at which the header, or else the first row, starts.
     pub start: usize,
     pub data_start: usize,
-    /// Whether a row that equals the header is a second header, as in files joined end to end.
-    pub may_repeat: bool,
     pub note: Option<String>,
-}
-
-#[derive(PartialEq, Clone, Copy)]
-enum Verdict {
-    Names,
-    Data,
-    Unclear,
-}
-
-/// How a row's cells compare with the cells below them.
-#[derive(Default)]
-struct Votes {
-    words_over_numbers: usize,
-    numbers_over_numbers: usize,
-    new_words: usize,
-    repeated_words: usize,
-    counts_columns: bool,
-}
-
-impl Votes {
-    fn of<'a>(cells: impl Iterator<Item = &'a str>, below: &[Record], markers: &Markers) -> Self {
-        let is_value = |cell: &str| looks_like_number(cell) || looks_like_date(cell);
-        let (mut votes, mut numbers) = (Self::default(), Vec::new());
-        for (index, cell) in cells.enumerate().filter(|(_, cell)| !markers.is_missing(cell)) {
-            let column = || below.iter().map(|record| record.get(index)).filter(|cell| !markers.is_missing(cell));
-            let (first, values) = (column().take(40).count(), column().take(40).filter(|cell| is_value(cell)).count());
-            let repeats = column().any(|other| other == cell);
-            numbers.extend(cell.parse::<f64>());
-            match (is_value(cell), first > 0 && 10 * values >= 9 * first) {
-                (true, true) => votes.numbers_over_numbers += 1,
-                (false, true) if !repeats => votes.words_over_numbers += 1,
-                _ if repeats => votes.repeated_words += 1,
-                // Below free text, every cell is new.
-                _ if first > 4 && column().take(40).collect::<FxHashSet<_>>().len() == first => {}
-                _ => votes.new_words += 1,
-            }
-        }
-        votes.counts_columns =
-            numbers.len() > 2 && numbers.iter().enumerate().all(|(index, &number)| number == index as f64);
-        votes
-    }
-
-    fn verdict(&self) -> Verdict {
-        let for_data = self.numbers_over_numbers + self.repeated_words;
-        match (self.words_over_numbers, self.new_words) {
-            // pandas numbers the columns that have no name.
-            (_, _) if self.counts_columns && self.repeated_words == 0 => Verdict::Names,
-            // Perhaps a row of data with one mistyped number.
-            (1, 0) if for_data > 1 => Verdict::Unclear,
-            (1.., _) => Verdict::Names,
-            (0, 0) if for_data > 0 => Verdict::Data,
-            (0, new) if for_data == 0 || (self.numbers_over_numbers == 0 && new > 2 * for_data) => Verdict::Names,
-            (0, new) if self.repeated_words > new || (self.repeated_words == new && self.numbers_over_numbers > 0) => {
-                Verdict::Data
-            }
-            _ => Verdict::Unclear,
-        }
-    }
 }
 
 struct Finder<'a> {
@@ -87,6 +28,7 @@ struct Finder<'a> {
     /// The model's column names in lower case, for a second file.
     known_names: FxHashSet<String>,
     known_labels: FxHashSet<&'a str>,
+    known_width: usize,
 }
 
 pub(super) fn find(
@@ -106,6 +48,7 @@ pub(super) fn find(
             .flat_map(|attribute| attribute.labels().unwrap_or_default())
             .map(String::as_str)
             .collect(),
+        known_width: schema.map_or(0, Schema::width),
         known_names: attributes.map(|attribute| attribute.name.to_lowercase()).collect(),
     };
     let first =
@@ -145,7 +88,7 @@ pub(super) fn find(
 
 impl Finder<'_> {
     fn votes(&self, row: &Record, below: usize) -> Votes {
-        Votes::of(row.cells(), &self.sample[below..], &self.markers)
+        Votes::of(row, &self.sample[below..], &self.markers)
     }
 
     fn judge(&self, row: &Record, below: usize) -> Verdict {
@@ -178,28 +121,20 @@ impl Finder<'_> {
         let in_table = |record: &Record| {
             (record.len() == width || record.filled_to() == filled_to) && 2 * record.filled() > filled
         };
-        let mut first = self.sample.iter().position(in_table)?;
-        // A title may itself have several cells; then the real header is fuller, or stands apart.
-        while let [title, next, _, ..] = &self.sample[first..] {
-            let between = &self.source.text[title.span.end..next.span.start];
-            let stands_apart = !between
-                .strip_prefix('\n')
-                .filter(|_| self.source.text[..title.span.end].ends_with('\r'))
-                .unwrap_or(between)
-                .is_empty();
-            let names_an_index = title.get(0).is_empty() && title.filled() + 1 == next.filled();
-            let is_fuller = next.filled() > title.filled() && !names_an_index;
-            let votes = self.votes(next, first + 2);
-            if !(is_fuller || stands_apart)
-                || votes.verdict() != Verdict::Names
-                || votes.numbers_over_numbers + votes.repeated_words > 0
-                || self.sample.len() < first + 6
-            {
-                break;
+        let first = self.sample.iter().position(in_table)?;
+        // Titles may have several cells themselves. Then the real header is fuller than each, or stands apart.
+        let is_header = |&next: &usize| {
+            let (titles, row) = (&self.sample[first..next], &self.sample[next]);
+            let names_an_index = |title: &Record| title.get(0).is_empty() && title.filled() + 1 == row.filled();
+            let is_fuller = titles.iter().all(|title| row.filled() > title.filled() && !names_an_index(title));
+            let above = self.source.text[titles[titles.len() - 1].span.start..row.span.start].replace("\r\n", "\n");
+            let stands_apart = above.matches(['\n', '\r']).count() > 1 && !above.contains('"');
+            (is_fuller || stands_apart) && row.filled_to() >= filled_to && {
+                let votes = self.votes(row, next + 1);
+                votes.verdict() == Verdict::Names && votes.for_data() == 0
             }
-            first += 1;
-        }
-        Some(first)
+        };
+        Some((first + 1..self.sample.len().saturating_sub(4)).take(12).find(is_header).unwrap_or(first))
     }
 
     /// A row of units below the names would otherwise turn every column of numbers into labels.
@@ -209,7 +144,7 @@ impl Finder<'_> {
             return Ok(());
         };
         let votes = self.votes(second, first + 2);
-        if votes.words_over_numbers < 2 || votes.numbers_over_numbers > 0 || votes.repeated_words > 0 {
+        if votes.words_over_numbers < 2 || votes.for_data() > 0 {
             return Ok(());
         }
         let error = Error::data("this row looks like a second header: it has words above columns of numbers");
@@ -238,8 +173,7 @@ impl Finder<'_> {
     fn with_header(&self, header: &Record, unnamed: usize, data_start: usize) -> Layout {
         let names = std::iter::repeat_n("", unnamed).chain(header.cells().take(header.filled_to()));
         let names: Vec<_> = names.map(str::to_owned).collect();
-        let may_repeat = !names.iter().all(|name| looks_like_number(name)) && names.len() > 1;
-        Layout { width: names.len(), names: Some(names), start: header.span.start, data_start, may_repeat, note: None }
+        Layout { width: names.len(), names: Some(names), start: header.span.start, data_start, note: None }
     }
 
     fn without_header(&self, first: usize) -> Layout {
@@ -254,8 +188,10 @@ impl Finder<'_> {
             .map(Record::filled_to)
             .max()
             .unwrap_or(length);
+        // In a second file, a column with no values still holds its place.
+        let width = width.max(length.min(self.known_width));
         let note = (first > 0)
             .then(|| format!("took the first {} for a title, since the table has no header", counted(first, "line")));
-        Layout { names: None, width, start, data_start: start, may_repeat: false, note }
+        Layout { names: None, width, start, data_start: start, note }
     }
 }
