@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::data::Table;
+use crate::data::{Column, Table};
 use crate::tolerance::above;
 use crate::tree::{Counts, NodeId, Split, Tally, Test, Tree};
 
@@ -85,24 +85,15 @@ impl<'a> Descent<'a> {
     pub fn fork(&mut self, id: NodeId, split: &Split, range: Range<usize>, weigh: impl Fn(usize, f64) -> f64) {
         let (width, column) = (split.children.len(), &self.table.columns[split.feature]);
         let rows = &mut self.rows[range.clone()];
-        self.branches.clear();
-        let values = rows.iter().map(|row| column.get(row.index as usize));
-        match split.test {
-            Test::AtMost(threshold) => {
-                self.branches.extend(values.map(|value| u32::from(value > threshold) + 2 * u32::from(value.is_nan())))
+        let mut bounds = match (&split.test, column) {
+            (&Test::AtMost(threshold), Column::Dense(values)) => group_in_two(rows, &mut self.spare, values, threshold),
+            (test, _) => {
+                self.branches.clear();
+                self.branches
+                    .extend(rows.iter().map(|row| test.branch(column.get(row.index as usize)).unwrap_or(width) as u32));
+                group(rows, &mut self.spare, &self.branches, width)
             }
-            _ => self.branches.extend(values.map(|value| split.test.branch(value).unwrap_or(width) as u32)),
-        }
-        let mut bounds = vec![0; width + 2];
-        self.branches.iter().for_each(|&branch| bounds[branch as usize + 1] += 1);
-        bounds.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
-        self.spare.clear();
-        self.spare.extend_from_slice(rows);
-        for (&row, &branch) in self.spare.iter().zip(&self.branches) {
-            let next = &mut bounds[branch as usize + 1];
-            rows[*next] = row;
-            *next += 1;
-        }
+        };
         bounds.iter_mut().for_each(|bound| *bound += range.start);
 
         let mut fork = Fork { id, bounds, shares: Vec::new(), next_branch: 0, length: self.rows.len() };
@@ -135,6 +126,46 @@ impl<'a> Descent<'a> {
         self.rows[first_shared..].iter_mut().for_each(|row| row.weight *= share);
         Some(Step::Branch(fork.id, branch, fork.length..self.rows.len()))
     }
+}
+
+/// Groups the rows by branch, keeping their order, and returns the groups' bounds.
+fn group(rows: &mut [Row], spare: &mut Vec<Row>, branches: &[u32], width: usize) -> Vec<usize> {
+    let mut bounds = vec![0; width + 2];
+    branches.iter().for_each(|&branch| bounds[branch as usize + 1] += 1);
+    bounds.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
+    spare.clear();
+    spare.extend_from_slice(rows);
+    for (&row, &branch) in spare.iter().zip(branches) {
+        let next = &mut bounds[branch as usize + 1];
+        rows[*next] = row;
+        *next += 1;
+    }
+    bounds
+}
+
+/// The same for a threshold, in one pass with no branch on the values.
+fn group_in_two(rows: &mut [Row], spare: &mut Vec<Row>, values: &[f64], threshold: f64) -> Vec<usize> {
+    if spare.len() < rows.len() {
+        spare.resize(rows.len(), Row::default());
+    }
+    // High rows fill `spare` from its start, and rows with no value from its end.
+    let (size, spare) = (rows.len(), &mut spare[..rows.len()]);
+    let (mut low, mut high, mut missing) = (0, 0, 0);
+    for at in 0..size {
+        let (row, value) = (rows[at], values[rows[at].index as usize]);
+        if value.is_nan() {
+            missing += 1;
+            spare[size - missing] = row;
+            continue;
+        }
+        (rows[low], spare[high]) = (row, row);
+        low += usize::from(value <= threshold);
+        high += usize::from(value > threshold);
+    }
+    rows[low..low + high].copy_from_slice(&spare[..high]);
+    spare[size - missing..].reverse();
+    rows[low + high..].copy_from_slice(&spare[size - missing..]);
+    vec![0, low, low + high, size]
 }
 
 /// Visits each node that some of `rows` reach, with missing values shared out as in training.

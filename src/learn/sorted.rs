@@ -46,7 +46,8 @@ impl Levels {
         let (low, high) = (self.value(below), self.value(above));
         let middle = Some(low.midpoint(high)).filter(|&middle| middle < high).unwrap_or(low);
         if !midpoint {
-            return self.values[self.count_up_to(middle) - 1];
+            let between = &self.values[below as usize..above as usize];
+            return between[between.partition_point(|&level| level <= middle) - 1];
         }
         // Midway between 1.5 and 1.6 is 1.55, whatever noise the sum leaves in the last digit.
         let tidy = format!("{middle:.14e}").parse().unwrap_or(middle);
@@ -72,6 +73,11 @@ pub(super) fn sort(table: &Table) -> (Vec<Levels>, Sample) {
 }
 
 fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare: &mut Vec<u64>) -> Levels {
+    if let Column::Dense(values) = column
+        && let Some(levels) = rank_small_integers(values, is_nominal, entries)
+    {
+        return levels;
+    }
     // Sorting by the 32-bit float is much faster, and leaves only near ties to put right.
     let (rows, stored) = column.parts();
     for (index, (entry, &value)) in entries.iter_mut().zip(stored).enumerate() {
@@ -112,6 +118,35 @@ fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare: &mut Vec<
     values.shrink_to_fit();
     let has_close_values = !values.windows(2).all(|pair| are_apart(pair[0], pair[1]));
     Levels { values, is_nominal, omitted: omitted.map(|rank| rank as u32), has_close_values }
+}
+
+/// Counts, codes and most labels are whole numbers below 255, which one counting pass sorts.
+fn rank_small_integers(values: &[f64], is_nominal: bool, entries: &mut [u64]) -> Option<Levels> {
+    let key = |value: f64| if value.is_nan() { 255 } else { usize::from(value as u8) };
+    let mut next = [0u64; 256];
+    for &value in values {
+        if !value.is_nan() && (f64::from(value as u8) != value || value >= 255.0) {
+            return None;
+        }
+        next[key(value)] += 1;
+    }
+    let present: Vec<_> = (0..255).filter(|&key| next[usize::from(key)] > 0).map(|key: u8| f64::from(key)).collect();
+    let mut ranks = [MISSING; 256];
+    present
+        .iter()
+        .enumerate()
+        .for_each(|(rank, &value)| ranks[key(value)] = if is_nominal { value as u32 } else { rank as u32 });
+    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    for (row, key) in values.iter().map(|&value| key(value)).enumerate() {
+        entries[next[key] as usize] = Entry::new(ranks[key], row as u32).0;
+        next[key] += 1;
+    }
+    Some(Levels {
+        values: if is_nominal { Vec::new() } else { present },
+        is_nominal,
+        omitted: None,
+        has_close_values: false,
+    })
 }
 
 /// A stable sort by the upper 32 bits.

@@ -25,7 +25,8 @@ pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -
         return Err(Error::usage("this writes source code, which does not belong in a .json file")
             .help("`treegen train` saves a model"));
     }
-    let input = console.open(&path)?;
+    // The process is about to end, so freeing the table would be wasted time.
+    let input = std::mem::ManuallyDrop::new(console.open(&path)?);
     console.notes(input.code_note());
     match destination.file() {
         Some(file) => destination.send_files(&input.model().emit_files(&options, file)?, &[&path], &options),

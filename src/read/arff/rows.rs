@@ -33,7 +33,7 @@ pub(super) fn read(source: &Source, start: usize, declarations: &[Declaration]) 
     let sparse = size < lines.saturating_mul(declarations.len());
     let parser = Parser::new(declarations, sparse);
 
-    let piece_size = (declarations.len() * 256).max(1 << 16);
+    let piece_size = (declarations.len() * 256).max(size / 256).clamp(1 << 14, 1 << 22);
     let mut pieces = Vec::new();
     let mut from = start;
     while from < bytes.len() {
@@ -45,7 +45,7 @@ pub(super) fn read(source: &Source, start: usize, declarations: &[Declaration]) 
 
     let mut all = Rows::new(declarations.len(), sparse, lines);
     // A few pieces at a time, so that no second copy of the table builds up.
-    for wave in pieces.chunks(16 * rayon::current_num_threads()) {
+    for wave in pieces.chunks(4 * rayon::current_num_threads()) {
         let capacity = |piece: &Range<usize>| (lines as f64 * piece.len() as f64 / size as f64 * 1.1) as usize + 1;
         let parts: Vec<_> =
             wave.par_iter().map(|piece| parser.piece(Tokens::new(source, piece.clone()), capacity(piece))).collect();

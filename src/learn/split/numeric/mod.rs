@@ -1,0 +1,91 @@
+//! The best threshold of a numeric feature, in one pass over its sorted rows.
+
+mod weighted;
+mod whole_rows;
+
+use super::{Candidate, Known, Shape, Splitter};
+use crate::learn::impurity::Impurity;
+use crate::learn::sorted::are_apart;
+use crate::tolerance::{EPSILON, above, at_least};
+
+/// Memory that one scan leaves for the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    sides: Vec<whole_rows::Sides>,
+    blocks: weighted::Blocks,
+}
+
+/// The best cut so far. A cut's score is minus the impurity that it leaves.
+struct Scan {
+    /// The score that the next holder must exceed, and by how much each holder raises it.
+    bar: f64,
+    margin: f64,
+    holder: Option<Cut>,
+    /// The least weight on each side.
+    least: f64,
+    admissible: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Cut {
+    score: f64,
+    ranks: (u32, u32),
+    low_weight: f64,
+}
+
+impl Scan {
+    #[inline]
+    fn hold(&mut self, cut: Cut) {
+        (self.bar, self.holder) = (cut.score + self.margin, Some(cut));
+    }
+
+    /// Considers the cut between two ranks, with these weights on its sides.
+    #[inline(always)]
+    fn consider(&mut self, known: &Known, minds_gaps: bool, ranks: (u32, u32), (low, high): (f64, f64), score: f64) {
+        let has_room = at_least(low, self.least) & at_least(high, self.least);
+        let is_admissible = has_room && may_cut(known, minds_gaps, ranks.0, ranks.1);
+        self.admissible += usize::from(is_admissible);
+        if score > self.bar && is_admissible {
+            self.hold(Cut { score, ranks, low_weight: low });
+        }
+    }
+}
+
+pub(super) fn candidate(splitter: &Splitter, known: &Known, scratch: &mut Scratch) -> Option<Candidate> {
+    let settings = splitter.settings;
+    let mut least = settings.min_leaf;
+    if settings.is_c45() {
+        let tenth = 0.1 * known.weight / splitter.class_count as f64;
+        if !at_least(least, tenth) {
+            least = if above(tenth, 25.0) { 25.0 } else { tenth };
+        }
+        if above(2.0 * least, known.row_count() as f64) {
+            return None;
+        }
+    }
+    let unsplit = settings.impurity.of(known.totals.iter().copied());
+    let margin = splitter.margin * known.node_weight;
+    let mut scan =
+        Scan { bar: splitter.score_to_beat() - unsplit + margin, margin, holder: None, least, admissible: 0 };
+    let minds_gaps = settings.is_c45() && known.levels.has_close_values;
+    if settings.impurity == Impurity::Gini {
+        weighted::scan_gini(&mut scan, known, minds_gaps);
+    } else if known.sample.weights.is_none() && known.omitted_rows() == 0 {
+        whole_rows::scan(&mut scan, known, minds_gaps, &splitter.n_log_n, &mut scratch.sides);
+    } else {
+        scratch.blocks.scan_entropy(&mut scan, known, minds_gaps);
+    }
+
+    let cut = scan.holder?;
+    let mut gain = splitter.gain(known, cut.score + unsplit);
+    if settings.mdl {
+        gain -= splitter.n_log_n[scan.admissible] / scan.admissible as f64 / known.node_weight;
+    }
+    (gain >= EPSILON || !settings.is_c45())
+        .then(|| splitter.two_way(known, gain, cut.low_weight, Shape::Cut(cut.ranks.0, cut.ranks.1)))
+}
+
+#[inline]
+fn may_cut(known: &Known, minds_gaps: bool, below: u32, above: u32) -> bool {
+    below != above && (!minds_gaps || are_apart(known.levels.value(below), known.levels.value(above)))
+}
