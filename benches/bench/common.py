@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 from . import tables
@@ -72,13 +71,13 @@ def accuracy(*arguments: object) -> float:
 
 
 def seconds(work: Callable[[], object], runs: int = 1) -> float:
-    """The median time of some runs."""
+    """The best time of some runs, which is the least disturbed by other work."""
     times = []
     for _ in range(runs):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
-    return median(times)
+    return min(times)
 
 
 def weka_seconds(table: Path) -> float:

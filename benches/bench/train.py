@@ -16,7 +16,7 @@ def measure(path: Path, folder: Path) -> list[str]:
     as_text = frame.astype({name: object for name in frame.select_dtypes("category")})
     as_text = as_text.fillna({name: "" for name in frame.select_dtypes("category")})
     learner = ydf.CartLearner(label="label", max_depth=-1, min_examples=2, validation_ratio=0.0, num_threads=2)
-    ours = seconds(lambda: treegen(path, "-o", folder / "rule.rs"), runs=11)
+    ours = seconds(lambda: treegen(path, "-o", folder / "rule.rs"), runs=15)
     peers = [
         weka_seconds(path),
         float(call(RSCRIPT, HARNESS / "time_c50.R", folder / "table.csv")) if RSCRIPT.exists() else None,
