@@ -20,7 +20,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             Model::from_json(&model.to_json()).expect("what is saved must load");
             model.predict(&vec![f64::NAN; model.schema().features().len()]);
             let _ = model.emit(&options.lang([Lang::Rust, Lang::C, Lang::Java][bytes.len() / 6 % 3]));
-            let _ = model.show([TreeFormat::Text, TreeFormat::Rules, TreeFormat::Svg, TreeFormat::Matrix][bytes.len() / 18 % 4]);
+            let _ = model
+                .show([TreeFormat::Text, TreeFormat::Rules, TreeFormat::Svg, TreeFormat::Matrix][bytes.len() / 18 % 4]);
         }
         Err(error) => drop(error.to_string()),
     }
