@@ -69,8 +69,9 @@ impl OutputFile {
 
     fn check_replaceable(&self, inputs: &[&Path]) -> Result<()> {
         let Some(target) = self.path.canonicalize().ok().filter(|target| target.is_file()) else { return Ok(()) };
-        let real =
-            |input: &&Path| if *input == "-" { Path::new("/dev/stdin").canonicalize() } else { input.canonicalize() };
+        let real = |input: &&Path| {
+            if input.as_os_str() == "-" { Path::new("/dev/stdin").canonicalize() } else { input.canonicalize() }
+        };
         if inputs.iter().filter_map(|input| real(input).ok()).any(|input| input == target) {
             return Err(Error::data(format!("{} is an input, so it will not be overwritten", self.path.display()))
                 .help("write to another file"));

@@ -24,9 +24,9 @@ pub(crate) struct Source {
 impl Source {
     /// Reads a file, or standard input for `-`.
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let shown = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
+        let shown = if path.as_os_str() == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
         let unreadable = |error: io::Error| Error::data(format!("cannot read {shown}: {error}"));
-        let bytes = if path == "-" {
+        let bytes = if path.as_os_str() == "-" {
             read_within(io::stdin().lock(), 0, &limits::FILE_BYTES)
         } else {
             let file = std::fs::File::open(path).map_err(unreadable)?;

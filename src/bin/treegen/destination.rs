@@ -19,7 +19,7 @@ pub struct Destination {
 
 impl Destination {
     pub fn file(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| *path != "-" || self.check)
+        self.output.as_deref().filter(|path| path.as_os_str() != "-" || self.check)
     }
 
     /// What the file's name says that it holds.

@@ -30,7 +30,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let (options, paths) = (&arguments.flags.0, [&*arguments.input, &*arguments.rows]);
-    if paths == ["-", "-"] {
+    if paths.iter().all(|path| path.as_os_str() == "-") {
         return Err(Error::usage("only one of the two files can be standard input"));
     }
     let format = match (arguments.format.as_deref().or(arguments.destination.extension()), arguments.probabilities) {
