@@ -85,16 +85,6 @@ impl Error {
         self
     }
 
-    /// Points at the bytes `span` of a whole file's text.
-    pub(crate) fn at(self, text: &str, span: Range<usize>) -> Self {
-        let at = floor_boundary(text, span.start);
-        let before = &text[..at];
-        let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
-        let end = text[at..].find(['\n', '\r']).map_or(text.len(), |length| at + length);
-        let line_ends = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-        self.on_line(line_ends + 1, &text[start..end], at - start..span.end.max(at) - start)
-    }
-
     /// Whether the options or the data are at fault.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

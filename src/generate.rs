@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::emit::{self, Request, java_class, snake_name};
 use crate::error::{Error, Result};
-use crate::options::{Lang, Missing, Options, Stage};
-use crate::output::OutputFile;
+use crate::options::{Lang, Missing, Options, Stage, Value};
+use crate::output::{OutputFile, output_format};
 use crate::tree::Model;
 
 /// A file's name without its folder and extensions.
@@ -24,11 +24,18 @@ fn extension(path: &Path) -> String {
 impl Options {
     /// The language asked for, else the one that a file's extension says, else Rust.
     pub fn lang_for(&self, path: impl AsRef<Path>) -> Lang {
-        self.emit.lang.unwrap_or(match extension(path.as_ref()).as_str() {
-            "c" | "h" | "cc" | "cpp" | "hpp" => Lang::C,
-            "java" => Lang::Java,
-            _ => Lang::Rust,
-        })
+        self.checked_lang_for(path.as_ref()).ok().or(self.emit.lang).unwrap_or_default()
+    }
+
+    /// Like [`Options::lang_for`], but it is a wrong call if the extension plainly means something else.
+    pub fn checked_lang_for(&self, path: &Path) -> Result<Lang> {
+        if extension(path) == "json" {
+            return Err(
+                Error::usage("source code does not belong in a .json file").help("`treegen train` saves a model")
+            );
+        }
+        let asked = self.emit.lang.map(|lang| Lang::CHOICES[lang as usize]);
+        Ok(Lang::from_text(output_format(path, asked, Lang::CHOICES)?).unwrap_or_default())
     }
 
     /// The name of the Rust module, the C prefix or the Java class: `name`, else one made from `stem`.
@@ -72,18 +79,17 @@ impl Model {
     /// ```
     pub fn emit_files(&self, options: &Options, path: impl AsRef<Path>) -> Result<Vec<OutputFile>> {
         let (path, stem) = (path.as_ref(), stem(path.as_ref()));
-        let lang = options.lang_for(path);
+        let lang = options.checked_lang_for(path)?;
         let mut name = options.unit_name(lang, &stem);
-        if lang == Lang::Java && extension(path) == "java" && options.emit.name.is_none() {
-            name = java_class(&stem, true);
+        if lang == Lang::Java && extension(path) == "java" {
+            name = java_class(options.emit.name.as_deref().unwrap_or(&stem), true);
             if name != stem {
-                let error = Error::usage(format!(
-                    "Java names a class after its file, and `{stem}` cannot be the name of this one"
-                ));
+                let error =
+                    Error::usage(format!("Java names a file after its class, and this class would be `{name}`"));
                 return Err(error.help(format!("write to {name}.java")));
             }
         }
-        let header = (lang == Lang::C && matches!(extension(path).as_str(), "c" | "cc" | "cpp"))
+        let header = (lang == Lang::C && matches!(extension(path).as_str(), "c" | "cc" | "cpp" | "cxx"))
             .then(|| path.with_extension("h"));
         let header_name = header.as_ref().and_then(|header| header.file_name()).map(|name| name.to_string_lossy());
         let (text, header_text) = self.source(options, lang, &name, header_name.as_deref())?;

@@ -108,7 +108,7 @@ fn saved_model(source: &Source, options: &Options) -> Result<Model> {
             spec.flag()
         ));
         let help = match spec.name {
-            "sheet" | "encoding" | "delimiter" | "decimal" | "header" | "no_header" => {
+            "sheet" | "encoding" | "delimiter" | "decimal" | "header" | "no_header" | "skip_lines" => {
                 format!("for a file of rows, say `--rows-{}`", spec.flag())
             }
             _ => "drop it, or train again from the table".to_owned(),

@@ -46,7 +46,7 @@ mod tree;
 mod verify;
 mod view;
 
-pub use data::{Attribute, Schema, Table, TableBuilder};
+pub use data::{Attribute, Schema, Survey, Table, TableBuilder};
 pub use error::{Error, ErrorKind, Result};
 pub use eval::{ClassScores, Protocol, Scores};
 pub use input::Input;
@@ -55,7 +55,7 @@ pub use options::{
     Algorithm, Arity, Criterion, DecimalMark, Lang, Layout, Missing, Number, OptionSpec, Options, Prune, Search,
     SelfTest, Stage,
 };
-pub use output::OutputFile;
+pub use output::{OutputFile, discard_unfinished_files, output_format};
 pub use train::Trainer;
 pub use tree::{Model, Prediction};
 pub use verify::{Verified, Verifier};

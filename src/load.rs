@@ -1,9 +1,8 @@
 //! The public ways to read a table.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use crate::data::{Schema, Table};
+use crate::data::{Survey, Table};
 use crate::error::Result;
 use crate::options::{Options, ReadOptions};
 use crate::read::{self, Source, Wanted};
@@ -33,6 +32,13 @@ impl Table {
     }
 }
 
+impl Survey {
+    /// Reads a file as [`Table::read`] does. A column that cannot be read is described, and is no error.
+    pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        read::survey(&Source::open(path.as_ref(), &options.read)?, &options.read)
+    }
+}
+
 impl Model {
     /// Reads rows to predict. Columns and labels are matched by name, and no type is guessed again.
     ///
@@ -47,23 +53,35 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn read_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        second_file(path.as_ref(), options, &self.schema, self.tree.tested_features(), false)
+        second_file(
+            path.as_ref(),
+            options,
+            &Wanted {
+                schema: &self.schema,
+                features: self.tree.tested_features(),
+                class: false,
+                is_for_learning: false,
+            },
+        )
     }
 
     /// Like [`Model::read_rows`], but each row's class is needed too, to [score](Model::score) on.
     pub fn read_labelled_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        second_file(path.as_ref(), options, &self.schema, self.tree.tested_features(), true)
+        second_file(
+            path.as_ref(),
+            options,
+            &Wanted {
+                schema: &self.schema,
+                features: self.tree.tested_features(),
+                class: true,
+                is_for_learning: false,
+            },
+        )
     }
 }
 
-pub(crate) fn second_file(
-    path: &Path,
-    options: &Options,
-    schema: &Arc<Schema>,
-    features: Vec<usize>,
-    class: bool,
-) -> Result<Table> {
-    let spelling = &schema.spelling;
+pub(crate) fn second_file(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {
+    let spelling = &wanted.schema.spelling;
     let options = ReadOptions {
         na: spelling.na.clone(),
         only_na: spelling.only_na,
@@ -71,5 +89,5 @@ pub(crate) fn second_file(
         encoding: options.read.encoding.clone().or_else(|| spelling.encoding.clone()),
         ..options.read.clone()
     };
-    read::rows(&Source::open(path, &options)?, &options, &Wanted { schema, features, class })
+    read::rows(&Source::open(path, &options)?, &options, wanted)
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::learn::{Gains, Learner, Progress, Settings};
 use crate::load::second_file;
 use crate::options::{Missing, Options, Stage};
-use crate::read::keep_rows_where;
+use crate::read::{Wanted, keep_rows_where};
 use crate::tree::Model;
 
 /// A table with checked options: ready to fit, score or report on.
@@ -48,8 +48,13 @@ impl<'a> Trainer<'a> {
     /// Checks the options, and reads the validation file if they name one.
     pub fn new(table: &'a Table, options: &'a Options) -> Result<Self> {
         let settings = Settings::new(&options.learn)?;
-        let read =
-            |path: &Path| second_file(path, &Options::new(), &table.schema, (0..table.columns.len()).collect(), true);
+        let wanted = Wanted {
+            schema: &table.schema,
+            features: (0..table.columns.len()).collect(),
+            class: true,
+            is_for_learning: true,
+        };
+        let read = |path: &Path| second_file(path, &Options::new(), &wanted);
         let validation = options.learn.validation.as_deref().map(read).transpose()?;
         if let Some(empty) = validation.as_ref().filter(|rows| rows.labelled_rows().is_empty()) {
             return Err(Error::data("no row to prune on has one of the table's classes").in_file(&empty.source));

@@ -88,7 +88,7 @@ fn a_unit_stands_in_the_fields_name() {
         "@relation r\n@attribute w numeric\n@attribute big numeric\n@attribute c {x,y}\n@data\n0.25,1e6,x\n1.5,3e6,y\n",
     );
     let source = |flags| Model::fit(&table, &options(flags)).unwrap().emit(&options("")).unwrap();
-    assert!(source("number=i16").contains("pub w_x100: i16") && source("number=i16").contains("pub big_div100: i16"));
+    assert!(source("number=i16").contains("pub w_x100: i16") && source("number=i16").contains("pub big_div1000: i16"));
     assert!(
         source("number=i32 scale=w=1000").contains("pub w_x1000: i32")
             && source("number=i32").contains("pub big_x1: i32")

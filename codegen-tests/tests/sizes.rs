@@ -31,18 +31,18 @@ fn a_tree_5_000_levels_deep() {
 
 #[test]
 fn thousands_of_labels() {
-    let labels: Vec<_> = (0..3400).map(|label| format!("label {label}")).collect();
+    let labels: Vec<_> = (0..2400).map(|label| format!("label {label}")).collect();
     let labels: Vec<_> = labels.iter().map(String::as_str).collect();
     let table =
         Shape { rows: 40_000, names: &["size", "code"], labels: &labels, missing: 0.0, noise: 0.0, ..Shape::default() }
             .table(2);
-    assert!(check(&table, "algorithm=id3 max_depth=2").node_count() > 3400);
+    assert!(check(&table, "algorithm=id3 max_depth=2").node_count() > 2400);
     check(&table, "algorithm=cart prune=none max_depth=4 missing=heaviest");
 }
 
 #[test]
 fn java_refuses_an_enum_that_it_cannot_hold() {
-    let labels = (0..3401).map(|label| format!("v{label}")).collect::<Vec<_>>().join(",");
+    let labels = (0..2401).map(|label| format!("v{label}")).collect::<Vec<_>>().join(",");
     let table = arff(&format!("@relation r\n@attribute zip {{{labels}}}\n@attribute c {{x}}\n@data\nv1,x\n"));
     let error = Model::fit(&table, &options("")).unwrap().emit(&options("lang=java")).unwrap_err().to_string();
     assert!(error.contains("`zip`") && error.contains("--ignore"), "{error}");

@@ -22,8 +22,14 @@ pub(crate) const LINE_BYTES: Limit = Limit {
     most: 16_000_000,
     unit: "byte",
     holder: "a line",
-    help: "check that the file is a table with a row a line",
+    help: "check that the file is a table with one row per line",
 };
+#[cfg(feature = "workbooks")]
+pub(crate) const SHEET_ROWS: Limit = Limit { most: 1 << 24, unit: "row", holder: "a sheet", help: SHRINK_SHEET };
+#[cfg(feature = "workbooks")]
+pub(crate) const SHEET_CELLS: Limit = Limit { most: 20_000_000, unit: "cell", holder: "a sheet", help: SHRINK_SHEET };
+#[cfg(feature = "workbooks")]
+const SHRINK_SHEET: &str = "delete stray cells outside the table, or save it as CSV";
 pub(crate) const COLUMNS: Limit =
     Limit { most: 200_000, unit: "column", holder: "a table", help: "check the delimiter, or remove columns" };
 pub(crate) const LABELS: Limit = Limit {
@@ -34,6 +40,13 @@ pub(crate) const LABELS: Limit = Limit {
 };
 pub(crate) const CLASSES: Limit =
     Limit { most: 10_000, unit: "label", holder: "the class", help: "choose another column with `--target`" };
+
+pub(crate) const RANKED_PROBABILITIES: Limit = Limit {
+    most: 20_000_000,
+    unit: "point",
+    holder: "the ROC curves of an evaluation",
+    help: "test on fewer rows with `--split`, drop `--laplace`, or group the classes",
+};
 
 impl Limit {
     pub fn check(&self, amount: usize) -> Result<()> {

@@ -2,17 +2,24 @@
 
 mod builder;
 mod column;
+mod dates;
 mod folds;
 mod labels;
 pub(crate) mod limits;
 mod schema;
+mod survey;
 mod table;
 
 pub use builder::TableBuilder;
 pub(crate) use column::Column;
+pub(crate) use dates::DateFormat;
+#[cfg(feature = "workbooks")]
+pub(crate) use dates::{date_text, time_text};
 pub(crate) use folds::Folds;
 pub(crate) use labels::sorted_labels;
 pub use schema::{Attribute, Schema};
 pub(crate) use schema::{Kind, LeftOut, Spelling};
+pub use survey::Survey;
+pub(crate) use survey::SurveyedColumn;
 pub(crate) use table::NO_CLASS;
 pub use table::Table;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::DateFormat;
 use crate::error::{counted, quoted};
 use crate::options::DecimalMark;
 
@@ -31,10 +32,10 @@ pub struct Attribute {
 #[serde(tag = "type", rename_all = "lowercase")]
 pub(crate) enum Kind {
     Numeric,
-    /// Milliseconds since 1970 in UTC, read with a `strptime` format or, without one, as ISO 8601.
+    /// Milliseconds since 1970 in UTC.
     Date {
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        format: Option<String>,
+        #[serde(default, skip_serializing_if = "DateFormat::is_iso")]
+        format: DateFormat,
     },
     Nominal {
         labels: Vec<String>,
@@ -120,8 +121,11 @@ impl Attribute {
         self.labels().is_some()
     }
 
-    pub(crate) fn is_date(&self) -> bool {
-        matches!(self.kind, Kind::Date { .. })
+    pub(crate) fn date_format(&self) -> Option<&DateFormat> {
+        match &self.kind {
+            Kind::Date { format } => Some(format),
+            _ => None,
+        }
     }
 
     /// The label at `index`, which the caller knows to exist.
@@ -131,5 +135,12 @@ impl Attribute {
 
     pub(crate) fn label_count(&self) -> usize {
         self.labels().map_or(0, <[_]>::len)
+    }
+}
+
+/// The column's name in backticks, safe to show on a terminal.
+impl std::fmt::Display for Attribute {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&quoted(&self.name))
     }
 }

@@ -22,10 +22,11 @@ pub(super) trait Spelling: Sync {
 pub(super) fn bodies(
     functions: &Functions,
     spelling: &impl Spelling,
+    is_weighted: bool,
     level: impl Fn(usize) -> usize + Sync,
 ) -> Vec<String> {
     let body = |(function, &start): (usize, &StepId)| {
-        let mut writer = Writer { steps: &functions.steps, spelling, out: String::new() };
+        let mut writer = Writer { steps: &functions.steps, spelling, is_weighted, out: String::new() };
         writer.step(start, level(function));
         writer.out.pop();
         writer.out
@@ -36,6 +37,7 @@ pub(super) fn bodies(
 struct Writer<'a, S> {
     steps: &'a [Step],
     spelling: &'a S,
+    is_weighted: bool,
     out: String,
 }
 
@@ -51,7 +53,7 @@ impl<S: Spelling> Writer<'_, S> {
             &Step::Answer { label, right, rows } => {
                 indent(&mut self.out, level);
                 self.out.extend(["return ", self.spelling.label(label), ";"]);
-                support(&mut self.out, right, rows);
+                support(&mut self.out, right, rows, self.is_weighted);
                 self.out.push('\n');
             }
             Step::Blend => self.line(level, &["return ", &self.spelling.blend(), ";"]),

@@ -1,6 +1,6 @@
 //! Comments, in which users' text stays text, and the layout of lines.
 
-use std::fmt::Write as _;
+use crate::tree::amount;
 
 /// Plain ASCII that can neither end a comment nor become code inside one, in any of the languages.
 pub(super) fn comment(text: &str) -> String {
@@ -34,16 +34,11 @@ pub(super) fn javadoc(comment: &str) -> String {
 }
 
 /// The remark beside a leaf.
-pub(super) fn support(out: &mut String, right: f64, rows: f64) {
-    let hundredths = |count: f64| (count * 100.0).round() / 100.0;
-    let _ = match rows {
-        0.0 => write!(out, " // no training rows"),
-        1.0 => write!(out, " // {} of 1 row", hundredths(right)),
-        ..1e15 if right.fract() == 0.0 && rows.fract() == 0.0 => {
-            write!(out, " // {} of {} rows", right as u64, rows as u64)
-        }
-        _ => write!(out, " // {} of {} rows", hundredths(right), hundredths(rows)),
-    };
+pub(super) fn support(out: &mut String, right: f64, rows: f64, is_weighted: bool) {
+    out.extend([
+        " // ",
+        &if rows == 0.0 { "no training rows".to_owned() } else { amount(Some(right), rows, is_weighted) },
+    ]);
 }
 
 /// Words on lines of at most `width`, each line but the first starting with `indent`.

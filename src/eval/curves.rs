@@ -27,7 +27,8 @@ impl Trainer<'_> {
         // Folds give different trees, so the curve is that of one split.
         let protocol = if let Protocol::CrossValidation(_) = protocol { &Protocol::Split(66.0) } else { protocol };
         let settings = &self.learner.settings;
-        let [training, test] = protocol.tables(self.table, &protocol.rounds(self.table, settings.seed)?[0]);
+        let [training, test] =
+            protocol.tables(self.table, &protocol.rounds(self.table, settings.seed)?.next().unwrap_or_default());
         let grown = self.fit_on(&training, &self.learner.with(settings.unpruned()), progress.part(2))?;
         let pruned = self.fit_on(&training, &self.learner, progress.part(2))?;
         Ok(Growth {

@@ -17,6 +17,7 @@ use crate::learn::{Learner, Progress};
 use crate::load::second_file;
 use crate::options::Options;
 use crate::random::Random;
+use crate::read::Wanted;
 use crate::train::Trainer;
 use crate::tree::Model;
 use tally::Outcomes;
@@ -45,9 +46,12 @@ impl std::fmt::Display for Protocol<'_> {
     }
 }
 
+/// The rows to train on and the rows to test on.
+type Round = (Vec<u32>, Vec<u32>);
+
 impl Protocol<'_> {
-    /// The training and the test rows of each round.
-    fn rounds(&self, table: &Table, seed: i64) -> Result<Vec<(Vec<u32>, Vec<u32>)>> {
+    /// Each round is made when it is asked for, since all of them together can be far larger than the table.
+    fn rounds(&self, table: &Table, seed: i64) -> Result<Box<dyn ExactSizeIterator<Item = Round>>> {
         let (mut rows, mut random) = (table.all_rows(), Random::new(seed));
         let too_few = |what: String| {
             Error::data(format!("{} cannot be divided into {what}", counted(table.row_count(), "row")))
@@ -61,12 +65,12 @@ impl Protocol<'_> {
             Self::CrossValidation(count) => {
                 random.shuffle(&mut rows);
                 let folds = Folds::stratified(rows, &table.classes, count);
-                let round = |fold| {
+                let round = move |fold| {
                     let mut training = folds.others(fold);
                     random.shuffle(&mut training);
                     (training, folds.held_out(fold).to_vec())
                 };
-                return Ok((0..count).map(round).collect());
+                return Ok(Box::new((0..count).map(round)));
             }
             Self::Split(percent) if !(percent > 0.0 && percent < 100.0) => {
                 return Err(Error::usage("`--split` takes a percentage between 0 and 100, or `alternate`"));
@@ -77,17 +81,17 @@ impl Protocol<'_> {
                 (rows, test)
             }
             Self::Alternate => rows.into_iter().partition(|row| row % 2 == 0),
-            Self::Test(_) => return Ok(vec![(rows, Vec::new())]),
+            Self::Test(_) => return Ok(Box::new([(rows, Vec::new())].into_iter())),
         };
         if round.0.is_empty() || round.1.is_empty() {
             return Err(
                 too_few("rows to train on and rows to test on".to_owned()).help("choose another split, or add rows")
             );
         }
-        Ok(vec![round])
+        Ok(Box::new([round].into_iter()))
     }
 
-    fn tables<'t>(&'t self, table: &'t Table, (training, test): &(Vec<u32>, Vec<u32>)) -> [Cow<'t, Table>; 2] {
+    fn tables<'t>(&'t self, table: &'t Table, (training, test): &Round) -> [Cow<'t, Table>; 2] {
         match self {
             Self::Test(test) => [Cow::Borrowed(table), Cow::Borrowed(*test)],
             _ => [training, test].map(|rows| Cow::Owned(table.select(rows))),
@@ -98,7 +102,12 @@ impl Protocol<'_> {
 impl Trainer<'_> {
     /// Reads rows for [`Protocol::Test`], as [`Model::read_labelled_rows`] does but with every feature.
     pub fn read_test_rows(&self, path: impl AsRef<std::path::Path>, options: &Options) -> Result<Table> {
-        second_file(path.as_ref(), options, &self.table.schema, (0..self.table.columns.len()).collect(), true)
+        let features = (0..self.table.columns.len()).collect();
+        second_file(
+            path.as_ref(),
+            options,
+            &Wanted { schema: &self.table.schema, features, class: true, is_for_learning: false },
+        )
     }
 
     /// Scores what generated code with these options would answer for rows that it has not seen.
@@ -112,18 +121,20 @@ impl Trainer<'_> {
                 Error::usage("`--cut` names nodes of the tree of all rows, which other training rows do not give");
             return Err(error.help("score it with `--test FILE`"));
         }
-        let rounds = protocol.rounds(self.table, learner.settings.seed)?;
-        let play = |round| {
+        let mut rounds = protocol.rounds(self.table, learner.settings.seed)?;
+        let progress = progress.part(rounds.len());
+        let play = |round: &Round| {
             let [training, test] = protocol.tables(self.table, round);
-            let model = self.fit_on(&training, learner, progress.part(rounds.len()))?;
+            let model = self.fit_on(&training, learner, progress)?;
             model.check_schema(&test)?;
-            Ok(Outcomes::new(&model, &test))
+            Outcomes::new(&model, &test)
         };
         let mut pooled = Outcomes::default();
-        // A round a thread at a time: each holds its own copy of the table.
-        for rounds in rounds.chunks(rayon::current_num_threads()) {
-            for outcomes in rounds.par_iter().map(play).collect::<Vec<Result<_>>>() {
-                pooled.add(outcomes?);
+        // One round per thread at a time: each holds its own copy of the table.
+        while rounds.len() > 0 {
+            let wave: Vec<_> = rounds.by_ref().take(rayon::current_num_threads()).collect();
+            for outcomes in wave.par_iter().map(play).collect::<Vec<Result<_>>>() {
+                pooled.add(outcomes?)?;
             }
         }
         pooled.scores(&self.table.schema, protocol.to_string())
@@ -142,7 +153,7 @@ impl Model {
     /// ```
     pub fn score(&self, table: &Table) -> Result<Scores> {
         self.check_schema(table)?;
-        let scores = Outcomes::new(self, table).scores(&self.schema, Protocol::Test(table).to_string());
+        let scores = Outcomes::new(self, table)?.scores(&self.schema, Protocol::Test(table).to_string());
         scores.map_err(|error| error.in_file(&table.source))
     }
 }

@@ -10,11 +10,17 @@ use serde::Serialize;
 pub struct Scores {
     /// How the test rows were chosen, in words.
     pub protocol: String,
+    /// The name of the column that is predicted.
+    pub target: String,
     /// The class's labels, in the order of every list here.
     pub labels: Vec<String>,
-    /// The test rows that have a class.
+    /// The number of test rows that have a class.
+    pub row_count: usize,
+    /// Whether they have weights.
+    pub is_weighted: bool,
+    /// Their total weight: without weights, their number.
     pub rows: f64,
-    /// Those that got the right label.
+    /// The weight of those that got the right label.
     pub correct: f64,
     /// The share that got the right label.
     pub accuracy: f64,
@@ -98,5 +104,11 @@ impl Scores {
     /// The scores as one line of JSON, with `null` for what is undefined.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("scores are plain data") + "\n"
+    }
+
+    /// Writes the same, without holding it all in memory.
+    pub fn write_json(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+        serde_json::to_writer(&mut *out, self)?;
+        writeln!(out)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::scores::{ClassScores, Scores};
-use crate::data::{Schema, Table};
+use crate::data::{Schema, Table, limits};
 use crate::error::{Error, Result};
 use crate::tree::Model;
 
@@ -11,6 +11,8 @@ const CONFIDENCE_OF_REGION: f64 = 0.95;
 
 #[derive(Default)]
 pub(super) struct Outcomes {
+    rows: usize,
+    is_weighted: bool,
     /// The weight of each pair of actual and predicted label.
     confusion: BTreeMap<(usize, usize), f64>,
     /// Absolute and squared error, the same for the prior, coverage, and region size.
@@ -20,19 +22,21 @@ pub(super) struct Outcomes {
 }
 
 impl Outcomes {
-    pub fn new(model: &Model, test: &Table) -> Self {
+    pub fn new(model: &Model, test: &Table) -> Result<Self> {
         let (labels, trained) = (model.schema.labels().len(), &model.origin.classes);
         let total = trained.total() + labels as f64;
         let prior: Vec<_> = (0..labels).map(|label| (trained.of(label) + 1.0) / total).collect();
-        let mut outcomes = Self::default();
+        let mut outcomes = Self { is_weighted: test.weights.is_some(), ..Self::default() };
         for (row, class) in (0..test.row_count()).filter_map(|row| Some((row, test.class(row)?))) {
             let (answer, weight) = (model.predictor().predict_row(test, row), test.weight(row));
+            outcomes.rows += 1;
             *outcomes.confusion.entry((class, answer.label)).or_default() += weight;
             let mut likely: Vec<_> =
                 answer.probabilities.iter().copied().enumerate().filter(|&(_, share)| share > 0.0).collect();
             for &(label, share) in &likely {
                 outcomes.ranking.entry((label, share.to_bits())).or_default()[usize::from(label == class)] += weight;
             }
+            limits::RANKED_PROBABILITIES.check(outcomes.ranking.len())?;
             likely.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
             let mut sum = 0.0;
             likely.retain(|&(_, share)| {
@@ -53,15 +57,18 @@ impl Outcomes {
             ];
             outcomes.sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += weight * term);
         }
-        outcomes
+        Ok(outcomes)
     }
 
-    pub fn add(&mut self, other: Self) {
+    pub fn add(&mut self, other: Self) -> Result<()> {
+        self.rows += other.rows;
+        self.is_weighted |= other.is_weighted;
         other.confusion.into_iter().for_each(|(pair, weight)| *self.confusion.entry(pair).or_default() += weight);
         self.sums.iter_mut().zip(other.sums).for_each(|(sum, more)| *sum += more);
         for (key, more) in other.ranking {
             self.ranking.entry(key).or_default().iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
         }
+        limits::RANKED_PROBABILITIES.check(self.ranking.len())
     }
 
     pub fn scores(self, schema: &Schema, protocol: String) -> Result<Scores> {
@@ -90,8 +97,11 @@ impl Outcomes {
         let [absolute, squared, prior_absolute, prior_squared, covered, region] = self.sums;
         Ok(Scores {
             protocol,
+            target: schema.class.name.clone(),
             labels: labels.to_vec(),
             rows,
+            row_count: self.rows,
+            is_weighted: self.is_weighted,
             correct,
             accuracy: correct / rows,
             kappa: if chance < 1.0 { (correct / rows - chance) / (1.0 - chance) } else { 1.0 },

@@ -22,6 +22,7 @@ pub struct Gains {
     pub features: Vec<FeatureGain>,
     pub(crate) schema: std::sync::Arc<crate::data::Schema>,
     pub(crate) counts: Counts,
+    pub(crate) is_weighted: bool,
 }
 
 /// The best test of one feature. Rows that miss its value are taken to gain nothing.
@@ -53,6 +54,7 @@ impl Gains {
         };
         let (levels, whole) = sorted::sort(table);
         let sample = whole.keep(rows);
+        let settings = settings.above_rounding_noise(sample.totals.iter().sum());
         let counts = sample.counts();
         let weight = counts.total();
         if weight == 0.0 {
@@ -83,11 +85,19 @@ impl Gains {
                 (saved(Impurity::Entropy), Impurity::Entropy.of(parts.iter().map(Counts::total)) / weight);
             features[feature] = FeatureGain {
                 gain,
-                gain_ratio: gain / spread,
+                gain_ratio: if spread > 0.0 { gain / spread } else { 0.0 },
                 gini: (gini - saved(Impurity::Gini)).max(0.0),
                 test: Some(test),
             };
         }
-        Ok(Self { rows: weight, entropy, gini, features, schema: table.schema.clone(), counts })
+        Ok(Self {
+            rows: weight,
+            entropy,
+            gini,
+            features,
+            schema: table.schema.clone(),
+            counts,
+            is_weighted: table.weights.is_some(),
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! Growing: split each node by its best test until the rules say stop.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::sample::{MISSING, Sample};
 use super::split::{Choice, Splitter};
@@ -12,6 +13,8 @@ use crate::tree::{Counts, Node, NodeId, Split, Test, Tree};
 
 /// Threads share work down to this many nested forks; below, a loop keeps the stack flat.
 const MOST_FORKS: usize = 48;
+/// Only shares of rows with missing values can make more leaves than rows.
+const MOST_LEAVES_PER_ROW: usize = 2;
 /// The goal of a row whose branch ends in a leaf.
 const ARRIVED: u32 = MISSING - 1;
 
@@ -45,6 +48,8 @@ struct Growth<'a> {
     arena: Mutex<Vec<Node>>,
     progress: Progress<'a>,
     weight: f64,
+    leaves: AtomicUsize,
+    most_leaves: usize,
 }
 
 impl<'a> Grower<'a> {
@@ -55,22 +60,38 @@ impl<'a> Grower<'a> {
     /// The tree of the given rows of `whole`, within the limits on its size.
     pub fn grow(&self, whole: Sample, rows: &[u32], progress: Progress) -> Tree {
         let sample = whole.keep(rows);
-        let counts = sample.counts();
-        let growth = Growth {
-            grower: self,
-            progress,
-            weight: counts.total(),
-            arena: Mutex::new(vec![Node::leaf(counts.clone())]),
-        };
-        if self.may_split(&counts, 0) {
-            let root = Bud { id: 0, depth: 0, share: 1.0, random: Random::new(self.settings.seed) };
-            growth.run(growth.split(sample, root), 0);
+        let weight: f64 = sample.totals.iter().sum();
+        let mean_weight = weight / rows.len() as f64;
+        let mut tree = if mean_weight <= 1.0 {
+            self.grow_within(sample, usize::MAX, progress)
+        } else {
+            // A heavy row with gaps is split into ever smaller shares that each still fill a leaf. Where
+            // that runs away, `min_leaf` counts average rows instead, which bounds the tree by the rows.
+            let grow = |settings: &Settings, sample, most| {
+                Grower::new(self.table, self.levels, settings).grow_within(sample, most, progress)
+            };
+            let by_rows = Settings { min_leaf: self.settings.min_leaf * mean_weight, ..self.settings.clone() };
+            grow(&self.settings.above_rounding_noise(weight), sample.clone(), MOST_LEAVES_PER_ROW * rows.len())
+                .or_else(|| grow(&by_rows, sample, usize::MAX))
         }
-        let mut tree = Tree::from_arena(growth.arena.into_inner().expect("no thread panicked"));
+        .expect("the last try has no limit");
         if let Some(most) = self.settings.max_leaves {
             tree = growth_order::limit_leaves(tree, self.settings.impurity, most);
         }
         if self.settings.collapse { prune::collapse(tree) } else { tree }
+    }
+
+    /// Nothing if the tree would have more than `most_leaves` with rows in them.
+    fn grow_within(&self, sample: Sample, most_leaves: usize, progress: Progress) -> Option<Tree> {
+        let counts = sample.counts();
+        let arena = Mutex::new(vec![Node::leaf(counts.clone())]);
+        let growth =
+            Growth { grower: self, progress, weight: counts.total(), arena, leaves: AtomicUsize::new(1), most_leaves };
+        if self.may_split(&counts, 0) {
+            let root = Bud { id: 0, depth: 0, share: 1.0, random: Random::new(self.settings.seed) };
+            growth.run(growth.split(sample, root), 0);
+        }
+        (!growth.is_too_large()).then(|| Tree::from_arena(growth.arena.into_inner().expect("no thread panicked")))
     }
 
     fn may_split(&self, counts: &Counts, depth: usize) -> bool {
@@ -81,9 +102,13 @@ impl<'a> Grower<'a> {
 }
 
 impl Growth<'_> {
+    fn is_too_large(&self) -> bool {
+        self.leaves.load(Ordering::Relaxed) > self.most_leaves
+    }
+
     fn run(&self, job: Option<Job>, forks: usize) {
         let mut pending: Vec<Job> = job.into_iter().collect();
-        while let Some(job) = pending.pop() {
+        while let Some(job) = pending.pop().filter(|_| !self.is_too_large()) {
             let [smaller, larger] = halve(job);
             if forks < MOST_FORKS && smaller.as_ref().is_some_and(|job| job.sample.len() > 200) {
                 let run = |job| self.run(self.advance(job), forks + 1);
@@ -122,6 +147,8 @@ impl Growth<'_> {
         let width = if test == Test::EachLabel { grower.table.schema.features[feature].label_count() } else { 2 };
         let mut goals = sample.branches(&list, &grower.levels[feature], &test);
         let children = branch_counts(&sample, &goals, width);
+        self.leaves
+            .fetch_add(children.iter().filter(|(counts, _)| !counts.is_empty()).count().max(2) - 1, Ordering::Relaxed);
 
         let (mut buds, mut goal_of, mut finished) = (Vec::new(), vec![ARRIVED; width], 0.0);
         let mut arena = self.arena.lock().expect("no thread panicked");

@@ -72,7 +72,7 @@ impl Learner {
         let needs_f64 = self.numbers.kind == Number::F64 && precision::needs_f64(&tree, table, &levels);
         let mut model = Model::new(table.schema.clone(), self.numbers.clone(), self.finish(tree)?);
         model.laplace = self.settings.laplace;
-        model.origin.rows = table.row_count();
+        (model.origin.rows, model.origin.is_weighted) = (table.row_count(), table.weights.is_some());
         let mut tally = Tally::new(table.schema.labels().len());
         model.origin.classes = descent::count(&mut tally, &descent::rows_of(table, &table.labelled_rows()));
         model.origin.needs_f64 = needs_f64;

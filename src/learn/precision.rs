@@ -12,6 +12,8 @@ use crate::options::Number;
 use crate::tree::{Numbers, Test, Tree, power_of_ten};
 
 const EXPONENTS: std::ops::RangeInclusive<i32> = -Numbers::MAX_EXPONENT..=Numbers::MAX_EXPONENT;
+/// A sensor will one day read more than it did in training, and a field that overflows gives a wrong label.
+const HEADROOM: f64 = 10.0;
 
 pub(super) fn round<'a>(table: &'a Table, numbers: &Numbers) -> Cow<'a, Table> {
     if numbers.kind == Number::F64 {
@@ -33,9 +35,9 @@ fn largest_size(column: &Column) -> f64 {
     column.parts().1.iter().fold(0.0, |largest, value| largest.max(value.abs()))
 }
 
-/// The least power of ten that makes a column whole and whether it fits, else the largest that fits.
+/// The least power of ten that makes a column whole, else the largest that leaves room; and whether it is whole.
 fn best_exponent(column: &Column, most: f64) -> (i32, bool) {
-    let largest = largest_size(column);
+    let largest = HEADROOM * largest_size(column);
     let fitting = EXPONENTS.rev().find(|&exponent| (largest * power_of_ten(exponent)).round() <= most);
     let is_whole = |&exponent: &i32| {
         let scale = power_of_ten(exponent);
@@ -125,7 +127,7 @@ pub(super) fn choose(table: &Table, settings: &Settings, exact_tree: impl FnOnce
         [Number::I32, Number::F32].into_iter().find(|&wider| wider != kind && holds(wider)).unwrap_or(Number::F64);
     Err(misfit(
         feature,
-        "without changing a decision",
+        "with room for ten times its largest value, without changing a decision",
         format!("`--number {enough}` holds it; or pin a unit that fits, and its rounding, with `--scale`"),
     ))
 }

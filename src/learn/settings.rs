@@ -117,6 +117,11 @@ impl Settings {
         Self { algorithm: Algorithm::Cart, criterion, impurity, max_leaves: None, min_gain: None, ..self.clone() }
     }
 
+    /// Sums of huge weights are off by more than a row, so that an empty branch could pass for a full one.
+    pub(super) fn above_rounding_noise(&self, total_weight: f64) -> Self {
+        Self { min_leaf: self.min_leaf.max(total_weight * 1e-13), ..self.clone() }
+    }
+
     /// Whether nodes are cut by number, which holds only for the one tree that was numbered.
     pub fn cuts_by_hand(&self) -> bool {
         !self.cut.is_empty()

@@ -35,6 +35,8 @@ macro_rules! with_option_list {
                 header: switch;
                 /// The table's first row is data.
                 no_header: switch;
+                /// Pass over these lines of the file or rows of the sheet: `2`, `2-3` or `120-`. Repeat for more.
+                skip_lines <LINES>: texts(String);
                 /// The text's encoding, such as `windows-1252`, if it is not UTF-8 and has no byte order mark.
                 encoding <NAME>: text(String);
                 /// The sheet of a workbook: its name or a number from 1.

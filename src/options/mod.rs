@@ -5,7 +5,7 @@ mod list;
 mod value;
 
 pub use choices::*;
-use value::Value;
+pub(crate) use value::Value;
 
 use crate::error::{Error, Result, quoted, suggest};
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Arity, SelfTest};
 
-pub(super) trait Value: Sized {
+pub(crate) trait Value: Sized {
     const CHOICES: &'static [&'static str] = &[];
     const ARITY: Arity = Arity::One;
     /// What the text should have been, for the error.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::convert::Converter;
 use super::raw::{RawColumn, RawTable, Values};
@@ -17,6 +17,28 @@ pub(crate) struct Wanted<'a> {
     /// The features to read, in rising order. The others are neither needed nor checked.
     pub features: Vec<usize>,
     pub class: bool,
+    /// Whether a tree learns from the rows, so that they cannot hold an infinite value.
+    pub is_for_learning: bool,
+}
+
+impl Wanted<'_> {
+    fn attributes(&self) -> impl Iterator<Item = &Attribute> {
+        self.features
+            .iter()
+            .map(|&feature| &self.schema.features[feature])
+            .chain(self.class.then_some(&self.schema.class))
+    }
+
+    /// Which of a file's columns need not be read.
+    pub(super) fn unneeded(&self, names: &[&str]) -> Vec<bool> {
+        let needed: FxHashSet<_> = self
+            .attributes()
+            .map(Attribute::name)
+            .chain(self.schema.spelling.weight.as_deref())
+            .map(str::to_lowercase)
+            .collect();
+        names.iter().map(|name| !needed.contains(&name.to_lowercase())).collect()
+    }
 }
 
 pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -> Result<Table> {
@@ -25,11 +47,13 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     if !raw.named {
         name_by_position(&mut columns, schema)?;
     }
-    let converter = Converter::new(&raw, &columns, options, schema.spelling.decimal);
-    let mut file = ByName::new(columns);
-    let attributes =
-        wanted.features.iter().map(|&feature| &schema.features[feature]).chain(wanted.class.then_some(&schema.class));
-    let mut found: Vec<_> = attributes.map(|attribute| (attribute, file.take(&attribute.name))).collect();
+    let converter = Converter::new(&raw, columns.iter(), options, schema.spelling.decimal);
+    let mut file = ByName::new(columns, schema);
+    if let Some(twice) = wanted.attributes().find(|attribute| file.repeated.contains(&attribute.name)) {
+        let error = Error::data(format!("two columns are called {}", quoted(&twice.name))).help("rename one");
+        return Err(raw.at_name(error, file.header_at, &twice.name));
+    }
+    let mut found: Vec<_> = wanted.attributes().map(|attribute| (attribute, file.take(&attribute.name))).collect();
     for (attribute, column) in found.iter_mut().filter(|(_, column)| column.is_none()) {
         *column = file.take_in_any_case(&attribute.name);
     }
@@ -42,15 +66,17 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         found.into_par_iter().filter_map(|(attribute, column)| Some(values(&converter, column?, attribute))).collect();
 
     let mut notes = raw.notes.clone();
-    if raw.empty_rows > 0 {
-        notes.push(format!("passed over {} with no values", counted(raw.empty_rows, "row")));
-    }
     let (mut columns, mut classes) = (vec![Column::new(true); schema.features.len()], vec![NO_CLASS; raw.row_count()]);
     for (index, read) in read.into_iter().enumerate() {
         let (values, note) = read?;
         notes.extend(note);
         match wanted.features.get(index) {
-            Some(&feature) => columns[feature] = values,
+            Some(&feature) => {
+                if wanted.is_for_learning {
+                    converter.refuse_infinite(&schema.features[feature].name, &values)?;
+                }
+                columns[feature] = values;
+            }
             None => classes = values.into_classes(raw.row_count()),
         }
     }
@@ -86,14 +112,31 @@ fn name_by_position(columns: &mut [RawColumn], schema: &Schema) -> Result<()> {
 struct ByName {
     columns: FxHashMap<String, RawColumn>,
     names: Vec<String>,
+    /// The names that could mean several columns.
+    repeated: FxHashSet<String>,
     header_at: usize,
 }
 
 impl ByName {
-    fn new(columns: Vec<RawColumn>) -> Self {
+    /// Where a name repeats, the training table's places tell which column is meant.
+    fn new(columns: Vec<RawColumn>, schema: &Schema) -> Self {
         let header_at = columns.first().map_or(0, |column| column.declared_at);
         let names = columns.iter().map(|column| column.name.clone()).collect();
-        Self { columns: columns.into_iter().map(|column| (column.name.clone(), column)).collect(), names, header_at }
+        let in_use: FxHashSet<_> = schema.features.iter().chain([&schema.class]).map(Attribute::name).collect();
+        let twins: FxHashSet<_> = schema
+            .left_out
+            .iter()
+            .filter(|column| in_use.contains(column.name.as_str()))
+            .map(|column| (column.position, column.name.as_str()))
+            .collect();
+        let has_same_places = columns.len() + 1 >= schema.width();
+        let (mut by_name, mut repeated) = (FxHashMap::default(), FxHashSet::default());
+        for (position, column) in columns.into_iter().enumerate() {
+            if !(has_same_places && twins.contains(&(position, column.name.as_str()))) {
+                repeated.extend(by_name.insert(column.name.clone(), column).map(|earlier| earlier.name));
+            }
+        }
+        Self { columns: by_name, names, repeated, header_at }
     }
 
     fn take(&mut self, name: &str) -> Option<RawColumn> {
@@ -114,7 +157,7 @@ fn values(converter: &Converter, column: RawColumn, attribute: &Attribute) -> Re
         (Kind::Numeric, _) | (Kind::Date { .. }, Values::Typed(Kind::Numeric, _)) => {
             return Ok((converter.numbers(column)?, None));
         }
-        (Kind::Date { format }, _) => return Ok((converter.dates(column, format.as_deref())?, None)),
+        (Kind::Date { format }, _) => return Ok((converter.dates(column, format)?, None)),
         (kind, Values::Typed(declared, values)) if kind == declared => {
             return Ok((converter.without_markers(kind, values.clone()), None));
         }

@@ -1,58 +1,63 @@
-//! From raw columns to a table to learn from: the class, the features, and what is left out.
+//! From raw columns to a table to learn from.
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::cells::Guess;
 use super::convert::Converter;
-use super::raw::{RawColumn, RawTable, Values};
+use super::parts::{self, Part};
+use super::raw::{RawTable, Values};
 use super::roles::{self, Role, Roles};
-use crate::data::{Attribute, Column, Kind, LeftOut, Schema, Spelling, Table, limits};
+use crate::data::{Attribute, DateFormat, Kind, LeftOut, Schema, Spelling, Table};
 use crate::error::{Error, Result, counted, quoted};
 use crate::options::ReadOptions;
-
-enum Part {
-    Feature(Kind, Column),
-    Class(Kind, Column),
-    Weights(Vec<f64>),
-    LeftOut,
-}
 
 pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
     let columns = std::mem::take(&mut raw.columns);
     if columns.len() < 2 {
         let error = Error::data("the table has one column, but a tree needs a class and at least one feature");
         let start = columns.first().map_or(0, |column| column.declared_at);
-        return Err(raw
-            .source
-            .locate(error.help("if its cells are separated, name the character with `--delimiter`"), start..start));
+        let help = "if its cells are separated, name the character with `--delimiter`";
+        return Err(raw.source.locate(error.help(help), start..start));
     }
     let roles = roles::assign(&columns, options)?;
-    let converter = Converter::new(&raw, &columns, options, None);
-    let names: Vec<_> = columns.iter().map(|column| column.name.clone()).collect();
-    let parts: Vec<_> = columns
-        .into_par_iter()
-        .zip(&roles.by_column)
-        .map(|(column, role)| part(&converter, column, role, &roles))
-        .collect();
+    let used =
+        columns.iter().zip(&roles.by_column).filter(|(_, role)| **role != Role::Ignored).map(|(column, _)| column);
+    let converter = Converter::new(&raw, used, options, None);
+    let texts = columns.iter().zip(&roles.by_column).filter_map(|(column, role)| match &column.values {
+        Values::Untyped(cells) if *role == Role::Feature => Some(converter.text(&column.name, cells)),
+        _ => None,
+    });
+    check_date_formats(&roles, |format| texts.clone().any(|text| text.fits(format)))?;
+    let places: Vec<_> = columns.iter().map(|column| (column.name.clone(), column.declared_at)).collect();
+    let parts = parts::of_columns(&converter, columns, &roles);
 
-    let (mut features, mut values, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut features, mut values, mut left_out, mut taken) =
+        (Vec::new(), Vec::new(), Vec::new(), FxHashSet::default());
     let (mut class, mut weights, mut weight_name, mut notes) = (None, raw.weights.clone(), None, raw.notes.clone());
-    for (position, (name, part)) in names.into_iter().zip(parts).enumerate() {
-        let (part, note) = part?;
-        notes.extend(note);
+    for (position, ((name, declared_at), part)) in places.into_iter().zip(parts).enumerate() {
+        let part = part?;
+        if !matches!(part, Part::Ignored | Part::LeftOut { .. }) && !taken.insert(name.clone()) {
+            let error = Error::data(format!("two columns are called {}", quoted(&name)));
+            let help = format!("rename one, or leave this one out with `--ignore {}`", position + 1);
+            return Err(raw.at_name(error.help(help), declared_at, &name));
+        }
         match part {
-            Part::Feature(kind, column) => {
+            Part::Feature { kind, values: column, note } => {
                 features.push(Attribute { name, position, kind });
                 values.push(column);
+                notes.extend(note);
             }
             Part::Class(kind, column) => class = Some((Attribute { name, position, kind }, column)),
             Part::Weights(column) => {
                 (weights, weight_name) = (Some(column), Some(name.clone()));
                 left_out.push(LeftOut { name, position });
             }
-            Part::LeftOut => left_out.push(LeftOut { name, position }),
+            Part::Ignored => left_out.push(LeftOut { name, position }),
+            Part::LeftOut { reason, flag } => {
+                notes.push(format!("left out column {}, which {reason}; `{flag}` keeps it", quoted(&name)));
+                left_out.push(LeftOut { name, position });
+            }
         }
     }
     let (class, classes) = class.expect("one column has the role of the class");
@@ -72,83 +77,30 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
     };
     let schema = Arc::new(Schema { features, class, left_out, spelling });
     let mut table = Table { source: raw.source.path.clone(), schema, columns: values, classes, weights, notes };
-    if let [only] = table.schema.labels() {
-        let (name, only) = (quoted(&table.schema.class.name), quoted(only));
-        table.notes.push(format!("the class, {name}, is always {only}; `--target` chooses another column"));
-    }
-    match table.row_count() - table.labelled_rows().len() {
-        0 => {}
-        rows => table.notes.push(format!(
-            "not learning from {} where the class, {}, is missing",
-            counted(rows, "row"),
-            quoted(&table.schema.class.name)
-        )),
-    }
+    table.notes.extend(notes_on_the_class(&table));
     Ok(table)
 }
 
-fn part(converter: &Converter, column: RawColumn, role: &Role, roles: &Roles) -> Result<(Part, Option<String>)> {
-    let feature = |(kind, values)| (Part::Feature(kind, values), None);
-    let left_out = |why: &str, flag: &str| {
-        (Part::LeftOut, Some(format!("left out column {}, which {why}; `--{flag}` keeps it", quoted(&column.name))))
-    };
-    Ok(match (role, &column.values) {
-        (Role::Ignored, _) => (Part::LeftOut, None),
-        (Role::Weight, _) => (Part::Weights(converter.weights(column)?), None),
-        (&Role::Class { as_labels }, _) => (class(converter, column, as_labels)?, None),
-        (Role::Numeric, _) => feature((Kind::Numeric, converter.numbers(column)?)),
-        (Role::Date(format), _) => {
-            feature((Kind::Date { format: Some(format.clone()) }, converter.dates(column, Some(format))?))
+fn check_date_formats(roles: &Roles, fits_a_column: impl Fn(&DateFormat) -> bool) -> Result<()> {
+    match roles.date_formats.iter().find(|format| !fits_a_column(format)) {
+        Some(DateFormat::Strptime(format) | DateFormat::Java(format)) => {
+            Err(Error::data(format!("no column holds dates like {}", quoted(format)))
+                .help("correct `--date-format`; given as `COLUMN=FORMAT`, it shows the first cell that does not fit"))
         }
-        (Role::Nominal, _) | (Role::Feature, Values::Typed(Kind::Nominal { .. }, _)) => {
-            feature(converter.labels(column)?)
-        }
-        (Role::Feature, Values::Typed(..)) if roles.all_nominal => feature(converter.labels(column)?),
-        (Role::Feature, Values::Typed(kind, _)) => feature((kind.clone(), converter.numbers(column)?)),
-        (Role::Feature, Values::Strings(_)) => left_out("is of type string", "nominal"),
-        (Role::Feature, Values::Untyped(cells)) => {
-            let guess = converter.text(&column.name, cells).guess(
-                column.unnamed,
-                &roles.date_formats,
-                roles.all_nominal,
-                converter.case,
-            );
-            match guess.map_err(|fault| converter.table.at_cell(fault))? {
-                Guess::Column { kind, values, note } => (Part::Feature(kind, Column::Dense(values)), note),
-                Guess::Leak(why) => left_out(why, "numeric` or `--nominal"),
-            }
-        }
-    })
+        _ => Ok(()),
+    }
 }
 
-fn class(converter: &Converter, column: RawColumn, as_labels: bool) -> Result<Part> {
-    let unfit = match &column.values {
-        _ if as_labels => None,
-        Values::Untyped(cells) => converter.text(&column.name, cells).unfit_as_class(),
-        Values::Strings(_) => Some("of type string"),
-        Values::Typed(Kind::Numeric, _) => Some("numeric"),
-        Values::Typed(Kind::Date { .. }, _) => Some("a date"),
-        Values::Typed(Kind::Nominal { .. }, _) => None,
-    };
-    let (name, declared_at) = (column.name.clone(), column.declared_at);
-    let at_name = |error: Error| converter.table.at_name(error, declared_at, &name);
-    if let Some(what) = unfit {
-        let error = Error::data(format!("the class, {}, is {what}, but a tree predicts labels", quoted(&name)));
-        return Err(at_name(
-            error.help(
-                "choose the class with `--target`, or name this column with `--nominal` if its values are labels",
-            ),
-        ));
+fn notes_on_the_class(table: &Table) -> Vec<String> {
+    let (name, mut notes) = (quoted(&table.schema.class.name), Vec::new());
+    if let Kind::Nominal { labels } = &table.schema.class.kind
+        && let [only] = &labels[..]
+    {
+        notes.push(format!("the class, {name}, is always {}; `--target` chooses another column", quoted(only)));
     }
-    let (kind, values) = converter.labels(column)?;
-    if let Kind::Nominal { labels } = &kind {
-        limits::CLASSES.check(labels.len()).map_err(at_name)?;
+    let unlabelled = table.row_count() - table.labelled_rows().len();
+    if unlabelled > 0 {
+        notes.push(format!("not learning from {} where the class, {name}, is missing", counted(unlabelled, "row")));
     }
-    if (0..converter.table.row_count()).all(|row| values.get(row).is_nan()) {
-        return Err(at_name(
-            Error::data(format!("the class, {}, is missing in every row", quoted(&name)))
-                .help("choose the class with `--target`"),
-        ));
-    }
-    Ok(Part::Class(kind, values))
+    notes
 }

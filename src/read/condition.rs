@@ -1,6 +1,6 @@
 //! Conditions on a feature, such as `size=Small` or `petalwidth > 0.6`.
 
-use super::cells::arff_date;
+use super::cells::DateReader;
 use crate::data::Table;
 use crate::error::{Error, Result, quoted, suggest};
 
@@ -49,10 +49,11 @@ fn parse_condition(table: &Table, condition: &str) -> Result<(usize, Comparison)
             Error::usage(format!("{} is not a label of {name}", quoted(text)))
                 .help(suggest(text, labels.iter().map(String::as_str)))
         }),
-        None => text.parse().or_else(|_| match features[index].is_date() {
-            true => arff_date(text, None, "")
-                .map_err(|_| Error::usage(format!("{name} holds dates like `2024-01-31`, not {}", quoted(text)))),
-            false => Err(Error::usage(format!("{name} holds numbers, not {}", quoted(text)))),
+        None => text.parse().or_else(|_| match features[index].date_format() {
+            Some(format) => DateReader::new(format)?
+                .parse_or_iso(text)
+                .ok_or_else(|| Error::usage(format!("{name} holds dates or times, not {}", quoted(text)))),
+            None => Err(Error::usage(format!("{name} holds numbers, not {}", quoted(text)))),
         }),
     };
     Ok((index, (value?, holds)))

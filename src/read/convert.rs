@@ -1,9 +1,9 @@
 //! A raw column as the type that someone asks for, whether the file gave it a type or not.
 
 use super::arff;
-use super::cells::{Cells, Fault, LetterCase, Markers, Marks, TextColumn, check_weight, shown_mark};
+use super::cells::{Cells, Fault, LetterCase, Markers, Marks, TextColumn, check_weight, infinite, shown_mark};
 use super::raw::{RawColumn, RawTable, Values};
-use crate::data::{Column, Kind};
+use crate::data::{Column, DateFormat, Kind};
 use crate::error::Result;
 use crate::options::{DecimalMark, ReadOptions};
 
@@ -15,23 +15,22 @@ pub(super) struct Converter<'a> {
 }
 
 impl<'a> Converter<'a> {
-    /// `trained_mark` settles numbers that the file itself leaves open.
-    pub fn new(
+    /// `columns` are those in use. `trained_mark` settles numbers that the file itself leaves open.
+    pub fn new<'c>(
         table: &'a RawTable,
-        columns: &[RawColumn],
+        columns: impl Iterator<Item = &'c RawColumn> + Clone,
         options: &ReadOptions,
         trained_mark: Option<DecimalMark>,
     ) -> Self {
-        let untyped = columns.iter().filter_map(|column| match &column.values {
+        let untyped = columns.filter_map(|column| match &column.values {
             Values::Untyped(cells) => Some(cells),
             _ => None,
         });
         let marks = Marks {
             given: options.decimal,
             trained: trained_mark,
-            shown: shown_mark(untyped),
+            shown: shown_mark(untyped.clone()),
             delimiter: table.delimiter,
-            is_sheet: table.source.sheet_rows.is_some(),
         };
         let case = match (options.merge_case, options.keep_case || table.delimiter.is_none()) {
             (true, _) => LetterCase::Merge,
@@ -39,11 +38,13 @@ impl<'a> Converter<'a> {
             _ => LetterCase::Refuse,
         };
         // ARFF has its own way to say missing, so `NA` is a label there.
-        Self { table, case, marks, markers: Markers::new(&options.na, options.only_na || table.delimiter.is_none()) }
+        let mut markers = Markers::new(&options.na, options.only_na || table.delimiter.is_none());
+        untyped.for_each(|cells| markers.learn_from(cells));
+        Self { table, case, marks, markers }
     }
 
     pub fn text<'c>(&'c self, name: &'c str, cells: &'c Cells) -> TextColumn<'c> {
-        TextColumn { name, cells, markers: &self.markers, marks: self.marks }
+        TextColumn { name, cells, markers: &self.markers, marks: self.marks, undecoded: self.table.source.undecoded }
     }
 
     /// Applies `read` to the column's text. For a typed column that is the text of each distinct value.
@@ -53,9 +54,11 @@ impl<'a> Converter<'a> {
         read: impl Fn(TextColumn) -> Result<(T, Vec<f64>), Fault>,
     ) -> Result<(T, Column)> {
         let rows = self.table.row_count();
-        let by_row = |cells: &Cells| match read(self.text(&column.name, cells)) {
-            Ok((found, values)) => Ok((found, Column::Dense(values))),
-            Err(fault) => Err(self.table.at_cell(fault)),
+        let by_row = |cells: &Cells| {
+            let text = self.text(&column.name, cells);
+            let (found, values) =
+                text.check_cells().and_then(|()| read(text)).map_err(|fault| self.table.at_cell(fault))?;
+            Ok((found, Column::Dense(values)))
         };
         let (kind, values) = match &column.values {
             Values::Untyped(cells) => return by_row(cells),
@@ -94,7 +97,7 @@ impl<'a> Converter<'a> {
         }
     }
 
-    pub fn dates(&self, column: RawColumn, format: Option<&str>) -> Result<Column> {
+    pub fn dates(&self, column: RawColumn, format: &DateFormat) -> Result<Column> {
         match column.values {
             Values::Typed(Kind::Date { .. }, values) => Ok(values),
             _ => Ok(self.reread(&column, |text| Ok(((), text.dates(format)?)))?.1),
@@ -125,6 +128,12 @@ impl<'a> Converter<'a> {
             _ => self.markers.is_given_number(value),
         };
         values.map(self.table.row_count(), |value| if is_marker(value) { f64::NAN } else { value })
+    }
+
+    /// A row to predict may hold an infinite value, but no threshold can be learned from one.
+    pub fn refuse_infinite(&self, name: &str, values: &Column) -> Result<()> {
+        let Some((row, _)) = values.stored().find(|(_, value)| value.is_infinite()) else { return Ok(()) };
+        Err(self.table.at_cell(Fault { row, cell: "inf".to_owned(), error: infinite(name) }))
     }
 
     /// The column as weights, times any that the rows themselves carry.

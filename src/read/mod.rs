@@ -7,9 +7,13 @@ mod cells;
 mod condition;
 mod convert;
 mod delimited;
+mod parts;
 mod raw;
 mod roles;
+mod sheet;
+mod skipped;
 mod source;
+mod survey;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
@@ -17,7 +21,7 @@ pub(crate) use against::Wanted;
 pub(crate) use condition::keep_rows_where;
 pub(crate) use source::Source;
 
-use crate::data::{Schema, Table};
+use crate::data::{Survey, Table};
 use crate::error::{Error, Result};
 use crate::options::ReadOptions;
 use raw::RawTable;
@@ -28,13 +32,19 @@ pub(crate) fn table(source: &Source, options: &ReadOptions) -> Result<Table> {
     table.map_err(|error| error.in_file(&source.path))
 }
 
+/// Reads a table to say how each column is read.
+pub(crate) fn survey(source: &Source, options: &ReadOptions) -> Result<Survey> {
+    let survey = raw_table(source, options, None).and_then(|raw| survey::survey(raw, options));
+    survey.map_err(|error| error.in_file(&source.path))
+}
+
 /// Reads more rows for a schema. No column's type is guessed.
 pub(crate) fn rows(source: &Source, options: &ReadOptions, wanted: &Wanted) -> Result<Table> {
-    let table = raw_table(source, options, Some(wanted.schema)).and_then(|raw| against::table(raw, options, wanted));
+    let table = raw_table(source, options, Some(wanted)).and_then(|raw| against::table(raw, options, wanted));
     table.map_err(|error| error.in_file(&source.path))
 }
 
-fn raw_table<'a>(source: &'a Source, options: &ReadOptions, schema: Option<&Schema>) -> Result<RawTable<'a>> {
+fn raw_table<'a>(source: &'a Source, options: &ReadOptions, wanted: Option<&Wanted>) -> Result<RawTable<'a>> {
     for (first, second, both) in [
         ("header", "no-header", options.header && options.no_header),
         ("merge-case", "keep-case", options.merge_case && options.keep_case),
@@ -47,7 +57,13 @@ fn raw_table<'a>(source: &'a Source, options: &ReadOptions, schema: Option<&Sche
         return Err(Error::usage("this is a saved model or other JSON, where a table of rows is needed")
             .help("give the table itself"));
     }
-    let raw = if arff::is_arff(source) { arff::read(source)? } else { delimited::read(source, options, schema)? };
+    let raw = if arff::is_arff(source) {
+        arff::read(source, |names| {
+            wanted.map_or_else(|| roles::ignored(names, 0, options), |wanted| Ok(wanted.unneeded(names)))
+        })?
+    } else {
+        delimited::read(source, options, wanted.map(|wanted| &**wanted.schema))?
+    };
     if raw.row_starts.is_empty() {
         return Err(Error::data("the table has no rows").help("add rows of data below the header"));
     }

@@ -15,20 +15,23 @@ pub(super) struct RawTable<'a> {
     pub weights: Option<Vec<f64>>,
     /// What separates cells, for a delimited file.
     pub delimiter: Option<u8>,
-    /// Rows with no values, which were passed over.
-    pub empty_rows: usize,
     pub notes: Vec<String>,
 }
 
+#[derive(Clone)]
 pub(super) struct RawColumn {
     pub name: String,
     /// The header has no name for it, as for a data frame's index.
-    pub unnamed: bool,
+    pub is_unnamed: bool,
+    /// What a KEEL file says of it. Any other file's columns are all inputs.
+    pub is_input: bool,
+    pub is_output: bool,
     /// The byte at which its name stands.
     pub declared_at: usize,
     pub values: Values,
 }
 
+#[derive(Clone)]
 pub(super) enum Values {
     /// Text whose type is still to be found.
     Untyped(Cells),

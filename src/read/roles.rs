@@ -1,7 +1,8 @@
 //! What the options say each column is for.
 
-use super::cells::date_format;
+use super::cells::given_date_format;
 use super::raw::RawColumn;
+use crate::data::DateFormat;
 use crate::error::{Error, Result, quoted, suggest};
 use crate::options::ReadOptions;
 
@@ -11,45 +12,67 @@ pub(super) enum Role {
     Feature,
     Nominal,
     Numeric,
-    Date(String),
+    Date(DateFormat),
     Class {
         as_labels: bool,
     },
     Weight,
     Ignored,
+    /// A KEEL file names it neither as an input nor as its output.
+    Unlisted,
 }
 
 pub(super) struct Roles {
     pub by_column: Vec<Role>,
     pub all_nominal: bool,
     /// Date formats that name no column.
-    pub date_formats: Vec<String>,
+    pub date_formats: Vec<DateFormat>,
 }
 
-/// Finds a column by its name, else by its name in another case, else by its place.
-fn find(columns: &[RawColumn], flag: &str, wanted: &str) -> Result<usize> {
-    let in_any_case = || {
-        let mut matches =
-            (0..columns.len()).filter(|&index| columns[index].name.to_lowercase() == wanted.to_lowercase());
-        matches.next().filter(|_| matches.next().is_none())
+/// The columns with a name, else with that name in another case, else the one in that place.
+fn find(names: &[&str], first_named: usize, flag: &str, wanted: &str) -> Result<Vec<usize>> {
+    let called =
+        |is_it: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&index| is_it(names[index])).collect::<Vec<_>>();
+    let (exact, folded) =
+        (called(&|name| name == wanted), called(&|name| name.to_lowercase() == wanted.to_lowercase()));
+    let place = match wanted {
+        "first" => Some(first_named),
+        "last" => names.len().checked_sub(1),
+        _ => wanted.parse::<usize>().ok().and_then(|number| number.checked_sub(1)),
     };
-    let by_place = || match wanted {
-        "first" => columns.iter().position(|column| !column.unnamed),
-        "last" => columns.len().checked_sub(1),
-        _ => wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < columns.len()),
-    };
-    columns.iter().position(|column| column.name == wanted).or_else(in_any_case).or_else(by_place).ok_or_else(|| {
-        Error::usage(format!("`--{flag}` names {}, but the table has no such column", quoted(wanted)))
-            .help(suggest(wanted, columns.iter().map(|column| column.name.as_str())))
-    })
+    match place.filter(|&index| index < names.len()) {
+        _ if !exact.is_empty() => Ok(exact),
+        _ if folded.len() == 1 => Ok(folded),
+        Some(index) => Ok(vec![index]),
+        None => Err(Error::usage(format!("`--{flag}` names {}, but the table has no such column", quoted(wanted)))
+            .help(suggest(wanted, names.iter().copied()))),
+    }
+}
+
+/// Which of these columns `--ignore` names.
+pub(super) fn ignored(names: &[&str], first_named: usize, options: &ReadOptions) -> Result<Vec<bool>> {
+    let mut is_ignored = vec![false; names.len()];
+    for name in &options.ignore {
+        find(names, first_named, "ignore", name)?.into_iter().for_each(|index| is_ignored[index] = true);
+    }
+    Ok(is_ignored)
 }
 
 pub(super) fn assign(columns: &[RawColumn], options: &ReadOptions) -> Result<Roles> {
-    let mut roles =
-        Roles { by_column: vec![Role::Feature; columns.len()], all_nominal: false, date_formats: Vec::new() };
+    let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
+    let first_named = columns.iter().position(|column| !column.is_unnamed).unwrap_or(0);
+    let is_ignored = ignored(&names, first_named, options)?;
+    let find = |flag: &str, wanted: &str| {
+        find(&names, first_named, flag, wanted)
+            .map(|found| found.iter().copied().find(|&index| !is_ignored[index]).unwrap_or(found[0]))
+    };
+    let by_column =
+        is_ignored.iter().map(|&is_ignored| if is_ignored { Role::Ignored } else { Role::Feature }).collect();
+    let mut roles = Roles { by_column, all_nominal: false, date_formats: Vec::new() };
+
     let mut requests: Vec<(&str, &str, Role)> = Vec::new();
     for name in &options.nominal {
-        if name == "all" && !columns.iter().any(|column| column.name == "all") {
+        if name == "all" && !names.contains(&"all") {
             roles.all_nominal = true;
         } else {
             requests.push(("nominal", name, Role::Nominal));
@@ -58,41 +81,41 @@ pub(super) fn assign(columns: &[RawColumn], options: &ReadOptions) -> Result<Rol
     requests.extend(options.numeric.iter().map(|name| ("numeric", name.as_str(), Role::Numeric)));
     for format in &options.date_format {
         match format.rsplit_once('=') {
-            Some((name, format)) => requests.push(("date-format", name, Role::Date(date_format(format)?))),
-            None => roles.date_formats.push(date_format(format)?),
+            Some((name, format)) => requests.push(("date-format", name, Role::Date(given_date_format(format)?))),
+            None => roles.date_formats.push(given_date_format(format)?),
         }
     }
     requests.extend(options.weight.iter().map(|name| ("weight", name.as_str(), Role::Weight)));
-    requests.extend(options.ignore.iter().map(|name| ("ignore", name.as_str(), Role::Ignored)));
 
     let clash = |index: usize, flag: &str| {
-        Error::usage(format!("`--{flag}` and another option both name column {}", quoted(&columns[index].name)))
+        Error::usage(format!("`--{flag}` and another option both name column {}", quoted(names[index])))
             .help("keep one of them")
     };
     for (flag, name, role) in requests {
-        let index = find(columns, flag, name)?;
+        let index = find(flag, name)?;
         if ![&Role::Feature, &role].contains(&&roles.by_column[index]) {
             return Err(clash(index, flag));
         }
         roles.by_column[index] = role;
     }
 
-    let class = match options
-        .target
-        .as_deref()
-        .filter(|&name| name != "last" || columns.iter().any(|column| column.name == name))
-    {
-        Some(name) => find(columns, "target", name)?,
-        None => roles
-            .by_column
-            .iter()
-            .rposition(|role| !matches!(role, Role::Ignored | Role::Weight))
-            .ok_or_else(|| Error::usage("every column is left out"))?,
+    let candidates =
+        || (0..columns.len()).rev().filter(|&index| !matches!(roles.by_column[index], Role::Ignored | Role::Weight));
+    let class = match options.target.as_deref() {
+        Some(name) if name != "last" || names.contains(&name) => Some(find("target", name)?),
+        Some(_) => candidates().next(),
+        None => candidates().find(|&index| columns[index].is_output).or_else(|| candidates().next()),
     };
+    let class = class.ok_or_else(|| Error::usage("every column is left out"))?;
     roles.by_column[class] = match roles.by_column[class] {
         Role::Feature => Role::Class { as_labels: roles.all_nominal },
         Role::Nominal => Role::Class { as_labels: true },
         _ => return Err(clash(class, "target")),
     };
+    for (role, column) in roles.by_column.iter_mut().zip(columns) {
+        if *role == Role::Feature && !column.is_input {
+            *role = Role::Unlisted;
+        }
+    }
     Ok(roles)
 }

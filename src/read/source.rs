@@ -7,18 +7,20 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
+use super::sheet::Sheet;
+use super::skipped::SkippedLines;
 use crate::data::limits::{self, Limit};
 use crate::error::{Error, Result, quoted};
 use crate::options::ReadOptions;
 
-/// A file as text. A workbook's sheet is held as CSV.
+/// A file as text. A workbook's sheet is held as CSV, beside the types of its cells.
 pub(crate) struct Source {
     pub path: String,
     pub text: String,
     /// The encoding that failed to decode some bytes, which now stand as U+FFFD.
-    undecoded: Option<&'static Encoding>,
-    /// Where each row of a sheet starts in the text.
-    pub(super) sheet_rows: Option<Vec<usize>>,
+    pub(super) undecoded: Option<&'static Encoding>,
+    pub(super) sheet: Option<Sheet>,
+    skipped: SkippedLines,
 }
 
 impl Source {
@@ -42,29 +44,26 @@ impl Source {
 
     fn unpack(path: String, mut bytes: Vec<u8>, options: &ReadOptions) -> Result<Self> {
         limits::FILE_BYTES.check(bytes.len())?;
+        let skipped = SkippedLines::new(&options.skip_lines)?;
         if bytes.starts_with(b"\x1f\x8b") {
             bytes = read_within(flate2::read::MultiGzDecoder::new(&bytes[..]), 0, &limits::UNPACKED_BYTES)?;
         }
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            let (text, rows) = sheet_as_csv(&bytes, options.sheet.as_deref())?;
-            return Ok(Self { path, text, undecoded: None, sheet_rows: Some(rows) });
+            let (text, sheet) = read_sheet(&bytes, options.sheet.as_deref(), &skipped)?;
+            return Ok(Self { path, text, undecoded: None, sheet: Some(sheet), skipped });
         }
         if options.sheet.is_some() {
             return Err(Error::usage("`--sheet` is for workbooks, and this file is text"));
         }
-        let encoding = options.encoding.as_deref().map_or(Ok(UTF_8), |label| {
-            Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-                Error::usage(format!("there is no encoding {}", quoted(label)))
-                    .help("try `utf-8`, `windows-1252`, `latin1`, `utf-16le` or `shift_jis`")
-            })
-        })?;
+        let encoding = options.encoding.as_deref().map_or(Ok(UTF_8), encoding_named)?;
         let (text, encoding, malformed) = encoding.decode(&bytes);
         let text = match text {
             Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).expect("it decoded to itself"),
             text => text.into_owned(),
         };
         limits::FILE_BYTES.check(text.len())?;
-        let source = Self { path, text, undecoded: malformed.then_some(encoding), sheet_rows: None };
+        let text = skipped.remove_from(text)?;
+        let source = Self { path, text, undecoded: malformed.then_some(encoding), sheet: None, skipped };
         source.check_is_text()?;
         Ok(source)
     }
@@ -97,16 +96,25 @@ impl Source {
         Ok(())
     }
 
+    /// The number that an editor or a spreadsheet shows for the line that holds a byte.
+    pub(super) fn line_at(&self, byte: usize) -> usize {
+        if let Some(sheet) = &self.sheet {
+            return sheet.rows.get(sheet.row_at(byte)).map_or(1, |row| row.number);
+        }
+        let bytes = self.text.as_bytes();
+        // The line feed of a pair belongs to the line that the pair ends.
+        let before = &bytes[..byte - usize::from(bytes[..byte].ends_with(b"\r") && bytes.get(byte) == Some(&b'\n'))];
+        let line_ends =
+            memchr::memchr2_iter(b'\n', b'\r', before).count() - memchr::memmem::find_iter(before, b"\r\n").count();
+        self.skipped.number_in_file(line_ends + 1)
+    }
+
     /// Adds the line that holds `span` to an error.
     pub(super) fn locate(&self, error: Error, span: Range<usize>) -> Error {
-        let Some(rows) = &self.sheet_rows else { return error.at(&self.text, span) };
-        let row = rows.partition_point(|&start| start <= span.start).max(1);
-        let (start, end) = (rows[row - 1], rows.get(row).copied().unwrap_or(self.text.len()));
-        error.on_line(
-            row,
-            &self.text[start..end].trim_end().replace(['\n', '\r'], " "),
-            span.start - start..span.end - start,
-        )
+        let (bytes, at) = (self.text.as_bytes(), span.start.min(self.text.len()));
+        let start = memchr::memrchr2(b'\n', b'\r', &bytes[..at]).map_or(0, |end| end + 1);
+        let end = memchr::memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length);
+        error.on_line(self.line_at(at), &self.text[start..end], at - start..span.end.max(at) - start)
     }
 
     /// Refuses bytes that did not decode within `span`, which is not a comment.
@@ -116,10 +124,37 @@ impl Source {
         let Some(at) = memchr::memmem::find(&self.text.as_bytes()[span.clone()], "\u{fffd}".as_bytes()) else {
             return Ok(());
         };
-        let error = Error::data(format!("this line is not valid {}", encoding.name()))
-            .help("name the file's encoding, as in `--encoding windows-1252`, or save it as UTF-8");
-        Err(self.locate(error, span.start + at..span.start + at + 3))
+        Err(self.locate(not_decoded(encoding), span.start + at..span.start + at + 3))
     }
+}
+
+pub(super) fn not_decoded(encoding: &'static Encoding) -> Error {
+    Error::data(format!("this line is not valid {}", encoding.name()))
+        .help("name the file's encoding, as in `--encoding windows-1252`, or save it as UTF-8")
+}
+
+/// By its name on the web or in Python.
+fn encoding_named(name: &str) -> Result<&'static Encoding> {
+    let hyphenated = name.to_ascii_lowercase().replace('_', "-");
+    let joined = hyphenated.replace(['-', ' '], "");
+    let on_the_web = match joined.as_str() {
+        "utf8sig" | "utf8bom" => "utf-8",
+        "utf16" | "utf16le" => "utf-16le",
+        "utf16be" => "utf-16be",
+        "macroman" => "macintosh",
+        "cp932" => "shift_jis",
+        "cp936" => "gbk",
+        "cp949" => "euc-kr",
+        "cp950" => "big5",
+        joined => joined,
+    };
+    let found = [name, &hyphenated, on_the_web]
+        .into_iter()
+        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    found.ok_or_else(|| {
+        Error::usage(format!("there is no encoding {}", quoted(name)))
+            .help("try `utf-8`, `windows-1252`, `latin1`, `utf-16le` or `shift_jis`")
+    })
 }
 
 /// Reads to the end, and stops as soon as the whole or a line is past its limit.
@@ -142,10 +177,10 @@ fn read_within(mut reader: impl Read, size: usize, limit: &Limit) -> Result<Vec<
 }
 
 #[cfg(feature = "workbooks")]
-use super::workbook::sheet_as_csv;
+use super::workbook::read as read_sheet;
 
 #[cfg(not(feature = "workbooks"))]
-fn sheet_as_csv(_: &[u8], _: Option<&str>) -> Result<(String, Vec<usize>)> {
+fn read_sheet(_: &[u8], _: Option<&str>, _: &SkippedLines) -> Result<(String, Sheet)> {
     Err(Error::data("this is a workbook, and treegen was built without its workbook reader")
         .help("turn on the `workbooks` feature of the treegen crate that you depend on, or save the sheet as CSV"))
 }

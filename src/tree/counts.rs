@@ -74,3 +74,16 @@ impl Tally {
         Counts(self.met.drain(..).map(|class| (class, std::mem::take(&mut self.weights[class as usize]))).collect())
     }
 }
+
+pub(crate) fn hundredths(count: f64) -> f64 {
+    (count * 100.0).round() / 100.0
+}
+
+/// `48 rows` or `47 of 48 rows`; with weights, `weight 47 of 48`.
+pub(crate) fn amount(part: Option<f64>, whole: f64, is_weighted: bool) -> String {
+    let (part, whole) = (part.map_or(String::new(), |part| format!("{} of ", hundredths(part))), hundredths(whole));
+    match is_weighted {
+        true => format!("weight {part}{whole}"),
+        false => format!("{part}{whole} {}", if whole == 1.0 { "row" } else { "rows" }),
+    }
+}

@@ -9,7 +9,7 @@ mod predict;
 mod probes;
 mod validate;
 
-pub(crate) use counts::{Counts, Tally};
+pub(crate) use counts::{Counts, Tally, amount, hundredths};
 pub use model::Model;
 pub(crate) use model::Origin;
 pub(crate) use nodes::{Node, NodeId, Split, Test, Tree};

@@ -36,6 +36,9 @@ pub(crate) struct Origin {
     /// The table's file name, without its folder.
     pub table: String,
     pub rows: usize,
+    /// Whether the rows had weights, which counts are then sums of.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_weighted: bool,
     /// The weight of each class, pruning rows included.
     pub classes: super::Counts,
     /// The reading and learning options.

@@ -9,9 +9,10 @@ fn escaped(text: &str) -> String {
 }
 
 pub(super) fn graph(model: &Model) -> String {
-    let mut text = "digraph tree {\n    graph [ordering=out];\n    node [shape=box, fontname=Helvetica];\n    edge \
-                    [fontname=Helvetica];\n"
-        .to_owned();
+    let title = escaped(&words::title(model));
+    let mut text =
+        format!("digraph tree {{\n    graph [ordering=out, label=\"{title}\", labelloc=t, fontname=Helvetica];\n");
+    text += "    node [shape=box, fontname=Helvetica];\n    edge [fontname=Helvetica];\n";
     for (id, (node, answering)) in model.tree.0.iter().zip(model.tree.answering_counts()).enumerate() {
         let label = node.split.is_none().then(|| answering.label());
         let (title, style) = match &node.split {
@@ -25,7 +26,7 @@ pub(super) fn graph(model: &Model) -> String {
             "    n{} [label=\"{}\\n{}\"{style}];\n",
             id + 1,
             escaped(&title),
-            words::rows(&node.counts, label)
+            words::rows(model, &node.counts, label)
         );
     }
     for (id, split) in model.tree.splits() {

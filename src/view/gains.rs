@@ -9,13 +9,19 @@ use crate::tree::{Numbers, Test};
 
 impl fmt::Display for Gains {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{} ({})", words::rows(&self.counts, None), words::class_counts(&self.schema.class, &self.counts))?;
+        writeln!(
+            f,
+            "Class {}: {} ({})",
+            self.schema.class,
+            words::amount(None, self.rows, self.is_weighted),
+            words::class_counts(&self.schema.class, &self.counts)
+        )?;
         writeln!(f, "Entropy {:.3}, Gini {:.3}\n", self.entropy, self.gini)?;
         let mut rows =
             vec![["Feature", "Best test", "Remaining", "Gain", "Gain ratio", "Gini"].map(str::to_owned).to_vec()];
         for (attribute, gain) in self.schema.features.iter().zip(&self.features) {
             let number = |value| {
-                words::date(value).filter(|_| attribute.is_date()).unwrap_or_else(|| Numbers::default().text(value))
+                attribute.date_format().map_or_else(|| Numbers::default().text(value), |format| format.text(value))
             };
             let test = match &gain.test {
                 None => "none".to_owned(),

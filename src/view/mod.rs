@@ -8,6 +8,7 @@ mod predictions;
 mod report;
 mod rules;
 mod scores;
+mod survey;
 mod svg;
 mod text;
 mod words;

@@ -1,6 +1,7 @@
 //! Predictions as CSV or JSON.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use rayon::prelude::*;
 
@@ -48,45 +49,75 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn predictions(&self, table: &Table, format: PredictionFormat) -> Result<String> {
+        Ok(self.lazy_predictions(table, format)?.to_string())
+    }
+
+    /// The same text, worked out piece by piece as it is printed, so that it is never all in memory.
+    pub fn lazy_predictions<'a>(
+        &'a self,
+        table: &'a Table,
+        format: PredictionFormat,
+    ) -> Result<impl fmt::Display + 'a> {
         self.check_schema(table)?;
-        let (labels, class) = (self.schema.labels(), cell(&self.schema.class.name));
-        let quote = if format == PredictionFormat::Json {
-            |label: &str| serde_json::Value::from(label).to_string()
-        } else {
-            cell
-        };
-        let names: Vec<_> = labels.iter().map(|label| quote(label)).collect();
-        let answers = (0..table.row_count()).into_par_iter().map(|row| {
-            let answer = self.predictor().predict_row(table, row);
-            (
+        Ok(Predictions { model: self, table, format })
+    }
+}
+
+struct Predictions<'a> {
+    model: &'a Model,
+    table: &'a Table,
+    format: PredictionFormat,
+}
+
+impl Predictions<'_> {
+    /// A line per row, from its label's name and its probabilities as a JSON array.
+    fn write_lines(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        line: impl Fn(usize, usize, &str) -> String + Sync,
+    ) -> fmt::Result {
+        const PROBABILITIES_AT_ONCE: usize = 1 << 19;
+        let (rows, step) = (self.table.row_count(), PROBABILITIES_AT_ONCE / self.model.schema.labels().len());
+        let line = |row: usize| {
+            let answer = self.model.predictor().predict_row(self.table, row);
+            line(
                 row,
-                &names[answer.label],
-                serde_json::to_string(&answer.probabilities).expect("probabilities are plain numbers"),
+                answer.label,
+                &serde_json::to_string(&answer.probabilities).expect("probabilities are plain numbers"),
             )
-        });
-        Ok(match format {
-            PredictionFormat::Csv => [&class]
-                .into_iter()
-                .chain(self.classify_table(table)?.into_iter().map(|label| &names[label]))
-                .flat_map(|cell| [cell, "\n"])
-                .collect(),
+        };
+        (0..rows).step_by(step).try_for_each(|first| {
+            f.write_str(&(first..rows.min(first + step)).into_par_iter().map(line).collect::<String>())
+        })
+    }
+}
+
+impl fmt::Display for Predictions<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (labels, class) = (self.model.schema.labels(), cell(&self.model.schema.class.name));
+        let names = |quote: fn(&str) -> String| labels.iter().map(|label| quote(label)).collect::<Vec<_>>();
+        match self.format {
+            PredictionFormat::Csv => {
+                let lines = names(|label| cell(label) + "\n");
+                writeln!(f, "{class}")?;
+                self.model.predictor().labels(self.table).into_iter().try_for_each(|label| f.write_str(&lines[label]))
+            }
             PredictionFormat::CsvWithProbabilities => {
-                let headings: String =
-                    labels.iter().map(|label| format!(",{}", cell(&format!("p({label})")))).collect();
-                let rows: String = answers
-                    .map(|(_, label, shares)| format!("{label},{}\n", shares.trim_matches(['[', ']'])))
-                    .collect();
-                format!("{class}{headings}\n{rows}")
+                writeln!(f, "{class},{}", names(|label| cell(&format!("p({label})"))).join(","))?;
+                let names = names(cell);
+                self.write_lines(f, |_, label, shares| {
+                    format!("{},{}\n", names[label], shares.trim_matches(['[', ']']))
+                })
             }
             PredictionFormat::Json => {
-                let comma = |row| if row + 1 < table.row_count() { "," } else { "" };
-                let rows: String = answers
-                    .map(|(row, label, shares)| {
-                        format!("  {{\"label\": {label}, \"probabilities\": {shares}}}{}\n", comma(row))
-                    })
-                    .collect();
-                format!("[\n{rows}]\n")
+                let names = names(|label| serde_json::Value::from(label).to_string());
+                f.write_str("[\n")?;
+                self.write_lines(f, |row, label, shares| {
+                    let comma = if row + 1 < self.table.row_count() { "," } else { "" };
+                    format!("  {{\"label\": {}, \"probabilities\": {shares}}}{comma}\n", names[label])
+                })?;
+                f.write_str("]\n")
             }
-        })
+        }
     }
 }

@@ -146,7 +146,7 @@ fn outline(model: &Model) -> Vec<OutlineRow> {
                 format!("{} {}", words::feature(model, split), words::outcome(model, split, branch))
             }),
             answer: label.map(|label| words::label(class, label)),
-            rows: words::rows(&node.counts, label),
+            rows: words::rows(model, &node.counts, label),
             counts: words::class_counts(class, &node.counts),
             shares: svg::shares(&node.counts, 100.0),
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::words::{self, hundredths};
+use super::words::{self, amount};
 use crate::error::printable;
 use crate::tree::{Model, Split, Test};
 
@@ -90,7 +90,7 @@ pub(super) fn text(model: &Model) -> String {
         } else {
             "unknown".to_owned()
         };
-        let support = format!("{} of {} rows", hundredths(rows), hundredths(total));
+        let support = amount(Some(rows), total, model.origin.is_weighted);
         format!(
             "{opening} {} = {}  (support {support}, confidence {confidence})\n",
             printable(&class.name),

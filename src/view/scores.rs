@@ -3,8 +3,11 @@
 use std::fmt;
 
 use super::words::{columns, fixed, hundredths};
-use crate::error::printable;
+use crate::error::{counted, printable, quoted};
 use crate::eval::{ClassScores, Scores};
+
+/// A wider confusion matrix is nearly all zeros, and is written as a list.
+const MOST_LABELS_IN_MATRIX: usize = 100;
 
 pub(super) const CLASS_HEADINGS: [&str; 6] = ["TP rate", "FP rate", "Precision", "Recall", "F-measure", "ROC area"];
 
@@ -12,7 +15,15 @@ pub(super) const CLASS_HEADINGS: [&str; 6] = ["TP rate", "FP rate", "Precision",
 pub(super) fn overall(scores: &Scores) -> Vec<(&'static str, String)> {
     let percent = |share: f64| if share.is_finite() { fixed(100.0 * share, 4) + "%" } else { "?".to_owned() };
     vec![
-        ("Correct", format!("{} of {}", hundredths(scores.correct), hundredths(scores.rows))),
+        (
+            "Correct",
+            match (hundredths(scores.correct), hundredths(scores.rows)) {
+                (correct, all) if scores.is_weighted => {
+                    format!("weight {correct} of {all}, in {}", counted(scores.row_count, "row"))
+                }
+                (correct, all) => format!("{correct} of {all}"),
+            },
+        ),
         ("Accuracy", percent(scores.accuracy)),
         ("Kappa", fixed(scores.kappa, 4)),
         ("Mean absolute error", fixed(scores.mae, 4)),
@@ -39,12 +50,29 @@ pub(super) fn by_class(scores: &Scores) -> Vec<Vec<String>> {
 impl fmt::Display for Scores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let overall: Vec<_> = overall(self).into_iter().map(|(name, figure)| vec![name.to_owned(), figure]).collect();
-        writeln!(f, "Scores from {}\n\n{}", self.protocol, columns(&overall, |column| column == 0))?;
+        writeln!(
+            f,
+            "Scores for {} from {}\n\n{}",
+            quoted(&self.target),
+            self.protocol,
+            columns(&overall, |column| column == 0)
+        )?;
 
         let mut classes = by_class(self);
         classes.insert(0, ["Class"].into_iter().chain(CLASS_HEADINGS).map(str::to_owned).collect());
         writeln!(f, "{}", columns(&classes, |column| column == 0))?;
 
+        let unit = if self.is_weighted { "Weight" } else { "Rows" };
+        if self.labels.len() > MOST_LABELS_IN_MATRIX {
+            let mut list = vec![["Actual", "Predicted", unit].map(str::to_owned).to_vec()];
+            for (row, actual) in self.confusion.iter().zip(&self.labels) {
+                let cells = row.iter().zip(&self.labels).filter(|&(&count, _)| count > 0.0);
+                list.extend(cells.map(|(&count, predicted)| {
+                    vec![printable(actual), printable(predicted), hundredths(count).to_string()]
+                }));
+            }
+            return write!(f, "Confusion matrix, without its zeros\n{}", columns(&list, |column| column < 2));
+        }
         let mut matrix = vec![(1..=self.labels.len()).map(|number| format!("#{number}")).collect::<Vec<_>>()];
         for (index, (row, label)) in self.confusion.iter().zip(&self.labels).enumerate() {
             let name = format!("#{} {}", index + 1, printable(label));
@@ -52,7 +80,8 @@ impl fmt::Display for Scores {
         }
         write!(
             f,
-            "Confusion matrix: a row for each actual class, a column for each predicted one\n{}",
+            "Confusion matrix{}: one row per actual class, one column per predicted class\n{}",
+            if self.is_weighted { ", by weight" } else { "" },
             columns(&matrix, |column| column == self.labels.len())
         )
     }

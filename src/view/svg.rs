@@ -19,6 +19,8 @@ const LEGEND_LINE: f64 = 20.0;
 struct Picture {
     width: f64,
     height: f64,
+    title: String,
+    title_y: f64,
     boxes: Vec<NodeBox>,
     edges: String,
     legend: Vec<Key>,
@@ -86,7 +88,8 @@ pub(super) fn picture(model: &Model) -> String {
         edges += &format!("M{} {}V{bus}", parent.x, parent.y + BOX_HEIGHT);
         edges.extend(split.children.iter().map(|&child| format!("H{0}v15m0 16v5M{0} {bus}", boxes[child].x)));
     }
-    let (mut x, mut y) = (0.0, boxes.iter().map(|node| node.y).fold(0.0, f64::max) + BOX_HEIGHT + 28.0);
+    let title_y = boxes.iter().map(|node| node.y).fold(0.0, f64::max) + BOX_HEIGHT + 28.0;
+    let (mut x, mut y) = (0.0, title_y + LEGEND_LINE);
     let key = |(class, _)| {
         let text = words::shortened(&words::label(&model.schema.class, class), MOST_COLUMNS);
         let room = text_width(&text) + 30.0;
@@ -97,9 +100,17 @@ pub(super) fn picture(model: &Model) -> String {
         Key { x: MARGIN + x - room, y, colour: words::colour(class), text }
     };
     let legend = model.tree[0].counts.iter().map(key).collect();
-    Picture { width: width + 2.0 * MARGIN, height: y + MARGIN, boxes, edges, legend }
-        .render()
-        .expect("the template only formats text")
+    Picture {
+        width: width + 2.0 * MARGIN,
+        height: y + MARGIN,
+        title: words::shortened(&words::title(model), MOST_COLUMNS),
+        title_y,
+        boxes,
+        edges,
+        legend,
+    }
+    .render()
+    .expect("the template only formats text")
         + "\n"
 }
 
@@ -116,8 +127,10 @@ fn boxes(model: &Model) -> Vec<NodeBox> {
         let title =
             node.split.as_ref().map_or_else(|| words::label(class, label), |split| words::feature(model, split));
         let tooltip = format!("{outcome}\n{title}\n{}", words::class_counts(class, &node.counts)).trim().to_owned();
-        let (title, rows) =
-            (words::shortened(&title, MOST_COLUMNS), words::rows(&node.counts, node.split.is_none().then_some(label)));
+        let (title, rows) = (
+            words::shortened(&title, MOST_COLUMNS),
+            words::rows(model, &node.counts, node.split.is_none().then_some(label)),
+        );
         let half_width = (text_width(&title).max(text_width(&rows)) / 2.0).ceil() + 10.0;
         NodeBox {
             x: 0.0,

@@ -26,14 +26,15 @@ pub(super) fn branches(model: &Model) -> String {
         }
         text.push('\n');
     }
-    format!("{text}\n{}\n", model.size())
+    let unit = if model.origin.is_weighted { " Counts are weights, not rows." } else { "" };
+    format!("{text}\nPredicts {}: {}.{unit}\n", model.schema.class, model.size())
 }
 
 pub(super) fn nodes(model: &Model) -> String {
     let (tree, class) = (&model.tree, &model.schema.class);
     let (parents, depths, answering) = (tree.parents(), tree.depths(), tree.answering_counts());
-    let mut rows =
-        vec![["node", "depth", "parent", "rows", "branch", "decision", "counts"].map(str::to_owned).to_vec()];
+    let (unit, counts) = (if model.origin.is_weighted { "weight" } else { "rows" }, format!("counts of {class}"));
+    let mut rows = vec![["node", "depth", "parent", unit, "branch", "decision", &counts].map(str::to_owned).to_vec()];
     for (id, node) in tree.0.iter().enumerate() {
         let (parent, branch) = parents[id];
         let above = tree[parent].split.as_ref().filter(|_| id > 0);

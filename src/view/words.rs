@@ -5,6 +5,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use crate::data::Attribute;
 use crate::error::printable;
 use crate::tree::{Counts, Model, Split, Test};
+pub(super) use crate::tree::{amount, hundredths};
 
 pub(super) fn label(attribute: &Attribute, index: usize) -> String {
     printable(attribute.label(index))
@@ -21,15 +22,9 @@ pub(super) fn label_set(attribute: &Attribute, labels: impl ExactSizeIterator<It
     }
 }
 
-/// Milliseconds since 1970 as a date, with the time of day if there is one.
-pub(super) fn date(millis: f64) -> Option<String> {
-    let text = jiff::Timestamp::from_millisecond(millis.floor() as i64).ok()?.to_string();
-    Some(text.trim_end_matches('Z').trim_end_matches("T00:00:00").replace('T', " "))
-}
-
 /// A threshold as a person would write it.
 pub(super) fn value(model: &Model, feature: usize, value: f64) -> String {
-    date(value).filter(|_| model.schema.features[feature].is_date()).unwrap_or_else(|| model.numbers.text(value))
+    model.schema.features[feature].date_format().map_or_else(|| model.numbers.text(value), |format| format.text(value))
 }
 
 /// What follows the feature's name on a branch: `<= 0.6`, `= red`. `number` writes a threshold.
@@ -47,12 +42,12 @@ pub(super) fn outcome(model: &Model, split: &Split, branch: usize) -> String {
     })
 }
 
-pub(super) fn feature(model: &Model, split: &Split) -> String {
-    printable(&model.schema.features[split.feature].name)
+pub(super) fn title(model: &Model) -> String {
+    format!("Predicts {}", printable(&model.schema.class.name))
 }
 
-pub(super) fn hundredths(count: f64) -> f64 {
-    (count * 100.0).round() / 100.0
+pub(super) fn feature(model: &Model, split: &Split) -> String {
+    printable(&model.schema.features[split.feature].name)
 }
 
 /// A figure with this many decimals. A half goes up, as in Weka, where Rust would make it even.
@@ -62,13 +57,9 @@ pub(super) fn fixed(figure: f64, decimals: usize) -> String {
 }
 
 /// `47 of 48 rows` for a leaf's label, `48 rows` for a split.
-pub(super) fn rows(counts: &Counts, label: Option<usize>) -> String {
-    let total = hundredths(counts.total());
-    let noun = if total == 1.0 { "row" } else { "rows" };
-    match label.filter(|_| !counts.is_empty()) {
-        Some(label) => format!("{} of {total} {noun}", hundredths(counts.of(label))),
-        None => format!("{total} {noun}"),
-    }
+pub(super) fn rows(model: &Model, counts: &Counts, label: Option<usize>) -> String {
+    let part = label.filter(|_| !counts.is_empty()).map(|label| counts.of(label));
+    amount(part, counts.total(), model.origin.is_weighted)
 }
 
 /// `setosa: 50, virginica: 1`

@@ -85,7 +85,7 @@ fn faults_name_their_line() {
     ] {
         refused("t.arff", format!("{HEADER}1,a,x\r\n\r\n{row}\n2,a,y"), 8, &[word]);
     }
-    refused("t.arff", "@relation r\n@attribute a numeric\n@attribute a numeric\n@data", 3, &["two attributes"]);
+    refused("t.arff", "@relation r\n@attribute a numeric\n@attribute a {x}\n@data\n1,x", 3, &["two columns"]);
     refused("t.arff", "@relation r\n@attribute a {x,x}\n@data", 2, &["twice"]);
     refused("t.arff", "@relation r\n@attribute a {x}\n@attribute b numeric\n@data\nx,1", 3, &["numeric", "--target"]);
 }

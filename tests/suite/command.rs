@@ -39,8 +39,8 @@ fn nothing_of_the_users_is_overwritten() {
         ("old.rs", "old"),
         ("bad.csv", "n,c\n1,x\n2\n"),
     ]);
-    run_in(&dir, "t.csv -o ./t.csv").fails(1, &["is an input"]);
-    run_in(&dir, "t.csv -R --validation v.csv -o v.csv").fails(1, &["is an input"]);
+    run_in(&dir, "predict t.csv v.csv -o ./t.csv").fails(1, &["is an input"]);
+    run_in(&dir, "predict t.csv t.csv -R --validation v.csv -o v.csv").fails(1, &["is an input"]);
     run_in(&dir, "predict t.csv v.csv -o v.csv").fails(1, &["is an input"]);
     run_in(&dir, "t.csv -o rule.c").fails(1, &["rule.h", "@generated"]);
     run_in(&dir, "bad.csv -o old.rs").fails(1, &["bad.csv:3"]);

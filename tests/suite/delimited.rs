@@ -194,7 +194,7 @@ fn limits_are_refused() {
     refused("t.csv", format!("a,c\n{},x", "1".repeat(16_000_001)), 2, &["16,000,000 bytes"]);
     refused(
         "t.arff",
-        format!("@relation r\n@attribute a {{{}}}", (0..100_001).map(|n| format!("{n},")).collect::<String>()),
+        format!("@relation r\n@attribute a {{{}}}\n@data", (0..100_001).map(|n| format!("{n},")).collect::<String>()),
         2,
         &["100,000 labels"],
     );

@@ -46,3 +46,11 @@ fn a_test_file_scores_a_saved_model_as_its_table() {
     assert_eq!(scores, run("eval examples/iris.arff -R --test examples/iris.arff").ok());
     assert!(scores.contains(" of 150"));
 }
+
+#[test]
+fn the_confusion_of_many_classes_is_a_list() {
+    let rows: String = (0..900).map(|row| format!("{}.5,c{}\n", row % 300, row % 300)).collect();
+    let text =
+        crate::support::run_in(crate::support::folder(&[("t.csv", &format!("x,y\n{rows}"))]), "eval t.csv --cv 3").ok();
+    assert!(text.contains("without its zeros") && text.len() < 50_000);
+}

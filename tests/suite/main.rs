@@ -1,18 +1,22 @@
 //! treegen as its users meet it: the command and the public library.
 
 mod arff;
+mod columns;
 mod command;
 mod compact;
+mod dates;
 mod delimited;
 mod dialects;
 mod evaluation;
 mod examples;
 mod learners;
 mod numbers;
+mod output;
 mod predictions;
 mod report;
 mod saved_models;
 mod support;
 mod trainer;
 mod views;
+mod weights;
 mod workbooks;

@@ -26,6 +26,17 @@ fn a_column_that_cannot_fit_names_the_type_that_would_do() {
 }
 
 #[test]
+fn an_automatic_unit_has_room_for_ten_times_the_largest_value() {
+    let table = |cool| read("t.csv", format!("heat,c\n19.001,x\n{cool},x\n21.004,y\n22.999,y\n"), "").unwrap();
+    let model = Model::fit(&table("20.5"), &options("number=i16")).unwrap();
+    let source = model.emit(&options("")).unwrap();
+    assert!(source.contains("pub heat_x100: i16") && source.contains("holds -327.67 to 327.67"), "{source}");
+    let error = Model::fit(&table("21.003"), &options("number=i16")).unwrap_err().to_string();
+    assert!(error.contains("--number i32") && error.contains("--scale"), "{error}");
+    assert_eq!(Model::fit(&table("21.003"), &options("number=i16 scale=heat=1000")).unwrap().leaf_count(), 2);
+}
+
+#[test]
 fn heaviest_says_how_many_rows_it_changes() {
     let table = "a,c\n".to_owned() + &"p,x\n".repeat(4) + &"p,y\n".repeat(2) + &"q,y\n".repeat(5) + "?,y\n";
     let dir = folder(&[("t.csv", &table), ("rows.csv", "a\n?\n")]);

@@ -47,7 +47,22 @@ fn gaps_and_single_columns_keep_their_places() {
         let outcome = answers(rows);
         assert_eq!((outcome.out.as_str(), outcome.err.as_str()), ("c\nlo\nhi\n", ""), "{rows}");
     }
-    assert!(answers("b\n1\n\n9\n").err.contains("passed over 1 row"));
+    for rows in ["b\n1\n\n1\n", "b\r\n1\r\n\r\n1\r\n\r\n", "a,b\n1,1\n,\n\n1,1\n,\n"] {
+        assert_eq!(answers(rows).ok(), "c\nlo\nhi\nlo\n", "{rows}");
+    }
+}
+
+#[test]
+fn infinity_is_predicted_but_not_learned() {
+    for rows in [
+        "size,code\n-inf,7\nInfinity,7\n",
+        "@relation r\n@attribute size real\n@attribute code real\n@data\n-Infinity,7\n1e999,7\n",
+    ] {
+        assert_eq!(predict(rows, "").ok(), "class\nno\nyes\n");
+    }
+    let dir = folder(&[("t.csv", &format!("{TABLE}inf,7,a,no\n"))]);
+    run_in(&dir, "show t.csv").fails(1, &["t.csv:8", "--na"]);
+    run_in(&dir, "show t.csv --na inf").ok();
 }
 
 #[test]

@@ -63,7 +63,9 @@ fn expand(Arguments { path, visibility, mut options, module }: Arguments) -> syn
             #code
 
             // Never called: Cargo watches the files, and their bytes stay out of the artifact.
+            // A note stays a warning even where warnings are denied.
             #[allow(dead_code, clippy::all, clippy::pedantic)]
+            #[warn(warnings, deprecated)]
             fn watch_files() {
                 #(let _ = ::core::include_bytes!(#files);)*
                 #(#warnings)*

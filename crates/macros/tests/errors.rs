@@ -8,5 +8,7 @@ fn errors_point_at_the_argument() {
     for table in ["ragged.csv", "indexed.csv"] {
         std::fs::copy(format!("tests/tables/{table}"), project.join(table)).unwrap();
     }
-    trybuild::TestCases::new().compile_fail("tests/errors/*.rs");
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/errors/*.rs");
+    cases.pass("tests/passing/*.rs");
 }

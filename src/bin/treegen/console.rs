@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use treegen::{Error, Input, Options, Result, Table, Trainer};
+use treegen::{Error, Input, Model, Options, Result, Table, Trainer};
 
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -19,8 +19,12 @@ pub fn tell(line: &str) {
 
 /// Writes a result to standard output. A closed pipe is not an error.
 pub fn print(text: &str) -> Result<()> {
-    let mut out = std::io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    stream(|out| out.write_all(text.as_bytes()))
+}
+
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
+    let mut out = std::io::BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::data(format!("cannot write the result: {error}")))
         }
@@ -43,6 +47,11 @@ impl<'a> Console<'a> {
             .into_iter()
             .filter(|_| !self.options.is_quiet())
             .for_each(|note| tell(&format!("note: {}", note.as_ref())));
+    }
+
+    /// For a result whose format has no place for the name of what it predicts.
+    pub fn name_the_class(&self, model: &Model) {
+        self.notes([format!("the model predicts {}", model.schema().class())]);
     }
 
     fn with_progress<T>(&self, work: impl FnOnce(&(dyn Fn(f64) + Sync)) -> T) -> T {

@@ -1,5 +1,7 @@
 //! Where a result goes: standard output, a file, or a comparison with a file.
 
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -22,28 +24,54 @@ impl Destination {
         self.output.as_deref().filter(|path| path.as_os_str() != "-" || self.check)
     }
 
-    /// What the file's name says that it holds.
-    pub fn extension(&self) -> Option<&str> {
-        self.file()?.extension()?.to_str()
+    /// Which of the `offered` formats to write; the first is the default.
+    pub fn format<'a>(&self, asked: Option<&'a str>, offered: &[&'a str]) -> Result<&'a str> {
+        treegen::output_format(self.file().unwrap_or(Path::new("")), asked, offered)
     }
 
     /// `inputs`, and a validation file in `options`, are never overwritten.
-    pub fn send(&self, text: String, inputs: &[&Path], options: &Options) -> Result<()> {
+    pub fn send(&self, text: impl Display, inputs: &[&Path], options: &Options) -> Result<()> {
+        self.stream(|out| write!(out, "{text}"), inputs, options)
+    }
+
+    pub fn stream(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        inputs: &[&Path],
+        options: &Options,
+    ) -> Result<()> {
         match self.file() {
-            Some(path) => self.send_files(&[OutputFile::new(path, text)], inputs, options),
-            None => console::print(&text),
+            None => console::stream(write),
+            Some(path) if self.check => {
+                let mut bytes = Vec::new();
+                write(&mut bytes).expect("memory takes any text");
+                check(&[OutputFile::new(path, String::from_utf8_lossy(&bytes).into_owned())])
+            }
+            Some(path) => guarded(inputs, options, |inputs| OutputFile::stream(path, inputs, write)),
         }
     }
 
     pub fn send_files(&self, files: &[OutputFile], inputs: &[&Path], options: &Options) -> Result<()> {
-        if !self.check {
-            let validation = options.clone().anchor_validation(Path::new(""));
-            return OutputFile::write_all(files, &[inputs, validation.as_deref().as_slice()].concat());
-        }
-        files.iter().find(|file| !file.is_up_to_date()).map_or(Ok(()), |stale| {
-            let state = if stale.path().exists() { "is not what would be written" } else { "does not exist" };
-            Err(Error::data(format!("{} {state}", stale.path().display()))
-                .help("run the same command without `--check`"))
-        })
+        if self.check { check(files) } else { guarded(inputs, options, |inputs| OutputFile::write_all(files, inputs)) }
     }
+}
+
+/// Hands `write` every input, and sees that an interrupt leaves no temporary file.
+fn guarded(inputs: &[&Path], options: &Options, write: impl FnOnce(&[&Path]) -> Result<()>) -> Result<()> {
+    /// What a shell reports for a command that was interrupted.
+    const INTERRUPTED: i32 = 130;
+    // It fails where the caller has the signals ignored, as `nohup` does, and then they stay so.
+    let _ = ctrlc::try_set_handler(|| {
+        treegen::discard_unfinished_files();
+        std::process::exit(INTERRUPTED);
+    });
+    let validation = options.clone().anchor_validation(Path::new(""));
+    write(&[inputs, validation.as_deref().as_slice()].concat())
+}
+
+fn check(files: &[OutputFile]) -> Result<()> {
+    files.iter().find(|file| !file.is_up_to_date()).map_or(Ok(()), |stale| {
+        let state = if stale.path().exists() { "is not what would be written" } else { "does not exist" };
+        Err(Error::data(format!("{} {state}", stale.path().display())).help("run the same command without `--check`"))
+    })
 }

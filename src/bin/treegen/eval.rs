@@ -29,6 +29,7 @@ pub struct Arguments {
 pub fn run(
     Arguments { data, protocol, format, destination, flags: Flags(options), rows_flags }: Arguments,
 ) -> Result<()> {
+    let is_json = destination.format(format.as_deref(), &["text", "json"])? == "json";
     let console = Console::new(&options);
     let scores = if let Some(test) = &protocol.test {
         let input = console.open(&data)?;
@@ -38,6 +39,6 @@ pub fn run(
     } else {
         console.train(&data, |trainer| trainer.evaluate(&protocol.within_table()))?
     };
-    let is_json = format.as_deref().or(destination.extension()) == Some("json");
-    destination.send(if is_json { scores.to_json() } else { scores.to_string() }, &protocol.files(&data), &options)
+    let write = |out: &mut dyn std::io::Write| if is_json { scores.write_json(out) } else { write!(out, "{scores}") };
+    destination.stream(write, &protocol.files(&data), &options)
 }

@@ -89,6 +89,9 @@ pub struct RowsFlags {
     /// Its first row is data
     #[arg(long)]
     rows_no_header: bool,
+    /// Its lines to pass over. Repeat for more
+    #[arg(long, value_name = "LINES")]
+    rows_skip_lines: Vec<String>,
 }
 
 impl RowsFlags {
@@ -96,7 +99,7 @@ impl RowsFlags {
     pub fn read(&self, read: impl FnOnce(&Options) -> treegen::Result<Table>) -> treegen::Result<Table> {
         read(&self.options()?).map_err(|error| {
             let Some(hint) = error.hint() else { return error };
-            let flags = ["sheet", "encoding", "delimiter", "decimal", "header", "no-header"];
+            let flags = ["sheet", "encoding", "delimiter", "decimal", "header", "no-header", "skip-lines"];
             let hint = flags
                 .iter()
                 .fold(hint.to_owned(), |hint, flag| hint.replace(&format!("`--{flag}"), &format!("`--rows-{flag}")));
@@ -116,6 +119,6 @@ impl RowsFlags {
             .into_iter()
             .filter_map(|(name, text)| Some((name, text.as_ref()?)))
             .try_for_each(|(name, text)| options.set(name, text))?;
-        Ok(options)
+        Ok(self.rows_skip_lines.iter().fold(options, Options::skip_lines))
     }
 }

@@ -22,6 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { data, conditions, destination, flags: Flags(options) }: Arguments) -> Result<()> {
+    destination.format(None, &["text"])?;
     let gains = Console::new(&options).train(&data, |trainer| trainer.gains(&conditions))?;
-    destination.send(gains.to_string(), &[&data], &options)
+    destination.send(gains, &[&data], &options)
 }

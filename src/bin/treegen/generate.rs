@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use treegen::{Error, Result};
+use treegen::Result;
 
 use crate::console::{self, Console};
 use crate::destination::Destination;
@@ -21,10 +21,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -> Result<()> {
     let (path, console) = (input.expect("clap requires it without a subcommand"), Console::new(&options));
-    if destination.extension() == Some("json") {
-        return Err(Error::usage("this writes source code, which does not belong in a .json file")
-            .help("`treegen train` saves a model"));
-    }
+    destination.file().map(|file| options.checked_lang_for(file)).transpose()?;
     // The process is about to end, so freeing the table would be wasted time.
     let input = std::mem::ManuallyDrop::new(console.open(&path)?);
     console.notes(input.code_note());

@@ -1,5 +1,6 @@
 //! The `treegen` command.
 
+mod columns;
 mod console;
 mod destination;
 mod eval;
@@ -39,6 +40,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Tell how each column is read, and why any is left out
+    Columns(columns::Arguments),
     /// Save the model, to review and commit it without its data
     Train(train::Arguments),
     /// Print or draw the tree
@@ -59,10 +62,29 @@ enum Command {
     Man,
 }
 
+/// Options may also stand before the subcommand, where clap would take it for the input file.
+fn parse() -> Cli {
+    let words: Vec<_> = std::env::args_os().collect();
+    let as_given = Cli::try_parse_from(&words).or_else(|error| {
+        let command = Cli::command();
+        let subcommands = (2..words.len()).filter(|&at| command.find_subcommand(&words[at]).is_some());
+        let mut moved = subcommands
+            .map(|at| Cli::try_parse_from([&words[..1], &words[at..=at], &words[1..at], &words[at + 1..]].concat()));
+        match error.kind() {
+            clap::error::ErrorKind::UnknownArgument | clap::error::ErrorKind::ArgumentConflict => {
+                moved.clone().find(Result::is_ok).or_else(|| moved.next()).unwrap_or(Err(error))
+            }
+            _ => Err(error),
+        }
+    });
+    as_given.unwrap_or_else(|error| error.exit())
+}
+
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = parse();
     let done = match cli.command {
         None => generate::run(cli.generate),
+        Some(Command::Columns(arguments)) => columns::run(arguments),
         Some(Command::Train(arguments)) => train::run(arguments),
         Some(Command::Show(arguments)) => show::run(arguments),
         Some(Command::Predict(arguments)) => predict::run(arguments),

@@ -33,14 +33,19 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if paths.iter().all(|path| path.as_os_str() == "-") {
         return Err(Error::usage("only one of the two files can be standard input"));
     }
-    let format = match (arguments.format.as_deref().or(arguments.destination.extension()), arguments.probabilities) {
-        (Some("json"), _) => PredictionFormat::Json,
-        (_, true) => PredictionFormat::CsvWithProbabilities,
-        (_, false) => PredictionFormat::Csv,
-    };
+    let format =
+        match (arguments.destination.format(arguments.format.as_deref(), &["csv", "json"])?, arguments.probabilities) {
+            ("json", _) => PredictionFormat::Json,
+            (_, true) => PredictionFormat::CsvWithProbabilities,
+            (_, false) => PredictionFormat::Csv,
+        };
     let console = Console::new(options);
     let input = console.open(&arguments.input)?;
     let rows = arguments.rows_flags.read(|options| input.model().read_rows(&arguments.rows, options))?;
     console.notes(rows.notes());
-    arguments.destination.send(input.model().predictions(&rows, format)?, &paths, options)
+    if format == PredictionFormat::Json {
+        console.name_the_class(input.model());
+    }
+    let predictions = input.model().lazy_predictions(&rows, format)?;
+    arguments.destination.send(predictions, &paths, options)
 }

@@ -29,6 +29,7 @@ pub struct Arguments {
 pub fn run(
     Arguments { data, protocol, budgets, destination, flags: Flags(options), rows_flags }: Arguments,
 ) -> Result<()> {
+    destination.format(None, &["html"])?;
     let console = Console::new(&options);
     let html = console.train(&data, |trainer| {
         let test = protocol

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::ValueEnum;
 use treegen::{Result, TreeFormat};
 
 use crate::console::Console;
@@ -22,7 +23,14 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { input, format, destination, flags: Flags(options) }: Arguments) -> Result<()> {
-    let by_extension = || clap::ValueEnum::from_str(destination.extension()?, true).ok();
-    let text = Console::new(&options).open(&input)?.model().show(format.or_else(by_extension).unwrap_or_default())?;
-    destination.send(text, &[&input], &options)
+    let names: Vec<_> = TreeFormat::value_variants().iter().filter_map(ValueEnum::to_possible_value).collect();
+    let names: Vec<_> = names.iter().map(|name| name.get_name()).collect();
+    let name = destination.format(format.map(|format| names[format as usize]), &names)?;
+    let (format, console) =
+        (TreeFormat::from_str(name, false).expect("it is one of the names"), Console::new(&options));
+    let opened = console.open(&input)?;
+    if format == TreeFormat::Matrix {
+        console.name_the_class(opened.model());
+    }
+    destination.send(opened.model().show(format)?, &[&input], &options)
 }

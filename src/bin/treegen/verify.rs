@@ -42,7 +42,7 @@ pub fn run(Arguments { input, rows, source, flags: Flags(options), rows_flags }:
             verifier.verify(input.model(), &options.clone().name(options.unit_name(lang, input.stem())), &tables)?
         }
     };
-    console::print(&format!("{lang}: {verified}\n"))
+    console::print(&format!("{lang}, predicting {}: {verified}\n", input.model().schema().class()))
 }
 
 fn named_after(options: &Options, path: &Path) -> Options {

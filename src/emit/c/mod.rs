@@ -52,7 +52,12 @@ pub(super) fn write(program: &Program, name: &str, header_file: Option<&str>) ->
     }
     let c = C::new(program, name);
     let (bodies, arrays): (_, Vec<_>) = rayon::join(
-        || program.functions.as_ref().map_or(Vec::new(), |functions| statements::bodies(functions, &c, |_| 1)),
+        || {
+            program
+                .functions
+                .as_ref()
+                .map_or(Vec::new(), |functions| statements::bodies(functions, &c, program.is_weighted, |_| 1))
+        },
         || program.arrays().collect::<Vec<_>>().into_par_iter().map(|array| c.array(array)).collect(),
     );
     let file = |declares: bool, defines: bool| {

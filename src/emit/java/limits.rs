@@ -5,8 +5,8 @@ use crate::emit::program::Program;
 use crate::emit::reserved;
 use crate::error::{Error, Result, counted, quoted};
 
-/// An enum's initialiser reaches the 64 KB of a method just past this.
-const MOST_CONSTANTS: usize = 3400;
+/// An enum's initialiser reaches the 64 KB of a method just past this, with javac 8.
+const MOST_CONSTANTS: usize = 2400;
 const LONGEST_STRING: usize = 65_535;
 /// Entries of the constant pool of `Features`, of which a number takes 3 and an enum 10.
 const MOST_POOL_ENTRIES: usize = 60_000;
@@ -18,6 +18,10 @@ pub(super) fn check(program: &Program, package: Option<&str>) -> Result<()> {
     };
     if let Some(package) = package.filter(|package| !package.split('.').all(is_word)) {
         return Err(Error::usage(format!("{} is not a Java package name", quoted(package)))
+            .help("write it like `com.example.rules`"));
+    }
+    if package.is_some_and(|package| package.split('.').next() == Some("java")) {
+        return Err(Error::usage("Java loads no class of yours from a package that starts with `java`")
             .help("write it like `com.example.rules`"));
     }
     for attribute in program.fields.iter().map(|field| field.attribute).chain([program.class]) {

@@ -72,7 +72,10 @@ pub(super) fn write(program: &Program, name: &str, package: Option<&str>) -> Res
     limits::check(program, package)?;
     let java = Java::new(program, name);
     let level = |function| if function < FUNCTIONS_A_CLASS { 2 } else { 3 };
-    let bodies = program.functions.as_ref().map_or(Vec::new(), |functions| statements::bodies(functions, &java, level));
+    let bodies = program
+        .functions
+        .as_ref()
+        .map_or(Vec::new(), |functions| statements::bodies(functions, &java, program.is_weighted, level));
     let mut parts = vec![Vec::new(); bodies.len().div_ceil(FUNCTIONS_A_CLASS).max(1)];
     bodies
         .into_iter()

@@ -13,7 +13,7 @@ pub(super) use steps::{Arm, Condition, Guard, Step, StepId};
 pub(super) use tables::{Array, Element, Tables};
 
 use super::text::comment;
-use crate::data::Attribute;
+use crate::data::{Attribute, DateFormat};
 use crate::error::{Result, counted};
 use crate::options::{EmitOptions, Layout, Missing, Number};
 use crate::tree::Model;
@@ -27,6 +27,7 @@ pub(super) struct Program<'a> {
     /// Whether a missing value follows every branch, rather than the heaviest.
     pub blends: bool,
     pub laplace: bool,
+    pub is_weighted: bool,
     pub needs_f64: bool,
     /// The tree as nested tests, unless `classify` is to walk the tables.
     pub functions: Option<Functions>,
@@ -41,6 +42,8 @@ pub(super) struct Field<'a> {
     pub attribute: &'a Attribute,
     /// For a number held as an integer, the power of ten that it is multiplied by.
     pub exponent: Option<i32>,
+    /// The most that such a field holds, in the data's units.
+    largest: f64,
 }
 
 impl<'a> Program<'a> {
@@ -48,7 +51,11 @@ impl<'a> Program<'a> {
         let (missing, number) = (options.missing.unwrap_or(model.missing), model.numbers.kind);
         let field = |(feature, attribute): (usize, &'a Attribute)| {
             let is_scaled = number.largest_integer().is_some() && !attribute.is_nominal();
-            Field { attribute, exponent: is_scaled.then(|| model.numbers.exponent(feature)) }
+            Field {
+                attribute,
+                largest: model.numbers.in_data_units(feature, number.largest_integer().unwrap_or(0.0)),
+                exponent: is_scaled.then(|| model.numbers.exponent(feature)),
+            }
         };
         let nests = options.layout.unwrap_or_default() == Layout::If || model.tree.len() == 1;
         let (functions, tables) = rayon::join(
@@ -62,6 +69,7 @@ impl<'a> Program<'a> {
             number,
             blends: missing == Missing::Blend,
             laplace: model.laplace,
+            is_weighted: model.origin.is_weighted,
             needs_f64: model.origin.needs_f64,
             has_batch: options.batch,
             batch: (options.batch && tables.split_count > 0).then(|| Batch::new(model, &tables.slots)),
@@ -133,18 +141,21 @@ impl Field<'_> {
     pub fn remark(&self, identifier: &str) -> Option<String> {
         let letters = |text: &str| text.to_lowercase().replace(['_', '-', ' '], "");
         let mut remark = format!("`{}`", comment(&self.attribute.name));
-        if self.attribute.is_date() {
-            remark.push_str(" in milliseconds since 1970, UTC");
-        }
+        remark.push_str(match self.attribute.date_format() {
+            Some(DateFormat::Time) => " in milliseconds",
+            Some(_) => " in milliseconds since 1970, UTC",
+            None => "",
+        });
         match self.exponent {
             Some(exponent @ 1..) => remark.push_str(&format!(" times 1{}", "0".repeat(exponent as usize))),
             Some(exponent @ ..0) => {
                 remark.push_str(&format!(" divided by 1{}", "0".repeat(exponent.unsigned_abs() as usize)))
             }
             Some(0) => {}
-            None if self.attribute.is_date() || letters(identifier) != letters(&self.attribute.name) => {}
+            None if self.attribute.date_format().is_some() || letters(identifier) != letters(&self.attribute.name) => {}
             None => return None,
         }
+        remark.extend(self.exponent.map(|_| format!("; holds -{0} to {0}", self.largest)));
         Some(remark)
     }
 }

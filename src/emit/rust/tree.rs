@@ -43,7 +43,7 @@ impl Writer<'_> {
         match &self.steps[id] {
             &Step::Answer { label, right, rows } => {
                 self.out.extend(["Label::", &self.rust.label.variants[label], comma]);
-                support(&mut self.out, right, rows);
+                support(&mut self.out, right, rows, self.rust.program.is_weighted);
             }
             Step::Blend => self.out.extend(["most_probable(x)", comma]),
             Step::Call(function) => self.out.extend(["subtree_", &function.to_string(), "(x)", comma]),

@@ -3,15 +3,19 @@
 use rustc_hash::FxHashSet;
 
 use super::tokens::{Token, Tokens};
-use crate::data::{Kind, limits};
-use crate::error::{Error, Result, quoted};
-use crate::read::cells::from_java_pattern;
+use crate::data::{DateFormat, Kind, limits};
+use crate::error::{Error, Result, quoted, suggest};
+use crate::read::cells::DateReader;
 
 pub(super) struct Declaration {
     pub name: String,
     pub at: usize,
     /// `None` for a `string` column.
     pub kind: Option<Kind>,
+    /// What is wrong with its type, which matters only if the column is used.
+    pub fault: Option<Error>,
+    pub is_input: bool,
+    pub is_output: bool,
 }
 
 const ORDER: &str = "an ARFF file has `@relation NAME`, then `@attribute NAME TYPE` lines, then `@data` and the rows; \
@@ -23,32 +27,55 @@ pub(super) fn read(tokens: &mut Tokens) -> Result<Vec<Declaration>> {
     // The relation's name is not used, so one of several words does no harm.
     while tokens.next()? != Token::End {}
 
-    let (mut declarations, mut names) = (Vec::new(), FxHashSet::default());
-    keyword(tokens, &["@attribute"])?;
-    loop {
-        let name = text(tokens, "the attribute's name")?;
-        let at = tokens.token_start();
-        limits::COLUMNS.check(declarations.len() + 1).map_err(|error| tokens.locate(error))?;
-        if !names.insert(name.clone()) {
+    let mut declarations = Vec::new();
+    let mut found = keyword(tokens, &["@attribute"])?;
+    while found != "@data" {
+        if found == "@attribute" {
+            declarations.push(declaration(tokens)?);
+            limits::COLUMNS.check(declarations.len()).map_err(|error| tokens.locate(error))?;
+        } else {
+            read_roles(tokens, found.starts_with("@input"), &mut declarations)?;
+        }
+        found = keyword(tokens, &["@attribute", "@data", "@inputs", "@input", "@outputs", "@output"])?;
+    }
+    Ok(declarations)
+}
+
+fn declaration(tokens: &mut Tokens) -> Result<Declaration> {
+    let (name, at, mut fault) = (text(tokens, "the attribute's name")?, tokens.token_start(), None);
+    let kind = kind(tokens, &mut fault)?;
+    skip_remarks(tokens)?;
+    Ok(Declaration { name, at, kind, fault, is_input: true, is_output: false })
+}
+
+/// KEEL's `@inputs` or `@outputs`, with a list of attributes.
+fn read_roles(tokens: &mut Tokens, are_inputs: bool, declarations: &mut [Declaration]) -> Result<()> {
+    let (known, mut listed): (FxHashSet<_>, _) =
+        (declarations.iter().map(|declaration| &*declaration.name).collect(), FxHashSet::default());
+    while let Some(name) = tokens.next()?.text() {
+        if !known.contains(name) {
+            let error = Error::data(format!("no attribute is called {}", quoted(name)));
             return Err(
-                tokens.locate(Error::data(format!("two attributes are called {}", quoted(&name))).help("rename one"))
+                tokens.locate(error.help(suggest(name, declarations.iter().map(|declaration| &*declaration.name))))
             );
         }
-        declarations.push(Declaration { name, at, kind: kind(tokens)? });
-        skip_remarks(tokens)?;
-        if keyword(tokens, &["@attribute", "@data"])? == "@data" {
-            return Ok(declarations);
-        }
+        listed.insert(name.to_owned());
     }
+    for declaration in declarations {
+        *(if are_inputs { &mut declaration.is_input } else { &mut declaration.is_output }) =
+            listed.contains(&declaration.name);
+    }
+    Ok(())
 }
 
 fn keyword(tokens: &mut Tokens, expected: &[&'static str]) -> Result<&'static str> {
     tokens.next_line();
     let token = tokens.next()?;
     let found = expected.iter().find(|word| token.text().is_some_and(|text| text.eq_ignore_ascii_case(word)));
-    found
-        .copied()
-        .ok_or_else(|| tokens.locate(Error::data(format!("expected `{}`", expected.join("` or `"))).help(ORDER)))
+    found.copied().ok_or_else(|| {
+        tokens
+            .locate(Error::data(format!("expected `{}`", expected[..expected.len().min(2)].join("` or `"))).help(ORDER))
+    })
 }
 
 fn text(tokens: &mut Tokens, what: &str) -> Result<String> {
@@ -56,24 +83,25 @@ fn text(tokens: &mut Tokens, what: &str) -> Result<String> {
     token.text().map(str::to_owned).ok_or_else(|| tokens.locate(Error::data(format!("expected {what}")).help(ORDER)))
 }
 
-fn kind(tokens: &mut Tokens) -> Result<Option<Kind>> {
+fn kind(tokens: &mut Tokens, fault: &mut Option<Error>) -> Result<Option<Kind>> {
     if tokens.peek() == b'{' {
         tokens.next()?;
-        return Ok(Some(Kind::Nominal { labels: labels(tokens)? }));
+        return Ok(Some(Kind::Nominal { labels: labels(tokens, fault)? }));
     }
     let name = text(tokens, "the attribute's type")?;
-    Ok(match name.to_ascii_lowercase().as_str() {
+    Ok(match name.to_ascii_lowercase().split('[').next().unwrap_or_default() {
         "numeric" | "real" | "integer" => Some(Kind::Numeric),
         "string" => None,
-        "date" if matches!(tokens.peek(), b'\n' | b'{') => Some(Kind::Date { format: None }),
+        "date" if matches!(tokens.peek(), b'\n' | b'{') => Some(Kind::Date { format: DateFormat::Iso }),
         "date" => {
-            let format = from_java_pattern(&text(tokens, "a date pattern")?).map_err(|error| tokens.locate(error))?;
+            let format = DateFormat::Java(text(tokens, "a date pattern")?);
+            *fault = DateReader::new(&format).err().map(|error| tokens.locate(error));
             if !matches!(tokens.peek(), b'\n' | b'{' | b'[') {
                 // Weka drops the rest, and with it every row's time of day.
-                return Err(tokens
-                    .locate(Error::data("the date pattern goes on after a space or comma").help("put it in quotes")));
+                let error = Error::data("the date pattern goes on after a space or comma").help("put it in quotes");
+                *fault = Some(tokens.locate(error));
             }
-            Some(Kind::Date { format: Some(format) })
+            Some(Kind::Date { format })
         }
         "relational" => {
             let error = Error::data("a decision tree cannot test a relational attribute");
@@ -87,25 +115,28 @@ fn kind(tokens: &mut Tokens) -> Result<Option<Kind>> {
     })
 }
 
-fn labels(tokens: &mut Tokens) -> Result<Vec<String>> {
+fn labels(tokens: &mut Tokens, fault: &mut Option<Error>) -> Result<Vec<String>> {
     let (mut labels, mut seen) = (Vec::new(), FxHashSet::default());
     loop {
         let token = tokens.next()?;
-        let fault = match token.text() {
+        let checked = match token.text() {
             None if token == Token::Close => return Ok(labels),
-            None => Error::data("expected a label or `}`")
-                .help("keep the list on one line, and put labels that hold `%`, `{` or `}` in quotes"),
+            None => {
+                let help = "keep the list on one line, and put labels that hold `%`, `{` or `}` in quotes";
+                return Err(tokens.locate(Error::data("expected a label or `}`").help(help)));
+            }
             Some(label) if !seen.insert(label.to_owned()) => {
-                Error::data(format!("the label {} is declared twice", quoted(label)))
-                    .help("remove one; a label with spaces needs quotes")
+                Err(Error::data(format!("the label {} is declared twice", quoted(label)))
+                    .help("remove one; a label with spaces needs quotes"))
             }
             Some(label) => {
                 labels.push(label.to_owned());
-                limits::LABELS.check(labels.len()).map_err(|error| tokens.locate(error))?;
-                continue;
+                limits::LABELS.check(labels.len())
             }
         };
-        return Err(tokens.locate(fault));
+        if let (Err(error), None) = (checked, &fault) {
+            *fault = Some(tokens.locate(error));
+        }
     }
 }
 

@@ -10,22 +10,22 @@ use super::tokens::{Token, Tokens};
 use crate::data::{Column, Kind};
 use crate::error::{Error, Result, counted, quoted, suggest};
 use crate::read::Source;
-use crate::read::cells::{arff_date, arff_number, check_weight};
+use crate::read::cells::{DateReader, arff_number, check_weight};
 
-pub(super) struct Rows {
+pub(super) struct ParsedRows {
     pub columns: Vec<Column>,
     pub weights: Vec<f64>,
     pub starts: Vec<u32>,
 }
 
-impl Rows {
+impl ParsedRows {
     fn new(columns: usize, sparse: bool, capacity: usize) -> Self {
         let column = |_| if sparse { Column::new(true) } else { Column::Dense(Vec::with_capacity(capacity)) };
         Self { columns: (0..columns).map(column).collect(), weights: Vec::new(), starts: Vec::new() }
     }
 }
 
-pub(super) fn read(source: &Source, start: usize, declarations: &[Declaration]) -> Result<Rows> {
+pub(super) fn read(source: &Source, start: usize, declarations: &[Declaration]) -> Result<ParsedRows> {
     let bytes = source.text.as_bytes();
     let lines = [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, &bytes[start..]).count());
     let (lines, size) = (lines[0].max(lines[1]) + 1, bytes.len() - start);
@@ -43,7 +43,7 @@ pub(super) fn read(source: &Source, start: usize, declarations: &[Declaration]) 
         from = to;
     }
 
-    let mut all = Rows::new(declarations.len(), sparse, lines);
+    let mut all = ParsedRows::new(declarations.len(), sparse, lines);
     // A few pieces at a time, so that no second copy of the table builds up.
     for wave in pieces.chunks(4 * rayon::current_num_threads()) {
         let capacity = |piece: &Range<usize>| (lines as f64 * piece.len() as f64 / size as f64 * 1.1) as usize + 1;
@@ -67,6 +67,7 @@ pub(super) fn read(source: &Source, start: usize, declarations: &[Declaration]) 
 struct Parser<'a> {
     declarations: &'a [Declaration],
     label_indices: Vec<FxHashMap<&'a str, f64>>,
+    date_readers: Vec<Option<DateReader>>,
     /// The columns that a sparse row cannot omit, since they have no first label.
     without_labels: Vec<usize>,
     sparse: bool,
@@ -83,11 +84,22 @@ impl<'a> Parser<'a> {
         let is_bare =
             |&index: &usize| matches!(&declarations[index].kind, Some(Kind::Nominal { labels }) if labels.is_empty());
         let without_labels = (0..declarations.len()).filter(is_bare).collect();
-        Self { declarations, label_indices: declarations.iter().map(indices).collect(), without_labels, sparse }
+        let date_reader = |declaration: &Declaration| match &declaration.kind {
+            Some(Kind::Date { format }) => DateReader::new(format).ok(),
+            _ => None,
+        };
+        let date_readers = declarations.iter().map(date_reader).collect();
+        Self {
+            declarations,
+            label_indices: declarations.iter().map(indices).collect(),
+            date_readers,
+            without_labels,
+            sparse,
+        }
     }
 
-    fn piece(&self, mut tokens: Tokens, capacity: usize) -> Result<Rows> {
-        let mut rows = Rows::new(self.declarations.len(), self.sparse, capacity);
+    fn piece(&self, mut tokens: Tokens, capacity: usize) -> Result<ParsedRows> {
+        let mut rows = ParsedRows::new(self.declarations.len(), self.sparse, capacity);
         while tokens.next_line() {
             let row = rows.starts.len();
             rows.starts.push(tokens.position() as u32);
@@ -151,7 +163,7 @@ impl<'a> Parser<'a> {
 
     fn any_value(&self, tokens: &mut Tokens, index: usize) -> Result<f64> {
         let Declaration { name, kind, .. } = &self.declarations[index];
-        let token = tokens.next()?;
+        let token = if kind.is_some() { tokens.next()? } else { tokens.next_undecoded()? };
         let Some(text) = token.text() else {
             let error = Error::data(format!(
                 "this row has {}, but there are {} attributes",
@@ -164,9 +176,13 @@ impl<'a> Parser<'a> {
         };
         let value = match kind {
             _ if matches!(token, Token::Word("?")) => Ok(f64::NAN),
+            // KEEL's missing value.
+            _ if text == "<null>" && !self.label_indices[index].contains_key(text) => Ok(f64::NAN),
             None => Ok(tokens.token_start() as f64),
             Some(Kind::Numeric) => arff_number(text, name),
-            Some(Kind::Date { format }) => arff_date(text, format.as_deref(), name),
+            Some(Kind::Date { .. }) => {
+                self.date_readers[index].as_ref().expect("the header checked the pattern").parse_declared(text, name)
+            }
             Some(Kind::Nominal { labels }) => self.label_indices[index].get(text).copied().ok_or_else(|| {
                 Error::data(format!("{} is not a declared label of {}", quoted(text), quoted(name)))
                     .help(suggest(text, labels.iter().map(String::as_str)))

@@ -104,6 +104,14 @@ impl<'a> Tokens<'a> {
 
     #[inline]
     pub fn next(&mut self) -> Result<Token<'a>> {
+        let token = self.next_undecoded()?;
+        self.source.check_decoded(self.start..self.at)?;
+        Ok(token)
+    }
+
+    /// The next token, even if some of its bytes did not decode.
+    #[inline]
+    pub fn next_undecoded(&mut self) -> Result<Token<'a>> {
         let first = self.peek();
         self.start = self.at;
         let token = match first {
@@ -119,7 +127,6 @@ impl<'a> Tokens<'a> {
                 Token::Word(&self.text[self.start..self.at])
             }
         };
-        self.source.check_decoded(self.start..self.at)?;
         Ok(token)
     }
 

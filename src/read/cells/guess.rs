@@ -1,14 +1,14 @@
-//! A column's type, as a person would read it.
+//! A feature's type, as a person would read it. `docs/tables.md` lists these rules in the same order.
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::labels::{Distinct, Entry};
-use super::{Fault, LetterCase, TextColumn, looks_like_number};
-use crate::data::Kind;
+use super::{FEW_CODES, Fault, LetterCase, TextColumn, looks_like_number};
+use crate::data::{DateFormat, Kind};
 use crate::error::{Error, quoted};
 
 /// Fewer rows than this can count upwards or all differ by chance.
 const TELLING_ROWS: usize = 5;
-/// More distinct numbers than this are measurements rather than codes.
-const FEW_CODES: usize = 10;
 
 pub(in crate::read) enum Guess {
     Column {
@@ -16,61 +16,76 @@ pub(in crate::read) enum Guess {
         values: Vec<f64>,
         note: Option<String>,
     },
-    /// It would give the answer away, for this reason.
-    Leak(&'static str),
+    /// It would give the answer away or only mislead, for this reason. The flag keeps it.
+    LeftOut {
+        reason: &'static str,
+        flag: &'static str,
+    },
 }
 
-impl Guess {
-    fn of(kind: Kind, values: Vec<f64>) -> Self {
-        Self::Column { kind, values, note: None }
-    }
+/// What the file and the options say about a feature.
+pub(in crate::read) struct Hints<'a> {
+    /// The header has no name for it.
+    pub is_unnamed: bool,
+    pub date_formats: &'a [DateFormat],
+    pub all_nominal: bool,
+    pub case: LetterCase,
 }
 
 impl TextColumn<'_> {
-    /// A feature. `formats` are the user's date formats; `as_labels` is `--nominal all`.
-    pub(in crate::read) fn guess(
-        &self,
-        unnamed: bool,
-        formats: &[String],
-        as_labels: bool,
-        case: LetterCase,
-    ) -> Result<Guess, Fault> {
-        if let Some(format) = formats.iter().find(|format| !as_labels && self.fits(format)) {
-            return Ok(Guess::of(Kind::Date { format: Some(format.clone()) }, self.dates(Some(format))?));
+    pub(in crate::read) fn guess(&self, hints: &Hints) -> Result<Guess, Fault> {
+        let guess = self.first_rule_that_applies(hints);
+        if !matches!(guess, Ok(Guess::LeftOut { .. })) {
+            self.check_cells()?;
+        }
+        guess
+    }
+
+    fn first_rule_that_applies(&self, hints: &Hints) -> Result<Guess, Fault> {
+        let column = |kind, values| Ok(Guess::Column { kind, values, note: None });
+        if let Some(format) = hints.date_formats.iter().find(|format| !hints.all_nominal && self.fits(format)) {
+            return column(Kind::Date { format: format.clone() }, self.dates(format)?);
         }
         if self.cells.is_blank() {
-            let note =
-                format!("column {} has no values; if they are formulas, open and save the workbook", quoted(self.name));
-            return Ok(Guess::Column { kind: Kind::Numeric, values: self.numbers()?, note: Some(note) });
+            let note = Some(format!("column {} has no values", quoted(self.name)));
+            return Ok(Guess::Column { kind: Kind::Numeric, values: self.numbers()?, note });
         }
-        if unnamed && self.distinct().present().count() == self.cells.len() {
-            return Ok(Guess::Leak("is an index with no name"));
+        if hints.is_unnamed && self.distinct().present().count() == self.cells.len() {
+            return Ok(Guess::LeftOut { reason: "is an index with no name", flag: "--numeric" });
         }
         let numbers = self.numbers();
-        match &numbers {
-            Ok(values) if self.numbers_the_rows(values) => return Ok(Guess::Leak("only numbers the rows")),
-            Ok(_) if !as_labels => return Ok(Guess::of(Kind::Numeric, numbers?)),
-            _ => {}
+        if numbers.as_ref().is_ok_and(|values| self.numbers_the_rows(values)) {
+            return Ok(Guess::LeftOut { reason: "only numbers the rows", flag: "--numeric" });
         }
-        if !as_labels && let Some((kind, values)) = self.guess_dates()? {
-            return Ok(Guess::of(kind, values));
+        if !hints.all_nominal {
+            // A sheet's times also read as numbers.
+            if (numbers.is_err() || self.cells.has_times())
+                && let Some((format, values)) = self.guess_dates()?
+            {
+                return column(Kind::Date { format }, values);
+            }
+            if let Ok(values) = numbers {
+                self.refuse_padded_codes(&values)?;
+                return column(Kind::Numeric, values);
+            }
         }
 
         let distinct = self.distinct();
-        let mut note = None;
-        if let Err(fault) = numbers {
-            if !as_labels {
-                note = self.weigh_words(&distinct, fault)?;
+        let mut note = distinct.note_on_na(self.name);
+        if let Err(first_word) = numbers {
+            if !hints.all_nominal {
+                let mixture = Mixture::of(&distinct);
+                self.refuse_amounts(&mixture)?;
+                if mixture.words_are_mistakes() {
+                    return Err(first_word);
+                }
+                note = note.or(mixture.note(self.name));
             }
-            let filled = distinct.present().count();
-            if filled >= TELLING_ROWS
-                && 2 * filled >= self.cells.len()
-                && distinct.present().all(|entry| entry.rows == 1)
-            {
-                return Ok(Guess::Leak("is text that differs in every row"));
+            if let Some(reason) = self.too_varied(&distinct, hints.all_nominal) {
+                return Ok(Guess::LeftOut { reason, flag: "--nominal" });
             }
         }
-        let (labels, values) = self.labels_of(&distinct, case)?;
+        let (labels, values) = self.labels_of(&distinct, hints.case)?;
         Ok(Guess::Column { kind: Kind::Nominal { labels }, values, note })
     }
 
@@ -85,64 +100,111 @@ impl TextColumn<'_> {
         steps_by(1.0) || steps_by(-1.0) || (is_id && self.distinct().entries.len() == values.len())
     }
 
-    /// Decides whether a column that is not all numbers holds labels, or numbers and a mistake.
-    fn weigh_words(&self, distinct: &Distinct, mistake: Fault) -> Result<Option<String>, Fault> {
-        let (numbers, words): (Vec<&Entry>, Vec<_>) =
-            distinct.present().partition(|entry| looks_like_number(entry.text));
-        let rows = |entries: &[&Entry]| entries.iter().map(|entry| entry.rows).sum::<usize>();
-        let (number_rows, word_rows) = (rows(&numbers), rows(&words));
-        let are_stray = 20 * word_rows < number_rows + word_rows;
-        let are_many = numbers.len() > FEW_CODES;
-        let are_measured = number_rows > word_rows && numbers.iter().any(|entry| entry.text.contains(['.', ',']));
-        let is_lone = word_rows == 1 && number_rows >= TELLING_ROWS;
-        let never_repeat = numbers.len() == number_rows && number_rows > word_rows.max(TELLING_ROWS);
-        if words.is_empty() || (are_many && are_stray) || (are_measured && (are_many || is_lone)) || never_repeat {
-            return Err(mistake);
+    /// `01.1` beside `001.1`, or the versions `3.1` and `3.10`, would become one number.
+    fn refuse_padded_codes(&self, values: &[f64]) -> Result<(), Fault> {
+        let is_padded = |cell: &str| matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        let has_padding = self.cells.iter().any(is_padded);
+        let (mut spellings, mut clash) = (FxHashMap::default(), None);
+        for (row, cell) in self.present().filter(|&(row, _)| !values[row].is_nan()) {
+            let first: &str = spellings.entry(values[row].to_bits()).or_insert(cell);
+            let are_few = spellings.len() <= FEW_CODES;
+            if first != cell && first.trim_start_matches('0') == cell.trim_start_matches('0') {
+                clash = Some((row, first, cell)).filter(|_| is_padded(first) || is_padded(cell));
+                if clash.is_some() {
+                    break;
+                }
+            } else if !are_few {
+                // Among many measurements, `1.5` and `1.50` are just that.
+                clash = None;
+                if !has_padding {
+                    break;
+                }
+            } else if first != cell && values[row].fract() != 0.0 && first.trim_matches('0') == cell.trim_matches('0') {
+                clash = clash.or(Some((row, first, cell)));
+            }
         }
-        let unit = |entry: &Entry<'_>| {
-            let size = entry.text.trim_end_matches(|c: char| !c.is_ascii_digit());
-            looks_like_number(size).then(|| entry.text[size.len()..].trim().to_owned())
-        };
-        if words.len() > FEW_CODES && unit(words[0]).is_some() && words.iter().all(|word| unit(word) == unit(words[0]))
-        {
-            let error = Error::data(format!(
-                "the numbers in column {} have a unit, as in {}",
-                quoted(self.name),
-                quoted(words[0].text)
-            ));
-            return Err(self.fault(
-                words[0].first_row,
-                error.help("move the unit to the header, or say `--nominal` if these are labels"),
-            ));
-        }
-        Ok((are_stray || is_lone || (are_many && number_rows > word_rows)).then(|| {
-            let (name, word) = (quoted(self.name), quoted(words[0].text));
-            format!("column {name} is read as labels because of {word}; if that means missing, name it with `--na`")
-        }))
+        let Some((row, first, cell)) = clash else { return Ok(()) };
+        let (first, cell, name) = (quoted(first), quoted(cell), quoted(self.name));
+        let error = Error::data(format!("{first} and {cell} in column {name} could be one number or two codes"));
+        Err(self.fault(row, error.help("name the column with `--numeric` or `--nominal`")))
     }
 
-    /// What the column holds, if it is nothing that a tree can predict.
-    pub(in crate::read) fn unfit_as_class(&self) -> Option<&'static str> {
-        let distinct = self.distinct();
-        let (labels, rows) = (distinct.present().count(), distinct.present().map(|entry| entry.rows).sum::<usize>());
-        let numbers = distinct.present().filter(|entry| looks_like_number(entry.text)).count();
-        let Ok(values) = self.numbers() else {
-            return if numbers > FEW_CODES
-                && 10 * numbers > 9 * labels
-                && distinct.present().any(|entry| entry.text.contains(['.', ',']))
-            {
-                Some("numeric")
-            } else if labels > FEW_CODES && labels == rows {
-                Some("different in every row")
-            } else {
-                matches!(self.guess_dates(), Ok(Some(_))).then_some("a date")
-            };
-        };
-        let values = || values.iter().copied().filter(|value| !value.is_nan());
-        // Many codes are believable only if they count from 0 or 1 and each comes up several times.
-        let counts_up =
-            values().fold(f64::MAX, f64::min).abs() <= 1.0 && values().fold(0.0, f64::max) < 2.0 * labels as f64;
-        let too_many = labels > FEW_CODES && (2 * labels > rows || (labels > 3 * FEW_CODES && !counts_up));
-        (too_many || values().any(|value| value.fract() != 0.0)).then_some("numeric")
+    /// `12 kg` and `$56.7M` are numbers, but only the user knows how to make them comparable.
+    fn refuse_amounts(&self, mixture: &Mixture) -> Result<(), Fault> {
+        /// More endings than this are parts of codes, as in the seats `12A` to `12F`.
+        const MOST_UNITS: usize = 3;
+        let amounts: Vec<_> = mixture.words.iter().filter_map(|word| Some((word, unit_of(word.text)?))).collect();
+        let units: FxHashSet<_> = amounts.iter().map(|&(_, unit)| unit).collect();
+        let is_money = |text: &str| text.starts_with(['$', '€', '£', '¥']) && text.ends_with(char::is_alphabetic);
+        let are_sums = amounts.len() > 1 && amounts.iter().all(|(word, _)| is_money(word.text));
+        let are_measures = amounts.len() > FEW_CODES && units.len() <= MOST_UNITS;
+        if !(are_sums || are_measures) || 2 * amounts.len() <= mixture.words.len() {
+            return Ok(());
+        }
+        let (first, name) = (amounts[0].0, quoted(self.name));
+        let error = Error::data(format!("the numbers in column {name} have a unit, as in {}", quoted(first.text)));
+        let help = "write them as plain numbers in one unit, or say `--nominal` if these are labels";
+        Err(self.fault(first.first_row, error.help(help)))
+    }
+
+    /// Names, tickets and serial numbers teach nothing, and their huge gain hides the other features' gains.
+    fn too_varied(&self, distinct: &Distinct, all_nominal: bool) -> Option<&'static str> {
+        let (labels, rows) = (distinct.present().count(), distinct.present_rows());
+        if labels == rows && rows >= TELLING_ROWS && 2 * rows >= self.cells.len() {
+            Some("is text that differs in every row")
+        } else {
+            (distinct.hardly_repeats() && !all_nominal).then_some("is text that hardly ever repeats")
+        }
+    }
+}
+
+/// What follows the number in a text such as `12 kg`.
+fn unit_of(text: &str) -> Option<&str> {
+    let number = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+    looks_like_number(number).then(|| text[number.len()..].trim())
+}
+
+/// The distinct numbers and words of a column that is not all numbers.
+struct Mixture<'a> {
+    numbers: Vec<&'a Entry<'a>>,
+    words: Vec<&'a Entry<'a>>,
+    number_rows: usize,
+    word_rows: usize,
+}
+
+impl<'a> Mixture<'a> {
+    fn of(distinct: &'a Distinct<'a>) -> Self {
+        let (numbers, words): (Vec<_>, Vec<_>) = distinct.present().partition(|entry| looks_like_number(entry.text));
+        let rows = |entries: &[&Entry]| entries.iter().map(|entry| entry.rows).sum();
+        Self { number_rows: rows(&numbers), word_rows: rows(&words), numbers, words }
+    }
+
+    /// One row has a word, or under one in twenty do.
+    fn words_are_stray(&self) -> bool {
+        (self.word_rows == 1 && self.number_rows >= TELLING_ROWS) || 19 * self.word_rows < self.number_rows
+    }
+
+    /// Whether the numbers are measurements, unlike the codes `2`, `3`, `5more`.
+    fn words_are_mistakes(&self) -> bool {
+        let has_fractions = self.numbers.iter().any(|entry| entry.text.contains(['.', ',']));
+        let are_most_rows = self.number_rows > self.word_rows;
+        let never_repeat = self.numbers.len() == self.number_rows && self.number_rows > TELLING_ROWS;
+        if self.numbers.len() > FEW_CODES {
+            self.numbers.len() > FEW_CODES * self.words.len()
+                || self.words_are_stray()
+                || (has_fractions && are_most_rows)
+        } else {
+            self.words.is_empty()
+                || (has_fractions && self.word_rows == 1 && self.words_are_stray())
+                || (never_repeat && are_most_rows)
+        }
+    }
+
+    /// For labels that are numbers but for a word that may mean missing.
+    fn note(&self, column: &str) -> Option<String> {
+        let is_doubtful =
+            self.words_are_stray() || (self.numbers.len() > FEW_CODES && self.number_rows > self.word_rows);
+        let (name, word) = (quoted(column), quoted(self.words.first().filter(|_| is_doubtful)?.text));
+        Some(format!("column {name} is read as labels because of {word}; if that means missing, name it with `--na`"))
     }
 }

@@ -1,9 +1,11 @@
 //! Columns of labels.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Fault, TextColumn};
+use super::{FEW_CODES, Fault, TextColumn};
 use crate::data::{limits, sorted_labels};
 use crate::error::{Error, quoted};
 
@@ -19,6 +21,7 @@ pub(in crate::read) enum LetterCase {
 pub(super) struct Distinct<'a> {
     pub entries: Vec<Entry<'a>>,
     indices: Vec<u32>,
+    has_na_label: bool,
 }
 
 pub(super) struct Entry<'a> {
@@ -33,15 +36,39 @@ impl<'a> Distinct<'a> {
         self.entries.iter().filter(|entry| !entry.is_missing)
     }
 
+    pub fn present_rows(&self) -> usize {
+        self.present().map(|entry| entry.rows).sum()
+    }
+
+    /// There are many labels, with under two rows each on average.
+    pub fn hardly_repeats(&self) -> bool {
+        let labels = self.present().count();
+        labels > FEW_CODES && 2 * labels > self.present_rows()
+    }
+
+    pub fn note_on_na(&self, column: &str) -> Option<String> {
+        let note = || {
+            format!("`NA` in column {} is read as a code like the others; `--na NA` makes it missing", quoted(column))
+        };
+        (self.has_na_label && self.present().any(|entry| entry.text.len() > 2)).then(note)
+    }
+
     fn values(&self, of_entry: &[f64]) -> Vec<f64> {
         self.indices.iter().map(|&index| of_entry[index as usize]).collect()
     }
 }
 
-/// `3` for `3.0`, which is how a data frame writes whole numbers in a column with gaps.
-fn whole_number(text: &str) -> Option<&str> {
+/// `3` for `3.0` or `3.0e+00`, which is how data frames and NumPy write whole numbers.
+fn whole_number(text: &str) -> Option<Cow<'_, str>> {
+    if text.contains("e+") || text.contains("E+") {
+        return text
+            .parse::<f64>()
+            .ok()
+            .filter(|value| value.fract() == 0.0 && value.abs() < 1e15)
+            .map(|value| (value as i64).to_string().into());
+    }
     let (whole, zeros) = text.split_once(['.', ',']).unwrap_or((text, ""));
-    (whole.parse::<i64>().is_ok() && zeros.len() < 3 && zeros.bytes().all(|byte| byte == b'0')).then_some(whole)
+    (whole.parse::<i64>().is_ok() && zeros.bytes().all(|byte| byte == b'0')).then_some(whole.into())
 }
 
 /// The same for texts that look the same: accents composed, and any run of spaces one space.
@@ -85,18 +112,34 @@ impl<'a> TextColumn<'a> {
         };
         let indices = self.cells.iter().enumerate().map(index).collect();
 
-        // Among country or region codes, NA is Namibia or North America.
-        let codes = |is_letter: fn(&u8) -> bool| {
-            let mut others =
-                entries.iter().filter(|entry| !entry.is_missing).map(|entry| entry.text.as_bytes()).peekable();
-            others.peek().is_some() && others.all(|text| text.len() == 2 && text.iter().all(is_letter))
+        let code = self.markers.code_among(entries.iter().filter(|entry| !entry.is_missing).map(|entry| entry.text));
+        let na = entries.iter_mut().find(|entry| Some(entry.text) == code);
+        let has_na_label = na.map(|entry| entry.is_missing = false).is_some();
+        Distinct { entries, indices, has_na_label }
+    }
+
+    /// A download that broke off leaves the start of a label, which would pass for a label of its own.
+    fn refuse_cut_label(&self, distinct: &Distinct) -> Result<(), Fault> {
+        let is_last_and_new = |entry: &&Entry| self.cells.may_be_cut && entry.first_row + 1 == self.cells.len();
+        let Some(last) = distinct.present().last().filter(is_last_and_new) else { return Ok(()) };
+        let Some(whole) = distinct.present().find(|entry| entry.rows > 1 && entry.text.starts_with(last.text)) else {
+            return Ok(());
         };
-        let code =
-            if codes(u8::is_ascii_uppercase) { Some("NA") } else { codes(u8::is_ascii_lowercase).then_some("na") };
-        for entry in entries.iter_mut().filter(|entry| Some(entry.text) == code && !self.markers.is_given(entry.text)) {
-            entry.is_missing = false;
-        }
-        Distinct { entries, indices }
+        let message =
+            format!("the file stops at {}, which may be the start of {}", quoted(last.text), quoted(whole.text));
+        let help = "get the whole file; or, if this is a label of its own, end the file with a line break";
+        Err(self.fault(last.first_row, Error::data(message).help(help)))
+    }
+
+    /// The distinct cells just as they are written, and each row's index among them.
+    pub(in crate::read) fn texts(&self) -> (Vec<String>, Vec<f64>) {
+        let (distinct, mut texts) = (self.distinct(), Vec::new());
+        let index = |entry: &Entry| {
+            texts.extend((!entry.is_missing).then(|| entry.text.to_owned()));
+            if entry.is_missing { f64::NAN } else { texts.len() as f64 - 1.0 }
+        };
+        let of_entry: Vec<_> = distinct.entries.iter().map(index).collect();
+        (texts, distinct.values(&of_entry))
     }
 
     /// The sorted labels, and each row's index among them.
@@ -105,34 +148,39 @@ impl<'a> TextColumn<'a> {
     }
 
     pub(super) fn labels_of(&self, distinct: &Distinct, case: LetterCase) -> Result<(Vec<String>, Vec<f64>), Fault> {
-        let all_whole = distinct.present().all(|entry| whole_number(entry.text).is_some());
+        self.refuse_cut_label(distinct)?;
+        // `1.000` could be a thousand, unless the column also has `0.000`.
+        let has_thousands = |entry: &Entry| entry.text.rsplit_once(['.', ',']).is_some_and(|(_, zeros)| zeros == "000");
+        let all_whole = distinct.present().all(|entry| whole_number(entry.text).is_some())
+            && (!distinct.present().any(has_thousands)
+                || distinct.present().any(|entry| matches!(entry.text, "0.000" | "0,000")));
         let mut groups: FxHashMap<String, usize> = FxHashMap::default();
-        let mut spellings: Vec<(&str, usize)> = Vec::new();
+        let mut spellings: Vec<(Cow<str>, usize)> = Vec::new();
         let mut group_of = Vec::new();
         for entry in &distinct.entries {
             if entry.is_missing {
                 group_of.push(None);
                 continue;
             }
-            let text = whole_number(entry.text).filter(|_| all_whole).unwrap_or(entry.text);
-            let key = if case == LetterCase::Keep { appearance(text) } else { likeness(text) };
+            let text = whole_number(entry.text).filter(|_| all_whole).unwrap_or(entry.text.into());
+            let key = if case == LetterCase::Keep { appearance(&text) } else { likeness(&text) };
             let group = *groups.entry(key).or_insert(spellings.len());
             group_of.push(Some(group));
             match spellings.get_mut(group) {
                 None => spellings.push((text, entry.rows)),
-                Some((other, _)) if case == LetterCase::Refuse && appearance(other) != appearance(text) => {
+                Some((other, _)) if case == LetterCase::Refuse && appearance(other) != appearance(&text) => {
                     let message = format!(
                         "{} and {} in column {} differ only in {}",
                         quoted(other),
-                        quoted(text),
+                        quoted(&text),
                         quoted(self.name),
-                        difference(other, text)
+                        difference(other, &text)
                     );
                     let help = "say `--merge-case` if they are one label, or `--keep-case` if they are two";
                     return Err(self.fault(entry.first_row, Error::data(message).help(help)));
                 }
                 // The commonest spelling stands for all, whatever the order of the rows.
-                Some(held) if (entry.rows, held.0) > (held.1, text) => *held = (text, entry.rows),
+                Some(held) if (entry.rows, &held.0) > (held.1, &text) => *held = (text, entry.rows),
                 Some(_) => {}
             }
             limits::LABELS.check(spellings.len()).map_err(|error| self.fault(entry.first_row, error))?;

@@ -1,18 +1,22 @@
 //! The spellings of a missing value.
 
+use super::Cells;
+
 #[derive(Clone, Default)]
 pub(in crate::read) struct Markers {
     given: Vec<String>,
     /// The given markers that are numbers, so that `-999` also covers `-999.0`.
     numbers: Vec<f64>,
     usual: bool,
+    /// Some column has `NA` where it cannot be a code.
+    file_uses_na: bool,
 }
 
 impl Markers {
     /// An empty cell, the `given` spellings and, unless `only_given`, the usual ones.
     pub fn new(given: &[String], only_given: bool) -> Self {
         let numbers = given.iter().filter_map(|marker| marker.parse().ok()).collect();
-        Self { given: given.to_vec(), numbers, usual: !only_given }
+        Self { given: given.to_vec(), numbers, usual: !only_given, file_uses_na: false }
     }
 
     pub fn has_given(&self) -> bool {
@@ -21,6 +25,28 @@ impl Markers {
 
     pub fn is_given(&self, cell: &str) -> bool {
         self.given.iter().any(|marker| marker == cell)
+    }
+
+    /// Which of `NA` and `na` is a label beside these other labels, rather than a missing value.
+    pub fn code_among<'a>(&self, labels: impl Iterator<Item = &'a str> + Clone) -> Option<&'static str> {
+        labels.clone().next()?;
+        let are_pairs = |is_letter: fn(&u8) -> bool| {
+            labels.clone().all(|label| label.len() == 2 && label.as_bytes().iter().all(is_letter))
+        };
+        // Namibia among countries, whatever else the file does; North America among regions, unless it says otherwise.
+        let code = if are_pairs(u8::is_ascii_uppercase) || (!self.file_uses_na && labels.clone().all(is_code)) {
+            Some("NA")
+        } else {
+            are_pairs(u8::is_ascii_lowercase).then_some("na")
+        };
+        code.filter(|code| self.usual && !self.is_given(code))
+    }
+
+    /// Takes note of a column that has `NA` beside numbers or ordinary words.
+    pub fn learn_from(&mut self, cells: &Cells) {
+        let is_plain = |cell: &str| !self.is_missing(cell) && !is_code(cell);
+        self.file_uses_na = self.file_uses_na
+            || (cells.contains("NA") && cells.iter().any(|cell| cell == "NA") && cells.iter().any(is_plain));
     }
 
     #[inline]
@@ -36,6 +62,13 @@ impl Markers {
             _ => self.is_given(cell),
         }
     }
+}
+
+/// A short word in capitals, such as `EMEA`, but not a truth value.
+fn is_code(label: &str) -> bool {
+    (2..=6).contains(&label.len())
+        && label.bytes().all(|byte| byte.is_ascii_uppercase())
+        && !matches!(label, "TRUE" | "FALSE" | "YES")
 }
 
 fn is_usual(cell: &str) -> bool {

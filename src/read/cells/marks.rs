@@ -4,6 +4,7 @@ use super::numbers::parse;
 use super::{Cells, Fault, TextColumn};
 use crate::error::{Error, quoted};
 use crate::options::DecimalMark::{self, Comma, Point};
+use crate::read::sheet::Stored;
 
 /// What is known of a file's decimal mark, for columns whose own numbers leave it open.
 #[derive(Clone, Copy, Default)]
@@ -14,14 +15,16 @@ pub(in crate::read) struct Marks {
     /// The mark that the file's other columns use, if they agree.
     pub shown: Option<DecimalMark>,
     pub delimiter: Option<u8>,
-    /// A sheet's own numbers always come with a point.
-    pub is_sheet: bool,
 }
 
 /// The one mark that these columns use, going by their first rows.
 pub(in crate::read) fn shown_mark<'a>(columns: impl Iterator<Item = &'a Cells>) -> Option<DecimalMark> {
     let of_column = |cells: &Cells| {
-        let sample = || cells.iter().take(200).filter(|cell| cell.bytes().any(|byte| byte.is_ascii_digit()));
+        let sample = || {
+            let texts =
+                (0..cells.len().min(200)).filter(|&row| cells.stored(row) == Stored::Text).map(|row| cells.get(row));
+            texts.filter(|cell| cell.bytes().any(|byte| byte.is_ascii_digit()))
+        };
         match [Point, Comma].map(|mark| sample().all(|cell| parse(cell, mark).is_some())) {
             [true, false] => Some(Point),
             [false, true] => Some(Comma),
@@ -35,15 +38,17 @@ pub(in crate::read) fn shown_mark<'a>(columns: impl Iterator<Item = &'a Cells>) 
 impl TextColumn<'_> {
     /// The mark under which most cells are numbers.
     pub(super) fn decimal_mark(&self) -> Result<DecimalMark, Fault> {
-        let Marks { given, trained, shown, delimiter, is_sheet } = self.marks;
-        let has_comma = self.cells.contains(b',');
+        let Marks { given, trained, shown, delimiter } = self.marks;
+        let has_comma = self.cells.contains(",");
         // Only beside semicolons or decimal commas may `1.234` be over a thousand.
-        let is_plain = is_sheet || (given.is_none() && delimiter != Some(b';') && shown != Some(Comma));
+        let is_plain = given.is_none() && delimiter != Some(b';') && shown != Some(Comma);
         if let Some(mark) = (!has_comma && is_plain).then_some(Point).or(given) {
             return Ok(mark);
         }
         let (mut only_point, mut only_comma, mut open) = (0, 0, None);
-        for (row, cell) in self.present().filter(|(_, cell)| cell.contains(['.', ','])) {
+        for (row, cell) in
+            self.present().filter(|&(row, cell)| self.cells.stored(row) == Stored::Text && cell.contains(['.', ',']))
+        {
             match (parse(cell, Point), parse(cell, Comma)) {
                 (Some(_), None) => only_point += 1,
                 (None, Some(_)) => only_comma += 1,

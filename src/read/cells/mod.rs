@@ -1,5 +1,6 @@
 //! Cells of text, and what they spell: numbers, dates, labels and missing values.
 
+mod class;
 mod dates;
 mod guess;
 mod labels;
@@ -7,20 +8,28 @@ mod markers;
 mod marks;
 mod numbers;
 
-pub(super) use dates::{arff_date, date_format, from_java_pattern, looks_like_date};
-pub(super) use guess::Guess;
+pub(super) use dates::{DateReader, given_date_format, iso_date, looks_like_date};
+pub(super) use guess::{Guess, Hints};
 pub(super) use labels::LetterCase;
 pub(super) use markers::Markers;
 pub(super) use marks::{Marks, shown_mark};
-pub(super) use numbers::{arff_number, check_weight, looks_like_number, short_decimal};
+pub(super) use numbers::{arff_number, check_weight, infinite, looks_like_number, short_decimal};
 
-use crate::error::Error;
+use super::sheet::Stored;
+use crate::error::{Error, quoted};
+
+/// More distinct values than this are measurements or names, rather than codes.
+const FEW_CODES: usize = 10;
 
 /// One column's text, packed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Cells {
     text: String,
     ends: Vec<u32>,
+    /// For a sheet, each row's type, up to the last that is not text.
+    types: Vec<Stored>,
+    /// The last cell runs to the end of a file that has no final line break.
+    pub may_be_cut: bool,
 }
 
 impl Cells {
@@ -30,8 +39,25 @@ impl Cells {
         self.ends.push(self.text.len() as u32);
     }
 
+    /// Says what the cell that was just pushed holds.
+    pub fn set_last(&mut self, stored: Stored) {
+        self.types.resize(self.len() - 1, Stored::Text);
+        self.types.push(stored);
+    }
+
+    #[inline]
+    pub fn stored(&self, row: usize) -> Stored {
+        self.types.get(row).copied().unwrap_or(Stored::Text)
+    }
+
+    fn has_times(&self) -> bool {
+        self.types.iter().any(|stored| matches!(stored, Stored::Time(_)))
+    }
+
     pub fn pop(&mut self) {
+        self.may_be_cut = false;
         self.ends.pop();
+        self.types.truncate(self.len());
         self.text.truncate(self.ends.last().map_or(0, |&end| end as usize));
     }
 
@@ -43,8 +69,9 @@ impl Cells {
         self.text.is_empty()
     }
 
-    pub fn contains(&self, byte: u8) -> bool {
-        memchr::memchr(byte, self.text.as_bytes()).is_some()
+    /// Whether `part` may stand in some cell.
+    pub fn contains(&self, part: &str) -> bool {
+        memchr::memmem::find(self.text.as_bytes(), part.as_bytes()).is_some()
     }
 
     #[inline]
@@ -72,6 +99,8 @@ pub(super) struct TextColumn<'a> {
     pub cells: &'a Cells,
     pub markers: &'a Markers,
     pub marks: Marks,
+    /// The encoding that failed to decode some of the file's bytes.
+    pub undecoded: Option<&'static encoding_rs::Encoding>,
 }
 
 impl<'a> TextColumn<'a> {
@@ -80,11 +109,30 @@ impl<'a> TextColumn<'a> {
         self.cells.iter().enumerate().filter(|(_, cell)| !self.markers.is_missing(cell))
     }
 
+    /// Refuses a cell that holds no value at all. It matters only in a column that is used.
+    pub fn check_cells(&self) -> Result<(), Fault> {
+        if self.cells.types.is_empty() && self.undecoded.is_none() {
+            return Ok(());
+        }
+        let name = quoted(self.name);
+        let fault = |(row, cell): (usize, &str)| {
+            let error = match self.cells.stored(row) {
+                Stored::Error => Error::data(format!("a formula in column {name} gives the error {}", quoted(cell)))
+                    .help("correct it, or name the error with `--na` if it means missing"),
+                Stored::Unsaved => Error::data(format!("a formula in column {name} was saved without its value"))
+                    .help("open the workbook in a spreadsheet and save it again"),
+                _ => super::source::not_decoded(self.undecoded.filter(|_| cell.contains('\u{fffd}'))?),
+            };
+            Some(self.fault(row, error))
+        };
+        self.present().find_map(fault).map_or(Ok(()), Err)
+    }
+
     /// Converts each cell that is not missing.
-    fn convert(&self, convert: impl Fn(&str) -> Result<f64, Error>) -> Result<Vec<f64>, Fault> {
+    fn convert(&self, convert: impl Fn(&str, Stored) -> Result<f64, Error>) -> Result<Vec<f64>, Fault> {
         let mut values = vec![f64::NAN; self.cells.len()];
         for (row, cell) in self.present() {
-            values[row] = convert(cell).map_err(|error| self.fault(row, error))?;
+            values[row] = convert(cell, self.cells.stored(row)).map_err(|error| self.fault(row, error))?;
         }
         Ok(values)
     }

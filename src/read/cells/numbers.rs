@@ -3,6 +3,7 @@
 use super::{Fault, TextColumn};
 use crate::error::{Error, Result, quoted};
 use crate::options::DecimalMark::{self, Comma, Point};
+use crate::read::sheet::Stored;
 
 /// The value and length of a plain decimal of at most 15 digits at the start of `bytes`.
 /// Both its digits and its power of ten are exact doubles, so one division rounds correctly.
@@ -32,12 +33,9 @@ pub(in crate::read) fn short_decimal(bytes: &[u8]) -> Option<(f64, usize)> {
     Some((f64::from_bits(size.to_bits() | u64::from(negative) << 63) + 0.0, at))
 }
 
-fn finite(value: f64, text: &str, column: &str) -> Result<f64> {
-    if value.is_infinite() {
-        let error = Error::data(format!("{} in column {} is infinite", quoted(text), quoted(column)));
-        return Err(error.help("write a finite number, or `?` for a missing value"));
-    }
-    Ok(value + 0.0)
+pub(in crate::read) fn infinite(column: &str) -> Error {
+    Error::data(format!("a value in column {} is infinite", quoted(column)))
+        .help("write a finite number, or name it with `--na` if it means missing")
 }
 
 /// A number as Java reads it.
@@ -51,7 +49,7 @@ pub(in crate::read) fn arff_number(text: &str, column: &str) -> Result<f64> {
         .filter(|bare| bare.ends_with(|c: char| c.is_ascii_digit() || c == '.'))
         .unwrap_or(text);
     match bare.parse::<f64>().ok().filter(|value| !value.is_nan()).or_else(|| hexadecimal(bare)) {
-        Some(value) => finite(value, text, column),
+        Some(value) => Ok(value + 0.0),
         None => Err(Error::data(format!("expected a number in column {}, but found {}", quoted(column), quoted(text)))
             .help("correct it, or write `?` for a missing value")),
     }
@@ -125,17 +123,21 @@ impl TextColumn<'_> {
     pub(in crate::read) fn numbers(&self) -> Result<Vec<f64>, Fault> {
         let (mark, name) = (self.decimal_mark()?, quoted(self.name));
         let has_percent =
-            self.cells.contains(b'%') && self.present().any(|(_, cell)| cell.ends_with('%') && looks_like_number(cell));
+            self.cells.contains("%") && self.present().any(|(_, cell)| cell.ends_with('%') && looks_like_number(cell));
         let unlike = |what: String, cell: &str| {
             Error::data(format!("column {name} has {what}, but {} does not", quoted(cell)))
                 .help("write every number in the column the same way")
         };
-        self.convert(|cell| match parse(cell, mark) {
+        let number = |cell: &str, stored: Stored| match stored {
+            Stored::Number(value) | Stored::Time(value) => Some(value),
+            _ => parse(cell, mark),
+        };
+        self.convert(|cell, stored| match number(cell, stored) {
             Some(value) if self.markers.is_given_number(value) => Ok(f64::NAN),
-            Some(value) if has_percent && value != 0.0 && !cell.contains('%') => {
+            Some(value) if has_percent && value != 0.0 && stored == Stored::Text && !cell.contains('%') => {
                 Err(unlike("percent signs".to_owned(), cell))
             }
-            Some(value) => finite(value, cell, self.name),
+            Some(value) => Ok(value + 0.0),
             None if looks_like_number(cell) => Err(unlike(format!("a decimal {mark}"), cell)),
             None => Err(Error::data(format!("expected a number in column {name}, but found {}", quoted(cell)))
                 .help("correct it; or name it with `--na` if it means missing; or train with `--nominal` for labels")),

@@ -1,5 +1,6 @@
 //! What separates the cells, and where the comments above the table end.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -22,6 +23,27 @@ pub(super) struct Dialect {
     pub last_comment: Option<Range<usize>>,
 }
 
+impl Dialect {
+    /// Some programs end each row with `;`. Those become spaces, so that no line moves.
+    pub fn without_row_ends<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.delimiter == b';' || !rows_end_in_semicolons(&text[self.start..]) {
+            return text.into();
+        }
+        let blanked = |line: &'a str| {
+            let (row, ending) = line.split_at(line.trim_end_matches([';', ' ', '\t', '\n', '\r']).len());
+            row.to_owned() + &ending.replace(';', " ")
+        };
+        text.split_inclusive(['\n', '\r']).map(blanked).collect()
+    }
+}
+
+fn rows_end_in_semicolons(text: &str) -> bool {
+    // The first line may be a header without one.
+    let mut rows =
+        text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty()).skip(1).take(1000).peekable();
+    rows.peek().is_some() && rows.all(|row| row.ends_with(';'))
+}
+
 pub(super) fn find(source: &Source, options: &ReadOptions, schema: Option<&Schema>) -> Result<Dialect> {
     let given = options.delimiter.as_deref().map(|text| {
         parse_delimiter(text).ok_or_else(|| {
@@ -29,7 +51,7 @@ pub(super) fn find(source: &Source, options: &ReadOptions, schema: Option<&Schem
                 .help("give one ASCII character, `tab` or `space`")
         })
     });
-    let mut delimiter = if source.sheet_rows.is_some() { Some(b',') } else { given.transpose()? };
+    let mut delimiter = if source.sheet.is_some() { Some(b',') } else { given.transpose()? };
     let lines = || source.text.split_inclusive(['\n', '\r']);
     // `#ff0000` and `#N/A` are cells. So `#` with no space after it starts a comment only if no later row starts so.
     let is_tight = |line: &str| line.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
@@ -86,12 +108,18 @@ struct Fit {
     rows: usize,
     /// Whether every row after the first such one has it too.
     is_even: bool,
+    /// The other delimiters that it leaves inside cells, where they are not part of a number.
+    leftovers: usize,
 }
 
 fn fit(text: &str, delimiter: u8) -> Option<Fit> {
     let tidy = tidy_quotes(text, 0, delimiter).unwrap_or(text.as_bytes().into());
     let sample = Records::new(&tidy, 0, delimiter).sample();
     let width = commonest(sample.iter().map(Record::len).filter(|&length| length > 1));
+    // A `;` that only ends each row separates nothing.
+    if sample.iter().all(|record| record.filled_to() < 2) && delimiter == b';' {
+        return None;
+    }
     // Spaces also stand inside the cells of other dialects, where they leave the real delimiters behind.
     let is_clean = |record: &Record| {
         let is_quoted = text[record.span.clone()].contains('"');
@@ -102,7 +130,14 @@ fn fit(text: &str, delimiter: u8) -> Option<Fit> {
     let fits: Vec<_> =
         sample.iter().map(|record| record.len() == width && is_clean(record)).skip_while(|fits| !fits).collect();
     let rows = fits.iter().filter(|&&fits| fits).count();
-    (rows > 0).then_some(Fit { rows, is_even: rows == fits.len() })
+    let words = sample.iter().take(20).flat_map(Record::cells).filter(|cell| !looks_like_number(cell));
+    // Text seldom holds a tab, so a tab that splits the rows as well as anything does is the delimiter.
+    let leftovers = if delimiter == b'\t' {
+        0
+    } else {
+        words.map(|cell| cell.trim_end_matches(';').matches([',', ';', '|']).count()).sum()
+    };
+    (rows > 0).then_some(Fit { rows, is_even: rows == fits.len(), leftovers })
 }
 
 fn guess(text: &str, trained_with: Option<u8>) -> Option<u8> {
@@ -119,5 +154,7 @@ fn guess(text: &str, trained_with: Option<u8>) -> Option<u8> {
     }
     // One column whose name has a space is not two.
     fits.retain(|(delimiter, fit)| *delimiter != SPACES || 2 * fit.rows > lines);
-    fits.into_iter().rev().max_by_key(|(_, fit)| fit.rows).map(|(delimiter, _)| delimiter)
+    let rank =
+        |(delimiter, fit): &(u8, Fit)| (fit.rows, Some(*delimiter) == trained_with, std::cmp::Reverse(fit.leftovers));
+    fits.into_iter().rev().max_by_key(rank).map(|(delimiter, _)| delimiter)
 }

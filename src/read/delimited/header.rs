@@ -2,24 +2,18 @@
 
 use rustc_hash::FxHashSet;
 
+use super::comparison::{Comparison, Verdict};
 use super::dialect::{Dialect, commonest};
-use super::records::{Record, Records};
-use super::rows::ragged;
-use super::votes::{Verdict, Votes};
+use super::frame::Frame;
+use super::records::{Record, Records, ragged};
 use crate::data::Schema;
 use crate::error::{Error, Result, counted};
 use crate::options::ReadOptions;
 use crate::read::Source;
 use crate::read::cells::{Markers, looks_like_date, looks_like_number};
 
-pub(super) struct Layout {
-    pub names: Option<Vec<String>>,
-    pub width: usize,
-    /// The byte at which the header, or else the first row, starts.
-    pub start: usize,
-    pub data_start: usize,
-    pub note: Option<String>,
-}
+/// The rows that may describe the columns between their names and the data.
+const MOST_DESCRIPTIONS: usize = 5;
 
 struct Finder<'a> {
     source: &'a Source,
@@ -37,7 +31,7 @@ pub(super) fn find(
     dialect: &Dialect,
     options: &ReadOptions,
     schema: Option<&Schema>,
-) -> Result<Layout> {
+) -> Result<Frame> {
     let attributes = schema.into_iter().flat_map(|schema| schema.features.iter().chain([&schema.class]));
     let finder = Finder {
         source,
@@ -75,9 +69,9 @@ pub(super) fn find(
 
     match (verdict, comment.filter(|names| finder.judge(names, 0) == Verdict::Names)) {
         _ if options.no_header => Ok(finder.without_header(first)),
-        (Verdict::Data | Verdict::Unclear, Some(names)) => Ok(finder.with_header(&names, 0, row.span.start)),
-        _ if options.header => Ok(finder.with_header(row, 0, row.span.end)),
-        (Verdict::Names, _) => finder.check_one_header(first).map(|()| finder.with_header(row, 0, row.span.end)),
+        (Verdict::Data | Verdict::Unclear, Some(names)) => finder.below_header(&names, first, row.span.start),
+        _ if options.header => finder.below_header(row, first + 1, row.span.end),
+        (Verdict::Names, _) => finder.below_header(row, first + 1, row.span.end),
         (Verdict::Data, _) => finder.below_short_header(first).unwrap_or_else(|| Ok(finder.without_header(first))),
         (Verdict::Unclear, _) => finder.below_short_header(first).unwrap_or_else(|| {
             let error = Error::data("this row could be the columns' names or a row of data");
@@ -87,10 +81,11 @@ pub(super) fn find(
 }
 
 impl Finder<'_> {
-    fn votes(&self, row: &Record, below: usize) -> Votes {
-        Votes::of(row, &self.sample[below..], &self.markers)
+    fn compare(&self, row: &Record, below: usize) -> Comparison {
+        Comparison::of(row, &self.sample[below..], &self.markers)
     }
 
+    /// A model's own names and labels decide where they can, since rows to predict may be few.
     fn judge(&self, row: &Record, below: usize) -> Verdict {
         let known = row.cells().filter(|cell| self.known_names.contains(&cell.to_lowercase())).count();
         if 2 * known > row.filled().min(self.known_names.len()) {
@@ -105,7 +100,7 @@ impl Finder<'_> {
         match known {
             0 if !self.known_names.is_empty() && row.cells().all(is_value) => Verdict::Data,
             1.. if !row.cells().any(|cell| !cell.is_empty() && is_value(cell)) => Verdict::Names,
-            _ => self.votes(row, below).verdict(),
+            _ => self.compare(row, below).verdict(),
         }
     }
 
@@ -130,31 +125,45 @@ impl Finder<'_> {
             let above = self.source.text[titles[titles.len() - 1].span.start..row.span.start].replace("\r\n", "\n");
             let stands_apart = above.matches(['\n', '\r']).count() > 1 && !above.contains('"');
             (is_fuller || stands_apart) && row.filled_to() >= filled_to && {
-                let votes = self.votes(row, next + 1);
-                votes.verdict() == Verdict::Names && votes.for_data() == 0
+                let comparison = self.compare(row, next + 1);
+                comparison.verdict() == Verdict::Names && comparison.fitting() == 0
             }
         };
         Some((first + 1..self.sample.len().saturating_sub(4)).take(12).find(is_header).unwrap_or(first))
     }
 
-    /// A row of units below the names would otherwise turn every column of numbers into labels.
-    fn check_one_header(&self, first: usize) -> Result<()> {
-        let Some(second) = self.sample.get(first + 1).filter(|second| !second.cells().eq(self.sample[first].cells()))
+    /// Rows of units, types or survey questions below the names would otherwise be learned as data.
+    fn refuse_descriptions(&self, first: usize) -> Result<()> {
+        let compare = |index: usize| self.compare(&self.sample[index], index + 1);
+        let Some(row) =
+            self.sample.get(first).filter(|_| compare(first).describes_columns(self.known_names.is_empty()))
         else {
             return Ok(());
         };
-        let votes = self.votes(second, first + 2);
-        if votes.words_over_numbers < 2 || votes.for_data() > 0 {
-            return Ok(());
-        }
-        let error = Error::data("this row looks like a second header: it has words above columns of numbers");
-        Err(self
+        let more =
+            (first + 1..self.sample.len()).take(MOST_DESCRIPTIONS).take_while(|&index| compare(index).is_foreign());
+        let from = self.source.line_at(row.span.start);
+        let to = self
             .source
-            .locate(error.help("keep one row of names, or say `--header` if this row is data"), second.span.clone()))
+            .line_at(self.sample[more.last().unwrap_or(first)].span.end.saturating_sub(1).max(row.span.start));
+        let lines = if from == to { from.to_string() } else { format!("{from}-{to}") };
+        let error = Error::data(
+            "this row looks like a second header, of units, types or questions: it is unlike the rows below",
+        );
+        let help = format!("pass over it with `--skip-lines {lines}`; if it is data, move it further down");
+        Err(self.source.locate(error.help(help), row.span.clone()))
+    }
+
+    /// The table below names that stand in `header`, from the row `first` on.
+    fn below_header(&self, header: &Record, first: usize, data_start: usize) -> Result<Frame> {
+        if self.sample.get(first).is_some_and(|row| !row.cells().eq(header.cells())) {
+            self.refuse_descriptions(first)?;
+        }
+        Ok(self.with_header(header, 0, data_start))
     }
 
     /// Handles a header whose length is not the rows'. R leaves out the name of its row numbers.
-    fn below_short_header(&self, first: usize) -> Option<Result<Layout>> {
+    fn below_short_header(&self, first: usize) -> Option<Result<Frame>> {
         let (above, row) = (&self.sample[first.checked_sub(1)?], &self.sample[first]);
         if above.len() == row.len() || above.filled() < 2 || 2 * above.filled() <= row.filled() {
             return None;
@@ -170,13 +179,13 @@ impl Finder<'_> {
         })
     }
 
-    fn with_header(&self, header: &Record, unnamed: usize, data_start: usize) -> Layout {
+    fn with_header(&self, header: &Record, unnamed: usize, data_start: usize) -> Frame {
         let names = std::iter::repeat_n("", unnamed).chain(header.cells().take(header.filled_to()));
         let names: Vec<_> = names.map(str::to_owned).collect();
-        Layout { width: names.len(), names: Some(names), start: header.span.start, data_start, note: None }
+        Frame { width: names.len(), names: Some(names), start: header.span.start, data_start, note: None }
     }
 
-    fn without_header(&self, first: usize) -> Layout {
+    fn without_header(&self, first: usize) -> Frame {
         // With no header to mark the start, a row above that has gaps is data too.
         let length = self.sample[first].len();
         let first =
@@ -192,6 +201,6 @@ impl Finder<'_> {
         let width = width.max(length.min(self.known_width));
         let note = (first > 0)
             .then(|| format!("took the first {} for a title, since the table has no header", counted(first, "line")));
-        Layout { names: None, width, start, data_start: start, note }
+        Frame { names: None, width, start, data_start: start, note }
     }
 }

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::error::{Error, counted};
+use crate::read::Source;
+
 /// The delimiter that stands for any run of spaces and tabs.
 pub(super) const SPACES: u8 = b' ';
 
@@ -89,6 +92,22 @@ impl<'a> Records<'a> {
         }
         sample
     }
+}
+
+/// The error of a row that does not have `width` cells.
+pub(super) fn ragged(source: &Source, record: &Record, width: usize) -> Error {
+    let is_short = record.len() < width;
+    let cells = counted(if is_short { record.len() } else { record.filled_to() }, "cell");
+    let help = if is_short {
+        let line = source.line_at(record.span.start);
+        format!(
+            "give every row one cell per column, empty if it is missing; if this line is not data, say `--skip-lines {line}`"
+        )
+    } else {
+        "name every column that has values, and put cells that hold the delimiter in double quotes".to_owned()
+    };
+    let error = Error::data(format!("this row has {cells}, but the table has {}", counted(width, "column")));
+    source.locate(error.help(help), record.span.clone())
 }
 
 /// Readies the text for the `csv` crate without moving any line: an opening quote goes in front of

@@ -2,44 +2,51 @@
 
 use rustc_hash::FxHashSet;
 
-use super::header::Layout;
-use super::records::{Record, Records};
+use super::frame::Frame;
+use super::records::{Record, Records, ragged};
 use crate::error::{Error, Result, counted, quoted};
 use crate::read::Source;
 use crate::read::cells::{Cells, looks_like_date, looks_like_number};
 use crate::read::raw::RawTable;
+use crate::read::sheet::Stored;
 
 const TOTALS: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
+const MOST_FOOTERS: usize = 10;
 
-pub(super) fn read(table: &mut RawTable, mut records: Records, layout: &Layout) -> Result<Vec<Cells>> {
-    let (source, mut columns): (_, Vec<Cells>) = (table.source, (0..layout.width).map(|_| Cells::default()).collect());
+/// With `keeps_empty_rows`, a row of empty cells above another row stays, so that answers line up with the file.
+pub(super) fn read(
+    table: &mut RawTable,
+    mut records: Records,
+    frame: &Frame,
+    keeps_empty_rows: bool,
+) -> Result<Vec<Cells>> {
+    let (source, mut columns) = (table.source, vec![Cells::default(); frame.width]);
     let names =
-        layout.names.as_deref().filter(|names| names.len() > 1 && !names.iter().all(|name| looks_like_number(name)));
+        frame.names.as_deref().filter(|names| names.len() > 1 && !names.iter().all(|name| looks_like_number(name)));
     let name_set: FxHashSet<_> = names.unwrap_or_default().iter().map(String::as_str).collect();
-    let (mut record, mut headers, mut comments, mut end) = (Record::default(), 0, 0, layout.data_start);
+    let (mut record, mut headers, mut comments) = (Record::default(), 0, 0);
+    let (mut empty_rows, mut end) = (Vec::new(), frame.data_start);
     while records.read(&mut record) {
         let (filled_to, line) = (record.filled_to(), &source.text[record.span.clone()]);
         // With one column, an empty line is all that a row with no value leaves, unless it is quoted.
-        if layout.width == 1 {
-            table.empty_rows += source.text[end.saturating_sub(1)..record.span.start]
-                .replace("\r\n", "\n")
-                .matches(['\n', '\r'])
-                .count()
-                .saturating_sub(1);
+        if frame.width == 1 {
+            let between =
+                source.text.as_bytes()[end.saturating_sub(1)..record.span.start].chunk_by(|a, b| [*a, *b] == *b"\r\n");
+            empty_rows.extend(std::iter::repeat_n(end, between.count().saturating_sub(1)));
             end = record.span.end;
         }
-        if filled_to == 0 && !(layout.width == 1 && line.starts_with('"')) {
-            table.empty_rows += usize::from(record.len() > 1);
+        let is_quoted_blank = frame.width == 1 && line.starts_with('"');
+        if filled_to == 0 && !is_quoted_blank {
+            empty_rows.extend((record.len() > 1 || frame.width == 1).then_some(record.span.start));
             continue;
         } else if line.starts_with("# ") {
-            comments += usize::from(record.len() == layout.width);
+            comments += usize::from(record.len() == frame.width);
             continue;
         }
-        source.check_decoded(record.span.clone())?;
-        if record.len() < layout.width || filled_to > layout.width {
-            return Err(ragged(source, &record, layout.width));
+        if record.len() < frame.width || filled_to > frame.width {
+            return Err(ragged(source, &record, frame.width));
         }
-        let cells = || record.cells().take(layout.width);
+        let cells = || record.cells().take(frame.width);
         if cells().all(|cell| name_set.contains(cell)) && cells().collect::<FxHashSet<_>>() == name_set {
             if !cells().eq(names.unwrap_or_default()) {
                 let error = Error::data("this row is the header again, with the columns in another order");
@@ -48,21 +55,55 @@ pub(super) fn read(table: &mut RawTable, mut records: Records, layout: &Layout) 
             headers += 1;
             continue;
         }
+        for start in empty_rows.drain(..).filter(|_| keeps_empty_rows) {
+            table.row_starts.push(start as u32);
+            columns.iter_mut().for_each(|column| column.push(""));
+        }
         table.row_starts.push(record.span.start as u32);
         columns.iter_mut().zip(record.cells()).for_each(|(column, cell)| column.push(cell));
+        add_types(source, &record, &mut columns);
+        columns[frame.width - 1].may_be_cut =
+            record.len() == frame.width && line.ends_with(|c: char| c != '"' && !c.is_whitespace());
     }
-    for (count, what) in [(headers, "repeating the header"), (comments, "starting with `# `")] {
+    let trailing = if keeps_empty_rows { empty_rows.len() } else { 0 };
+    for (count, what) in
+        [(headers, "repeating the header"), (comments, "starting with `# `"), (trailing, "of empty cells at the end")]
+    {
         table.notes.extend((count > 0).then(|| format!("left out {} {what}", counted(count, "row"))));
     }
     Ok(columns)
 }
 
+/// Gives the row that was just pushed the types that its sheet holds.
+fn add_types(source: &Source, record: &Record, columns: &mut [Cells]) {
+    let Some(sheet) = &source.sheet else { return };
+    for &(index, stored) in sheet.typed_in(sheet.row_at(record.span.start)) {
+        let Some(([.., left], [column, ..])) =
+            columns.split_at_mut_checked(index).filter(|_| stored == Stored::Covered)
+        else {
+            columns.get_mut(index).into_iter().for_each(|column| column.set_last(stored));
+            continue;
+        };
+        // A cell that is all there is in its row is a remark, however wide.
+        if record.filled() > 1 {
+            let row = left.len() - 1;
+            column.pop();
+            column.push(left.get(row));
+            column.set_last(left.stored(row));
+        }
+    }
+}
+
 /// Drops rows at the end that hold totals, or only a remark in the first cell.
 pub(super) fn drop_footers(table: &mut RawTable, columns: &mut [Cells]) {
-    for _ in 0..10 {
+    for _ in 0..MOST_FOOTERS {
         let Some(last) = table.row_count().checked_sub(1).filter(|&last| last > 1) else { return };
         let filled = || columns.iter().filter(|column| !column.get(last).is_empty());
-        let is_word = |column: &&Cells| !looks_like_number(column.get(last)) && !looks_like_date(column.get(last));
+        let is_word = |column: &&Cells| {
+            column.stored(last) == Stored::Text
+                && !looks_like_number(column.get(last))
+                && !looks_like_date(column.get(last))
+        };
         let mut words = filled().filter(is_word);
         let (Some(column), None) = (words.next(), words.next()) else { return };
         let word = column.get(last);
@@ -75,16 +116,4 @@ pub(super) fn drop_footers(table: &mut RawTable, columns: &mut [Cells]) {
         table.row_starts.pop();
         columns.iter_mut().for_each(Cells::pop);
     }
-}
-
-pub(super) fn ragged(source: &Source, record: &Record, width: usize) -> Error {
-    let is_short = record.len() < width;
-    let cells = counted(if is_short { record.len() } else { record.filled_to() }, "cell");
-    let help = if is_short {
-        "give every row a cell for each column, empty if it is missing; remove any text below the table"
-    } else {
-        "name every column that has values, and put cells that hold the delimiter in double quotes"
-    };
-    let error = Error::data(format!("this row has {cells}, but the table has {}", counted(width, "column")));
-    source.locate(error.help(help), record.span.clone())
 }

@@ -1,3 +1,4 @@
+// A note about the table must not fail the build.
 #![deny(warnings)]
 
 treegen_macros::include_tree!("indexed.csv");

@@ -1,0 +1,102 @@
+//! What becomes of each raw column: a feature, the class, the weights, or nothing.
+
+use rayon::prelude::*;
+
+use super::cells::{Guess, Hints};
+use super::convert::Converter;
+use super::raw::{RawColumn, Values};
+use super::roles::{Role, Roles};
+use crate::data::{Column, Kind, limits};
+use crate::error::{Error, Result, quoted};
+
+pub(super) enum Part {
+    Feature {
+        kind: Kind,
+        values: Column,
+        note: Option<String>,
+    },
+    Class(Kind, Column),
+    Weights(Vec<f64>),
+    /// The user left it out.
+    Ignored,
+    /// treegen left it out, for this reason. The flag keeps it.
+    LeftOut {
+        reason: &'static str,
+        flag: &'static str,
+    },
+}
+
+pub(super) fn of_columns(converter: &Converter, columns: Vec<RawColumn>, roles: &Roles) -> Vec<Result<Part>> {
+    let part = |(column, role): (RawColumn, &Role)| match role {
+        Role::Ignored => Ok(Part::Ignored),
+        Role::Unlisted => {
+            Ok(Part::LeftOut { reason: "is not among the file's `@inputs`", flag: "--numeric` or `--nominal" })
+        }
+        Role::Weight => converter.weights(column).map(Part::Weights),
+        &Role::Class { as_labels } => class(converter, column, as_labels),
+        _ => feature(converter, column, role, roles).map_err(offering_to_ignore),
+    };
+    columns.into_par_iter().zip(&roles.by_column).map(part).collect()
+}
+
+fn offering_to_ignore(error: Error) -> Error {
+    match error.hint() {
+        Some(hint) if !hint.contains("--ignore") => {
+            let hint = format!("{hint}; or leave the column out with `--ignore`");
+            error.help(hint)
+        }
+        _ => error,
+    }
+}
+
+fn feature(converter: &Converter, column: RawColumn, role: &Role, roles: &Roles) -> Result<Part> {
+    let (name, mut note) = (column.name.clone(), None);
+    let (kind, values) = match (role, &column.values) {
+        (Role::Numeric, _) => (Kind::Numeric, converter.numbers(column)?),
+        (Role::Date(format), _) => (Kind::Date { format: format.clone() }, converter.dates(column, format)?),
+        (Role::Nominal, _) | (_, Values::Typed(Kind::Nominal { .. }, _)) => converter.labels(column)?,
+        (_, Values::Typed(..)) if roles.all_nominal => converter.labels(column)?,
+        (_, Values::Typed(kind, _)) => (kind.clone(), converter.numbers(column)?),
+        (_, Values::Strings(_)) => return Ok(Part::LeftOut { reason: "is of type string", flag: "--nominal" }),
+        (_, Values::Untyped(cells)) => {
+            let (date_formats, all_nominal) = (&roles.date_formats, roles.all_nominal);
+            let hints = Hints { is_unnamed: column.is_unnamed, date_formats, all_nominal, case: converter.case };
+            match converter.text(&name, cells).guess(&hints).map_err(|fault| converter.table.at_cell(fault))? {
+                Guess::LeftOut { reason, flag } => return Ok(Part::LeftOut { reason, flag }),
+                Guess::Column { kind, values, note: remark } => {
+                    note = remark;
+                    (kind, Column::Dense(values))
+                }
+            }
+        }
+    };
+    converter.refuse_infinite(&name, &values)?;
+    Ok(Part::Feature { kind, values, note })
+}
+
+fn class(converter: &Converter, column: RawColumn, as_labels: bool) -> Result<Part> {
+    let unfit = match &column.values {
+        _ if as_labels => None,
+        Values::Untyped(cells) => converter.text(&column.name, cells).unfit_as_class(),
+        Values::Strings(_) => Some("of type string"),
+        Values::Typed(Kind::Numeric, _) => Some("numeric"),
+        Values::Typed(Kind::Date { .. }, _) => Some("a date"),
+        Values::Typed(Kind::Nominal { .. }, _) => None,
+    };
+    let (name, declared_at) = (column.name.clone(), column.declared_at);
+    let at_name = |error: Error| converter.table.at_name(error, declared_at, &name);
+    if let Some(what) = unfit {
+        let error = Error::data(format!("the class, {}, is {what}, but a tree predicts labels", quoted(&name)));
+        let help = "choose the class with `--target`, leave this column out with `--ignore`, or name it with `--nominal` if its values are labels";
+        return Err(at_name(error.help(help)));
+    }
+    let (kind, values) = converter.labels(column)?;
+    if let Kind::Nominal { labels } = &kind {
+        limits::CLASSES.check(labels.len()).map_err(at_name)?;
+    }
+    if (0..converter.table.row_count()).all(|row| values.get(row).is_nan()) {
+        let error = Error::data(format!("the class, {}, is missing in every row", quoted(&name)));
+        return Err(at_name(error.help("choose the class with `--target`")));
+    }
+    Ok(Part::Class(kind, values))
+}

@@ -1,0 +1,54 @@
+//! Reading a table only to say how it is read. A column at fault is described, and stops nothing.
+
+use super::convert::Converter;
+use super::parts::{self, Part};
+use super::raw::{RawColumn, RawTable, Values};
+use super::roles::{self, Role};
+use crate::data::{Column, Kind, Survey, SurveyedColumn};
+use crate::error::{Result, quoted};
+use crate::options::ReadOptions;
+
+pub(super) fn survey(mut raw: RawTable, options: &ReadOptions) -> Result<Survey> {
+    let columns = std::mem::take(&mut raw.columns);
+    let roles = roles::assign(&columns, options)?;
+    let used =
+        columns.iter().zip(&roles.by_column).filter(|(_, role)| **role != Role::Ignored).map(|(column, _)| column);
+    let (converter, mut notes) = (Converter::new(&raw, used, options, None), raw.notes.clone());
+    let parts = parts::of_columns(&converter, columns.clone(), &roles);
+    let describe = |((column, part), role): ((RawColumn, Result<Part>), &Role)| {
+        let name = column.name.clone();
+        let (role, contents, remark) = match part {
+            Ok(Part::Feature { kind, values, note }) => ("feature", Some((kind, values)), note),
+            Ok(Part::Class(kind, values)) => ("class", Some((kind, values)), None),
+            Ok(Part::Weights(weights)) => ("weight", Some((Kind::Numeric, Column::Dense(weights))), None),
+            Ok(Part::Ignored) => ("left out", as_it_stands(&converter, column), Some("`--ignore` names it".to_owned())),
+            Ok(Part::LeftOut { reason, flag }) => {
+                ("left out", as_it_stands(&converter, column), Some(format!("it {reason}; `{flag}` keeps it")))
+            }
+            Err(error) => {
+                notes.push(format!("column {} would stop training: {error}", quoted(&name)));
+                let role = match role {
+                    Role::Class { .. } => "class",
+                    Role::Weight => "weight",
+                    _ => "feature",
+                };
+                (role, as_it_stands(&converter, column), Some(format!("error: {}", error.message())))
+            }
+        };
+        SurveyedColumn { name, role, contents, remark }
+    };
+    let columns = columns.into_iter().zip(parts).zip(&roles.by_column).map(describe).collect();
+    Ok(Survey { rows: raw.row_count(), columns, notes })
+}
+
+/// Numbers if every cell is one, and otherwise the cells' own text.
+fn as_it_stands(converter: &Converter, column: RawColumn) -> Option<(Kind, Column)> {
+    if let Values::Typed(kind, values) = column.values {
+        return Some((kind, values));
+    }
+    let numbers = converter.numbers(column.clone()).map(|values| (Kind::Numeric, values));
+    let texts = || {
+        converter.reread(&column, |text| Ok(text.texts())).map(|(labels, values)| (Kind::Nominal { labels }, values))
+    };
+    numbers.or_else(|_| texts()).ok()
+}

@@ -1,0 +1,60 @@
+//! One sheet of a workbook: its rows as CSV, in which titles and the header are found as in any
+//! export, and the type of each cell.
+
+mod excel;
+mod grid;
+mod open_document;
+
+use std::io::Cursor;
+
+use super::sheet::Sheet;
+use super::skipped::SkippedLines;
+use crate::data::limits;
+use crate::error::{Error, Result, listed, quoted, suggest};
+use grid::Grid;
+
+/// A workbook in any format.
+trait Workbook {
+    /// Each sheet's name, and whether it is one that is read unasked: visible, and not a chart.
+    fn sheets(&self) -> Vec<(String, bool)>;
+    fn grid(&mut self, sheet: usize) -> Result<Grid>;
+}
+
+pub(super) fn read(bytes: &[u8], wanted: Option<&str>, skipped: &SkippedLines) -> Result<(String, Sheet)> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).ok();
+    if let Some(archive) = &mut archive {
+        let sizes = (0..archive.len()).filter_map(|index| archive.by_index_raw(index).ok().map(|file| file.size()));
+        limits::UNPACKED_BYTES.check(usize::try_from(sizes.fold(0, u64::saturating_add)).unwrap_or(usize::MAX))?;
+    }
+    let grid = match archive.as_mut().and_then(|archive| archive.by_name("content.xml").ok()) {
+        Some(content) => choose_sheet(open_document::open(content)?, wanted)?,
+        None => choose_sheet(excel::open(bytes)?, wanted)?,
+    };
+    grid.into_sheet(skipped)
+}
+
+fn choose_sheet(mut workbook: impl Workbook, wanted: Option<&str>) -> Result<Grid> {
+    let sheets = workbook.sheets();
+    if let Some(wanted) = wanted {
+        let by_name = sheets.iter().position(|(name, _)| name.to_lowercase() == wanted.to_lowercase());
+        let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < sheets.len());
+        let index = by_name.or_else(by_number).ok_or_else(|| {
+            Error::usage(format!("the workbook has no sheet {}", quoted(wanted)))
+                .help(suggest(wanted, sheets.iter().map(|(name, _)| name.as_str())))
+        })?;
+        return workbook.grid(index);
+    }
+    let (mut in_use, mut chosen) = (Vec::new(), Grid::default());
+    for (index, (name, _)) in sheets.iter().enumerate().filter(|(_, (_, is_shown))| *is_shown) {
+        let grid = workbook.grid(index)?;
+        if !grid.is_empty() {
+            in_use.push(name);
+            chosen = grid;
+        }
+    }
+    if in_use.len() > 1 {
+        let error = Error::data(format!("the workbook has several sheets: {}", listed(in_use)));
+        return Err(error.help("choose one with `--sheet`"));
+    }
+    Ok(chosen)
+}

@@ -1,0 +1,55 @@
+//! How each column was read, as a table of text.
+
+use std::fmt;
+
+use super::words;
+use crate::data::{Column, DateFormat, Kind, Survey};
+use crate::error::{counted, printable};
+
+const MOST_LABELS: usize = 3;
+
+impl fmt::Display for Survey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut rows = vec![["#", "Column", "Role", "Type", "Missing", "Values", "Remark"].map(str::to_owned).to_vec()];
+        for (index, column) in self.columns.iter().enumerate() {
+            let contents = column
+                .contents
+                .as_ref()
+                .map_or_else(Default::default, |(kind, values)| describe(kind, values, self.rows));
+            let naming = [(index + 1).to_string(), printable(&column.name), column.role.to_owned()];
+            rows.push(naming.into_iter().chain::<[String; 3]>(contents).chain(column.remark.clone()).collect());
+        }
+        writeln!(f, "{}, {}\n", counted(self.rows, "row"), counted(self.columns.len(), "column"))?;
+        f.write_str(&words::columns(&rows, |column| column != 0 && column != 4))
+    }
+}
+
+/// The type, the count of missing values, and the range or the commonest labels.
+fn describe(kind: &Kind, column: &Column, rows: usize) -> [String; 3] {
+    let missing = column.stored().filter(|(_, value)| value.is_nan()).count();
+    let omitted = std::iter::repeat_n(0.0, rows - column.stored().len());
+    let known = || column.stored().map(|(_, value)| value).filter(|value| !value.is_nan()).chain(omitted.clone());
+    let range = |text: &dyn Fn(f64) -> String| {
+        let ends = known().reduce(f64::min).zip(known().reduce(f64::max));
+        ends.map_or(String::new(), |(least, most)| format!("{} to {}", text(least), text(most)))
+    };
+    let (kind, values) = match kind {
+        Kind::Numeric => ("number".to_owned(), range(&|value| format!("{value:?}").trim_end_matches(".0").to_owned())),
+        Kind::Date { format } => {
+            let kind = if *format == DateFormat::Time { "time" } else { "date" };
+            (kind.to_owned(), range(&|millis| format.text(millis)))
+        }
+        Kind::Nominal { labels } => {
+            let mut counts: Vec<_> = labels.iter().map(|label| (label, 0)).collect();
+            known().for_each(|index| counts[index as usize].1 += 1);
+            counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            let shown = counts
+                .iter()
+                .take(MOST_LABELS)
+                .map(|(label, count)| format!("{} ({count})", words::shortened(&printable(label), 16)));
+            let more = (labels.len() > MOST_LABELS).then(|| "…".to_owned());
+            (counted(labels.len(), "label"), shown.chain(more).collect::<Vec<_>>().join(", "))
+        }
+    };
+    [kind, missing.to_string(), values]
+}
