@@ -28,35 +28,33 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+mod api;
 mod data;
 mod emit;
 mod error;
 mod eval;
-mod generate;
-mod input;
 mod learn;
-mod load;
+mod lower;
+mod math;
+mod model;
 mod options;
-mod output;
-mod random;
 mod read;
-mod tolerance;
-mod train;
-mod tree;
 mod verify;
 mod view;
 
+pub use api::{Input, OutputFile, Trainer};
 pub use data::{Attribute, Schema, Survey, Table, TableBuilder};
 pub use error::{Error, ErrorKind, Result};
-pub use eval::{ClassScores, Protocol, Scores};
-pub use input::Input;
+pub use eval::{ClassScores, Protocol, Scores, ValueScores};
 pub use learn::{FeatureGain, Gains};
-pub use options::{
-    Algorithm, Arity, Criterion, DecimalMark, Lang, Layout, Missing, Number, OptionSpec, Options, Prune, Search,
-    SelfTest, Stage,
-};
-pub use output::{OutputFile, discard_unfinished_files, output_format};
-pub use train::Trainer;
-pub use tree::{Model, Prediction};
+pub use model::{IfMissing, LabelRule, Leaf, Link, Model, ModelBuilder, Node, NodeId, Prediction, Split, Test, Tree};
+pub use options::{Algorithm, Criterion, DecimalMark, Lang, Layout, Missing, Number, Options, Prune, Search, SelfTest};
 pub use verify::{Verified, Verifier};
 pub use view::{PredictionFormat, TreeFormat};
+
+/// What the command, the macro and the build helper are built on. It may change in any release.
+#[doc(hidden)]
+pub mod front_end {
+    pub use crate::api::{Contents, discard_unfinished_files, output_format};
+    pub use crate::options::{Arity, OptionSpec, Stage, Tag};
+}

@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from . import tables
-from .common import Setting, leaves, model, print_table
+from .common import Setting, leaves, model, nodes_of, print_table
 
 CART = ["--algorithm", "cart", "--max-depth", 4]
 
@@ -25,9 +25,9 @@ def purity(y: Any, goes_left: Any) -> Fraction:
 def compare(nodes: list[Any], at: int, x: Any, y: Any, depth: int) -> Counter[str]:
     """scikit-learn chooses anew on the rows of each of our nodes, so a tie hides nothing below it."""
     theirs = DecisionTreeClassifier(max_depth=1, random_state=1).fit(x, y).tree_
-    if "split" not in nodes[at]:
+    if "children" not in nodes[at]:
         return Counter(["faults"] if depth < 4 and theirs.node_count > 1 else [])
-    split = nodes[at]["split"]
+    split = nodes[at]
     left = x[:, split["feature"]] <= split["test"]["at_most"]
     their_left = x[:, theirs.feature[0]].astype(np.float32) <= theirs.threshold[0]
     is_same = split["feature"] == theirs.feature[0] and (left == their_left).all()
@@ -42,7 +42,7 @@ def same_path(path: Path, x: Any, y: Any, nodes: list[Any]) -> str:
     def shape(counts: Any) -> list[int]:
         return sorted(round(count) for count in counts)
 
-    ours = shape(sum(count for _, count in node["counts"]) for node in nodes)
+    ours = shape(sum(count for _, count in node.get("counts") or node["shares"]) for node in nodes)
     # The paths can be compared only where some seed breaks the ties as we do.
     for seed in range(200):
         tree = DecisionTreeClassifier(max_depth=4, random_state=seed)
@@ -65,8 +65,8 @@ def run(setting: Setting) -> None:
             continue
         x, y = tables.matrix(tables.read(path))
         if not np.isnan(x).any():
-            found = compare(saved["nodes"], 0, x, y, 0)
+            found = compare(nodes_of(saved), 0, x, y, 0)
             rows.append(
-                [path.stem, found["same"], found["ties"], found["faults"], same_path(path, x, y, saved["nodes"])]
+                [path.stem, found["same"], found["ties"], found["faults"], same_path(path, x, y, nodes_of(saved))]
             )
     print_table(["Table", "Same splits", "Ties", "Faults", "Pruning path"], rows)

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from . import peers, tables
-from .common import HARNESS, WEKA, Setting, call, model, print_table, seconds, treegen
+from .common import HARNESS, WEKA, Setting, call, model, node_count, print_table, seconds, treegen
 
 ROWS = 200_000
 
@@ -57,7 +57,7 @@ def in_java(path: Path, min_leaf: int, folder: Path) -> list[str]:
     call("javac", "-d", ".", "Rule.java", "WekaRule.java", HARNESS / "TimeCode.java", cwd=folder)
     # A runtime each, so that no contender's profile shapes another's code.
     output = "".join(call("java", "TimeCode", name, cwd=folder) for name in ("one", "batch", "objects", "weka"))
-    nodes = len(model(path, "-M", min_leaf)["nodes"])
+    nodes = node_count(model(path, "-M", min_leaf))
     return [f"{path.stem}, {nodes:,} nodes", *cells(timings(output), ["one", "batch", "objects"])]
 
 

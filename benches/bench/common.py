@@ -62,8 +62,23 @@ def model(*arguments: object) -> dict[str, Any]:
     return json.loads(treegen("train", *arguments))
 
 
+def nodes_of(saved: dict[str, Any]) -> list[Any]:
+    return saved["trees"][0]["nodes"]
+
+
+def shared_leaves(saved: dict[str, Any]) -> int:
+    """J48 counts a leaf per label, where the file gives labels that no row had one leaf together."""
+    features = saved["schema"]["features"]
+    splits = [node for node in nodes_of(saved) if isinstance(node.get("test"), dict) and "each_of" in node["test"]]
+    return sum(len(features[split["feature"]]["labels"]) - len(split["children"]) for split in splits)
+
+
+def node_count(saved: dict[str, Any]) -> int:
+    return len(nodes_of(saved)) + shared_leaves(saved)
+
+
 def leaves(saved: dict[str, Any]) -> int:
-    return sum("split" not in node for node in saved["nodes"])
+    return sum("children" not in node for node in nodes_of(saved)) + shared_leaves(saved)
 
 
 def accuracy(*arguments: object) -> float:

@@ -5,7 +5,7 @@ from pathlib import Path
 from sklearn.tree import DecisionTreeClassifier
 
 from . import peers, tables
-from .common import Setting, call, leaves, model, print_table, treegen
+from .common import Setting, call, leaves, model, node_count, print_table, treegen
 
 LINK = "-mcpu=cortex-m0 -mthumb -Os -ffunction-sections -fdata-sections -nostartfiles -Wl,--gc-sections".split()
 OURS = [
@@ -39,7 +39,7 @@ def column(path: Path, folder: Path) -> list[str]:
             cells.append(flash(folder / "rule.c", "rule_classify"))
     x, y = tables.matrix(tables.read(path))
     x[x != x] = 0
-    tree = DecisionTreeClassifier(max_leaf_nodes=(len(saved["nodes"]) + 1) // 2, random_state=1).fit(x, y)
+    tree = DecisionTreeClassifier(max_leaf_nodes=(node_count(saved) + 1) // 2, random_state=1).fit(x, y)
     sources = [
         (peers.emlearn_source(tree), "em_predict"),
         (peers.emlearn_source(tree, "int16_t"), "em_predict"),
@@ -49,7 +49,7 @@ def column(path: Path, folder: Path) -> list[str]:
     for source, entry in sources:
         (folder / "peer.c").write_text("#include <stdint.h>\n" + source)
         cells.append(flash(folder / "peer.c", entry))
-    return [f"{path.stem}: {len(saved['nodes']):,} nodes, {leaves(saved):,} leaves", *cells]
+    return [f"{path.stem}: {node_count(saved):,} nodes, {leaves(saved):,} leaves", *cells]
 
 
 def run(setting: Setting) -> None:

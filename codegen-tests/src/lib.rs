@@ -1,5 +1,6 @@
-//! What the tests of generated code share: strict compilers, and tables to learn from.
+//! What the tests of generated code share: strict compilers, tables to learn from, and random models.
 
+pub mod models;
 pub mod tables;
 pub mod tools;
 
@@ -29,17 +30,27 @@ pub fn strict(lang: Lang) -> Option<Verifier> {
         Lang::Rust => compiler(lang, "rustc -D warnings"),
         Lang::C => compiler(lang, &format!("cc -std=c99 -O1 {STRICT_C}")),
         Lang::Java => compiler(lang, "javac --release 8 -encoding US-ASCII -Xlint:all,-options -Werror"),
+        _ => panic!("{lang} has no strict compiler here"),
     }
 }
 
-/// Learns a tree, and checks its code in every language against it.
-pub fn check(table: &Table, flags: &str) -> Model {
-    let options = options(flags);
-    let model = Model::fit(table, &options).unwrap();
-    for (lang, verifier) in LANGUAGES.into_iter().filter_map(|lang| Some((lang, strict(lang)?))) {
-        if let Err(error) = verifier.verify(&model, &options, &[table]) {
+/// Each language whose tools are installed.
+pub fn verifiers() -> impl Iterator<Item = (Lang, Verifier)> {
+    LANGUAGES.into_iter().filter_map(|lang| Some((lang, strict(lang)?)))
+}
+
+/// Checks a model's code in every language against it.
+pub fn check_model(model: &Model, flags: &str, tables: &[&Table]) {
+    for (lang, verifier) in verifiers() {
+        if let Err(error) = verifier.verify(model, &options(flags), tables) {
             panic!("{lang} with `{flags}`: {error}");
         }
     }
+}
+
+/// Learns a tree, and checks its code.
+pub fn check(table: &Table, flags: &str) -> Model {
+    let model = Model::fit(table, &options(flags)).unwrap();
+    check_model(&model, flags, &[table]);
     model
 }

@@ -118,5 +118,5 @@ fn code_that_needs_64_bits_refuses_a_32_bit_double() {
         .output()
         .unwrap();
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("--number i32"));
-    tools::run(project(&close, "number=i32").0.path(), &format!("{AVR} -c rule.c"));
+    tools::run(project(&close, "number=i32 scale=t=1").0.path(), &format!("{AVR} -c rule.c"));
 }

@@ -1,7 +1,7 @@
 //! What callers see beyond `classify`: Weka's call, the C pair of files, and the checks themselves.
 
 use codegen_tests::tables::{Shape, arff, example};
-use codegen_tests::{LANGUAGES, STRICT_C, options, strict, tools};
+use codegen_tests::{STRICT_C, options, tools, verifiers};
 use treegen::{Model, OutputFile};
 
 fn java_answers(model: &Model, rows: &[&str]) -> Option<String> {
@@ -53,7 +53,7 @@ fn a_c_file_and_its_header_link_with_c_plus_plus_and_no_library() {
 #[test]
 fn verify_fails_when_any_threshold_is_nudged() {
     let model = Model::fit(&example("iris.arff"), &options("")).unwrap();
-    for (lang, verifier) in LANGUAGES.into_iter().filter_map(|lang| Some((lang, strict(lang)?))) {
+    for (lang, verifier) in verifiers() {
         let options = options("name=Rule").lang(lang);
         let source = model.emit(&options).unwrap();
         assert!(verifier.verify_source(&model, &options, &[], &source).is_ok());

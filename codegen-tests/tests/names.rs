@@ -45,7 +45,7 @@ fn the_output_passes_each_languages_other_tools() {
     let [rust, c, java] =
         LANGUAGES.map(|lang| model.emit(&options("batch self_test=5").lang(lang).name("Rule")).unwrap());
     assert!(c.is_ascii() && java.is_ascii());
-    let library = "//! A crate.\n#![no_std]\n#![forbid(unsafe_code)]\n#![deny(missing_docs)]\n/// Public.\npub mod \
+    let library = "//! A crate.\n#![no_std]\n#![forbid(unsafe_code)]\n#![forbid(missing_docs)]\n#![deny(unreachable_pub)]\n/// Public.\npub mod \
                    rule;\nmod unused {\n    include!(\"rule.rs\");\n}\n";
     let folder = tools::folder(&[("rule.rs", &rust), ("lib.rs", library), ("Rule.java", &java)]);
     let commands = [
@@ -60,6 +60,16 @@ fn the_output_passes_each_languages_other_tools() {
         .filter(|command| tools::has(command.split(' ').next().unwrap()))
         .for_each(|command| drop(tools::run(folder.path(), command)));
     assert!(tools::run(folder.path(), "rustdoc --edition 2024 --test lib.rs").contains("running 0 tests"));
+}
+
+#[test]
+fn c_names_avoid_the_macros_of_common_headers() {
+    let table = Shape { names: &["rad1", "least8", "s_addr"], labels: &["max", "min"], ..Shape::default() }.table(4);
+    let source = Model::fit(&table, &options("")).unwrap().emit(&options("lang=c name=int")).unwrap();
+    let main = "#include <stdint.h>\n#define rad1 0x0420\n#define s_addr S_un.S_addr\n#include \"rule.h\"\n";
+    if tools::has("cc") {
+        tools::run(tools::folder(&[("rule.h", &source), ("main.c", main)]).path(), "cc -Werror -c main.c");
+    }
 }
 
 #[test]

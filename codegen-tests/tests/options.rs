@@ -1,8 +1,8 @@
 //! Every learner, number type, layout and rule for missing values, in every language.
 
 use codegen_tests::tables::{Shape, arff, example};
-use codegen_tests::{STRICT_C, check, compiler, options};
-use treegen::{Lang, Model, TreeFormat};
+use codegen_tests::{LANGUAGES, check, options};
+use treegen::TreeFormat;
 
 #[test]
 fn the_examples() {
@@ -79,20 +79,14 @@ fn thresholds_of_every_size() {
 }
 
 #[test]
-fn c_under_other_compilers_and_flags() {
-    let table = Shape::default().table(5);
-    let mut commands =
-        vec!["cc -O2 -ffast-math", "clang -O2 -ffast-math", "clang -std=c99 -O0", "c++ -x c++ -std=c++11 -O2"];
-    commands.extend(cfg!(target_arch = "x86_64").then_some("gcc -std=c99 -O2 -mfpmath=387"));
-    for flags in ["", "number=f32 missing=heaviest", "number=i16 layout=table"] {
-        let options = options(&format!("{flags} batch self_test"));
-        let model = Model::fit(&table, &options).unwrap();
-        for (command, verifier) in
-            commands.iter().filter_map(|command| Some((command, compiler(Lang::C, &format!("{command} {STRICT_C}"))?)))
-        {
-            verifier
-                .verify(&model, &options, &[&table])
-                .unwrap_or_else(|error| panic!("{command} with `{flags}`: {error}"));
-        }
+fn the_minimal_file_is_short() {
+    let flags = "minimal missing=heaviest";
+    let model = check(&example("ball.arff"), flags);
+    for lang in LANGUAGES {
+        let source = model.emit(&options(flags).lang(lang)).unwrap();
+        assert!(source.lines().count() <= 60 && !source.contains("color"), "{source}");
+    }
+    for flags in ["minimal", "minimal layout=table number=i16", "minimal number=f32 missing=heaviest"] {
+        check(&Shape::default().table(6), flags);
     }
 }

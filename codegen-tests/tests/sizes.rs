@@ -1,7 +1,7 @@
 //! Trees and tables that are past what one function, method or class can hold.
 
 use codegen_tests::tables::{Shape, arff, staircase};
-use codegen_tests::{check, options, tools};
+use codegen_tests::{check, check_model, options, tools};
 use treegen::{Lang, Model, Protocol, Trainer, TreeFormat};
 
 #[test]
@@ -40,11 +40,18 @@ fn thousands_of_labels() {
     check(&table, "algorithm=cart prune=none max_depth=4 missing=heaviest");
 }
 
+fn with_labels(count: usize) -> Model {
+    let labels = (0..count).map(|label| format!("v{label}")).collect::<Vec<_>>().join(",");
+    let table = arff(&format!("@relation r\n@attribute zip {{{labels}}}\n@attribute c {{x}}\n@data\nv1,x\n"));
+    Model::fit(&table, &options("")).unwrap()
+}
+
 #[test]
 fn java_refuses_an_enum_that_it_cannot_hold() {
-    let labels = (0..2401).map(|label| format!("v{label}")).collect::<Vec<_>>().join(",");
-    let table = arff(&format!("@relation r\n@attribute zip {{{labels}}}\n@attribute c {{x}}\n@data\nv1,x\n"));
-    let error = Model::fit(&table, &options("")).unwrap().emit(&options("lang=java")).unwrap_err().to_string();
+    let java = |labels| with_labels(labels).emit(&options("lang=java"));
+    assert!(!java(2400).unwrap().contains("javac 17") && java(2401).unwrap().contains("javac 17"));
+    check_model(&with_labels(3400), "", &[]);
+    let error = java(3401).unwrap_err().to_string();
     assert!(error.contains("`zip`") && error.contains("--ignore"), "{error}");
 }
 
@@ -74,4 +81,13 @@ fn hotspot_compiles_every_method() {
         .filter(|line| line.ends_with("return"))
         .filter_map(|line| line.split(':').next()?.trim().parse::<usize>().ok());
     assert!((2000..6000).contains(&offsets.max().unwrap()));
+}
+
+#[test]
+fn rust_takes_an_enum_of_20_000_labels() {
+    let source = with_labels(20_000).emit(&options("")).unwrap();
+    tools::run(
+        tools::folder(&[("rule.rs", &source)]).path(),
+        "rustc --edition 2021 --crate-type lib --emit metadata rule.rs",
+    );
 }

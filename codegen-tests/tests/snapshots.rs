@@ -1,5 +1,6 @@
 //! The code that a reviewer would see. `INSTA_UPDATE=always cargo test -p codegen-tests` refreshes it.
 
+use codegen_tests::models::Recipe;
 use codegen_tests::tables::example;
 use codegen_tests::{LANGUAGES, options};
 use treegen::Model;
@@ -10,12 +11,24 @@ const CASES: &[(&str, &str, &str)] = &[
     ("iris", "iris.arff", ""),
     ("firmware", "weather.arff", "number=i16 missing=heaviest layout=table self_test=4"),
     ("batch", "weather.arff", "number=f32 laplace batch name=Play"),
+    ("minimal", "ball.arff", "minimal missing=heaviest"),
 ];
 
 #[test]
 fn every_output_option() {
     for (name, table, flags) in CASES {
         let model = Model::fit(&example(table), &options(flags)).unwrap();
+        for lang in LANGUAGES {
+            insta::assert_snapshot!(format!("{name}-{lang}"), model.emit(&options(flags).lang(lang)).unwrap());
+        }
+    }
+}
+
+#[test]
+fn sums_of_trees() {
+    let cases = [("sum", Recipe::BINARY, ""), ("value-table", Recipe::VALUE, "layout=table minimal")];
+    for (name, recipe, flags) in cases {
+        let model = Recipe { trees: 2, depth: 2, has_labels_to_test: false, ..recipe }.model(1);
         for lang in LANGUAGES {
             insta::assert_snapshot!(format!("{name}-{lang}"), model.emit(&options(flags).lang(lang)).unwrap());
         }

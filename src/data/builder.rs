@@ -79,9 +79,11 @@ impl TableBuilder {
             built.columns.into_iter().map(|(feature, values)| (feature, Column::Dense(values))).unzip();
         Ok(Table {
             source: built.name,
-            schema: Arc::new(Schema { features, class, left_out: Vec::new(), spelling: Default::default() }),
+            schema: Arc::new(Schema { features, class, left_out: Vec::new() }),
+            notation: Default::default(),
             columns,
             classes: Column::Dense(classes).into_classes(rows),
+            values: Vec::new(),
             weights: built.weights,
             notes: Vec::new(),
         })

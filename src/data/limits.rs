@@ -41,6 +41,8 @@ pub(crate) const LABELS: Limit = Limit {
 pub(crate) const CLASSES: Limit =
     Limit { most: 10_000, unit: "label", holder: "the class", help: "choose another column with `--target`" };
 
+pub(crate) const NODES: Limit =
+    Limit { most: 20_000_000, unit: "node", holder: "a model", help: "train fewer or smaller trees" };
 pub(crate) const RANKED_PROBABILITIES: Limit = Limit {
     most: 20_000_000,
     unit: "point",

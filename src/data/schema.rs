@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::DateFormat;
 use crate::error::{counted, quoted};
-use crate::options::DecimalMark;
 
 /// The features and the class of a table or a model.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -14,8 +13,6 @@ pub struct Schema {
     pub(crate) class: Attribute,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) left_out: Vec<LeftOut>,
-    #[serde(default, skip_serializing_if = "Spelling::is_usual")]
-    pub(crate) spelling: Spelling,
 }
 
 /// A feature or the class.
@@ -50,32 +47,6 @@ pub(crate) struct LeftOut {
     pub position: usize,
 }
 
-/// How the training file was written, which a second file is taken to share.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Spelling {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub na: Vec<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub only_na: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub merge_case: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub decimal: Option<DecimalMark>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub encoding: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub delimiter: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub weight: Option<String>,
-}
-
-impl Spelling {
-    fn is_usual(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
 impl Schema {
     /// The features in the table's order, without the class or any column left out.
     pub fn features(&self) -> &[Attribute] {
@@ -87,14 +58,18 @@ impl Schema {
         &self.class
     }
 
-    /// The class's labels; a prediction is an index into them.
+    /// The class's labels; a prediction is an index into them. A model of a value has none.
     pub fn labels(&self) -> &[String] {
         self.class.labels().unwrap_or_default()
     }
 
     pub(crate) fn summary(&self, rows: usize) -> String {
-        let (features, labels) = (counted(self.features.len(), "feature"), counted(self.labels().len(), "label"));
-        format!("{}, {features}, class {} with {labels}", counted(rows, "row"), quoted(&self.class.name))
+        let rows = if rows > 0 { counted(rows, "row") + ", " } else { String::new() };
+        let predicted = match self.class.labels() {
+            Some(labels) => format!("class {} with {}", self.class, counted(labels.len(), "label")),
+            None => format!("value {}", self.class),
+        };
+        format!("{rows}{}, {predicted}", counted(self.features.len(), "feature"))
     }
 
     /// How many columns the file had.

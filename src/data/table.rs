@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Column, Schema};
+use super::{Column, Notation, Schema};
 
 /// The class of a row that has none.
 pub(crate) const NO_CLASS: u32 = u32::MAX;
@@ -17,8 +17,11 @@ pub struct Table {
     /// The path as the user gave it, for messages.
     pub(crate) source: String,
     pub(crate) schema: Arc<Schema>,
+    pub(crate) notation: Notation,
     pub(crate) columns: Vec<Column>,
     pub(crate) classes: Vec<u32>,
+    /// For rows that a model of a value is scored on: each one's value, or NaN.
+    pub(crate) values: Vec<f64>,
     /// `None` where every row weighs 1.
     pub(crate) weights: Option<Vec<f64>>,
     pub(crate) notes: Vec<String>,
@@ -43,6 +46,11 @@ impl Table {
     /// The index of a row's label, if it has one.
     pub fn class(&self, row: usize) -> Option<usize> {
         Some(self.classes[row]).filter(|&class| class != NO_CLASS).map(|class| class as usize)
+    }
+
+    /// A row's value of the predicted column, where that holds numbers and the row has one.
+    pub fn value(&self, row: usize) -> Option<f64> {
+        self.values.get(row).copied().filter(|value| !value.is_nan())
     }
 
     /// What the user should know about the reading, such as columns that were left out.
@@ -76,10 +84,12 @@ impl Table {
         }
         Self {
             classes: rows.iter().map(|&row| self.classes[row as usize]).collect(),
+            values: rows.iter().filter_map(|&row| self.values.get(row as usize).copied()).collect(),
             weights: self.weights.as_ref().map(|weights| rows.iter().map(|&row| weights[row as usize]).collect()),
             columns: self.columns.par_iter().map(|column| column.select(rows, &places)).collect(),
             source: self.source.clone(),
             schema: self.schema.clone(),
+            notation: self.notation.clone(),
             notes: Vec::new(),
         }
     }

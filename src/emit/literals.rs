@@ -2,8 +2,8 @@
 
 use std::fmt::Write as _;
 
-use super::program::{Array, Element};
 use super::text::list;
+use crate::lower::Scalar;
 
 pub(super) fn c_string(text: &str) -> String {
     let mut literal = String::from('"');
@@ -34,23 +34,20 @@ pub(super) fn java_string(text: &str) -> String {
 }
 
 /// The shortest digits that read back exactly; a float always has a point or an exponent.
-pub(super) fn number(out: &mut String, value: f64, element: Element) {
-    let _ = match element {
-        Element::F64 => write!(out, "{value:?}"),
-        Element::F32 => write!(out, "{:?}", value as f32),
-        _ => write!(out, "{}", value as i64),
-    };
+pub(super) fn digits(value: f64, scalar: Scalar) -> String {
+    match scalar {
+        Scalar::F64 => format!("{value:?}"),
+        Scalar::F32 => format!("{:?}", value as f32),
+        Scalar::Bool => (value != 0.0).to_string(),
+        _ => (value as i64).to_string(),
+    }
 }
 
-/// An array's items as a `list`. `suffix` marks a 32-bit float.
-pub(super) fn items(array: &Array, indent: &str, suffix: &str, missing: &str) -> String {
-    list(&array.values, indent, |out, &value| {
-        if value.is_nan() {
-            return out.push_str(missing);
-        }
-        number(out, value, array.element);
-        if array.element == Element::F32 {
-            out.push_str(suffix);
-        }
-    })
+/// Texts as a `list` of string literals.
+pub(super) fn strings<'a>(
+    texts: impl IntoIterator<Item = &'a str>,
+    indent: &str,
+    literal: fn(&str) -> String,
+) -> String {
+    list(texts.into_iter().map(literal), indent)
 }

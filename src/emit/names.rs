@@ -3,8 +3,6 @@
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
-use super::reserved;
-
 const LONGEST: usize = 60;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -147,22 +145,9 @@ pub(super) fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-/// The C prefix, or the macro's module.
-pub(crate) fn snake_name(name: &str) -> String {
-    join(&leading_words(name), Case::Snake)
-}
-
-/// The name as it is, since Java ties a class to its file; or if that cannot be, in upper camel case.
-pub(crate) fn java_class(name: &str, keep_spelling: bool) -> String {
-    let is_free = |name: &str| {
-        let mut taken = reserved::JAVA_KEYWORDS.split_whitespace().chain(reserved::JAVA_TYPES.split_whitespace());
-        !taken.any(|word| word == name) && name.strip_prefix("Part").is_none_or(|number| number.parse::<u32>().is_err())
-    };
-    if keep_spelling && is_identifier(name) && is_free(name) {
-        return name.to_owned();
-    }
-    let camel = join(&leading_words(name), Case::UpperCamel);
-    if is_free(&camel) { camel } else { camel + "Tree" }
+/// A name for `text` that needs to differ from no other.
+pub(super) fn name_in(case: Case, text: &str) -> String {
+    join(&leading_words(text), case)
 }
 
 #[cfg(test)]

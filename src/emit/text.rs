@@ -1,9 +1,16 @@
 //! Comments, in which users' text stays text, and the layout of lines.
 
-use crate::tree::amount;
-
 /// Plain ASCII that can neither end a comment nor become code inside one, in any of the languages.
 pub(super) fn comment(text: &str) -> String {
+    harmless(text).trim().to_owned()
+}
+
+/// The same for a paragraph of documentation, whose backticks mark code.
+pub(super) fn paragraph(text: &str) -> String {
+    text.split('`').map(harmless).collect::<Vec<_>>().join("`")
+}
+
+fn harmless(text: &str) -> String {
     let mut safe = String::new();
     for c in deunicode::deunicode_with_tofu(&text.replace(char::is_control, " "), "?").chars().take(4000) {
         let c = match c {
@@ -17,54 +24,29 @@ pub(super) fn comment(text: &str) -> String {
         }
         safe.push(c);
     }
-    safe.trim().to_owned()
+    safe
 }
 
-/// A comment in which text between backticks is code, as Javadoc.
-pub(super) fn javadoc(comment: &str) -> String {
-    let escaped = |part: &str| {
-        part.chars().map(|c| if "&<>@{}".contains(c) { format!("&#{};", c as u8) } else { c.to_string() }).collect()
-    };
-    let part = |(index, part): (usize, &str)| match (index % 2, escaped(part)) {
-        (0, text) => text,
-        (_, text) if text == part => format!("{{@code {text}}}"),
-        (_, text) => format!("<code>{text}</code>"),
-    };
-    comment.split('`').enumerate().map(part).collect()
+/// A text's words on lines of at most `width`, each line but the first starting with `indent`.
+pub(super) fn wrap(text: &str, width: usize, indent: &str) -> Vec<String> {
+    let options = textwrap::Options::new(width)
+        .subsequent_indent(indent)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(Into::into).collect()
 }
 
-/// The remark beside a leaf.
-pub(super) fn support(out: &mut String, right: f64, rows: f64, is_weighted: bool) {
-    out.extend([
-        " // ",
-        &if rows == 0.0 { "no training rows".to_owned() } else { amount(Some(right), rows, is_weighted) },
-    ]);
-}
-
-/// Words on lines of at most `width`, each line but the first starting with `indent`.
-pub(super) fn wrap<'a>(words: impl Iterator<Item = &'a str>, width: usize, indent: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in words.filter(|word| !word.is_empty()) {
-        match lines.last_mut() {
-            Some(line) if line.len() + 1 + word.len() <= width => *line = format!("{line} {word}"),
-            Some(_) => lines.push(format!("{indent}{word}")),
-            None => lines.push(word.to_owned()),
-        }
-    }
-    lines
+/// The comment at the top of a file, with `mark` before each line.
+pub(super) fn header(program: &crate::lower::Program, mark: &str) -> String {
+    let lines = program.header.iter().flat_map(|paragraph| wrap(&comment(paragraph), 96, "  "));
+    lines.map(|line| format!("{mark} {line}\n")).collect()
 }
 
 /// What goes between a list's brackets: a short list as it is, a long one on full lines of its own,
 /// one level deeper than `indent`.
-pub(super) fn list<T>(
-    items: impl IntoIterator<Item = T>,
-    indent: &str,
-    mut spell: impl FnMut(&mut String, T),
-) -> String {
-    let (mut text, mut item_text, mut line_start) = (String::new(), String::new(), 0);
-    for item in items {
-        item_text.clear();
-        spell(&mut item_text, item);
+pub(super) fn list(items: impl IntoIterator<Item = String>, indent: &str) -> String {
+    let (mut text, mut line_start) = (String::new(), 0);
+    for item_text in items {
         if text.is_empty() || text.len() - line_start + item_text.len() > 98 {
             line_start = text.len();
             text.extend(["\n", indent, "   "]);
@@ -76,12 +58,4 @@ pub(super) fn list<T>(
     } else {
         text + "\n" + indent
     }
-}
-
-pub(super) fn indent(out: &mut String, levels: usize) {
-    const SPACES: &str = "                                                                ";
-    for _ in 0..levels / 16 {
-        out.push_str(SPACES);
-    }
-    out.push_str(&SPACES[..4 * (levels % 16)]);
 }

@@ -24,6 +24,8 @@ pub struct Scores {
     pub correct: f64,
     /// The share that got the right label.
     pub accuracy: f64,
+    /// The accuracy of always answering the commonest label of the training rows or, if those are not known, of the test rows.
+    pub baseline: f64,
     /// Cohen's kappa: agreement beyond chance.
     pub kappa: f64,
     /// The mean absolute error of the probabilities.

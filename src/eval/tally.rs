@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::scores::{ClassScores, Scores};
 use crate::data::{Schema, Table, limits};
 use crate::error::{Error, Result};
-use crate::tree::Model;
+use crate::model::Model;
 
 const CONFIDENCE_OF_REGION: f64 = 0.95;
 
@@ -13,6 +13,8 @@ const CONFIDENCE_OF_REGION: f64 = 0.95;
 pub(super) struct Outcomes {
     rows: usize,
     is_weighted: bool,
+    /// The weight of the rows that the commonest training label gets right, where that label is known.
+    constant_right: Option<f64>,
     /// The weight of each pair of actual and predicted label.
     confusion: BTreeMap<(usize, usize), f64>,
     /// Absolute and squared error, the same for the prior, coverage, and region size.
@@ -23,13 +25,19 @@ pub(super) struct Outcomes {
 
 impl Outcomes {
     pub fn new(model: &Model, test: &Table) -> Result<Self> {
+        model.check_schema(test)?;
         let (labels, trained) = (model.schema.labels().len(), &model.origin.classes);
         let total = trained.total() + labels as f64;
         let prior: Vec<_> = (0..labels).map(|label| (trained.of(label) + 1.0) / total).collect();
+        let constant = (!trained.is_empty()).then(|| trained.majority().0);
         let mut outcomes = Self { is_weighted: test.weights.is_some(), ..Self::default() };
         for (row, class) in (0..test.row_count()).filter_map(|row| Some((row, test.class(row)?))) {
-            let (answer, weight) = (model.predictor().predict_row(test, row), test.weight(row));
+            let (answer, weight) =
+                (model.predictor().predict(|feature| test.columns[feature].get(row)), test.weight(row));
             outcomes.rows += 1;
+            if let Some(constant) = constant {
+                *outcomes.constant_right.get_or_insert(0.0) += if class == constant { weight } else { 0.0 };
+            }
             *outcomes.confusion.entry((class, answer.label)).or_default() += weight;
             let mut likely: Vec<_> =
                 answer.probabilities.iter().copied().enumerate().filter(|&(_, share)| share > 0.0).collect();
@@ -62,6 +70,8 @@ impl Outcomes {
 
     pub fn add(&mut self, other: Self) -> Result<()> {
         self.rows += other.rows;
+        self.constant_right =
+            self.constant_right.into_iter().chain(other.constant_right).reduce(|sum, more| sum + more);
         self.is_weighted |= other.is_weighted;
         other.confusion.into_iter().for_each(|(pair, weight)| *self.confusion.entry(pair).or_default() += weight);
         self.sums.iter_mut().zip(other.sums).for_each(|(sum, more)| *sum += more);
@@ -104,6 +114,7 @@ impl Outcomes {
             is_weighted: self.is_weighted,
             correct,
             accuracy: correct / rows,
+            baseline: self.constant_right.unwrap_or_else(|| actual.iter().copied().fold(0.0, f64::max)) / rows,
             kappa: if chance < 1.0 { (correct / rows - chance) / (1.0 - chance) } else { 1.0 },
             mae: absolute / rows,
             rmse: (squared / rows).sqrt(),

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::data::{Column, Table};
-use crate::tolerance::above;
-use crate::tree::{Counts, NodeId, Split, Tally, Test, Tree};
+use crate::math::above;
+use crate::model::{CountedSplit, CountedTree, Counts, NodeId, Tally, Test};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Row {
@@ -53,7 +53,7 @@ impl Fork {
     }
 }
 
-pub(super) enum Step {
+pub(super) enum Visit {
     /// The rows that take a branch of this node.
     Branch(NodeId, usize, Range<usize>),
     /// Every branch of the fork has had its turn.
@@ -82,7 +82,7 @@ impl<'a> Descent<'a> {
 
     /// Divides `range` at a split. `weigh` has each branch and its known rows' weight, and says how
     /// much the branch counts for in sharing out the other rows.
-    pub fn fork(&mut self, id: NodeId, split: &Split, range: Range<usize>, weigh: impl Fn(usize, f64) -> f64) {
+    pub fn fork(&mut self, id: NodeId, split: &CountedSplit, range: Range<usize>, weigh: impl Fn(usize, f64) -> f64) {
         let (width, column) = (split.children.len(), &self.table.columns[split.feature]);
         let rows = &mut self.rows[range.clone()];
         let mut bounds = match (&split.test, column) {
@@ -108,23 +108,23 @@ impl<'a> Descent<'a> {
         self.forks.push(fork);
     }
 
-    pub fn next(&mut self) -> Option<Step> {
+    pub fn next(&mut self) -> Option<Visit> {
         let fork = self.forks.last_mut()?;
         self.rows.truncate(fork.length);
         let branch = fork.next_branch;
         if branch == fork.width() {
-            return self.forks.pop().map(Step::Done);
+            return self.forks.pop().map(Visit::Done);
         }
         fork.next_branch += 1;
         let share = fork.share(branch);
         if share == 0.0 {
-            return Some(Step::Branch(fork.id, branch, fork.known(branch)));
+            return Some(Visit::Branch(fork.id, branch, fork.known(branch)));
         }
         self.rows.extend_from_within(fork.known(branch));
         let first_shared = self.rows.len();
         self.rows.extend_from_within(fork.missing());
         self.rows[first_shared..].iter_mut().for_each(|row| row.weight *= share);
-        Some(Step::Branch(fork.id, branch, fork.length..self.rows.len()))
+        Some(Visit::Branch(fork.id, branch, fork.length..self.rows.len()))
     }
 }
 
@@ -169,7 +169,7 @@ fn group_in_two(rows: &mut [Row], spare: &mut Vec<Row>, values: &[f64], threshol
 }
 
 /// Visits each node that some of `rows` reach, with missing values shared out as in training.
-pub(super) fn send_down(tree: &Tree, table: &Table, rows: &[u32], mut visit: impl FnMut(NodeId, &[Row])) {
+pub(super) fn send_down(tree: &CountedTree, table: &Table, rows: &[u32], mut visit: impl FnMut(NodeId, &[Row])) {
     let mut descent = Descent::new(table, rows_of(table, rows));
     let mut arrive = |descent: &mut Descent, id: NodeId, range: Range<usize>| {
         visit(id, &descent.rows[range.clone()]);
@@ -179,7 +179,7 @@ pub(super) fn send_down(tree: &Tree, table: &Table, rows: &[u32], mut visit: imp
     };
     arrive(&mut descent, 0, 0..rows.len());
     while let Some(step) = descent.next() {
-        if let Step::Branch(parent, branch, range) = step
+        if let Visit::Branch(parent, branch, range) = step
             && !range.is_empty()
         {
             arrive(&mut descent, tree[parent].children()[branch], range);
@@ -188,7 +188,7 @@ pub(super) fn send_down(tree: &Tree, table: &Table, rows: &[u32], mut visit: imp
 }
 
 /// For each node, the weight of the labelled `rows` that it would get wrong as a leaf.
-pub(super) fn errors_as_leaves(tree: &Tree, table: &Table, rows: &[u32]) -> Vec<f64> {
+pub(super) fn errors_as_leaves(tree: &CountedTree, table: &Table, rows: &[u32]) -> Vec<f64> {
     let (counts, mut errors) = (tree.answering_counts(), vec![0.0; tree.len()]);
     send_down(tree, table, rows, |id, rows| {
         let answer = counts[id].majority().0 as u32;

@@ -5,8 +5,8 @@ use super::split::{Choice, Splitter};
 use super::{Impurity, Settings, sorted};
 use crate::data::Table;
 use crate::error::{Error, Result};
+use crate::model::{Counts, Test};
 use crate::options::{Algorithm, Criterion};
-use crate::tree::{Counts, Test};
 
 /// The impurity of some rows, and what the best test of each feature does to it.
 #[derive(Debug, Clone)]
@@ -66,9 +66,9 @@ impl Gains {
         let mut features = vec![FeatureGain { gain: 0.0, gain_ratio: 0.0, gini, test: None }; levels.len()];
         let splitter = Splitter::new(table, &levels, &settings);
         for candidate in splitter.candidates(&sample, &sample.lists) {
-            let Choice { list, test } = splitter.choice(candidate);
+            let Choice { list, test } = splitter.choice(&sample, candidate);
             let feature = list.feature as usize;
-            let width = table.schema.features[feature].label_count().max(2);
+            let width = test.branch_count(table.schema.features[feature].label_count());
             // Rows that miss the value get a branch of their own here, the last.
             let branches: Vec<_> = sample
                 .branches(&list, &levels[feature], &test)

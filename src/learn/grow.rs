@@ -7,9 +7,9 @@ use super::sample::{MISSING, Sample};
 use super::split::{Choice, Splitter};
 use super::{Levels, Progress, Settings, growth_order, prune};
 use crate::data::Table;
-use crate::random::Random;
-use crate::tolerance::{above, near};
-use crate::tree::{Counts, Node, NodeId, Split, Test, Tree};
+use crate::math::Random;
+use crate::math::{above, near};
+use crate::model::{CountedNode, CountedSplit, CountedTree, Counts, NodeId, Test};
 
 /// Threads share work down to this many nested forks; below, a loop keeps the stack flat.
 const MOST_FORKS: usize = 48;
@@ -45,7 +45,7 @@ struct Job {
 
 struct Growth<'a> {
     grower: &'a Grower<'a>,
-    arena: Mutex<Vec<Node>>,
+    arena: Mutex<Vec<CountedNode>>,
     progress: Progress<'a>,
     weight: f64,
     leaves: AtomicUsize,
@@ -58,7 +58,7 @@ impl<'a> Grower<'a> {
     }
 
     /// The tree of the given rows of `whole`, within the limits on its size.
-    pub fn grow(&self, whole: Sample, rows: &[u32], progress: Progress) -> Tree {
+    pub fn grow(&self, whole: Sample, rows: &[u32], progress: Progress) -> CountedTree {
         let sample = whole.keep(rows);
         let weight: f64 = sample.totals.iter().sum();
         let mean_weight = weight / rows.len() as f64;
@@ -82,16 +82,17 @@ impl<'a> Grower<'a> {
     }
 
     /// Nothing if the tree would have more than `most_leaves` with rows in them.
-    fn grow_within(&self, sample: Sample, most_leaves: usize, progress: Progress) -> Option<Tree> {
+    fn grow_within(&self, sample: Sample, most_leaves: usize, progress: Progress) -> Option<CountedTree> {
         let counts = sample.counts();
-        let arena = Mutex::new(vec![Node::leaf(counts.clone())]);
+        let arena = Mutex::new(vec![CountedNode::leaf(counts.clone())]);
         let growth =
             Growth { grower: self, progress, weight: counts.total(), arena, leaves: AtomicUsize::new(1), most_leaves };
         if self.may_split(&counts, 0) {
             let root = Bud { id: 0, depth: 0, share: 1.0, random: Random::new(self.settings.seed) };
             growth.run(growth.split(sample, root), 0);
         }
-        (!growth.is_too_large()).then(|| Tree::from_arena(growth.arena.into_inner().expect("no thread panicked")))
+        (!growth.is_too_large())
+            .then(|| CountedTree::from_arena(growth.arena.into_inner().expect("no thread panicked")))
     }
 
     fn may_split(&self, counts: &Counts, depth: usize) -> bool {
@@ -144,25 +145,38 @@ impl Growth<'_> {
             return None;
         };
         let feature = list.feature as usize;
-        let width = if test == Test::EachLabel { grower.table.schema.features[feature].label_count() } else { 2 };
+        let labels = grower.table.schema.features[feature].label_count();
+        let branches = test.branch_count(labels);
         let mut goals = sample.branches(&list, &grower.levels[feature], &test);
-        let children = branch_counts(&sample, &goals, width);
+        let children = branch_counts(&sample, &goals, branches);
         self.leaves
             .fetch_add(children.iter().filter(|(counts, _)| !counts.is_empty()).count().max(2) - 1, Ordering::Relaxed);
 
-        let (mut buds, mut goal_of, mut finished) = (Vec::new(), vec![ARRIVED; width], 0.0);
+        let (mut buds, mut goal_of, mut finished) = (Vec::new(), vec![ARRIVED; branches], 0.0);
         let mut arena = self.arena.lock().expect("no thread panicked");
         let first = arena.len();
-        arena[bud.id].split = Some(Split { feature, test, children: (first..first + width).collect() });
+        // A label's stream does not depend on which other labels have rows here.
+        let stream = |branch: usize| if let Test::EachOf(labels) = &test { labels[branch] as usize } else { branch };
         for (branch, (counts, share)) in children.into_iter().enumerate() {
             if grower.may_split(&counts, bud.depth + 1) {
                 goal_of[branch] = buds.len() as u32;
-                buds.push(Bud { id: first + branch, depth: bud.depth + 1, share, random: bud.random.fork(branch) });
+                buds.push(Bud {
+                    id: first + branch,
+                    depth: bud.depth + 1,
+                    share,
+                    random: bud.random.fork(stream(branch)),
+                });
             } else {
                 finished += counts.total();
             }
-            arena.push(Node::leaf(counts));
+            arena.push(CountedNode::leaf(counts));
         }
+        arena[bud.id].split = Some(CountedSplit {
+            feature,
+            width: test.width(labels),
+            test,
+            children: (first..first + branches).collect(),
+        });
         drop(arena);
         self.progress.advance(finished / self.weight);
         goals.iter_mut().for_each(|goal| *goal = goal_of.get(*goal as usize).copied().unwrap_or(MISSING));

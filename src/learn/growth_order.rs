@@ -8,10 +8,10 @@ use std::collections::BinaryHeap;
 use super::descent::errors_as_leaves;
 use super::{Impurity, Settings};
 use crate::data::Table;
-use crate::tree::{NodeId, Tree};
+use crate::model::{CountedTree, NodeId};
 
 /// The splits in order, passing over any that would make more than `most_leaves`.
-pub(super) fn best_first(tree: &Tree, impurity: Impurity, most_leaves: usize) -> Vec<NodeId> {
+pub(super) fn best_first(tree: &CountedTree, impurity: Impurity, most_leaves: usize) -> Vec<NodeId> {
     let cost = |id: &NodeId| impurity.of_counts(&tree[*id].counts);
     let waiting = |id: NodeId| {
         let saved = cost(&id) - tree[id].split.as_ref()?.children.iter().map(cost).sum::<f64>();
@@ -20,8 +20,8 @@ pub(super) fn best_first(tree: &Tree, impurity: Impurity, most_leaves: usize) ->
     let (mut frontier, mut order, mut leaves) = (BinaryHeap::from_iter(waiting(0)), Vec::new(), 1);
     while let Some((_, Reverse(id))) = frontier.pop() {
         let children = tree[id].children();
-        if children.len() - 1 <= most_leaves - leaves {
-            leaves += children.len() - 1;
+        if tree[id].added_leaves() <= most_leaves - leaves {
+            leaves += tree[id].added_leaves();
             order.push(id);
             frontier.extend(children.iter().filter_map(|&child| waiting(child)));
         }
@@ -29,7 +29,7 @@ pub(super) fn best_first(tree: &Tree, impurity: Impurity, most_leaves: usize) ->
     order
 }
 
-pub(super) fn limit_leaves(tree: Tree, impurity: Impurity, most: usize) -> Tree {
+pub(super) fn limit_leaves(tree: CountedTree, impurity: Impurity, most: usize) -> CountedTree {
     let mut is_kept = vec![false; tree.len()];
     best_first(&tree, impurity, most).into_iter().for_each(|id| is_kept[id] = true);
     tree.cut(|id| !is_kept[id])
@@ -41,7 +41,7 @@ pub(crate) struct GrowthPoint {
     pub errors: [f64; 2],
 }
 
-pub(crate) fn growth_curve(tree: &Tree, settings: &Settings, tables: [&Table; 2]) -> Vec<GrowthPoint> {
+pub(crate) fn growth_curve(tree: &CountedTree, settings: &Settings, tables: [&Table; 2]) -> Vec<GrowthPoint> {
     let errors = tables.map(|table| {
         let rows = table.labelled_rows();
         let weight = rows.iter().map(|&row| table.weight(row as usize)).sum::<f64>().max(f64::MIN_POSITIVE);
@@ -54,7 +54,7 @@ pub(crate) fn growth_curve(tree: &Tree, settings: &Settings, tables: [&Table; 2]
             (last.errors[side] - errors[side][id] + children.iter().map(|&child| errors[side][child]).sum::<f64>())
                 .max(0.0)
         };
-        points.push(GrowthPoint { leaves: last.leaves + children.len() - 1, errors: [after(0), after(1)] });
+        points.push(GrowthPoint { leaves: last.leaves + tree[id].added_leaves(), errors: [after(0), after(1)] });
     }
     points
 }

@@ -2,8 +2,8 @@
 //!
 //! The impurity of some rows, times their weight, is `cost(weight, Σ term(weight of a class))`.
 
-use crate::tolerance::EPSILON;
-use crate::tree::Counts;
+use crate::math::EPSILON;
+use crate::model::Counts;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Impurity {

@@ -8,8 +8,8 @@ use super::descent::send_down;
 use super::{Levels, Settings};
 use crate::data::{Column, Table};
 use crate::error::{Error, Result, quoted, suggest};
+use crate::model::{CountedTree, Numbers, Test, power_of_ten};
 use crate::options::Number;
-use crate::tree::{Numbers, Test, Tree, power_of_ten};
 
 const EXPONENTS: std::ops::RangeInclusive<i32> = -Numbers::MAX_EXPONENT..=Numbers::MAX_EXPONENT;
 /// A sensor will one day read more than it did in training, and a field that overflows gives a wrong label.
@@ -75,7 +75,11 @@ fn pins(table: &Table, scale: &[String]) -> Result<Vec<Option<i32>>> {
 }
 
 /// The number type with a scale for each column. Where one loses digits, `exact_tree` tells if that matters.
-pub(super) fn choose(table: &Table, settings: &Settings, exact_tree: impl FnOnce() -> Result<Tree>) -> Result<Numbers> {
+pub(super) fn choose(
+    table: &Table,
+    settings: &Settings,
+    exact_tree: impl FnOnce() -> Result<CountedTree>,
+) -> Result<Numbers> {
     let (kind, features) = (settings.number, &table.schema.features);
     let misfit = |feature: usize, how: &str, help: String| {
         Error::data(format!("column {} does not fit `{kind}` {how}", quoted(&features[feature].name))).help(help)
@@ -84,7 +88,7 @@ pub(super) fn choose(table: &Table, settings: &Settings, exact_tree: impl FnOnce
         let overflows = |column: &Column| kind == Number::F32 && (largest_size(column) as f32).is_infinite();
         return match table.columns.iter().position(overflows) {
             Some(feature) => Err(misfit(feature, "at all", "`--number f64` holds it".to_owned())),
-            None => Ok(Numbers { kind, exponents: Vec::new() }),
+            None => Ok(Numbers { kind, ..Numbers::default() }),
         };
     };
     if let Some(feature) = features.iter().position(|feature| feature.label_count() as f64 > most) {
@@ -99,7 +103,7 @@ pub(super) fn choose(table: &Table, settings: &Settings, exact_tree: impl FnOnce
         None => best_exponent(&table.columns[feature], most),
     };
     let (exponents, is_safe): (Vec<_>, Vec<_>) = (0..features.len()).into_par_iter().map(scale).unzip();
-    let numbers = Numbers { kind, exponents };
+    let numbers = Numbers { kind, exponents, ..Numbers::default() };
     if !is_safe.contains(&false) {
         return Ok(numbers);
     }
@@ -115,6 +119,7 @@ pub(super) fn choose(table: &Table, settings: &Settings, exact_tree: impl FnOnce
         let wider = Numbers {
             kind,
             exponents: fitting.map_or(Vec::new(), |exponent| vec![pins[feature].unwrap_or(exponent); features.len()]),
+            ..Numbers::default()
         };
         first_changed_test(
             &tree,
@@ -133,7 +138,7 @@ pub(super) fn choose(table: &Table, settings: &Settings, exact_tree: impl FnOnce
 }
 
 /// The feature of a test that some row passes differently once `narrow` is applied to both sides.
-fn first_changed_test(tree: &Tree, table: &Table, narrow: impl Fn(usize, f64) -> f64) -> Option<usize> {
+fn first_changed_test(tree: &CountedTree, table: &Table, narrow: impl Fn(usize, f64) -> f64) -> Option<usize> {
     let mut changed = None;
     send_down(tree, table, &table.labelled_rows(), |id, rows| {
         let Some(split) = tree[id].split.as_ref().filter(|_| changed.is_none()) else { return };
@@ -148,9 +153,9 @@ fn first_changed_test(tree: &Tree, table: &Table, narrow: impl Fn(usize, f64) ->
 }
 
 /// Whether a training row would take another branch where `double` has only 32 bits.
-pub(super) fn needs_f64(tree: &Tree, table: &Table, levels: &[Levels]) -> bool {
+pub(super) fn needs_f64(tree: &CountedTree, table: &Table, levels: &[Levels]) -> bool {
     let single = |_, value: f64| f64::from(value as f32);
-    let is_at_risk = |split: &crate::tree::Split| match split.test {
+    let is_at_risk = |split: &crate::model::CountedSplit| match split.test {
         Test::AtMost(threshold) => {
             levels[split.feature].next_above(threshold).is_some_and(|next| next as f32 <= threshold as f32)
         }

@@ -8,8 +8,14 @@ macro_rules! choices {
     ($($(#[$meta:meta])* $Choice:ident { $($(#[$variant_meta:meta])* $Variant:ident = $word:literal,)* })*) => {$(
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
         $(#[$meta])*
+        #[non_exhaustive]
         pub enum $Choice {
             $($(#[$variant_meta])* #[serde(rename = $word)] $Variant,)*
+        }
+
+        impl $Choice {
+            /// Every choice.
+            pub const ALL: &[Self] = &[$(Self::$Variant),*];
         }
 
         impl std::fmt::Display for $Choice {
@@ -49,9 +55,9 @@ choices! {
         /// C4.5, with the trees of Weka's J48.
         #[default]
         C45 = "c45",
-        /// Information gain, a branch a label, grown until pure.
+        /// Information gain, one branch per label, grown until pure.
         Id3 = "id3",
-        /// Gini, two branches a test, cost-complexity pruning.
+        /// Gini, two branches per test, cost-complexity pruning.
         Cart = "cart",
         /// Information gain among a few features drawn at each node.
         Random = "random",
@@ -146,6 +152,7 @@ choices! {
 
 /// The rows of a generated self-test.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SelfTest {
     /// Rows that reach every leaf, both sides of every threshold and every missing case.
     All,

@@ -24,23 +24,23 @@ macro_rules! with_option_list {
                 /// How dates are written, such as `%d/%m/%Y` or `dd/MM/yyyy`; `COLUMN=FORMAT` for one column.
                 date_format <FORMAT>: texts(String);
                 /// The decimal mark, where the numbers leave it open.
-                decimal <MARK>: one($crate::DecimalMark);
+                decimal <MARK> [PerFile]: one($crate::DecimalMark);
                 /// Treat labels that differ only in letter case as one.
                 merge_case: switch;
                 /// Treat labels that differ only in letter case as different.
                 keep_case: switch;
                 /// What separates cells: one character, `tab` or `space`.
-                delimiter <CHAR>: text(String);
+                delimiter <CHAR> [PerFile]: text(String);
                 /// The table's first row names the columns.
-                header: switch;
+                header [PerFile]: switch;
                 /// The table's first row is data.
-                no_header: switch;
+                no_header [PerFile]: switch;
                 /// Pass over these lines of the file or rows of the sheet: `2`, `2-3` or `120-`. Repeat for more.
-                skip_lines <LINES>: texts(String);
+                skip_lines <LINES> [PerFile]: texts(String);
                 /// The text's encoding, such as `windows-1252`, if it is not UTF-8 and has no byte order mark.
-                encoding <NAME>: text(String);
+                encoding <NAME> [PerFile]: text(String);
                 /// The sheet of a workbook: its name or a number from 1.
-                sheet <SHEET>: text(String);
+                sheet <SHEET> [PerFile]: text(String);
             }
             Learn learn: LearnOptions {
                 /// The learner (default: `c45`).
@@ -63,7 +63,7 @@ macro_rules! with_option_list {
                 no_collapse -'O': switch;
                 /// Never replace a node by its heaviest branch when pruning.
                 no_raising -'S': switch;
-                /// Test one label against the rest, in place of a branch a label.
+                /// Test one label against the rest, in place of one branch per label.
                 binary -'B': switch;
                 /// Do not charge numeric splits for their choice of threshold.
                 no_mdl -'J': switch;
@@ -96,21 +96,23 @@ macro_rules! with_option_list {
             }
             Emit emit: EmitOptions {
                 /// The language to write (default: what the output's extension says, else `rust`).
-                lang <LANG>: one($crate::Lang);
+                lang <LANG> [Unrecorded]: one($crate::Lang);
                 /// The name of the Java class, the C prefix or the macro's module (default: the file's stem).
-                name <NAME>: text(String);
+                name <NAME> [Unrecorded]: text(String);
                 /// The Java package.
-                package <NAME>: text(String);
+                package <NAME> [Unrecorded, OneLanguage]: text(String);
                 /// What a test does with a missing value (default: `blend`).
-                missing <RULE>: one($crate::Missing);
-                /// Write the tree as nested tests, or as a packed table and a loop (default: `if`).
+                missing <RULE> [EveryCommand]: one($crate::Missing);
+                /// Write the tree as nested tests, or as a packed table and a loop (default: `if`, but `table` for a large sum of trees).
                 layout <LAYOUT>: one($crate::Layout);
+                /// Write only the types and the deciding function, with only the features that are tested.
+                minimal: switch;
                 /// Add a function that classifies many rows at once, faster than one by one.
                 batch: switch;
                 /// Add rows that reach every leaf, or a sample of N, and a function that checks them.
                 self_test <N>: one($crate::SelfTest);
                 /// Show no notes and no progress.
-                quiet -'q': switch;
+                quiet -'q' [Unrecorded, EveryCommand]: switch;
             }
         }
     };

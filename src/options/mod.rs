@@ -20,6 +20,19 @@ pub enum Stage {
     Emit,
 }
 
+/// What sets an option apart, so that no front end needs to know it by name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tag {
+    /// It says how one file is saved, so a second file has its own.
+    PerFile,
+    /// The header of generated code does not list it.
+    Unrecorded,
+    /// Only some back ends honour it.
+    OneLanguage,
+    /// Although it is about the output, it also matters to commands that write no code.
+    EveryCommand,
+}
+
 /// What follows an option's name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Arity {
@@ -51,9 +64,15 @@ pub struct OptionSpec {
     pub arity: Arity,
     /// The values that it takes, if it is a choice.
     pub choices: &'static [&'static str],
+    tags: &'static [Tag],
 }
 
 impl OptionSpec {
+    /// Whether it has this tag.
+    pub fn has(&self, tag: Tag) -> bool {
+        self.tags.contains(&tag)
+    }
+
     /// The long flag, without its dashes.
     pub fn flag(&self) -> String {
         self.name.replace('_', "-")
@@ -62,7 +81,7 @@ impl OptionSpec {
 
 macro_rules! define_options {
     ($($stage:ident $part:ident: $Part:ident {
-        $(#[doc = $help:literal] $name:ident $(-$short:literal)? $(<$placeholder:ident>)?: $form:ident $(($type:ty))?;)*
+        $(#[doc = $help:literal] $name:ident $(-$short:literal)? $(<$placeholder:ident>)? $([$($tag:ident),*])?: $form:ident $(($type:ty))?;)*
     })*) => {
         $(
             #[derive(Debug, Clone, Default, PartialEq)]
@@ -92,6 +111,7 @@ macro_rules! define_options {
 
         impl Options {
             /// Every option there is.
+            #[doc(hidden)]
             pub const SPECS: &'static [OptionSpec] = &[$($(OptionSpec {
                 name: stringify!($name),
                 short: first_of!($(Some($short),)? None),
@@ -100,6 +120,7 @@ macro_rules! define_options {
                 stage: Stage::$stage,
                 arity: <field_type!($form $($type)?) as value::Field>::ARITY,
                 choices: first_of!($(<$type as Value>::CHOICES,)? &[]),
+                tags: &[$($(Tag::$tag),*)?],
             },)*)*];
 
             $($(crate::option_setter! { #[doc = $help] $name $form $(($type))? => |this, value| {
@@ -140,6 +161,7 @@ impl Options {
     }
 
     /// Looks an option up by its name, and suggests the right one for a misspelling.
+    #[doc(hidden)]
     pub fn spec(name: &str) -> Result<&'static OptionSpec> {
         Self::SPECS.iter().find(|spec| spec.name == name).ok_or_else(|| {
             Error::usage(format!("there is no option {}", quoted(name)))
@@ -159,6 +181,7 @@ impl Options {
     }
 
     /// The options that were given, each with its value as text, in the order of [`Self::SPECS`].
+    #[doc(hidden)]
     pub fn given(&self) -> Vec<(&'static OptionSpec, String)> {
         let mut options = self.clone();
         let mut given = Vec::new();
@@ -169,26 +192,42 @@ impl Options {
         given
     }
 
+    /// Only the options that `is_kept`.
+    pub(crate) fn keeping(&self, is_kept: impl Fn(&OptionSpec) -> bool) -> Self {
+        let mut kept = Self::new();
+        for (spec, text) in self.given().into_iter().filter(|(spec, _)| is_kept(spec)) {
+            kept.set(spec.name, &text).expect("an option reads its own text");
+        }
+        kept
+    }
+
     /// The options of `stages` that shape the result, as flags that are the same on every machine.
     pub(crate) fn flags(&self, stages: &[Stage]) -> Vec<String> {
         let word = |text: &str| {
             let plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "._-=".contains(c));
             if plain { text.to_owned() } else { format!("'{text}'") }
         };
-        let flag = |(spec, text): (&OptionSpec, String)| match (spec.name, spec.arity) {
-            _ if !stages.contains(&spec.stage) => None,
-            ("lang" | "name" | "package" | "quiet", _) => None,
-            ("unpruned", _) => Some("--prune none".to_owned()),
-            ("reduced_error", _) => Some("--prune reduced-error".to_owned()),
-            ("validation", _) => Some(format!("--validation {}", word(text.rsplit(['/', '\\']).next()?))),
-            (_, Arity::Switch) => Some(format!("--{}", spec.flag())),
-            (_, Arity::Optional) => Some(format!("--{}={text}", spec.flag())),
-            _ => Some(format!("--{} {}", spec.flag(), word(&text))),
+        let flag = |(spec, text): (&OptionSpec, String)| match spec.arity {
+            Arity::Switch => format!("--{}", spec.flag()),
+            Arity::Optional => format!("--{}={text}", spec.flag()),
+            _ => format!("--{} {}", spec.flag(), word(&text)),
         };
-        self.given().into_iter().filter_map(flag).collect()
+        // Each choice has one spelling, and a path is only its file's name.
+        let mut options = self.clone();
+        let learn = &mut options.learn;
+        let short = [
+            (std::mem::take(&mut learn.unpruned), Prune::None),
+            (std::mem::take(&mut learn.reduced_error), Prune::ReducedError),
+        ];
+        learn.prune = learn.prune.or(short.into_iter().find_map(|(is_given, prune)| is_given.then_some(prune)));
+        learn.validation = learn.validation.as_deref().and_then(|path| path.file_name()).map(Into::into);
+        let recorded =
+            options.given().into_iter().filter(|(spec, _)| stages.contains(&spec.stage) && !spec.has(Tag::Unrecorded));
+        recorded.map(flag).collect()
     }
 
     /// Takes a relative `validation` path to start at `folder`, and returns the file that it names.
+    #[doc(hidden)]
     pub fn anchor_validation(&mut self, folder: &std::path::Path) -> Option<std::path::PathBuf> {
         let path = folder.join(self.learn.validation.as_ref()?);
         self.learn.validation = Some(path.clone());
@@ -196,11 +235,13 @@ impl Options {
     }
 
     /// The `name` option.
+    #[doc(hidden)]
     pub fn given_name(&self) -> Option<&str> {
         self.emit.name.as_deref()
     }
 
     /// Whether notes are to be kept from the user.
+    #[doc(hidden)]
     pub fn is_quiet(&self) -> bool {
         self.emit.quiet
     }

@@ -7,13 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::convert::Converter;
 use super::raw::{RawColumn, RawTable, Values};
-use crate::data::{Attribute, Column, Kind, NO_CLASS, Schema, Table};
+use crate::data::{Attribute, Column, Kind, NO_CLASS, Notation, Schema, Table};
 use crate::error::{Error, Result, counted, listed, quoted};
 use crate::options::ReadOptions;
 
 /// What a second file must supply.
 pub(crate) struct Wanted<'a> {
     pub schema: &'a Arc<Schema>,
+    pub notation: &'a Notation,
     /// The features to read, in rising order. The others are neither needed nor checked.
     pub features: Vec<usize>,
     pub class: bool,
@@ -21,7 +22,18 @@ pub(crate) struct Wanted<'a> {
     pub is_for_learning: bool,
 }
 
-impl Wanted<'_> {
+impl<'a> Wanted<'a> {
+    /// Every column of a training table.
+    pub fn like(table: &'a Table) -> Self {
+        Self {
+            schema: &table.schema,
+            notation: &table.notation,
+            features: (0..table.columns.len()).collect(),
+            class: true,
+            is_for_learning: false,
+        }
+    }
+
     fn attributes(&self) -> impl Iterator<Item = &Attribute> {
         self.features
             .iter()
@@ -34,7 +46,7 @@ impl Wanted<'_> {
         let needed: FxHashSet<_> = self
             .attributes()
             .map(Attribute::name)
-            .chain(self.schema.spelling.weight.as_deref())
+            .chain(self.notation.weight.as_deref())
             .map(str::to_lowercase)
             .collect();
         names.iter().map(|name| !needed.contains(&name.to_lowercase())).collect()
@@ -47,7 +59,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     if !raw.named {
         name_by_position(&mut columns, schema)?;
     }
-    let converter = Converter::new(&raw, columns.iter(), options, schema.spelling.decimal);
+    let converter = Converter::new(&raw, columns.iter(), options, wanted.notation.decimal);
     let mut file = ByName::new(columns, schema);
     if let Some(twice) = wanted.attributes().find(|attribute| file.repeated.contains(&attribute.name)) {
         let error = Error::data(format!("two columns are called {}", quoted(&twice.name))).help("rename one");
@@ -67,6 +79,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
 
     let mut notes = raw.notes.clone();
     let (mut columns, mut classes) = (vec![Column::new(true); schema.features.len()], vec![NO_CLASS; raw.row_count()]);
+    let mut targets = Vec::new();
     for (index, read) in read.into_iter().enumerate() {
         let (values, note) = read?;
         notes.extend(note);
@@ -77,14 +90,27 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
                 }
                 columns[feature] = values;
             }
-            None => classes = values.into_classes(raw.row_count()),
+            None if schema.class.is_nominal() => classes = values.into_classes(raw.row_count()),
+            None => {
+                converter.refuse_infinite(&schema.class.name, &values)?;
+                targets = (0..raw.row_count()).map(|row| values.get(row)).collect();
+            }
         }
     }
-    let weights = match schema.spelling.weight.as_ref().filter(|_| wanted.class).and_then(|name| file.take(name)) {
+    let weights = match wanted.notation.weight.as_ref().filter(|_| wanted.class).and_then(|name| file.take(name)) {
         Some(column) => Some(converter.weights(column)?),
         None => raw.weights.clone(),
     };
-    Ok(Table { source: raw.source.path.clone(), schema: schema.clone(), columns, classes, weights, notes })
+    Ok(Table {
+        source: raw.source.path.clone(),
+        schema: schema.clone(),
+        notation: wanted.notation.clone(),
+        columns,
+        classes,
+        values: targets,
+        weights,
+        notes,
+    })
 }
 
 /// Without a header, the columns are the training table's, perhaps less the class, or just the features.

@@ -8,7 +8,7 @@ use super::convert::Converter;
 use super::parts::{self, Part};
 use super::raw::{RawTable, Values};
 use super::roles::{self, Role, Roles};
-use crate::data::{Attribute, DateFormat, Kind, LeftOut, Schema, Spelling, Table};
+use crate::data::{Attribute, DateFormat, Kind, LeftOut, Notation, Schema, Table};
 use crate::error::{Error, Result, counted, quoted};
 use crate::options::ReadOptions;
 
@@ -66,7 +66,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
         return Err(Error::data("no column is left to learn from").help(help));
     }
     let classes = classes.into_classes(raw.row_count());
-    let spelling = Spelling {
+    let notation = Notation {
         na: options.na.clone(),
         only_na: options.only_na,
         merge_case: options.merge_case,
@@ -75,8 +75,17 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
         delimiter: options.delimiter.clone(),
         weight: weight_name,
     };
-    let schema = Arc::new(Schema { features, class, left_out, spelling });
-    let mut table = Table { source: raw.source.path.clone(), schema, columns: values, classes, weights, notes };
+    let schema = Arc::new(Schema { features, class, left_out });
+    let mut table = Table {
+        source: raw.source.path.clone(),
+        schema,
+        notation,
+        columns: values,
+        classes,
+        values: Vec::new(),
+        weights,
+        notes,
+    };
     table.notes.extend(notes_on_the_class(&table));
     Ok(table)
 }

@@ -62,7 +62,7 @@ fn raw_table<'a>(source: &'a Source, options: &ReadOptions, wanted: Option<&Want
             wanted.map_or_else(|| roles::ignored(names, 0, options), |wanted| Ok(wanted.unneeded(names)))
         })?
     } else {
-        delimited::read(source, options, wanted.map(|wanted| &**wanted.schema))?
+        delimited::read(source, options, wanted)?
     };
     if raw.row_starts.is_empty() {
         return Err(Error::data("the table has no rows").help("add rows of data below the header"));

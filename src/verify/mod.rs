@@ -1,19 +1,27 @@
 //! Proof on the user's own compiler: build the generated code, run it, and compare it with the model.
 
-mod driver;
+mod compare;
 mod rows;
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use crate::data::Table;
+use crate::emit::{Unit, backend};
 use crate::error::{Error, Result, counted, printable};
-use crate::options::{Lang, Options};
-use crate::tree::{Model, Predictor};
-use rows::Rows;
+use crate::lower::Program;
+use crate::model::Model;
+use crate::options::Lang;
+use rows::CheckedRows;
 
-/// Fused multiply-adds and `-ffast-math` may move a probability's last digits.
-const TOLERANCE: f64 = 1e-9;
+/// Generated code, with what it was made from.
+pub(crate) struct Subject<'a> {
+    /// With the rule for missing values that the code follows.
+    pub model: &'a Model,
+    pub program: &'a Program,
+    pub unit: &'a Unit<'a>,
+    pub source: &'a str,
+}
 
 /// A compiler to check generated code with.
 ///
@@ -29,12 +37,12 @@ const TOLERANCE: f64 = 1e-9;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Verifier {
-    lang: Lang,
+    pub(crate) lang: Lang,
     /// The compiler and its flags.
     command: Vec<String>,
 }
 
-/// The rows on which the code gave the model's label and probabilities.
+/// The rows on which the code gave the model's answer, probabilities and scores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Verified {
@@ -56,16 +64,12 @@ impl std::fmt::Display for Verified {
 }
 
 impl Verifier {
-    /// The compiler that `RUSTC`, `CC` or `JAVAC` names, with `RUSTFLAGS`, `CFLAGS` or `JAVAFLAGS`.
+    /// The compiler and flags that the language's usual variables name, such as `CC` and `CFLAGS`.
     pub fn from_env(lang: Lang) -> Self {
-        let variable = |name, default: &str| {
+        let variable = |[name, default]: [&str; 2]| {
             std::env::var(name).ok().filter(|value| !value.trim().is_empty()).unwrap_or(default.to_owned())
         };
-        let (compiler, flags) = match lang {
-            Lang::Rust => (variable("RUSTC", "rustc"), variable("RUSTFLAGS", "-C opt-level=1")),
-            Lang::C => (variable("CC", "cc"), variable("CFLAGS", "-O1")),
-            Lang::Java => (variable("JAVAC", "javac"), variable("JAVAFLAGS", "")),
-        };
+        let [compiler, flags] = [backend(lang).compiler, backend(lang).compiler_flags].map(variable);
         // A path may hold spaces; anything else is a command line such as `ccache gcc`.
         let compiler = if Path::new(&compiler).is_file() {
             vec![compiler.as_str()]
@@ -80,45 +84,40 @@ impl Verifier {
         Self { lang, command: command.into_iter().map(Into::into).collect() }
     }
 
-    /// Generates the code and checks it. The error tells the first row that differs.
-    pub fn verify(&self, model: &Model, options: &Options, tables: &[&Table]) -> Result<Verified> {
-        let options = options.clone().lang(self.lang).name(options.emit.name.as_deref().unwrap_or("Rule"));
-        self.verify_source(model, &options, tables, &model.emit(&options)?)
-    }
-
-    /// Checks source that was generated earlier with `options`, which must give its name. For C it is one header.
-    pub fn verify_source(&self, model: &Model, options: &Options, tables: &[&Table], source: &str) -> Result<Verified> {
-        tables.iter().try_for_each(|table| model.check_schema(table))?;
+    pub(crate) fn check(&self, subject: &Subject, tables: &[&Table]) -> Result<Verified> {
         let unusable = |error: std::io::Error| Error::data(format!("cannot use a temporary folder: {error}"));
-        let (folder, rows) = (tempfile::tempdir().map_err(unusable)?, Rows::new(model, tables));
-        let plan = driver::plan(self.lang, options, source);
-        for (name, bytes) in plan
+        let (folder, rows) = (tempfile::tempdir().map_err(unusable)?, CheckedRows::new(subject.model, tables));
+        let (compiler, flags) = self.command.split_first().ok_or_else(|| Error::usage("no compiler was named"))?;
+        let (backend, input) = (backend(self.lang), folder.path().join("rows.bin"));
+        let harness = (backend.harness)(subject.program, subject.unit, compiler, folder.path());
+        for (name, text) in harness
             .files
             .iter()
-            .map(|(name, text)| (name.as_str(), text.as_bytes()))
-            .chain([("rows.bin", &rows.to_bytes()[..])])
+            .map(|(name, text)| (*name, text.as_str()))
+            .chain([(&*harness.source_file, subject.source)])
         {
-            std::fs::write(folder.path().join(name), bytes).map_err(unusable)?;
+            std::fs::write(folder.path().join(name), text).map_err(unusable)?;
         }
-        let (compiler, flags) = self.command.split_first().ok_or_else(|| Error::usage("no compiler was named"))?;
-        let variable = ["RUSTC", "CC", "JAVAC"][self.lang as usize];
-        let built = run(Command::new(compiler).args(flags).args(plan.build_arguments(folder.path())), None);
-        built.map_err(|error| {
-            error
-                .help(format!("install the compiler or name it in {variable}; it must build programs for this machine"))
-        })?;
-        let output = run(&mut plan.run_command(compiler, folder.path()), Some(&folder.path().join("rows.bin")));
-        let output = output.map_err(|error| {
-            error.help("for a cross compiler, generate with `--self-test` and run that on the device")
-        })?;
-        compare(Predictor::new(model, options.emit.missing.unwrap_or(model.missing)), &rows, &output)?;
+        std::fs::write(&input, rows.to_bytes(subject.program)).map_err(unusable)?;
+
+        let help = format!(
+            "install the compiler or name it in {}; it must build programs for this machine",
+            backend.compiler[0]
+        );
+        let mut output =
+            run(Command::new(compiler).args(flags).args(harness.build), &input).map_err(|error| error.help(help))?;
+        if let Some(mut built) = harness.run {
+            let help = "for a cross compiler, generate with `--self-test` and run that on the device";
+            output = run(&mut built, &input).map_err(|error| error.help(help))?;
+        }
+        compare::compare(subject, &rows, &output)?;
         Ok(Verified { table_rows: rows.table_rows(), made_up_rows: rows.len() - rows.table_rows() })
     }
 }
 
-fn run(command: &mut Command, input: Option<&Path>) -> Result<String> {
+fn run(command: &mut Command, input: &Path) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
-    let stdin = input.map_or(Ok(Stdio::null()), |path| std::fs::File::open(path).map(Stdio::from));
+    let stdin = std::fs::File::open(input);
     let output = stdin
         .and_then(|stdin| command.stdin(stdin).output())
         .map_err(|error| Error::data(format!("cannot run {program}: {error}")))?;
@@ -127,31 +126,4 @@ fn run(command: &mut Command, input: Option<&Path>) -> Result<String> {
         return Err(Error::data(format!("{program} failed ({}):\n{}", output.status, said.join("\n"))));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
-}
-
-/// Each line of `output` has the label from each way to classify and then, after `|`, the probabilities.
-/// The last has the result of the self-test.
-fn compare(predictor: Predictor, rows: &Rows, output: &str) -> Result<()> {
-    let mut lines = output.lines();
-    for index in 0..rows.len() {
-        let expected = predictor.predict(|feature| rows.value(index, feature));
-        let (labels, shares) = lines.next().and_then(|line| line.split_once('|')).unwrap_or_default();
-        let labels: Vec<_> = labels.split_whitespace().map(|label| label.parse().unwrap_or(usize::MAX)).collect();
-        let shares: Vec<f64> = shares.split_whitespace().map(|share| share.parse().unwrap_or(f64::NAN)).collect();
-        let shares_agree = shares.len() == expected.probabilities.len()
-            && shares.iter().zip(&expected.probabilities).all(|(a, b)| (a - b).abs() <= TOLERANCE);
-        let wrong_label = labels.iter().copied().find(|&label| label != expected.label);
-        if wrong_label.is_some() || labels.is_empty() || !shares_agree {
-            let code = rows.describe_answer(wrong_label.or(labels.first().copied()), &shares);
-            let model = rows.describe_answer(Some(expected.label), &expected.probabilities);
-            return Err(Error::data(format!(
-                "the code differs from the model on {}\nthe code gives  {code}\nthe model gives {model}",
-                rows.describe(index)
-            )));
-        }
-    }
-    match lines.next() {
-        Some("0") => Ok(()),
-        row => Err(Error::data(format!("the code's self-test fails at its row {}", row.unwrap_or("?")))),
-    }
 }

@@ -1,10 +1,11 @@
 //! The rows to check on: the tables' own, and made-up ones.
 
 use crate::data::Table;
-use crate::error::{printable, quoted};
-use crate::tree::{Model, Test, probes};
+use crate::error::printable;
+use crate::lower::Program;
+use crate::model::{Model, Test, probes};
 
-pub(super) struct Rows<'a> {
+pub(super) struct CheckedRows<'a> {
     model: &'a Model,
     tables: &'a [&'a Table],
     tested: Vec<usize>,
@@ -13,9 +14,9 @@ pub(super) struct Rows<'a> {
     count: usize,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> CheckedRows<'a> {
     pub fn new(model: &'a Model, tables: &'a [&'a Table]) -> Self {
-        let tested = model.tree.tested_features();
+        let tested = model.tested_features();
         let mut rows = Self { model, tables, tested: tested.clone(), values: Vec::new(), count: 0 };
         for table in tables {
             (0..table.row_count())
@@ -38,14 +39,15 @@ impl<'a> Rows<'a> {
     /// What `from_row` must round, saturate or take as missing, once for each feature.
     fn add_awkward_values(&mut self, base: &[f64]) {
         let (model, mut is_done) = (self.model, vec![false; self.tested.len()]);
-        for (_, split) in model.tree.splits() {
+        for split in model.splits() {
             let slot = self.tested.partition_point(|&feature| feature < split.feature);
             if std::mem::replace(&mut is_done[slot], true) {
                 continue;
             }
-            let near = match split.test {
-                Test::AtMost(threshold) => {
-                    let halfway = threshold.midpoint(model.numbers.step(split.feature, threshold, 1));
+            let near = match split.test.threshold() {
+                Some(threshold) => {
+                    let across = if let Test::Below(_) = split.test { -1 } else { 1 };
+                    let halfway = threshold.midpoint(model.numbers.step(split.feature, threshold, across));
                     [halfway, halfway.next_down(), halfway.next_up()]
                         .map(|value| if value.is_subnormal() || (value as f32).is_subnormal() { 0.0 } else { value })
                 }
@@ -80,12 +82,31 @@ impl<'a> Rows<'a> {
         self.values[row * self.tested.len() + self.tested.partition_point(|&other| other < feature)]
     }
 
-    /// Doubles in this machine's byte order: the number of rows, the number of tested features,
-    /// each one's index, and the values.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let counts =
-            [self.count, self.tested.len()].into_iter().chain(self.tested.iter().copied()).map(|count| count as f64);
-        counts.chain(self.values.iter().copied()).flat_map(f64::to_ne_bytes).collect()
+    /// What a driver reads, in this machine's byte order.
+    pub fn to_bytes(&self, program: &Program) -> Vec<u8> {
+        let places =
+            self.tested.iter().enumerate().map(|(slot, &feature)| if program.is_minimal { slot } else { feature });
+        let counts = [self.count, self.tested.len()].into_iter().chain(places).map(|count| count as f64);
+        let values = self.values.iter().zip(self.tested.iter().cycle());
+        let values = values
+            .map(|(&value, &feature)| if program.is_minimal { self.as_field(program, feature, value) } else { value });
+        counts.chain(values).flat_map(f64::to_ne_bytes).collect()
+    }
+
+    /// What `from_row` would store.
+    fn as_field(&self, program: &Program, feature: usize, value: f64) -> f64 {
+        match self.model.schema.features[feature].labels().map(|labels| labels.len() as f64) {
+            Some(count) => {
+                if (0.0..count).contains(&value) && value.fract() == 0.0 {
+                    value
+                } else {
+                    count
+                }
+            }
+            None if program.number.is_float() => value,
+            None if value.is_nan() => -program.number.largest() - 1.0,
+            None => self.model.numbers.stored(feature, value),
+        }
     }
 
     pub fn describe(&self, index: usize) -> String {
@@ -110,10 +131,5 @@ impl<'a> Rows<'a> {
             row -= table.row_count();
         }
         format!("made-up row {}: {cells}", row + 1)
-    }
-
-    pub fn describe_answer(&self, label: Option<usize>, probabilities: &[f64]) -> String {
-        let label = label.and_then(|label| self.model.schema.labels().get(label));
-        format!("{}, with probabilities {probabilities:?}", label.map_or("no label".to_owned(), |label| quoted(label)))
     }
 }

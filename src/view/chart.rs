@@ -1,8 +1,8 @@
-//! Line charts for the report.
+//! Charts for the report.
 
 use askama::Template;
 
-use super::words::hundredths;
+use super::words::{figure, hundredths};
 
 const LEFT: f64 = 52.0;
 const RIGHT: f64 = 18.0;
@@ -17,6 +17,7 @@ pub(super) struct Chart {
     x: Axis,
     y: Axis,
     lines: Vec<Line>,
+    dots: Vec<[f64; 2]>,
     mark: Option<Mark>,
 }
 
@@ -52,6 +53,17 @@ impl Axis {
         Self { title, is_logarithmic: false, ticks: ticks.collect() }
     }
 
+    /// Round values that cover two values.
+    pub fn linear(title: &'static str, least: f64, most: f64) -> Self {
+        let span = if most > least { most - least } else { least.abs().max(1.0) };
+        let power = libm::pow(10.0, libm::log10(span / 5.0).floor());
+        let step = [1.0, 2.0, 5.0].into_iter().find(|step| span <= 5.0 * step * power).unwrap_or(10.0) * power;
+        let first = (least / step).floor();
+        let steps = ((most / step).ceil() - first).clamp(1.0, 7.0) as u32;
+        let ticks = (0..=steps).map(|tick| (first + f64::from(tick)) * step).map(|value| (value, figure(value)));
+        Self { title, is_logarithmic: false, ticks: ticks.collect() }
+    }
+
     /// Powers of two that cover two counts.
     pub fn doubling(title: &'static str, least: usize, most: usize) -> Self {
         let (first, last) = (least.ilog2(), most.max(2 * least).next_power_of_two().ilog2());
@@ -69,7 +81,7 @@ impl Axis {
 
 impl Chart {
     pub fn new(width: f64, height: f64, x: Axis, y: Axis) -> Self {
-        Self { width, height, x, y, lines: Vec::new(), mark: None }
+        Self { width, height, x, y, lines: Vec::new(), dots: Vec::new(), mark: None }
     }
 
     fn across(&self, value: &f64) -> f64 {
@@ -90,6 +102,11 @@ impl Chart {
             is_guide: colour.is_none(),
             colour: colour.unwrap_or("#b5bdc6".to_owned()),
         });
+        self
+    }
+
+    pub fn dots(mut self, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        self.dots = points.into_iter().map(|[x, y]| [self.across(&x), self.down(&y)]).collect();
         self
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use super::words;
 use crate::error::printable;
 use crate::learn::Gains;
-use crate::tree::{Numbers, Test};
+use crate::model::{Numbers, Test};
 
 impl fmt::Display for Gains {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -25,8 +25,8 @@ impl fmt::Display for Gains {
             };
             let test = match &gain.test {
                 None => "none".to_owned(),
-                Some(Test::EachLabel) => "each label".to_owned(),
-                Some(test) => words::outcome_of(attribute, test, 0, number),
+                Some(Test::EachOf(_)) => "each label".to_owned(),
+                Some(test) => words::outcome(attribute, test, 0, number),
             };
             let figures = [(self.entropy - gain.gain).max(0.0), gain.gain, gain.gain_ratio, gain.gini]
                 .map(|figure| words::fixed(figure, 3));

@@ -1,15 +1,15 @@
-//! A tidy layout after Reingold and Tilford: subtrees as close as their outlines allow, parents centred.
+//! A tidy layout after Reingold and Tilford: subtrees as close as their contours allow, parents centred.
 
-use crate::tree::Tree;
+use super::outline::Entry;
 
 /// The left and right edge of a subtree at each level, deepest first, as distances from `origin`.
 #[derive(Default)]
-struct Outline {
+struct Contour {
     edges: Vec<(f64, f64)>,
     origin: f64,
 }
 
-impl Outline {
+impl Contour {
     fn top_down(&self) -> impl Iterator<Item = (f64, f64)> {
         self.edges.iter().rev().map(|(left, right)| (left + self.origin, right + self.origin))
     }
@@ -25,30 +25,30 @@ impl Outline {
 }
 
 /// The centre of each node, with the leftmost edge at 0.
-pub(super) fn centres(tree: &Tree, widths: &[f64], gap: f64) -> Vec<f64> {
-    let mut outlines: Vec<Outline> = (0..tree.len()).map(|_| Outline::default()).collect();
-    let mut centres = vec![0.0; tree.len()];
-    for id in (0..tree.len()).rev() {
-        let (children, mut outline) = (tree[id].children(), Outline::default());
+pub(super) fn centres(entries: &[Entry], widths: &[f64], gap: f64) -> Vec<f64> {
+    let mut contours: Vec<Contour> = (0..entries.len()).map(|_| Contour::default()).collect();
+    let mut centres = vec![0.0; entries.len()];
+    for id in (0..entries.len()).rev() {
+        let (children, mut contour) = (&entries[id].children, Contour::default());
         for &child in children {
-            let mut next = std::mem::take(&mut outlines[child]);
-            centres[child] = outline
+            let mut next = std::mem::take(&mut contours[child]);
+            centres[child] = contour
                 .top_down()
                 .zip(next.top_down())
                 .map(|((_, right), (left, _))| right + gap - left)
                 .fold(0.0, f64::max);
             next.origin += centres[child];
-            outline = outline.merged(next);
+            contour = contour.merged(next);
         }
         let middle = children.last().map_or(0.0, |&last| centres[last] / 2.0);
         children.iter().for_each(|&child| centres[child] -= middle);
-        outline.origin -= middle;
-        outline.edges.push((-widths[id] / 2.0 - outline.origin, widths[id] / 2.0 - outline.origin));
-        outlines[id] = outline;
+        contour.origin -= middle;
+        contour.edges.push((-widths[id] / 2.0 - contour.origin, widths[id] / 2.0 - contour.origin));
+        contours[id] = contour;
     }
-    centres[0] = outlines[0].top_down().map(|(left, _)| -left).fold(0.0, f64::max);
-    for (id, split) in tree.splits() {
-        split.children.iter().for_each(|&child| centres[child] += centres[id]);
+    centres[0] = contours[0].top_down().map(|(left, _)| -left).fold(0.0, f64::max);
+    for (id, entry) in entries.iter().enumerate() {
+        entry.children.iter().for_each(|&child| centres[child] += centres[id]);
     }
     centres
 }

@@ -3,7 +3,9 @@
 mod chart;
 mod dot;
 mod gains;
+mod importance;
 mod layout;
+mod outline;
 mod predictions;
 mod report;
 mod rules;
@@ -14,22 +16,25 @@ mod text;
 mod words;
 
 pub use predictions::PredictionFormat;
+pub(crate) use report::{Performance, Report};
 
-use crate::error::Result;
-use crate::tree::Model;
+use crate::error::{Error, Result, counted};
+use crate::model::Model;
+use outline::Outline;
 
 /// A way to show a tree.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum TreeFormat {
-    /// A line a branch, as Weka prints it.
+    /// One line per branch, as Weka prints it.
     #[default]
     Text,
-    /// An if-then rule a leaf, with its support and confidence.
+    /// One if-then rule per leaf, with its support and confidence.
     Rules,
     /// Each node's number, depth and class counts.
     Nodes,
-    /// A column a node, for trees with a branch a label.
+    /// One column per node, for trees with one branch per label.
     Matrix,
     /// A graph for Graphviz.
     Dot,
@@ -38,7 +43,7 @@ pub enum TreeFormat {
 }
 
 impl Model {
-    /// The tree as text or as a picture.
+    /// The tree as text or as a picture. For a sum of trees, the text is a summary.
     ///
     /// ```
     /// # use treegen::{Model, Options, Table, TreeFormat};
@@ -47,13 +52,28 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn show(&self, format: TreeFormat) -> Result<String> {
+        match format {
+            _ if self.only_tree().is_some() => self.show_tree(0, format),
+            TreeFormat::Text => Ok(importance::summary(self)),
+            _ => Err(Error::usage(format!("the model has {}", counted(self.trees().len(), "tree")))
+                .help("choose one with `--tree`")),
+        }
+    }
+
+    /// One of the model's trees, counted from 0.
+    pub fn show_tree(&self, index: usize, format: TreeFormat) -> Result<String> {
+        let tree = self
+            .trees()
+            .get(index)
+            .ok_or_else(|| Error::usage(format!("the model has only {}", counted(self.trees().len(), "tree"))))?;
+        let outline = Outline::new(self, tree, !matches!(format, TreeFormat::Dot | TreeFormat::Svg));
         Ok(match format {
-            TreeFormat::Text => text::branches(self),
-            TreeFormat::Rules => rules::text(self),
-            TreeFormat::Nodes => text::nodes(self),
-            TreeFormat::Matrix => text::matrix(self)?,
-            TreeFormat::Dot => dot::graph(self),
-            TreeFormat::Svg => svg::picture(self),
+            TreeFormat::Text => text::branches(&outline),
+            TreeFormat::Rules => rules::text(&outline),
+            TreeFormat::Nodes => text::nodes(&outline),
+            TreeFormat::Matrix => text::matrix(&outline)?,
+            TreeFormat::Dot => dot::graph(&outline),
+            TreeFormat::Svg => svg::picture(&outline),
         })
     }
 }

@@ -6,17 +6,18 @@ use std::fmt;
 use rayon::prelude::*;
 
 use crate::data::Table;
-use crate::error::Result;
-use crate::tree::Model;
+use crate::error::{Error, Result};
+use crate::model::Model;
 
 /// A way to write predictions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PredictionFormat {
-    /// A header, then each row's label.
+    /// A header, then each row's label or value.
     Csv,
     /// The same, with a column for the probability of each label.
     CsvWithProbabilities,
-    /// An array of `{"label": …, "probabilities": […]}`.
+    /// An array of `{"label": …, "probabilities": […]}`, or of `{"value": …}`.
     Json,
 }
 
@@ -59,6 +60,9 @@ impl Model {
         format: PredictionFormat,
     ) -> Result<impl fmt::Display + 'a> {
         self.check_schema(table)?;
+        if self.predicts_value() && format == PredictionFormat::CsvWithProbabilities {
+            return Err(Error::usage("the model predicts a value, which has no probabilities"));
+        }
         Ok(Predictions { model: self, table, format })
     }
 }
@@ -70,7 +74,25 @@ struct Predictions<'a> {
 }
 
 impl Predictions<'_> {
-    /// A line per row, from its label's name and its probabilities as a JSON array.
+    fn write_values(&self, f: &mut fmt::Formatter<'_>, heading: &str) -> fmt::Result {
+        let values = self
+            .model
+            .predictor()
+            .answers(self.table)
+            .into_iter()
+            .map(|answer| serde_json::Value::from(answer.number()));
+        if self.format != PredictionFormat::Json {
+            return writeln!(f, "{heading}")
+                .and_then(|()| values.into_iter().try_for_each(|value| writeln!(f, "{value}")));
+        }
+        f.write_str("[")?;
+        values
+            .enumerate()
+            .try_for_each(|(row, value)| write!(f, "{}\n  {{\"value\": {value}}}", if row > 0 { "," } else { "" }))?;
+        f.write_str("\n]\n")
+    }
+
+    /// One line per row, from its label's name and its probabilities as a JSON array.
     fn write_lines(
         &self,
         f: &mut fmt::Formatter<'_>,
@@ -79,7 +101,7 @@ impl Predictions<'_> {
         const PROBABILITIES_AT_ONCE: usize = 1 << 19;
         let (rows, step) = (self.table.row_count(), PROBABILITIES_AT_ONCE / self.model.schema.labels().len());
         let line = |row: usize| {
-            let answer = self.model.predictor().predict_row(self.table, row);
+            let answer = self.model.predictor().predict(|feature| self.table.columns[feature].get(row));
             line(
                 row,
                 answer.label,
@@ -97,10 +119,15 @@ impl fmt::Display for Predictions<'_> {
         let (labels, class) = (self.model.schema.labels(), cell(&self.model.schema.class.name));
         let names = |quote: fn(&str) -> String| labels.iter().map(|label| quote(label)).collect::<Vec<_>>();
         match self.format {
+            _ if self.model.predicts_value() => self.write_values(f, &class),
             PredictionFormat::Csv => {
                 let lines = names(|label| cell(label) + "\n");
                 writeln!(f, "{class}")?;
-                self.model.predictor().labels(self.table).into_iter().try_for_each(|label| f.write_str(&lines[label]))
+                self.model
+                    .predictor()
+                    .answers(self.table)
+                    .into_iter()
+                    .try_for_each(|label| f.write_str(&lines[label.number() as usize]))
             }
             PredictionFormat::CsvWithProbabilities => {
                 writeln!(f, "{class},{}", names(|label| cell(&format!("p({label})"))).join(","))?;

@@ -3,42 +3,59 @@
 use askama::Template;
 
 use super::chart::{Axis, Chart};
+use super::importance::{Importance, combination, importance};
+use super::outline::Outline;
 use super::svg::{self, Share};
 use super::{rules, scores, words};
 use crate::error::{Result, counted, printable};
-use crate::eval::{BudgetCurve, Growth, Protocol, Scores};
-use crate::learn::Impurity;
-use crate::options::Lang;
-use crate::train::Trainer;
-use crate::tree::Model;
+use crate::eval::{BudgetCurve, Growth, Scores, ValueScores};
+use crate::model::Model;
 
 /// A larger tree is only listed, since its picture would be too wide to follow.
 const MOST_NODES_DRAWN: usize = 45;
-/// The outline opens whole levels while it stays within this many lines.
+/// The list opens whole levels while it stays within this many lines.
 const MOST_LINES_OPEN: usize = 60;
 /// The matrix and the curves show this many of the largest classes.
 const MOST_CLASSES: usize = 60;
+/// Of a sum, the first trees are shown while they have no more nodes than this together.
+const MOST_NODES_OF_A_SUM: usize = 3000;
+const MOST_TREES: usize = 20;
+
+/// Everything that a report shows.
+pub(crate) struct Report<'a> {
+    pub model: &'a Model,
+    pub performance: Performance,
+    pub growth: Option<Growth>,
+    pub budgets: Option<Vec<BudgetCurve>>,
+    /// Each language with its source, or with the reason why there is none.
+    pub code: Vec<(&'static str, Result<String>)>,
+}
+
+pub(crate) enum Performance {
+    Labels(Box<Scores>),
+    Values(ValueScores),
+}
 
 #[derive(Template)]
 #[template(path = "view/report.html")]
 struct Page<'a> {
     model: &'a Model,
-    scores: &'a Scores,
+    performance: &'a Performance,
+    shown_tree_count: usize,
+    has_counts: bool,
     picture: Option<String>,
-    outline: Vec<OutlineRow>,
+    outline: Vec<TreeLine>,
     /// The label and colour of each class.
     classes: Vec<(String, String)>,
     shown_classes: Vec<usize>,
-    roc: Vec<(usize, Chart)>,
     growth: Option<(String, Chart)>,
     budgets: Option<(Vec<BudgetCurve>, Chart)>,
-    importance: Vec<(String, f64)>,
-    rules: String,
-    /// Each language with its source, or with the reason why there is none.
+    importance: Importance,
+    rules: Option<String>,
     code: Vec<(&'static str, Result<String>)>,
 }
 
-struct OutlineRow {
+struct TreeLine {
     depth: usize,
     is_split: bool,
     is_open: bool,
@@ -50,76 +67,88 @@ struct OutlineRow {
     shares: Vec<Share>,
 }
 
-impl Trainer<'_> {
-    /// A report that works offline: the tree, its scores and curves, its rules and its code.
-    /// `compare_budgets` adds the accuracy of three learners at several sizes, which takes longer.
-    ///
-    /// ```
-    /// # use treegen::{Options, Protocol, Table, Trainer};
-    /// # let options = Options::new();
-    /// # let table = Table::read("examples/iris.arff", &options)?;
-    /// let html = Trainer::new(&table, &options)?.report(&Protocol::Split(66.0), false)?;
-    /// assert!(html.contains("96.0784%"));
-    /// # Ok::<(), treegen::Error>(())
-    /// ```
-    pub fn report(&self, protocol: &Protocol, compare_budgets: bool) -> Result<String> {
-        let progress = self.progress.part(1 + usize::from(compare_budgets));
-        let scores = self.evaluate_with(&self.learner, protocol, progress.part(2))?;
-        let model = self.fit_on(self.table, &self.learner, progress.part(4))?;
-        // A table can be large enough to score and still leave one side of a single split empty.
-        let growth = self.growth(protocol, progress.part(4)).ok();
-        let budgets = compare_budgets.then(|| self.budget_curves(protocol, progress)).transpose()?;
-
-        let mut shown_classes: Vec<_> = (0..scores.labels.len()).collect();
+impl Report<'_> {
+    pub fn html(self) -> String {
+        let Self { model, performance, growth, budgets, code } = self;
+        let mut shown_classes: Vec<_> = (0..model.schema.labels().len()).collect();
         shown_classes.sort_by(|&a, &b| model.origin.classes.of(b).total_cmp(&model.origin.classes.of(a)));
         shown_classes.truncate(MOST_CLASSES);
         shown_classes.sort_unstable();
-        let source = |lang: Lang| {
-            let mut options = self.options.clone().lang(lang);
-            options.emit.package.take_if(|_| lang != Lang::Java);
-            model.emit(&options)
-        };
+        let mut nodes_before = 0;
+        let shown_trees = model.trees().iter().take(MOST_TREES).take_while(|tree| {
+            let before = nodes_before;
+            nodes_before += tree.nodes().len();
+            before == 0 || nodes_before <= MOST_NODES_OF_A_SUM
+        });
+        let outlines: Vec<_> = shown_trees.map(|tree| Outline::new(model, tree, false)).collect();
+        let root =
+            |number: usize| if model.only_tree().is_some() { "All rows".to_owned() } else { format!("Tree {number}") };
         let page = Page {
-            picture: (model.node_count() <= MOST_NODES_DRAWN).then(|| svg::picture(&model)),
-            outline: outline(&model),
-            classes: scores
-                .labels
+            model,
+            performance: &performance,
+            shown_tree_count: outlines.len(),
+            has_counts: model.trees()[0].counts(0).is_some(),
+            picture: (outlines[0].entries.len() <= MOST_NODES_DRAWN).then(|| svg::picture(&outlines[0])),
+            outline: outlines
+                .iter()
+                .zip(1..)
+                .flat_map(|(outline, number)| lines(outline, &root(number), number == 1))
+                .collect(),
+            classes: model
+                .schema
+                .labels()
                 .iter()
                 .enumerate()
                 .map(|(class, label)| (printable(label), words::colour(class)))
                 .collect(),
-            roc: shown_classes
-                .iter()
-                .filter(|&&class| !scores.roc[class].is_empty())
-                .map(|&class| (class, roc_chart(&scores, class)))
-                .collect(),
             shown_classes,
             growth: growth.map(|growth| (growth.protocol.clone(), growth_chart(&growth))),
             budgets: budgets.map(budget_chart),
-            importance: importance(&model),
-            rules: rules::text(&model),
-            code: [("Rust", Lang::Rust), ("C", Lang::C), ("Java", Lang::Java)]
-                .map(|(name, lang)| (name, source(lang)))
-                .into(),
-            model: &model,
-            scores: &scores,
+            importance: importance(model),
+            rules: model.only_tree().map(|_| rules::text(&outlines[0])),
+            code,
         };
-        Ok(page.render().expect("the template only formats text") + "\n")
+        page.to_string() + "\n"
     }
 }
 
 impl Page<'_> {
     /// A cell of the confusion matrix, and its share of its row.
-    fn confusion(&self, actual: &usize, predicted: &usize) -> (f64, f64) {
-        let row = &self.scores.confusion[*actual];
+    fn confusion(&self, scores: &Scores, actual: &usize, predicted: &usize) -> (f64, f64) {
+        let row = &scores.confusion[*actual];
         (
             words::hundredths(row[*predicted]),
             words::hundredths(row[*predicted] / row.iter().sum::<f64>().max(f64::MIN_POSITIVE)),
         )
     }
 
+    fn roc_charts(&self, scores: &Scores) -> Vec<(usize, Chart)> {
+        self.shown_classes
+            .iter()
+            .filter(|&&class| !scores.roc[class].is_empty())
+            .map(|&class| (class, roc_chart(scores, class)))
+            .collect()
+    }
+
+    /// The anchor and title of each section that the page has.
+    fn sections(&self) -> Vec<(&'static str, &'static str)> {
+        let has_labels = matches!(self.performance, Performance::Labels(_));
+        let sections = [
+            ("tree", "Tree", true),
+            ("scores", "Scores", true),
+            ("confusion", "Confusion", has_labels),
+            ("roc", "ROC curves", has_labels),
+            ("size", "Size", self.growth.is_some()),
+            ("importance", "Importance", true),
+            ("rules", "Rules", self.rules.is_some()),
+            ("code", "Code", true),
+        ];
+        sections.into_iter().filter(|section| section.2).map(|(id, title, _)| (id, title)).collect()
+    }
+
     fn title(&self) -> String {
-        printable(&self.model.origin.table)
+        let kind = if self.model.only_tree().is_some() { "Decision tree" } else { "Sum of trees" };
+        format!("{kind} of {}", printable(&self.model.origin.table))
     }
 
     fn options(&self) -> String {
@@ -127,47 +156,38 @@ impl Page<'_> {
     }
 }
 
-fn outline(model: &Model) -> Vec<OutlineRow> {
-    let (tree, class) = (&model.tree, &model.schema.class);
-    let (parents, depths, answering) = (tree.parents(), tree.depths(), tree.answering_counts());
-    let mut by_depth = depths.clone();
+fn lines(outline: &Outline, root: &str, starts_open: bool) -> Vec<TreeLine> {
+    let mut by_depth: Vec<_> = outline.entries.iter().map(|entry| entry.depth).collect();
     by_depth.sort_unstable();
-    let first_hidden = by_depth.get(MOST_LINES_OPEN).map_or(usize::MAX, |&depth| depth.clamp(2, 12));
-    let row = |id: usize| {
-        let (node, (parent, branch)) = (&tree[id], parents[id]);
-        let (above, label) =
-            (tree[parent].split.as_ref().filter(|_| id > 0), node.split.is_none().then(|| answering[id].label()));
-        OutlineRow {
-            depth: depths[id],
-            is_split: node.split.is_some(),
-            is_open: depths[id] + 1 < first_hidden,
-            is_shown: depths[id] < first_hidden,
-            branch: above.map_or("All rows".to_owned(), |split| {
-                format!("{} {}", words::feature(model, split), words::outcome(model, split, branch))
-            }),
-            answer: label.map(|label| words::label(class, label)),
-            rows: words::rows(model, &node.counts, label),
-            counts: words::class_counts(class, &node.counts),
-            shares: svg::shares(&node.counts, 100.0),
-        }
-    };
-    (0..tree.len()).map(row).collect()
+    let first_hidden =
+        if starts_open { by_depth.get(MOST_LINES_OPEN).map_or(usize::MAX, |&depth| depth.clamp(2, 12)) } else { 1 };
+    let lines = outline.entries.iter().map(|entry| TreeLine {
+        depth: entry.depth,
+        is_split: !entry.children.is_empty(),
+        is_open: entry.depth + 1 < first_hidden,
+        is_shown: entry.depth < first_hidden,
+        branch: outline.condition(entry, true).unwrap_or(root.to_owned()),
+        answer: entry.children.is_empty().then(|| outline.title(entry)),
+        rows: outline.rows(entry),
+        counts: outline.class_counts(entry),
+        shares: outline.counts(entry).map(|counts| svg::shares(counts, 100.0)).unwrap_or_default(),
+    });
+    lines.collect()
 }
 
-/// Each tested feature's percentage of the entropy that the tree removes, largest first.
-fn importance(model: &Model) -> Vec<(String, f64)> {
-    let entropy = |id: &usize| Impurity::Entropy.of_counts(&model.tree[*id].counts);
-    let mut saved = vec![0.0; model.schema.features.len()];
-    for (id, split) in model.tree.splits() {
-        saved[split.feature] += (entropy(&id) - split.children.iter().map(entropy).sum::<f64>()).max(0.0);
-    }
-    let total = saved.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    let mut features = model.tree.tested_features();
-    features.sort_by(|&a, &b| saved[b].total_cmp(&saved[a]));
-    features
-        .into_iter()
-        .map(|feature| (printable(&model.schema.features[feature].name), 100.0 * saved[feature] / total))
-        .collect()
+/// Each row's predicted value against its actual one.
+fn values_chart(scores: &ValueScores) -> Chart {
+    const MOST_DOTS: usize = 1500;
+    let ends = scores.pairs.iter().flatten().filter(|value| value.is_finite());
+    let (least, most) = ends.fold((f64::MAX, f64::MIN), |(least, most), &value| (least.min(value), most.max(value)));
+    let dots = scores
+        .pairs
+        .iter()
+        .step_by(scores.pairs.len().div_ceil(MOST_DOTS))
+        .filter(|pair| pair.iter().all(|value| value.is_finite()));
+    Chart::new(420.0, 360.0, Axis::linear("Actual", least, most), Axis::linear("Predicted", least, most))
+        .line([[least; 2], [most; 2]], None)
+        .dots(dots.copied())
 }
 
 fn roc_chart(scores: &Scores, class: usize) -> Chart {

@@ -2,18 +2,49 @@
 
 use std::fmt;
 
-use super::words::{columns, fixed, hundredths};
+use super::words::{columns, figure, fixed, hundredths};
 use crate::error::{counted, printable, quoted};
-use crate::eval::{ClassScores, Scores};
+use crate::eval::{ClassScores, Scores, ValueScores};
 
 /// A wider confusion matrix is nearly all zeros, and is written as a list.
 const MOST_LABELS_IN_MATRIX: usize = 100;
 
 pub(super) const CLASS_HEADINGS: [&str; 6] = ["TP rate", "FP rate", "Precision", "Recall", "F-measure", "ROC area"];
 
+fn percent(share: f64) -> String {
+    if share.is_finite() { fixed(100.0 * share, 4) + "%" } else { "?".to_owned() }
+}
+
+pub(super) fn overall_of_values(scores: &ValueScores) -> Vec<(&'static str, String)> {
+    vec![
+        ("Rows", scores.row_count.to_string()),
+        ("Root mean squared error", figure(scores.rmse)),
+        ("The same for a constant answer", figure(scores.baseline)),
+        ("Mean absolute error", figure(scores.mae)),
+        ("R²", if scores.r2.is_finite() { fixed(scores.r2, 4) } else { "?".to_owned() }),
+        ("Relative absolute error", percent(scores.rae)),
+        ("Root relative squared error", percent(scores.rrse)),
+    ]
+}
+
+fn write_overall(
+    f: &mut fmt::Formatter<'_>,
+    target: &str,
+    protocol: &str,
+    overall: Vec<(&str, String)>,
+) -> fmt::Result {
+    let rows: Vec<_> = overall.into_iter().map(|(name, figure)| vec![name.to_owned(), figure]).collect();
+    write!(f, "Scores for {} from {protocol}\n\n{}", quoted(target), columns(&rows, |column| column == 0))
+}
+
+impl fmt::Display for ValueScores {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_overall(f, &self.target, &self.protocol, overall_of_values(self))
+    }
+}
+
 /// Each overall score's name and figure.
 pub(super) fn overall(scores: &Scores) -> Vec<(&'static str, String)> {
-    let percent = |share: f64| if share.is_finite() { fixed(100.0 * share, 4) + "%" } else { "?".to_owned() };
     vec![
         (
             "Correct",
@@ -25,6 +56,7 @@ pub(super) fn overall(scores: &Scores) -> Vec<(&'static str, String)> {
             },
         ),
         ("Accuracy", percent(scores.accuracy)),
+        ("Accuracy of a constant answer", percent(scores.baseline)),
         ("Kappa", fixed(scores.kappa, 4)),
         ("Mean absolute error", fixed(scores.mae, 4)),
         ("Root mean squared error", fixed(scores.rmse, 4)),
@@ -49,14 +81,8 @@ pub(super) fn by_class(scores: &Scores) -> Vec<Vec<String>> {
 
 impl fmt::Display for Scores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let overall: Vec<_> = overall(self).into_iter().map(|(name, figure)| vec![name.to_owned(), figure]).collect();
-        writeln!(
-            f,
-            "Scores for {} from {}\n\n{}",
-            quoted(&self.target),
-            self.protocol,
-            columns(&overall, |column| column == 0)
-        )?;
+        write_overall(f, &self.target, &self.protocol, overall(self))?;
+        writeln!(f)?;
 
         let mut classes = by_class(self);
         classes.insert(0, ["Class"].into_iter().chain(CLASS_HEADINGS).map(str::to_owned).collect());

@@ -3,8 +3,9 @@
 use askama::Template;
 use unicode_width::UnicodeWidthStr;
 
+use super::outline::{Entry, Outline};
 use super::{layout, words};
-use crate::tree::{Counts, Model};
+use crate::model::Counts;
 
 /// Text is set in a 12-pixel monospace font, so that its width is known without measuring it.
 const COLUMN: f64 = 7.3;
@@ -71,10 +72,11 @@ fn text_width(text: &str) -> f64 {
     (text.width() as f64 * COLUMN).ceil()
 }
 
-pub(super) fn picture(model: &Model) -> String {
-    let mut boxes = boxes(model);
+pub(super) fn picture(outline: &Outline) -> String {
+    let model = outline.model;
+    let mut boxes: Vec<_> = outline.entries.iter().map(|entry| node_box(outline, entry)).collect();
     let widths: Vec<_> = boxes.iter().map(|node| text_width(&node.outcome).max(2.0 * node.half_width)).collect();
-    let centres = layout::centres(&model.tree, &widths, 14.0);
+    let centres = layout::centres(&outline.entries, &widths, 14.0);
     let tree_width = centres.iter().zip(&widths).map(|(centre, width)| centre + width / 2.0).fold(0.0, f64::max).ceil();
     let width = tree_width.max(text_width(&" ".repeat(MOST_COLUMNS)) + 30.0);
     boxes
@@ -83,7 +85,7 @@ pub(super) fn picture(model: &Model) -> String {
         .for_each(|(node, centre)| node.x = (MARGIN + (width - tree_width) / 2.0 + centre).round());
 
     let mut edges = String::new();
-    for (id, split) in model.tree.splits() {
+    for (id, split) in outline.entries.iter().enumerate().filter(|(_, entry)| !entry.children.is_empty()) {
         let (parent, bus) = (&boxes[id], boxes[id].y + BOX_HEIGHT + 14.0);
         edges += &format!("M{} {}V{bus}", parent.x, parent.y + BOX_HEIGHT);
         edges.extend(split.children.iter().map(|&child| format!("H{0}v15m0 16v5M{0} {bus}", boxes[child].x)));
@@ -99,7 +101,7 @@ pub(super) fn picture(model: &Model) -> String {
         x += room;
         Key { x: MARGIN + x - room, y, colour: words::colour(class), text }
     };
-    let legend = model.tree[0].counts.iter().map(key).collect();
+    let legend = outline.tree.counts(0).into_iter().flat_map(Counts::iter).map(key).collect();
     Picture {
         width: width + 2.0 * MARGIN,
         height: y + MARGIN,
@@ -114,35 +116,21 @@ pub(super) fn picture(model: &Model) -> String {
         + "\n"
 }
 
-fn boxes(model: &Model) -> Vec<NodeBox> {
-    let (tree, class) = (&model.tree, &model.schema.class);
-    let (parents, depths, answering) = (tree.parents(), tree.depths(), tree.answering_counts());
-    let node_box = |id: usize| {
-        let (node, (parent, branch), label) = (&tree[id], parents[id], answering[id].label());
-        let outcome = tree[parent]
-            .split
-            .as_ref()
-            .filter(|_| id > 0)
-            .map_or(String::new(), |split| words::outcome(model, split, branch));
-        let title =
-            node.split.as_ref().map_or_else(|| words::label(class, label), |split| words::feature(model, split));
-        let tooltip = format!("{outcome}\n{title}\n{}", words::class_counts(class, &node.counts)).trim().to_owned();
-        let (title, rows) = (
-            words::shortened(&title, MOST_COLUMNS),
-            words::rows(model, &node.counts, node.split.is_none().then_some(label)),
-        );
-        let half_width = (text_width(&title).max(text_width(&rows)) / 2.0).ceil() + 10.0;
-        NodeBox {
-            x: 0.0,
-            y: MARGIN + depths[id] as f64 * LEVEL,
-            half_width,
-            is_leaf: node.split.is_none(),
-            outcome: words::shortened(&outcome, MOST_COLUMNS),
-            shares: shares(&node.counts, 2.0 * half_width - 16.0),
-            title,
-            rows,
-            tooltip,
-        }
-    };
-    (0..tree.len()).map(node_box).collect()
+fn node_box(outline: &Outline, entry: &Entry) -> NodeBox {
+    let (outcome, title) =
+        (entry.arrival.map(|arrival| outline.outcome(arrival, true)).unwrap_or_default(), outline.title(entry));
+    let tooltip = format!("{outcome}\n{title}\n{}", outline.class_counts(entry)).trim().to_owned();
+    let (title, rows) = (words::shortened(&title, MOST_COLUMNS), outline.rows(entry));
+    let half_width = (text_width(&title).max(text_width(&rows)) / 2.0).ceil() + 10.0;
+    NodeBox {
+        x: 0.0,
+        y: MARGIN + entry.depth as f64 * LEVEL,
+        half_width,
+        is_leaf: entry.children.is_empty(),
+        outcome: words::shortened(&outcome, MOST_COLUMNS),
+        shares: outline.counts(entry).map(|counts| shares(counts, 2.0 * half_width - 16.0)).unwrap_or_default(),
+        title,
+        rows,
+        tooltip,
+    }
 }

@@ -4,16 +4,21 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::data::Attribute;
 use crate::error::printable;
-use crate::tree::{Counts, Model, Split, Test};
-pub(super) use crate::tree::{amount, hundredths};
+use crate::model::{Counts, Model, Numbers, Test};
+pub(super) use crate::model::{amount, hundredths};
 
 pub(super) fn label(attribute: &Attribute, index: usize) -> String {
     printable(attribute.label(index))
 }
 
-pub(super) fn label_set(attribute: &Attribute, labels: impl ExactSizeIterator<Item = usize>, is_in: bool) -> String {
+/// The labels that are not among `listed`.
+pub(super) fn other_labels(attribute: &Attribute, listed: &[u32]) -> Vec<u32> {
+    (0..attribute.label_count() as u32).filter(|label| listed.binary_search(label).is_err()).collect()
+}
+
+pub(super) fn label_set(attribute: &Attribute, labels: &[u32], is_in: bool) -> String {
     let is_single = labels.len() == 1;
-    let labels = labels.map(|index| label(attribute, index)).collect::<Vec<_>>().join(", ");
+    let labels = labels.iter().map(|&index| label(attribute, index as usize)).collect::<Vec<_>>().join(", ");
     match (is_single, is_in) {
         (true, true) => format!("= {labels}"),
         (true, false) => format!("!= {labels}"),
@@ -28,38 +33,34 @@ pub(super) fn value(model: &Model, feature: usize, value: f64) -> String {
 }
 
 /// What follows the feature's name on a branch: `<= 0.6`, `= red`. `number` writes a threshold.
-pub(super) fn outcome_of(attribute: &Attribute, test: &Test, branch: usize, number: impl Fn(f64) -> String) -> String {
+pub(super) fn outcome(attribute: &Attribute, test: &Test, branch: usize, number: impl Fn(f64) -> String) -> String {
     match test {
         Test::AtMost(threshold) => format!("{} {}", ["<=", ">"][branch], number(*threshold)),
-        Test::EachLabel => format!("= {}", label(attribute, branch)),
-        Test::OneOf(labels) => label_set(attribute, labels.iter().map(|&label| label as usize), branch == 0),
+        Test::Below(threshold) => format!("{} {}", ["<", ">="][branch], number(*threshold)),
+        Test::IsKnown => ["is known", "is missing"][branch].to_owned(),
+        Test::OneOf(labels) => label_set(attribute, labels, branch == 0),
+        Test::EachOf(labels) if branch < labels.len() => label_set(attribute, &labels[branch..=branch], true),
+        Test::EachOf(labels) if attribute.label_count() <= labels.len() + 2 => {
+            label_set(attribute, &other_labels(attribute, labels), true)
+        }
+        Test::EachOf(_) => "is any other".to_owned(),
     }
-}
-
-pub(super) fn outcome(model: &Model, split: &Split, branch: usize) -> String {
-    outcome_of(&model.schema.features[split.feature], &split.test, branch, |threshold| {
-        value(model, split.feature, threshold)
-    })
 }
 
 pub(super) fn title(model: &Model) -> String {
     format!("Predicts {}", printable(&model.schema.class.name))
 }
 
-pub(super) fn feature(model: &Model, split: &Split) -> String {
-    printable(&model.schema.features[split.feature].name)
+/// A number to six significant digits.
+pub(super) fn figure(value: f64) -> String {
+    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+    Numbers::default().text(rounded)
 }
 
 /// A figure with this many decimals. A half goes up, as in Weka, where Rust would make it even.
 pub(super) fn fixed(figure: f64, decimals: usize) -> String {
-    let scale = crate::tree::power_of_ten(decimals as i32);
+    let scale = crate::model::power_of_ten(decimals as i32);
     format!("{:.decimals$}", (figure * scale).round() / scale + 0.0)
-}
-
-/// `47 of 48 rows` for a leaf's label, `48 rows` for a split.
-pub(super) fn rows(model: &Model, counts: &Counts, label: Option<usize>) -> String {
-    let part = label.filter(|_| !counts.is_empty()).map(|label| counts.of(label));
-    amount(part, counts.total(), model.origin.is_weighted)
 }
 
 /// `setosa: 50, virginica: 1`

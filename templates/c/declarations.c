@@ -4,81 +4,90 @@
 {%- if program.needs_f64 %}
 
 #if DBL_MANT_DIG < 53
-#error "This tree decides differently where double has 32 bits. Generate it with --number i32, or with --number f32 to learn from rounded data."
+#error "This model decides differently where double has 32 bits. Train it with --number i32, or with --number f32 to learn from rounded data."
 #endif
 {%- endif %}
+{%- if c.relies_on_nan() %}
 
-#define {{ up }}_FEATURE_COUNT {{ program.fields.len() }}
-#define {{ up }}_LABEL_COUNT {{ c.label.members.len() }}
+/* These flags let the compiler drop a NaN, even in your own code, and a missing number is NaN. */
+#if __FINITE_MATH_ONLY__ + 0{% if !c.compares_with_nan() %} && (__GNUC__ >= 13 || __clang_major__ + 0 >= 17 || defined(__apple_build_version__)){% endif %}
+#error "Add -fno-finite-math-only after -ffast-math or -Ofast, or train with --number i32."
+#elif __clang_major__ + 0 >= 18 && !defined(__apple_build_version__)
+#pragma clang diagnostic push
+#pragma clang diagnostic error "-Wnan-infinity-disabled"
+typedef char {{ p }}_needs_nan[sizeof __builtin_isnan(0.0)]; /* Drop -fno-honor-nans, or train with --number i32. */
+#pragma clang diagnostic pop
+#endif
+{%- endif %}
+{%- if program.decides_by_f64 %}
 
-/* The value of a number that is missing{% if !program.is_integer() %}: any NaN will do{% endif %}. */
-{%- if program.is_integer() %}
-#define {{ c.missing }} (-{{ c.largest_integer() }} - 1)
-{%- else %}
+/* If this fails, add -fno-single-precision-constant, or train with --number f32. */
+typedef char {{ p }}_needs_fno_single_precision_constant[sizeof 0.1 == sizeof(double) ? 1 : -1];
+{%- endif %}
+{%- for (constant, value) in program.constants if constant.public_doc().is_some() %}
+{%- if loop.first %}
+{% endif %}
+#define {{ c.constant(**constant) }} {{ value }}
+{%- endfor %}
+{%- if !program.is_minimal || program.has_numbers() || !program.arrays.is_empty() %}
+
+/* The value of a number that is missing{% if program.number.is_float() %}: any NaN will do{% endif %}. */
+{%- if program.number.is_float() %}
 #ifdef __GNUC__
-#define {{ c.missing }} __builtin_nan{% if !c.is_f64() %}f{% endif %}("")
+#define {{ up }}_MISSING __builtin_nan{% if c.number_type() == "float" %}f{% endif %}("")
 #else
 #include <math.h>
-#define {{ c.missing }} NAN
+#define {{ up }}_MISSING NAN
 #endif
+{%- else %}
+#define {{ up }}_MISSING (-{{ program.number.largest() }} - 1)
 {%- endif %}
-{%- for labels in c.all_enums() %}
+{%- endif %}
+{%- for labels in c.names.enums() %}
 
-/* The labels of `{{ labels.column }}`. */
+/* {{ labels.doc }} */
 typedef enum {
-{%- for member in labels.members %}
-    {{ member }}{% if !loop.last || !labels.missing.is_empty() %},{% endif %}
-{%- endfor %}
-{%- if !labels.missing.is_empty() %}
-    {{ labels.missing }}
-{%- endif %}
+    {{ c.members(labels) }}
 } {{ labels.name }};
 {%- endfor %}
 
-/* What the tree decides on. */
+/* What the model decides on. */
 typedef struct {
-{%- for declaration in c.field_declarations() %}
-    {{ declaration }}
+{%- for field in c.names.fields %}
+    {% if let Some(labels) = field.labels %}{{ labels.name }}{% else %}{{ c.number_type() }}{% endif %} {{ field.name }};
+    {%- if field.needs_doc %} /* {{ field.doc }} */{% endif %}
 {%- endfor %}
 } {{ p }}_features;
+{%- if !program.is_minimal %}
 
 /* An initialiser with every feature missing, to fill in. */
 #define {{ up }}_FEATURES_MISSING {{ "{" }}{{ c.all_missing() }}}
+
+/* An initialiser with the table's name for each feature, in field order. */
+#define {{ up }}_FEATURE_NAMES {{ "{" }}{{ c.feature_names() }}}
+{%- endif %}
 {%- if !defines %}
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 {%- endif %}
+{%- for function in program.functions if function.routine.is_public() %}
 
-/* Predicts `{{ c.class_name() }}`.
- * {{ program.missing_rule() }} */
-{{ public }}{{ p }}_label {{ p }}_classify(const {{ p }}_features *x);
-
-/* Writes the probability of each of the {{ up }}_LABEL_COUNT labels to `out`. */
-{{ public }}void {{ p }}_probabilities(const {{ p }}_features *x, double *out);
-
-/* From values in field order: a number in the table's units, a label's index, or NaN. */
-{{ public }}void {{ p }}_features_from_row({{ p }}_features *out, const double *row);
-{%- if program.has_batch %}
-
-/* Sets each of `count` labels to what {{ p }}_classify gives for its row, but faster. */
-{{ public }}void {{ p }}_classify_batch(const {{ p }}_features *rows, size_t count, {{ p }}_label *labels);
-{%- endif %}
-{%- if program.self_test.is_some() %}
-
-/* Checks {{ p }}_classify against the model's answers: 0, or the first row that differs, from 1. */
-{{ public }}size_t {{ p }}_self_test(void);
-{%- endif %}
+{{ c.doc(function) }}
+{{ c.prototype(function) }};
+{%- endfor %}
+{%- for labels in c.names.enums() if !program.is_minimal %}
+{%- if loop.first %}
 
 /* To and from the table's spelling. Parsing returns 1, or 0 for text that is no label. */
-{%- for labels in c.all_enums() %}
-{{ public }}const char *{{ labels.name }}_name({{ labels.name }} value);
-{{ public }}int {{ labels.name }}_parse(const char *text, {{ labels.name }} *out);
+{%- endif %}
+{{ c.public() }}const char *{{ labels.name }}_name({{ labels.name }} value);
+{{ c.public() }}int {{ labels.name }}_parse(const char *text, {{ labels.name }} *out);
 {%- endfor %}
 {%- if !defines %}
 
 #ifdef __cplusplus
 }
 #endif
-{%- endif %}
+{% endif %}

@@ -1,37 +1,89 @@
-{%- if program.has_splits() -%}
-{%- if program.is_integer() -%}
-static inline int {{ p }}_is_missing(const {{ c.number() }} *value) {
-    return *value == {{ c.missing }};
-}
-{%- else -%}
-{%- let bits_of = c.number() %}{% let test = "is_missing" %}{% include "c/is_nan.c" %}
+{%- for (float, name) in c.nan_tests() %}
+/* Looks at the bits, since -ffast-math removes every other test for NaN. */
+static inline int {{ p }}_{{ name }}(const {{ float }} *value) {
+{%- if float == "double" %}
+#if DBL_MANT_DIG == 53
+    union { double value; uint64_t bits; } number = {*value};
+    return number.bits << 1 > 0xffe0000000000000u;
+#else
 {%- endif %}
-
-{% endif -%}
-{%- if program.classify_blends() -%}
+    union { {{ float }} value; uint32_t bits; } number = {*value};
+    return (uint32_t)(number.bits << 1) > 0xff000000u;
+{%- if float == "double" %}
+#endif
+{%- endif %}
+}
+{% endfor %}
+{%- for function in program.functions if !function.routine.is_public() %}
+{%- if function.routine.is_cold() %}
 #ifdef __GNUC__
 __attribute__((cold))
 #endif
-{{ private }}{{ p }}_label {{ p }}_most_probable(const {{ p }}_features *x);
-{% endif -%}
-{%- for function in 1..bodies.len() -%}
-{{ private }}{{ p }}_label {{ p }}_subtree_{{ function }}(const {{ p }}_features *x);
-{% endfor -%}
-{%- if program.classify_blends() || bodies.len() > 1 %}
-{% endif -%}
-{%- for body in bodies -%}
-{%- if loop.first -%}
-{{ public }}{{ p }}_label {{ p }}_classify(const {{ p }}_features *x) {
-{%- if !c.classify_reads_features() %}
+{%- endif %}
+{{ c.prototype(function) }};
+{%- if loop.last %}
+{% endif %}
+{%- endfor %}
+{%- for function in nested %}
+{%- if loop.first && c.relies_on_nan() %}
+/* A number that is not exact in binary is cast, since the x87 would keep it in more bits than its type. */
+{%- endif %}
+{{ function }}
+{%- endfor %}
+{%- if !arrays.is_empty() %}
+/* On AVR the tables stay in flash. */
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+#define {{ up }}_FLASH PROGMEM
+#define {{ up }}_READ(item) __extension__({ \
+    __typeof__((__typeof__(item))0) copy; memcpy_P(&copy, &(item), sizeof copy); copy; })
+#else
+#define {{ up }}_FLASH
+#define {{ up }}_READ(item) (item)
+#endif
+{% endif %}
+{%- for (constant, value) in program.constants if constant.public_doc().is_none() %}
+#define {{ c.constant(**constant) }} {{ value }}u
+{%- if loop.last %}
+{% endif %}
+{%- endfor %}
+{%- for array in arrays %}
+{{ array }}
+{%- if loop.last %}
+{% endif %}
+{%- endfor %}
+{%- if program.has(Routine::BatchStep) %}
+static inline void {{ p }}_prefetch(const {{ p }}_features *x) {
     (void)x;
-{%- endif %}
-{%- else -%}
-{{ private }}{{ p }}_label {{ p }}_subtree_{{ loop.index0 }}(const {{ p }}_features *x) {
-{%- endif %}
-{{ body }}
+#if defined(__GNUC__) && !defined(__AVR__)
+    for (size_t byte = 0; byte < sizeof *x && byte < 256; byte += 64) __builtin_prefetch((const char *)x + byte);
+#endif
+}
+{% endif %}
+{%- for function in others %}
+{{ function }}
+{%- endfor %}
+{%- for labels in c.names.enums() if !program.is_minimal %}
+{%- if loop.first %}
+static inline int {{ p }}_same_text(const char *a, const char *b) {
+    while (*a && *a == *b) {
+        a++, b++;
+    }
+    return *a == *b;
+}
+{% endif %}
+{{ c.public() }}const char *{{ labels.name }}_name({{ labels.name }} value) {
+    static const char *const names[] = {{ "{" }}{{ c.texts(labels) }}};
+    return names[(size_t)value > {{ labels.members.len() }} ? {{ labels.members.len() }} : (size_t)value];
 }
 
-{% endfor -%}
-{% include "c/walk.c" %}
-
-{% include "c/conversions.c" %}
+{{ c.public() }}int {{ labels.name }}_parse(const char *text, {{ labels.name }} *out) {
+    for (size_t index = 0; index != {{ labels.members.len() }}; index++) {
+        if ({{ p }}_same_text(text, {{ labels.name }}_name(({{ labels.name }})index))) {
+            *out = ({{ labels.name }})index;
+            return 1;
+        }
+    }
+    return 0;
+}
+{% endfor %}

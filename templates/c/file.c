@@ -1,21 +1,15 @@
-{%- for line in program.header %}{% if !loop.first %}
-{% endif %}// {{ line }}
-{%- endfor %}
+{{ text::header(program, "//") }}
 {%- if declares %}
-
 #ifndef {{ up }}_TREEGEN_H
 #define {{ up }}_TREEGEN_H
 
 {% include "c/declarations.c" %}
-{%- else %}
-
+{%- else if let Some(header_file) = c.header_file %}
 #include "{{ header_file }}"
 {%- endif %}
 {%- if defines %}
-
 {% include "c/definitions.c" %}
 {%- endif %}
 {%- if declares %}
-
 #endif
 {%- endif %}

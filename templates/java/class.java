@@ -1,136 +1,55 @@
-{%- for line in program.header %}{% if !loop.first %}
-{% endif %}// {{ line }}
-{%- endfor %}
-{%- if let Some(package) = package %}
-
-package {{ package }};
-{%- endif %}
-
-/** A decision tree. {{ java.class_doc() }} */
-public final class {{ name }} {
-    /** The number of fields in {@link Features}. */
-    public static final int FEATURE_COUNT = {{ program.fields.len() }};
-    /** The number of constants of {@link Label}. */
-    public static final int LABEL_COUNT = {{ java.label.constants.len() }};
-{%- if program.is_integer() %}
-    /** The value of a number that is missing. */
-    public static final {{ java.number() }} MISSING = {{ java.boxed_number() }}.MIN_VALUE;
-{%- endif %}
-
-    private {{ name }}() {}
-
-    /**
-     * {{ java.class_doc() }}
-     * {{ program.missing_rule() }}
-     */
-    public static Label classify(Features x) {
-{%- if let Some((_, body)) = parts[0].first() %}
-{{ body }}
-{%- else %}
-        return Tables.walk(x);
-{%- endif %}
-    }
-
-    /** The probability of each {@link Label}, by its ordinal. */
-    public static double[] probabilities(Features x) {
-        return Tables.probabilities(x{% if program.laplace %}, 1{% endif %});
-    }
-
-    /**
-     * For callers of a class from Weka's {@code toSource}. The row has a slot for each column of the
-     * table: a String for a label, any Number, or null for missing. Returns the label's index, or
-     * NaN where the row's path tests a label that was never declared.
-     */
-    public static double classify(Object[] row) {
-        Features x = new Features();
-{%- for line in from_objects.lines %}
-        {{ line }}
-{%- endfor %}
-{%- if program.tables.tests_labels() %}
-        if (Tables.testsUndeclared(row, Tables.tested(x), 0)) {
-            return Double.NaN;
-        }
-{%- endif %}
-        return classify(x).ordinal();
-    }
-{%- if program.has_batch %}
-
-    /** Sets each label to what {@link #classify(Features)} gives for its row, but faster. */
-    public static void classifyBatch(Features[] rows, Label[] labels) {
-        if (rows.length != labels.length) {
-            throw new IllegalArgumentException("rows and labels differ in length");
-        }
-{%- if program.has_splits() %}
-        Tables.classifyBatch(rows, labels);
-{%- else %}
-        for (int row = 0; row < rows.length; row++) {
-            labels[row] = classify(rows[row]);
-        }
-{%- endif %}
-    }
-{%- endif %}
-{%- if let Some(rows) = program.self_test %}
-
-    /** Checks {@link #classify(Features)} against the model's answers: 0, or the first row that differs, from 1. */
-    public static int selfTest() {
-        for (int row = 0; row < {{ rows.count }}; row++) {
-            if (classify(Tables.testRow(row)).ordinal() != Tables.TEST_LABEL[row]) {
-                return row + 1;
-            }
-        }
-        return 0;
-    }
-{%- endif %}
-
-{% include "java/types.java" %}
-{%- for (function, body) in self.later_functions() %}
-
-    static Label subtree{{ function }}(Features x) {
-{{ body }}
-    }
-{%- endfor %}
-{%- for part in parts.iter().skip(1) %}
-
-    private static final class Part{{ loop.index }} {
-{%- for (function, body) in part %}
-{%- if !loop.first %}
+{{ text::header(program, "//") }}
+{%- if limits::needs_new_javac(program) -%}
+// An enum here is too long for javac 8. Compile it with javac 17 or later; --release 8 still works.
 {% endif %}
-        static Label subtree{{ function }}(Features x) {
-{{ body }}
-        }
-{%- endfor %}
-    }
-{%- endfor %}
-{%- if program.classify_blends() %}
-
-    /** The first label, unless a later one is clearly more probable. */
-    static Label mostProbable(Features x) {
-        double[] sums = Tables.probabilities(x{% if program.laplace %}, 0{% endif %});
-        int best = 0;
-        for (int label = 1; label < LABEL_COUNT; label++) {
-            if (sums[label] - sums[best] > 1e-6) {
-                best = label;
-            }
-        }
-        return Label.all[best];
-    }
+{%- if let Some(package) = unit.package %}
+package {{ package }};
+{% endif %}
+/** {{ self::javadoc(text::paragraph(program.functions[0].doc[0].as_str()).as_str()) }} */
+public final class {{ unit.name }} {
+{%- for (constant, value) in program.constants %}
+{%- if let Some(doc) = constant.public_doc() %}
+    /** {{ doc }} */
+    public static final int {{ java.constant(**constant) }} = {{ value }};
+{%- else %}
+    private static final int {{ java.constant(**constant) }} = {{ value }};
 {%- endif %}
-{%- for (signature, lines) in from_objects.methods %}
-
-    private static void {{ signature }} {
-{%- for line in lines %}
-        {{ line }}
 {%- endfor %}
-    }
-{%- endfor %}
-{%- if program.tables.tests_numbers() %}
+{%- if !program.is_minimal %}
+    /** The table's name for each feature, in field order. */
+    public static final java.util.List<String> FEATURE_NAMES =
+        java.util.Collections.unmodifiableList(java.util.Arrays.asList({{ tables.feature_names }}));
+{%- endif %}
+{%- if !program.number.is_float() %}
+    /** The value of a number that is missing. */
+    public static final {{ java.number_type() }} MISSING = {{ syntax::boxed_name(*program.number) }}.MIN_VALUE;
+{%- endif %}
 
-    private static double number(Object cell) {
+    private {{ unit.name }}() {}
+{% for function in public %}
+{{ function }}
+{%- endfor %}
+{% include "java/types.java" %}
+{% for function in private %}
+{{ function }}
+{%- endfor %}
+{%- if !program.is_minimal %}
+{%- let (numeric_slots, tested_labels) = java.tested_labels() %}
+{%- if program.has(Routine::ClassifyCells) && !program.slots.is_empty() %}
+    /** A cell as a number: a label's index, NaN if it is missing, or -1 for a label that was never declared. */
+    private static double readCell(Object[] cells, int column, int slot) {
+        Object cell = cells[column];
+{%- if !tested_labels.is_empty() %}
+        if (cell != null{% if numeric_slots > 0 %} && slot >= {{ numeric_slots }}{% endif %}) {
+            Enum<?> label = find(Tables.TESTED_LABELS[slot{% if numeric_slots > 0 %} - {{ numeric_slots }}{% endif %}], cell);
+            return label == null ? -1 : label.ordinal();
+        }
+{%- endif %}
         return cell == null ? Double.NaN : ((Number) cell).doubleValue();
     }
-{%- endif %}
-
-    static <T> T find(T[] labels, Object text) {
+{% endif %}
+{%- if java.names.enums().next().is_some() %}
+    private static <T> T find(T[] labels, Object text) {
         for (T label : labels) {
             if (label.toString().equals(text)) {
                 return label;
@@ -139,27 +58,49 @@ public final class {{ name }} {
         return null;
     }
 
-    static <T> T require(T[] labels, String text) {
+    private static <T> T require(T[] labels, String text) {
         T label = find(labels, text);
         if (label == null) {
             throw new IllegalArgumentException("unknown label: " + text);
         }
         return label;
     }
+{% endif %}
 {%- if program.has_nominals() %}
-
-    static <T> T labelAt(T[] labels, double index) {
-        return index >= 0 && index < labels.length && index == (int) index ? labels[(int) index] : null;
+    private static <T> T labelAt(T[] labels, int index) {
+        return index < labels.length ? labels[index] : null;
     }
+{% endif %}
 {%- endif %}
-{%- if program.is_integer() && program.has_numbers() %}
+{%- for part in parts %}
+    private static final class Part{{ loop.index }} {
+{%- for function in part %}
+{{ function }}
+{%- endfor -%}
+{{ "    }" }}
+{% endfor %}
+{%- if !tables.arrays.is_empty() %}
+    /** The model as arrays, which are made when they are first needed. */
+    private static final class Tables {
+{%- for array in tables.arrays %}
+        {{ array }}
+{%- endfor %}
+{%- if program.has(Routine::TestsUndeclared) %}
+        /** The labels of each tested feature that has them. */
+        private static final Enum<?>[][] TESTED_LABELS = {{ "{" }}{{ text::list(java.tested_labels().1.clone(), "        ") }}};
+{%- endif %}
+{%- for (item_type, parser) in tables.parsers %}
 
-    /** The nearest integer, saturating short of {@link #MISSING}. */
-    static {{ java.number() }} rounded(double value) {
-        long nearest = Math.min(Math.round(Math.abs(value)), {{ java.boxed_number() }}.MAX_VALUE);
-        return Double.isNaN(value) ? MISSING : ({{ java.number() }}) (value < 0 ? -nearest : nearest);
+        /** Array literals this long would overflow the class's initialiser. */
+        private static {{ item_type }}[] {{ item_type }}s(String... text) {
+            java.util.StringTokenizer words = new java.util.StringTokenizer(String.join("", text));
+            {{ item_type }}[] items = new {{ item_type }}[words.countTokens()];
+            for (int at = 0; at < items.length; at++) {
+                items[at] = {{ parser }}(words.nextToken());
+            }
+            return items;
+        }
+{%- endfor %}
     }
-{%- endif %}
-
-{% include "java/tables.java" %}
+{% endif -%}
 }

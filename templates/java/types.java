@@ -1,52 +1,40 @@
-    /** What the tree decides on. Every field starts out missing. */
+    /** What the model decides on. Every field starts out missing. */
     public static final class Features {
-{%- for (doc, declaration) in java.field_declarations(clear.methods.is_empty()) %}
-{%- if let Some(doc) = doc %}
-        /** {{ doc }} */
+{%- let sets_each_field = !program.has(Routine::Clear) %}
+{%- for field in java.names.fields %}
+{%- if field.needs_doc %}
+        /** {{ self::javadoc(field.doc.as_str()) }} */
 {%- endif %}
-        public {{ declaration }};
+{%- if let Some(labels) = field.labels %}
+        public {{ labels.name }} {{ field.name }};
+{%- else %}
+        public {{ java.number_type() }} {{ field.name }}{% if sets_each_field %} = {{ java.missing() }}{% endif %};
+{%- endif %}
 {%- endfor %}
-{%- if !clear.methods.is_empty() %}
+{%- if !sets_each_field %}
 
         public Features() {
-            Features x = this;
-{%- for line in clear.lines %}
-            {{ line }}
-{%- endfor %}
+            setAllMissing(this);
         }
 {%- endif %}
+{% for function in from_row %}
+{{ function }}
+{%- endfor -%}
+{{ "    }" }}
+{%- for labels in java.names.enums() %}
 
-        /** From values in field order: a number in the table's units, a label's index, or NaN. */
-        public static Features fromRow(double[] row) {
-            if (row.length != FEATURE_COUNT) {
-                throw new IllegalArgumentException("expected " + FEATURE_COUNT + " values, not " + row.length);
-            }
-            Features x = new Features();
-{%- for line in from_row.lines %}
-            {{ line }}
-{%- endfor %}
-            return x;
-        }
-{%- for (signature, lines) in clear.methods.iter().chain(from_row.methods.iter()) %}
-
-        private static void {{ signature }} {
-{%- for line in lines %}
-            {{ line }}
-{%- endfor %}
-        }
-{%- endfor %}
-    }
-{%- for labels in java.all_enums() %}
-
-    /** {{ labels.doc }} */
+    /** {{ self::javadoc(labels.doc.as_str()) }} */
     public enum {{ labels.name }} {
-{%- for (constant, text) in labels.constants %}
-        {{ constant }}({{ text }}){% if loop.last %};{% else %},{% endif %}
+{%- for member in labels.members %}
+        {{ member }}{% if !program.is_minimal %}({{ literals::java_string(labels.texts[loop.index0].as_str()) }}){% endif %}{% if loop.last %};{% else %},{% endif %}
 {%- else %}
         ;
 {%- endfor %}
+{%- if !program.is_minimal || (labels.name == "Label" && program.looks_up_labels()) %}
 
-        static final {{ labels.name }}[] all = values();
+        private static final {{ labels.name }}[] all = values();
+{%- endif %}
+{%- if !program.is_minimal %}
         private final String text;
 
         {{ labels.name }}(String text) {
@@ -62,5 +50,6 @@
         public String toString() {
             return text;
         }
+{%- endif %}
     }
 {%- endfor %}

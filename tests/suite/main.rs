@@ -1,6 +1,7 @@
 //! treegen as its users meet it: the command and the public library.
 
 mod arff;
+mod builder;
 mod columns;
 mod command;
 mod compact;
@@ -9,6 +10,7 @@ mod delimited;
 mod dialects;
 mod evaluation;
 mod examples;
+mod j48_flags;
 mod learners;
 mod numbers;
 mod output;

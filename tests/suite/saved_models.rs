@@ -5,16 +5,43 @@ use treegen::Model;
 
 use crate::support::{folder, options, run, run_in};
 
-/// Saved by format version 1. It must open for good, so it is never written again.
+/// One model, as each format version saved it. They must open for good, so they are never written again.
 const VERSION_1: &str = include_str!("../models/version-1.json");
+const VERSION_2: &str = include_str!("../models/version-2.json");
 
 #[test]
-fn a_file_of_version_1_opens_whole() {
-    let model = Model::from_json(VERSION_1).unwrap();
-    assert_eq!(model.to_json(), VERSION_1);
-    let rows = "clay,drift,fired\nred,\"0,25\",02/01/2024\nbuff,0,04/01/2024\ngrey,-,20/03/2024\n";
-    let dir = folder(&[("model.json", VERSION_1), ("rows.csv", rows)]);
-    assert_eq!(run_in(&dir, "predict model.json rows.csv").ok(), "result\nsound\ncracked\nwarped\n");
+fn a_file_of_every_version_opens_whole() {
+    for saved in [VERSION_1, VERSION_2] {
+        assert_eq!(Model::from_json(saved).unwrap().to_json(), VERSION_2);
+        let rows = "clay,drift,fired\nred,\"0,25\",02/01/2024\nbuff,0,04/01/2024\ngrey,-,20/03/2024\n";
+        let dir = folder(&[("model.json", saved), ("rows.csv", rows)]);
+        assert_eq!(run_in(&dir, "predict model.json rows.csv").ok(), "result\nsound\ncracked\nwarped\n");
+    }
+}
+
+#[test]
+fn version_1_with_empty_branches_gives_the_same_tree_and_code() {
+    let dir = folder(&[("doors.json", include_str!("../models/version-1-empty-branches.json")), ("doors.arff", DOORS)]);
+    for command in ["show", "--lang c", "train"] {
+        let [saved, learned] = ["doors.json", "doors.arff"].map(|file| run_in(&dir, &format!("{command} {file}")).ok());
+        assert_eq!(saved, learned);
+    }
+}
+
+const DOORS: &str = "@relation r\n@attribute wood {ash,elm,oak,yew,fir}\n@attribute c {x,y}\n@data\nelm,x\nelm,x\nyew,y\nyew,y\nyew,y\n";
+
+#[test]
+fn damage_to_version_1_is_refused() {
+    for (good, bad) in [
+        ("[1,8]", "[0,8]"),
+        ("[1,8]", "[1,99]"),
+        ("\"feature\": 1", "\"feature\": 9"),
+        ("{\"one_of\": [0]}", "\"each_label\""),
+        ("[[2,4.0]]}]", "[[7,4.0]]}]"),
+    ] {
+        assert!(VERSION_1.contains(good), "{good}");
+        assert!(Model::from_json(&VERSION_1.replacen(good, bad, 1)).is_err(), "{bad}");
+    }
 }
 
 #[test]
@@ -48,7 +75,7 @@ fn every_number_reads_back_exactly() {
 fn damage_is_refused() {
     let saved = run("train examples/iris.arff").ok();
     for (good, bad, words) in [
-        ("\"version\": 1", "\"version\": 2", "newer"),
+        ("\"version\": 2", "\"version\": 3", "newer"),
         ("\"children\": [1,2]", "\"children\": [0,2]", "cycle"),
         ("\"children\": [1,2]", "\"children\": [1,99]", "out of range"),
         ("\"children\": [1,2]", "\"children\": [1,1]", "two parents"),
@@ -57,7 +84,9 @@ fn damage_is_refused() {
         ("[[0,50.0]]", "[[0,-1]]", "finite number"),
         ("[[0,50.0]]", "[[0,1e999]]", "out of range"),
         ("[[0,50.0]]", "[[0,null]]", "model.json:"),
-        ("{\"at_most\": 0.6}", "\"each_label\"", "does not suit"),
+        ("{\"at_most\": 0.6}", "{\"one_of\": [0]}", "does not suit"),
+        ("[50.0,100.0]", "[50.0]", "weight"),
+        ("\"divisor\": 1.0", "\"divisor\": 0.0", "divisor"),
         ("\n}", "", "model.json:"),
     ] {
         assert!(saved.contains(good), "{good}");

@@ -46,7 +46,7 @@ pub struct Builder {
 
 macro_rules! setters {
     ($($stage:ident $part:ident: $Part:ident {
-        $(#[doc = $help:literal] $name:ident $(-$short:literal)? $(<$placeholder:ident>)?: $form:ident $(($type:ty))?;)*
+        $(#[doc = $help:literal] $name:ident $(-$short:literal)? $(<$placeholder:ident>)? $([$($tag:ident),*])?: $form:ident $(($type:ty))?;)*
     })*) => {
         impl Builder {
             $($(treegen::option_setter! { #[doc = $help] $name $form $(($type))? => |this, value| {
@@ -110,11 +110,11 @@ impl Builder {
         std::fs::create_dir_all(&out_dir)
             .map_err(|error| Error::data(format!("cannot create {}: {error}", out_dir.display())))?;
         for (table, shown) in tables.iter().zip(&self.tables) {
-            let input = Input::open(table, &options)?;
+            let input = Input::open_for_use(table, &options, &|_| {})?;
             for note in input.notes().iter().cloned().chain(input.code_note()).filter(|_| !options.is_quiet()) {
                 tell_cargo("warning", &format!("{}: {note}", shown.display()));
             }
-            let path = out_dir.join(self.output.clone().unwrap_or_else(|| default_file(&input, &options)));
+            let path = out_dir.join(self.output.clone().unwrap_or_else(|| options.default_file(input.stem()).into()));
             claim(&path, table)?;
             let mut files = input.model().emit_files(&options, path)?;
             files.retain(|file| !file.is_up_to_date());
@@ -126,16 +126,6 @@ impl Builder {
 
 fn tell_cargo(key: &str, text: &str) {
     println!("cargo::{key}={}", text.replace(['\n', '\r'], " "));
-}
-
-fn default_file(input: &Input, options: &Options) -> PathBuf {
-    let name = options.given_name().unwrap_or(input.stem());
-    match options.lang_for("") {
-        Lang::Rust => format!("{name}.rs"),
-        Lang::C => format!("{name}.h"),
-        Lang::Java => format!("{}.java", options.unit_name(Lang::Java, input.stem())),
-    }
-    .into()
 }
 
 /// Refuses to let one table's tree replace another's.

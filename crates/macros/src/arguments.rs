@@ -5,7 +5,8 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Ident, Lit, LitStr, Token, Visibility};
-use treegen::{Arity, Lang, Options};
+use treegen::front_end::Arity;
+use treegen::{Lang, Options};
 
 pub struct Arguments {
     pub path: LitStr,

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use treegen::{Error, Input, Model, Options, Result, Table, Trainer};
 
+use crate::flags::RowsFlags;
+
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
 const STEPS: u64 = 1 << 40;
@@ -71,7 +73,16 @@ impl<'a> Console<'a> {
 
     /// A saved model, or a table with the model learned from it.
     pub fn open(&self, path: &Path) -> Result<Input> {
-        let input = self.with_progress(|listener| Input::open_with_progress(path, self.options, listener))?;
+        self.announce(self.with_progress(|listener| Input::open_for_use(path, self.options, listener)))
+    }
+
+    /// The same, with everything that a saved model holds.
+    pub fn open_to_save(&self, path: &Path) -> Result<Input> {
+        self.announce(self.with_progress(|listener| Input::open_with_progress(path, self.options, listener)))
+    }
+
+    fn announce(&self, opened: Result<Input>) -> Result<Input> {
+        let input = opened.map_err(RowsFlags::redirect)?;
         self.notes(input.notes());
         if self.is_watched {
             tell(&input.model().summary());
@@ -82,8 +93,11 @@ impl<'a> Console<'a> {
     /// Reads a table and hands `work` a trainer for it.
     pub fn train<T>(&self, path: &Path, work: impl FnOnce(Trainer) -> Result<T>) -> Result<T> {
         self.options.check()?;
-        let table = Table::read(path, self.options)?;
-        let trainer = Trainer::new(&table, self.options)?;
+        self.train_on(&Table::read(path, self.options)?, work)
+    }
+
+    pub fn train_on<T>(&self, table: &Table, work: impl FnOnce(Trainer) -> Result<T>) -> Result<T> {
+        let trainer = Trainer::new(table, self.options)?;
         self.notes(trainer.notes());
         if self.is_watched {
             tell(&table.summary());

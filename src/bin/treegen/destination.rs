@@ -26,7 +26,7 @@ impl Destination {
 
     /// Which of the `offered` formats to write; the first is the default.
     pub fn format<'a>(&self, asked: Option<&'a str>, offered: &[&'a str]) -> Result<&'a str> {
-        treegen::output_format(self.file().unwrap_or(Path::new("")), asked, offered)
+        treegen::front_end::output_format(self.file().unwrap_or(Path::new("")), asked, offered)
     }
 
     /// `inputs`, and a validation file in `options`, are never overwritten.
@@ -62,7 +62,7 @@ fn guarded(inputs: &[&Path], options: &Options, write: impl FnOnce(&[&Path]) -> 
     const INTERRUPTED: i32 = 130;
     // It fails where the caller has the signals ignored, as `nohup` does, and then they stay so.
     let _ = ctrlc::try_set_handler(|| {
-        treegen::discard_unfinished_files();
+        treegen::front_end::discard_unfinished_files();
         std::process::exit(INTERRUPTED);
     });
     let validation = options.clone().anchor_validation(Path::new(""));

@@ -35,6 +35,14 @@ pub fn run(
         let input = console.open(&data)?;
         let rows = rows_flags.read(|options| input.model().read_labelled_rows(test, options))?;
         console.notes(rows.notes());
+        if input.model().predicts_value() {
+            let scores = input.model().score_values(&rows)?;
+            return destination.send(
+                if is_json { scores.to_json() } else { scores.to_string() },
+                &protocol.files(&data),
+                &options,
+            );
+        }
         input.model().score(&rows)?
     } else {
         console.train(&data, |trainer| trainer.evaluate(&protocol.within_table()))?

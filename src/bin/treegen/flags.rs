@@ -2,32 +2,21 @@
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use treegen::{Arity, OptionSpec, Options, Stage, Table};
+use treegen::front_end::{Arity, OptionSpec, Stage, Tag};
+use treegen::{Options, Table};
 
 /// Every option. Help shows those about source code only where `WRITES_CODE`.
 pub struct Flags<const WRITES_CODE: bool>(pub Options);
 
-fn argument(spec: &OptionSpec, writes_code: bool) -> Arg {
-    let heading = match spec.stage {
-        Stage::Read => "Reading",
-        Stage::Learn => "Learning",
-        Stage::Emit => "Output",
-    };
-    let is_idle = spec.stage == Stage::Emit && !writes_code && !matches!(spec.name, "missing" | "quiet");
-    let flag = Arg::new(spec.name)
-        .long(spec.flag())
-        .short(spec.short)
-        .help(spec.help.trim_end_matches('.'))
-        .help_heading(heading)
-        .hide(is_idle);
+fn argument(spec: &OptionSpec, prefix: &str) -> Arg {
+    let name = format!("{prefix}{}", spec.flag());
+    let flag = Arg::new(&name).long(&name).help(spec.help.trim_end_matches('.'));
     let valued = |flag: Arg| {
-        flag.value_name(spec.placeholder).allow_negative_numbers(true).allow_hyphen_values(spec.name == "na")
+        flag.value_name(spec.placeholder).allow_negative_numbers(true).allow_hyphen_values(spec.placeholder == "TEXT")
     };
     let flag = match spec.arity {
-        Arity::Switch => {
-            flag.action(ArgAction::Set).num_args(0).default_missing_value("true").overrides_with(spec.name)
-        }
-        Arity::One => valued(flag).overrides_with(spec.name),
+        Arity::Switch => flag.action(ArgAction::Set).num_args(0).default_missing_value("true").overrides_with(&name),
+        Arity::One => valued(flag).overrides_with(&name),
         Arity::Optional => valued(flag).num_args(0..=1).require_equals(true).default_missing_value("true"),
         Arity::Many => valued(flag).action(ArgAction::Append),
     };
@@ -40,7 +29,15 @@ fn argument(spec: &OptionSpec, writes_code: bool) -> Arg {
 
 impl<const WRITES_CODE: bool> Args for Flags<WRITES_CODE> {
     fn augment_args(command: Command) -> Command {
-        command.args(Options::SPECS.iter().map(|spec| argument(spec, WRITES_CODE)))
+        command.args(Options::SPECS.iter().map(|spec| {
+            let heading = match spec.stage {
+                Stage::Read => "Reading",
+                Stage::Learn => "Learning",
+                Stage::Emit => "Output",
+            };
+            let is_idle = spec.stage == Stage::Emit && !WRITES_CODE && !spec.has(Tag::EveryCommand);
+            argument(spec, "").short(spec.short).help_heading(heading).hide(is_idle)
+        }))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -50,75 +47,77 @@ impl<const WRITES_CODE: bool> Args for Flags<WRITES_CODE> {
 
 impl<const WRITES_CODE: bool> FromArgMatches for Flags<WRITES_CODE> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut flags = Self(Options::new());
-        flags.update_from_arg_matches(matches)?;
-        Ok(flags)
+        options(matches, Options::SPECS.iter(), "").map(Self)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        for spec in Options::SPECS {
-            for text in matches.get_many::<String>(spec.name).into_iter().flatten() {
-                self.0
-                    .set(spec.name, text)
-                    .map_err(|error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, error))?;
-            }
-        }
-        Ok(())
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
     }
 }
 
+fn options<'a>(
+    matches: &ArgMatches,
+    specs: impl Iterator<Item = &'a OptionSpec>,
+    prefix: &str,
+) -> Result<Options, clap::Error> {
+    let mut options = Options::new();
+    for spec in specs {
+        for text in matches.get_many::<String>(&format!("{prefix}{}", spec.flag())).into_iter().flatten() {
+            options
+                .set(spec.name, text)
+                .map_err(|error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, error))?;
+        }
+    }
+    Ok(options)
+}
+
 /// How a second file is saved, where that differs from the training table and cannot be told.
-#[derive(Args)]
-#[command(next_help_heading = "Reading the second file")]
-pub struct RowsFlags {
-    /// Its sheet
-    #[arg(long, value_name = "SHEET")]
-    rows_sheet: Option<String>,
-    /// Its encoding (default: the training table's)
-    #[arg(long, value_name = "NAME")]
-    rows_encoding: Option<String>,
-    /// Its delimiter
-    #[arg(long, value_name = "CHAR")]
-    rows_delimiter: Option<String>,
-    /// Its decimal mark
-    #[arg(long, value_name = "MARK", value_parser = ["point", "comma"])]
-    rows_decimal: Option<String>,
-    /// Its first row names the columns
-    #[arg(long)]
-    rows_header: bool,
-    /// Its first row is data
-    #[arg(long)]
-    rows_no_header: bool,
-    /// Its lines to pass over. Repeat for more
-    #[arg(long, value_name = "LINES")]
-    rows_skip_lines: Vec<String>,
+pub struct RowsFlags(Options);
+
+const ROWS_PREFIX: &str = "rows-";
+
+fn per_file() -> impl Iterator<Item = &'static OptionSpec> {
+    Options::SPECS.iter().filter(|spec| spec.has(Tag::PerFile))
+}
+
+impl Args for RowsFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(per_file().map(|spec| argument(spec, ROWS_PREFIX).help_heading("Reading the second file")))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for RowsFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        options(matches, per_file(), ROWS_PREFIX).map(Self)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
 }
 
 impl RowsFlags {
     /// Reads the second file. A hint about a flag for the table is turned into the flag for this file.
     pub fn read(&self, read: impl FnOnce(&Options) -> treegen::Result<Table>) -> treegen::Result<Table> {
-        read(&self.options()?).map_err(|error| {
-            let Some(hint) = error.hint() else { return error };
-            let flags = ["sheet", "encoding", "delimiter", "decimal", "header", "no-header", "skip-lines"];
-            let hint = flags
-                .iter()
-                .fold(hint.to_owned(), |hint, flag| hint.replace(&format!("`--{flag}"), &format!("`--rows-{flag}")));
-            error.help(hint)
+        read(&self.0).map_err(|error| {
+            let Some(hint) = error.hint().map(str::to_owned) else { return error };
+            error.help(
+                per_file()
+                    .map(OptionSpec::flag)
+                    .fold(hint, |hint, flag| hint.replace(&format!("`--{flag}"), &format!("`--{ROWS_PREFIX}{flag}"))),
+            )
         })
     }
 
-    fn options(&self) -> treegen::Result<Options> {
-        let mut options = Options::new().header(self.rows_header).no_header(self.rows_no_header);
-        let given = [
-            ("sheet", &self.rows_sheet),
-            ("encoding", &self.rows_encoding),
-            ("delimiter", &self.rows_delimiter),
-            ("decimal", &self.rows_decimal),
-        ];
-        given
-            .into_iter()
-            .filter_map(|(name, text)| Some((name, text.as_ref()?)))
-            .try_for_each(|(name, text)| options.set(name, text))?;
-        Ok(self.rows_skip_lines.iter().fold(options, Options::skip_lines))
+    /// Where a saved model refused a flag that describes a file, names the one for the second file.
+    pub fn redirect(error: treegen::Error) -> treegen::Error {
+        match per_file().find(|spec| error.message().starts_with(&format!("`--{}` cannot change", spec.flag()))) {
+            Some(spec) => error.help(format!("for a file of rows, say `--{ROWS_PREFIX}{}`", spec.flag())),
+            None => error,
+        }
     }
 }

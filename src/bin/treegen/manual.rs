@@ -22,7 +22,9 @@ pub fn page(command: Command) -> Result<()> {
         main.render_description_section(roff)?;
         main.render_options_section(roff)?;
         for subcommand in command.get_subcommands() {
-            let own = subcommand.get_arguments().filter(|argument| Options::spec(argument.get_id().as_str()).is_err());
+            let own = subcommand
+                .get_arguments()
+                .filter(|argument| Options::spec(&argument.get_id().as_str().replace('-', "_")).is_err());
             let own = own.map(|argument| argument.clone().help_heading(None));
             let (name, about) =
                 (format!("treegen {}", subcommand.get_name()), subcommand.get_about().cloned().unwrap_or_default());

@@ -16,13 +16,16 @@ pub struct Arguments {
     /// How to show it (default: what the output's extension says, else text)
     #[arg(long, value_enum)]
     format: Option<TreeFormat>,
+    /// Which tree of a sum to show, from 1 (default: a summary of them all)
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    tree: Option<u32>,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
     flags: Flags<false>,
 }
 
-pub fn run(Arguments { input, format, destination, flags: Flags(options) }: Arguments) -> Result<()> {
+pub fn run(Arguments { input, format, tree, destination, flags: Flags(options) }: Arguments) -> Result<()> {
     let names: Vec<_> = TreeFormat::value_variants().iter().filter_map(ValueEnum::to_possible_value).collect();
     let names: Vec<_> = names.iter().map(|name| name.get_name()).collect();
     let name = destination.format(format.map(|format| names[format as usize]), &names)?;
@@ -32,5 +35,7 @@ pub fn run(Arguments { input, format, destination, flags: Flags(options) }: Argu
     if format == TreeFormat::Matrix {
         console.name_the_class(opened.model());
     }
-    destination.send(opened.model().show(format)?, &[&input], &options)
+    let text =
+        tree.map_or_else(|| opened.model().show(format), |tree| opened.model().show_tree(tree as usize - 1, format))?;
+    destination.send(text, &[&input], &options)
 }

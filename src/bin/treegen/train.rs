@@ -20,5 +20,5 @@ pub struct Arguments {
 
 pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -> Result<()> {
     destination.format(None, &["json"])?;
-    destination.send(Console::new(&options).open(&input)?.to_json(), &[&input], &options)
+    destination.send(Console::new(&options).open_to_save(&input)?.to_json(), &[&input], &options)
 }

@@ -1,203 +1,219 @@
 //! C99 that also compiles as C++, with no heap and nothing to link.
 
-mod spelling;
+mod names;
+mod syntax;
+
+use std::path::Path;
+use std::process::Command;
 
 use askama::Template;
 use rayon::prelude::*;
 
-use super::program::{Array, Element, Program};
-use super::{literals, statements, text};
+use super::identifiers::{Enum, Identifiers};
+use super::names::{Case, name_in};
+use super::printer::print;
+use super::syntax::Syntax;
+use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::error::{Error, Result, quoted};
-use crate::options::Number;
-use spelling::{C, Enum};
+use crate::lower::{Array, Expr, Function, Program, Routine, Scalar, Table, Target};
+use syntax::scalar_name;
+
+pub(super) const BACKEND: Backend = Backend {
+    title: "C",
+    extensions: &["h", "c", "cc", "cpp", "cxx", "hh", "hpp", "hxx", "ino"],
+    // Under -ffast-math a comparison with NaN may give anything.
+    target: Target {
+        has_out_parameters: true,
+        missing_compares_false: false,
+        has_exp: false,
+        has_prefetch: true,
+        ..Target::COMPILED
+    },
+    own_options: &[],
+    unit_name: |name, _| name_in(Case::Snake, name),
+    names_file_after_unit: false,
+    write,
+    compiler: ["CC", "cc"],
+    compiler_flags: ["CFLAGS", "-O1"],
+    harness,
+};
 
 /// The longest string that C99 promises.
-const LONGEST_LABEL: usize = 4095;
+const LONGEST_STRING: usize = 4095;
+
+struct C<'a> {
+    program: &'a Program,
+    names: Identifiers<'a>,
+    /// The prefix in lower and upper case.
+    p: &'a str,
+    up: String,
+    /// The name of the header beside a `.c` file. Without one, a single header holds everything.
+    header_file: Option<String>,
+}
 
 #[derive(Template)]
 #[template(path = "c/file.c", escape = "none")]
 struct File<'a> {
     c: &'a C<'a>,
-    program: &'a Program<'a>,
-    /// The prefix in lower and upper case.
+    program: &'a Program,
     p: &'a str,
     up: &'a str,
     /// Which of the declarations and the definitions go in this file.
     declares: bool,
     defines: bool,
-    header_file: &'a str,
-    /// What stands before a public and a private function.
-    public: &'a str,
-    private: &'a str,
-    bodies: &'a [String],
+    /// The functions that read like the trees, and the others, which come after the tables.
+    nested: &'a [String],
+    others: &'a [String],
     arrays: &'a [String],
 }
 
-pub(super) fn write(program: &Program, name: &str, header_file: Option<&str>) -> Result<(String, Option<String>)> {
-    let mut attributes = program.fields.iter().map(|field| field.attribute).chain([program.class]);
-    if let Some(attribute) = attributes
-        .find(|attribute| attribute.labels().unwrap_or_default().iter().any(|label| label.len() > LONGEST_LABEL))
-    {
+fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
+    let is_too_long = |attribute: &&crate::data::Attribute| {
+        attribute.labels().unwrap_or_default().iter().any(|label| label.len() > LONGEST_STRING)
+    };
+    if let Some(attribute) = program.nominals().find(is_too_long) {
         let error = Error::data(format!(
-            "column {} has a label of over {LONGEST_LABEL} bytes, too long for a C string",
-            quoted(&attribute.name)
+            "column {attribute} has a label of over {LONGEST_STRING} bytes, too long for a C string"
         ));
         return Err(error.help("shorten it, or leave the column out with `--ignore`"));
     }
+    let is_source = |path: &&Path| {
+        path.extension()
+            .is_some_and(|found| ["c", "cc", "cpp", "cxx"].iter().any(|known| found.eq_ignore_ascii_case(known)))
+    };
+    let header_file = unit
+        .path
+        .filter(is_source)
+        .and_then(|path| Some(path.with_extension("h").file_name()?.to_string_lossy().into_owned()));
     if let Some(file) =
-        header_file.filter(|file| !file.chars().all(|c| c.is_ascii_alphanumeric() || " ._-+".contains(c)))
+        header_file.as_ref().filter(|file| !file.chars().all(|c| c.is_ascii_alphanumeric() || " ._-+".contains(c)))
     {
         return Err(Error::usage(format!("C cannot portably include {}", quoted(file)))
             .help("name the file with ASCII letters, digits, `_` and `-`"));
     }
-    let c = C::new(program, name);
-    let (bodies, arrays): (_, Vec<_>) = rayon::join(
-        || {
-            program
-                .functions
-                .as_ref()
-                .map_or(Vec::new(), |functions| statements::bodies(functions, &c, program.is_weighted, |_| 1))
-        },
-        || program.arrays().collect::<Vec<_>>().into_par_iter().map(|array| c.array(array)).collect(),
-    );
-    let file = |declares: bool, defines: bool| {
-        let (public, private) =
-            if header_file.is_some() { ("", "static ") } else { ("static inline ", "static inline ") };
-        let (p, up, header_file) = (&c.prefix, &c.prefix.to_ascii_uppercase(), header_file.unwrap_or_default());
-        let file = File {
-            c: &c,
-            program,
-            p,
-            up,
-            declares,
-            defines,
-            header_file,
-            public,
-            private,
-            bodies: &bodies,
-            arrays: &arrays,
-        };
-        file.render().expect("the template only formats text") + "\n"
+    let c = C::new(program, &unit.name, header_file);
+    let is_nested = |function: &Function| {
+        let needs_tables =
+            || function.has_expression(|part| matches!(part, Expr::TableItem(..) | Expr::Constant(_) | Expr::Lend(..)));
+        matches!(function.routine, Routine::Classify | Routine::Predict | Routine::Subtree(_) | Routine::Trees(_))
+            && !needs_tables()
     };
-    Ok((file(header_file.is_none(), true), header_file.map(|_| file(true, false))))
-}
-
-fn type_name(element: Element) -> &'static str {
-    ["uint8_t", "uint16_t", "uint32_t", "int8_t", "int16_t", "int32_t", "float", "double"][element as usize]
+    let functions =
+        |wanted: bool| print(&c, program.functions.iter().filter(|function| is_nested(function) == wanted), 0);
+    let ((nested, others), arrays): (_, Vec<_>) = rayon::join(
+        || (functions(true), functions(false)),
+        || program.arrays.par_iter().map(|array| c.array(array)).collect(),
+    );
+    let file = |declares, defines| {
+        File { c: &c, program, p: c.p, up: &c.up, declares, defines, nested: &nested, others: &others, arrays: &arrays }
+            .to_string()
+            + "\n"
+    };
+    let header = c.header_file.as_ref().map(|_| SourceFile { companion_extension: Some("h"), text: file(true, false) });
+    Ok(header.into_iter().chain(SourceFile::only(file(c.header_file.is_none(), true))).collect())
 }
 
 /// The pieces of text that the templates lay out.
-impl C<'_> {
-    fn number(&self) -> &'static str {
-        type_name(self.program.number.into())
+impl<'a> C<'a> {
+    fn new(program: &'a Program, prefix: &'a str, header_file: Option<String>) -> Self {
+        Self {
+            program,
+            names: names::identifiers(program, prefix),
+            p: prefix,
+            up: prefix.to_ascii_uppercase(),
+            header_file,
+        }
     }
 
-    fn is_f64(&self) -> bool {
-        self.program.number == Number::F64
+    fn number_type(&self) -> &'static str {
+        scalar_name(self.program.number)
     }
 
-    fn largest_integer(&self) -> i64 {
-        self.program.number.largest_integer().unwrap_or(0.0) as i64
+    /// Whether some test is of a float that may be missing, which only NaN can say.
+    fn relies_on_nan(&self) -> bool {
+        self.program.number.is_float()
+            && self.program.slots.iter().any(|&feature| self.names.fields[feature].labels.is_none())
     }
 
-    /// The function that tells NaN in a row of doubles.
-    fn row_test(&self) -> &'static str {
-        if self.is_f64() && self.program.has_splits() { "is_missing" } else { "is_nan" }
+    fn compares_with_nan(&self) -> bool {
+        self.program
+            .arrays
+            .iter()
+            .any(|array| array.table == Table::Threshold && array.values.iter().any(|value| value.is_nan()))
     }
 
-    fn needs_own_row_test(&self) -> bool {
-        self.row_test() == "is_nan" && (self.program.has_nominals() || self.program.is_integer())
-    }
-
-    fn classify_reads_features(&self) -> bool {
-        self.program.functions.as_ref().is_none_or(|functions| functions.reads_features(functions.starts[0]))
-    }
-
-    fn class_name(&self) -> String {
-        text::comment(&self.program.class.name)
-    }
-
-    fn all_enums(&self) -> impl Iterator<Item = &Enum> {
-        [&self.label].into_iter().chain(self.enums.iter().flatten())
-    }
-
-    fn array(&self, array: &Array) -> String {
-        let (element, name, up) =
-            (type_name(array.element), array.name.to_ascii_lowercase(), self.prefix.to_ascii_uppercase());
-        let largest = match self.program.number {
-            Number::F64 => "DBL_MAX".to_owned(),
-            Number::F32 => "FLT_MAX".to_owned(),
-            Number::I32 | Number::I16 => self.largest_integer().to_string(),
+    /// Each float type that is tested for NaN, with the name of the function that does it.
+    fn nan_tests(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let is_tested = |&scalar: &Scalar| {
+            self.program.has_expression(|part| matches!(part, Expr::IsMissing(place) if place.scalar() == scalar))
         };
-        let items = literals::items(array, "", "f", if array.nan_is_largest { &largest } else { &self.missing });
-        format!("/* {} */\nstatic const {element} {}_{name}[] {up}_FLASH = {{{items}}};", array.doc, self.prefix)
+        [Scalar::F32, Scalar::F64]
+            .into_iter()
+            .filter(is_tested)
+            .map(|scalar| (scalar_name(scalar), self.nan_test(scalar)))
     }
 
-    fn field_declarations(&self) -> impl Iterator<Item = String> {
-        self.fields.iter().zip(&self.enums).zip(&self.program.fields).map(|((name, labels), field)| {
-            let remark = field.remark(name).map_or(String::new(), |remark| format!(" /* {remark} */"));
-            format!("{} {name};{remark}", labels.as_ref().map_or(self.number(), |labels| &labels.name))
-        })
+    fn nan_test(&self, scalar: Scalar) -> &'static str {
+        if scalar == self.program.number { "is_missing" } else { "is_nan" }
+    }
+
+    fn missing_member(&self, labels: &Enum) -> Option<String> {
+        self.names
+            .label
+            .as_ref()
+            .is_none_or(|label| label.name != labels.name)
+            .then(|| labels.name.to_ascii_uppercase() + "_MISSING")
+    }
+
+    fn members(&self, labels: &Enum) -> String {
+        labels.members.iter().cloned().chain(self.missing_member(labels)).collect::<Vec<_>>().join(",\n    ")
+    }
+
+    /// The labels as strings, and a last one for any other value.
+    fn texts(&self, labels: &Enum) -> String {
+        literals::strings(labels.texts.iter().map(String::as_str).chain(["?"]), "    ", literals::c_string)
     }
 
     /// The initialiser of a `features` with everything missing, fit for a macro.
     fn all_missing(&self) -> String {
-        let values = self.enums.iter().map(|labels| labels.as_ref().map_or(&self.missing, |labels| &labels.missing));
-        text::list(values, "", |out, value| out.push_str(value)).replace('\n', " \\\n")
+        let missing = |labels: &Option<Enum>| {
+            labels.as_ref().and_then(|labels| self.missing_member(labels)).unwrap_or(self.up.clone() + "_MISSING")
+        };
+        text::list(self.names.fields.iter().map(|field| missing(&field.labels)), "").replace('\n', " \\\n")
     }
 
-    fn row_conversions(&self) -> impl Iterator<Item = String> {
-        let prefix = &self.prefix;
-        self.program.fields.iter().zip(&self.fields).zip(&self.enums).enumerate().map(
-            move |(index, ((field, name), labels))| {
-                let value = match (labels, field.exponent) {
-                    (Some(labels), _) => format!("({}){prefix}_index(&row[{index}], {})", labels.name, labels.missing),
-                    (_, Some(exponent)) => {
-                        format!("{prefix}_rounded(&row[{index}], {:?})", crate::tree::power_of_ten(exponent))
-                    }
-                    _ if self.is_f64() => format!("row[{index}]"),
-                    _ => format!("(float)row[{index}]"),
-                };
-                format!("out->{name} = {value};")
-            },
+    fn feature_names(&self) -> String {
+        literals::strings(self.program.fields.iter().map(|field| field.attribute.name()), "", literals::c_string)
+            .replace('\n', " \\\n")
+    }
+
+    fn doc(&self, function: &Function) -> String {
+        format!(
+            "/* {} */",
+            function.doc.iter().map(|paragraph| text::paragraph(paragraph)).collect::<Vec<_>>().join("\n * ")
         )
     }
 
-    /// Statements that fill `values` from `x`. A label outside its enum counts as missing.
-    fn gathering(&self) -> impl Iterator<Item = String> {
-        self.program.tables.slots.iter().enumerate().map(|(slot, &feature)| {
-            match (&self.fields[feature], &self.enums[feature]) {
-                (name, None) => format!("values[{slot}] = x->{name};"),
-                (name, Some(labels)) => format!(
-                    "values[{slot}] = (size_t)x->{name} < {} ? ({})x->{name} : {};",
-                    labels.members.len(),
-                    self.number(),
-                    self.missing
-                ),
-            }
-        })
+    fn array(&self, array: &Array) -> String {
+        let items = text::list(array.values.iter().map(|&value| self.literal(value, array.stored_as)), "");
+        let (item_type, name) = (scalar_name(array.stored_as), array.table.name());
+        format!("/* {} */\nstatic const {item_type} {}_{name}[] {}_FLASH = {{{items}}};", array.doc, self.p, self.up)
     }
+}
 
-    /// Statements that fill `x` from one row of the self-test.
-    fn scattering(&self) -> impl Iterator<Item = String> {
-        let (p, up) = (&self.prefix, self.prefix.to_ascii_uppercase());
-        self.program.tables.slots.iter().enumerate().map(move |(slot, &feature)| {
-            match (&self.fields[feature], &self.enums[feature]) {
-                (name, None) => format!("x.{name} = {up}_READ(values[{slot}]);"),
-                (name, Some(labels)) => format!(
-                    "value = {up}_READ(values[{slot}]);\n        x.{name} = {p}_is_missing(&value) ? {} : \
-                     ({})(long)value;",
-                    labels.missing, labels.name
-                ),
-            }
-        })
-    }
+#[derive(Template)]
+#[template(path = "c/driver.c", escape = "none")]
+struct Driver<'a> {
+    c: C<'a>,
+    program: &'a Program,
+}
 
-    fn first_branch(&self, node: &str) -> String {
-        match (self.program.tables.tests_labels(), node) {
-            (true, _) => format!("{}_READ({}_first_branch[{node}])", self.prefix.to_ascii_uppercase(), self.prefix),
-            (false, "node") => "2 * node".to_owned(),
-            (false, _) => format!("2 * ({node})"),
-        }
+fn harness(program: &Program, unit: &Unit, _: &str, folder: &Path) -> Harness {
+    let (driver, executable) = (Driver { c: C::new(program, &unit.name, None), program }, folder.join("driver.exe"));
+    Harness {
+        source_file: "rule.h".to_owned(),
+        files: vec![("driver.c", driver.to_string() + "\n")],
+        build: vec![folder.join("driver.c").into(), "-o".into(), executable.clone().into()],
+        run: Some(Command::new(executable)),
     }
 }

@@ -1,20 +1,25 @@
 //! What a class file cannot hold, refused before javac would.
 
 use crate::emit::names::is_identifier;
-use crate::emit::program::Program;
-use crate::emit::reserved;
 use crate::error::{Error, Result, counted, quoted};
+use crate::lower::Program;
 
-/// An enum's initialiser reaches the 64 KB of a method just past this, with javac 8.
-const MOST_CONSTANTS: usize = 2400;
+/// An enum's initialiser reaches the 64 KB of a method just past these.
+const MOST_CONSTANTS: usize = 3400;
+const MOST_CONSTANTS_WITH_JAVAC_8: usize = 2400;
 const LONGEST_STRING: usize = 65_535;
 /// Entries of the constant pool of `Features`, of which a number takes 3 and an enum 10.
 const MOST_POOL_ENTRIES: usize = 60_000;
 
+/// Whether an enum is too long for old compilers, which put more in its initialiser.
+pub(super) fn needs_new_javac(program: &Program) -> bool {
+    program.nominals().any(|attribute| attribute.label_count() > MOST_CONSTANTS_WITH_JAVAC_8)
+}
+
 pub(super) fn check(program: &Program, package: Option<&str>) -> Result<()> {
     let is_word = |word: &str| {
         is_identifier(word.trim_start_matches('_'))
-            && !reserved::JAVA_KEYWORDS.split_whitespace().any(|keyword| keyword == word)
+            && !super::KEYWORDS.split_whitespace().any(|keyword| keyword == word)
     };
     if let Some(package) = package.filter(|package| !package.split('.').all(is_word)) {
         return Err(Error::usage(format!("{} is not a Java package name", quoted(package)))
@@ -24,7 +29,7 @@ pub(super) fn check(program: &Program, package: Option<&str>) -> Result<()> {
         return Err(Error::usage("Java loads no class of yours from a package that starts with `java`")
             .help("write it like `com.example.rules`"));
     }
-    for attribute in program.fields.iter().map(|field| field.attribute).chain([program.class]) {
+    for attribute in program.nominals() {
         let labels = attribute.labels().unwrap_or_default();
         // Class files spend up to twice what UTF-8 does on a character.
         let fault = if labels.len() > MOST_CONSTANTS {

@@ -1,277 +1,182 @@
 //! Java 8 in one class, with no jar.
 
 mod limits;
-mod spelling;
+mod syntax;
+mod tables;
+
+use std::path::Path;
+use std::process::Command;
 
 use askama::Template;
-use rayon::prelude::*;
 
-use super::program::{Array, Element, Field, Program};
-use super::{literals, statements, text};
+use super::identifiers::{Identifiers, Naming};
+use super::names::{Case, is_identifier, name_in};
+use super::printer::print;
+use super::syntax::Syntax;
+use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::error::Result;
-use crate::options::Number;
-use crate::tree::power_of_ten;
-use spelling::{Enum, FUNCTIONS_A_CLASS, Java};
+use crate::lower::{Function, FunctionSize, Program, Routine, Target};
+use syntax::javadoc;
 
-/// One initialiser fills every array literal of a class, and overflows at about 8,000 items.
-const MOST_LITERAL_ITEMS: usize = 4000;
-/// The statements in one method, so that HotSpot still compiles it.
-const MOST_STATEMENTS: usize = 250;
-/// The lines of digits that make one string constant of under 65,535 bytes.
-const LINES_A_STRING: usize = 500;
+pub(super) const BACKEND: Backend = Backend {
+    title: "Java",
+    extensions: &["java"],
+    target: Target {
+        has_sized_arrays: false,
+        has_weka_call: true,
+        // In bytes of bytecode, roughly. HotSpot does not compile a method of over 8,000.
+        function_size: FunctionSize {
+            most: 4500,
+            comparison: 12,
+            missing_check: 10,
+            switch: 40,
+            switch_label: 10,
+            leaf: 7,
+        },
+        most_assignments: 250,
+        ..Target::COMPILED
+    },
+    own_options: &["package"],
+    unit_name: class_name,
+    names_file_after_unit: true,
+    write,
+    compiler: ["JAVAC", "javac"],
+    compiler_flags: ["JAVAFLAGS", ""],
+    harness,
+};
+
+const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do double else \
+                        enum extends false final finally float for goto if implements import instanceof int interface \
+                        long native new null package private protected public return short static strictfp super \
+                        switch synchronized this throw throws transient true try void volatile while";
+
+/// What generated Java uses by its simple name, and the words that only a type may not be.
+const TYPES: &str = "String Object Number Double Float Integer Short Math Enum Class System Override StringBuilder \
+                     IllegalArgumentException Features Label Tables T java var record yield sealed permits";
+
+/// The pieces that share a class, whose constant pool has 65,535 entries.
+const PIECES_PER_CLASS: usize = 16;
+
+/// The name as it is, since Java ties a class to its file; or if that cannot be, in upper camel case.
+fn class_name(name: &str, is_given: bool) -> String {
+    let is_free = |name: &str| {
+        let mut taken = KEYWORDS.split_whitespace().chain(TYPES.split_whitespace());
+        !taken.any(|word| word == name) && name.strip_prefix("Part").is_none_or(|number| number.parse::<u32>().is_err())
+    };
+    if is_given && is_identifier(name) && is_free(name) {
+        return name.to_owned();
+    }
+    let camel = name_in(Case::UpperCamel, name);
+    if is_free(&camel) { camel } else { camel + "Tree" }
+}
+
+/// 0 for the outer class, and otherwise the number of the `Part` that holds a function.
+fn part_of(routine: Routine) -> usize {
+    routine.piece().unwrap_or(0) / PIECES_PER_CLASS
+}
+
+struct Java<'a> {
+    program: &'a Program,
+    names: Identifiers<'a>,
+}
+
+impl<'a> Java<'a> {
+    fn new(program: &'a Program, class: &str) -> Self {
+        let parts: String =
+            (1..=program.functions.len() / PIECES_PER_CLASS).map(|part| format!("Part{part} ")).collect();
+        let naming = Naming {
+            field_case: Case::LowerCamel,
+            reserved_fields: &format!("java {KEYWORDS}"),
+            reserved_types: &format!("{class} {parts} {TYPES}"),
+            member_case: Case::Screaming,
+            reserved_members: "",
+        };
+        Self { program, names: Identifiers::new(program, &naming) }
+    }
+
+    fn number_type(&self) -> &'static str {
+        syntax::scalar_name(self.program.number)
+    }
+
+    fn missing(&self) -> String {
+        self.number(f64::NAN, self.program.number).text
+    }
+
+    /// The tested features that hold labels, after how many that do not.
+    fn tested_labels(&self) -> (usize, Vec<String>) {
+        let enums: Vec<_> = self
+            .program
+            .slots
+            .iter()
+            .filter_map(|&feature| Some(format!("{}.all", self.names.fields[feature].labels.as_ref()?.name)))
+            .collect();
+        (self.program.slots.len() - enums.len(), enums)
+    }
+}
 
 #[derive(Template)]
 #[template(path = "java/class.java", escape = "none")]
 struct Class<'a> {
     java: &'a Java<'a>,
-    program: &'a Program<'a>,
-    package: Option<&'a str>,
-    name: &'a str,
-    /// The bodies of the nested tests, by class and then by function, each with its number.
-    parts: Vec<Vec<(usize, String)>>,
-    arrays: Vec<String>,
-    /// Whether the arrays are written as text, to be parsed when the class loads.
-    packs_arrays: bool,
-    clear: Statements,
-    from_row: Statements,
-    from_objects: Statements,
-    gather: Statements,
-    scatter: Statements,
+    program: &'a Program,
+    unit: &'a Unit<'a>,
+    public: Vec<String>,
+    from_row: Vec<String>,
+    private: Vec<String>,
+    /// The functions of each `Part`.
+    parts: Vec<Vec<String>>,
+    tables: tables::Fields,
 }
 
-impl Class<'_> {
-    /// The functions after `classify` that still fit in the outer class.
-    fn later_functions(&self) -> &[(usize, String)] {
-        self.parts[0].get(1..).unwrap_or_default()
-    }
-}
-
-/// A run of statements, moved into methods of their own where they are many.
-struct Statements {
-    lines: Vec<String>,
-    methods: Vec<(String, Vec<String>)>,
-}
-
-impl Statements {
-    fn new(name: &str, parameters: &[(&str, &str)], lines: impl Iterator<Item = String>) -> Self {
-        let lines: Vec<_> = lines.collect();
-        if lines.len() <= MOST_STATEMENTS {
-            return Self { lines, methods: Vec::new() };
-        }
-        let declared = parameters.iter().map(|(kind, name)| format!("{kind} {name}")).collect::<Vec<_>>().join(", ");
-        let passed = parameters.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", ");
-        let method = |(lines, n): (&[String], usize)| {
-            (format!("{name}{n}({passed});"), (format!("{name}{n}({declared})"), lines.to_vec()))
-        };
-        let (lines, methods) = lines.chunks(MOST_STATEMENTS).zip(1..).map(method).unzip();
-        Self { lines, methods }
-    }
-}
-
-pub(super) fn write(program: &Program, name: &str, package: Option<&str>) -> Result<String> {
-    limits::check(program, package)?;
-    let java = Java::new(program, name);
-    let level = |function| if function < FUNCTIONS_A_CLASS { 2 } else { 3 };
-    let bodies = program
-        .functions
-        .as_ref()
-        .map_or(Vec::new(), |functions| statements::bodies(functions, &java, program.is_weighted, level));
-    let mut parts = vec![Vec::new(); bodies.len().div_ceil(FUNCTIONS_A_CLASS).max(1)];
-    bodies
-        .into_iter()
-        .enumerate()
-        .for_each(|(function, body)| parts[function / FUNCTIONS_A_CLASS].push((function, body)));
-    let packs_arrays = program.arrays().map(|array| array.values.len()).sum::<usize>() > MOST_LITERAL_ITEMS;
-
-    let features = 0..program.fields.len();
-    let slots = || program.tables.slots.iter().copied().enumerate();
-    let (x, values) = (("Features", "x"), format!("{}[]", java.number()));
-    let numbers = features.clone().filter(|&feature| java.enums[feature].is_none());
+fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
+    limits::check(program, unit.package)?;
+    let java = Java::new(program, &unit.name);
+    let (outer, inner): (Vec<&Function>, Vec<_>) =
+        program.functions.iter().partition(|function| part_of(function.routine) == 0);
+    let functions = |is_wanted: fn(Routine) -> bool, depth| {
+        print(&java, outer.iter().copied().filter(|function| is_wanted(function.routine)), depth)
+    };
     let class = Class {
         java: &java,
         program,
-        package,
-        name,
-        parts,
-        arrays: program
-            .arrays()
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .map(|array| java.array(array, packs_arrays))
+        unit,
+        public: functions(|routine| routine.is_public() && routine != Routine::FromRow, 1),
+        from_row: functions(|routine| routine == Routine::FromRow, 2),
+        private: functions(|routine| !routine.is_public(), 1),
+        parts: inner
+            .chunk_by(|a, b| part_of(a.routine) == part_of(b.routine))
+            .map(|part| print(&java, part.iter().copied(), 2))
             .collect(),
-        packs_arrays,
-        clear: Statements::new(
-            "clear",
-            &[x],
-            numbers.map(|feature| format!("x.{} = {};", java.fields[feature], java.missing())),
-        ),
-        from_row: Statements::new(
-            "fromRow",
-            &[x, ("double[]", "row")],
-            features.map(|feature| java.assign(feature, &format!("row[{feature}]"))),
-        ),
-        from_objects: Statements::new(
-            "fromObjects",
-            &[x, ("Object[]", "row")],
-            slots().map(|(_, feature)| java.assign_object(feature)),
-        ),
-        gather: Statements::new(
-            "tested",
-            &[x, (&values, "values"), ("int", "at")],
-            slots().map(|(slot, feature)| java.gather(slot, feature)),
-        ),
-        scatter: Statements::new(
-            "testRow",
-            &[x, ("int", "at")],
-            slots().filter(|_| program.self_test.is_some()).map(|(slot, feature)| java.scatter(slot, feature)),
-        ),
+        tables: tables::Fields::new(&java),
     };
-    Ok(class.render().expect("the template only formats text") + "\n")
+    Ok(SourceFile::only(class.to_string() + "\n"))
 }
 
-/// The pieces of text that the template lays out.
-impl Java<'_> {
-    fn number(&self) -> &'static str {
-        match self.program.number {
-            Number::F64 => "double",
-            Number::F32 => "float",
-            Number::I32 => "int",
-            Number::I16 => "short",
-        }
-    }
+#[derive(Template)]
+#[template(path = "java/Driver.java", escape = "none")]
+struct Driver<'a> {
+    names: Identifiers<'a>,
+    program: &'a Program,
+    unit: &'a Unit<'a>,
+}
 
-    fn boxed_number(&self) -> &'static str {
-        ["Double", "Float", "Integer", "Short"][self.program.number as usize]
-    }
-
-    fn missing(&self) -> String {
-        if self.program.is_integer() { "MISSING".to_owned() } else { format!("{}.NaN", self.boxed_number()) }
-    }
-
-    /// The cast that makes a value an array index.
-    fn as_index(&self) -> &'static str {
-        if self.program.is_integer() { "" } else { "(int) " }
-    }
-
-    fn class_doc(&self) -> String {
-        text::javadoc(&format!("Predicts `{}`.", text::comment(&self.program.class.name)))
-    }
-
-    fn all_enums(&self) -> impl Iterator<Item = &Enum> {
-        [&self.label].into_iter().chain(self.enums.iter().flatten())
-    }
-
-    /// Each field's documentation, and its declaration. `sets_missing` gives numbers their first value.
-    fn field_declarations(&self, sets_missing: bool) -> impl Iterator<Item = (Option<String>, String)> {
-        self.fields.iter().zip(&self.enums).zip(&self.program.fields).map(move |((name, labels), field)| {
-            let declaration = match labels {
-                Some(labels) => format!("{} {name}", labels.name),
-                None if sets_missing => format!("{} {name} = {}", self.number(), self.missing()),
-                None => format!("{} {name}", self.number()),
-            };
-            (field.remark(name).map(|remark| text::javadoc(&remark)), declaration)
-        })
-    }
-
-    /// Sets a field from a `double` in the table's units.
-    fn assign(&self, feature: usize, value: &str) -> String {
-        let value = match (&self.enums[feature], &self.program.fields[feature]) {
-            (Some(labels), _) => format!("labelAt({}.all, {value})", labels.name),
-            (_, Field { exponent: Some(0), .. }) => format!("rounded({value})"),
-            (_, &Field { exponent: Some(exponent), .. }) => format!("rounded({value} * {:?})", power_of_ten(exponent)),
-            _ if self.program.number == Number::F32 => format!("(float) {value}"),
-            _ => value.to_owned(),
-        };
-        format!("x.{} = {value};", self.fields[feature])
-    }
-
-    fn assign_object(&self, feature: usize) -> String {
-        let cell = format!("row[{}]", self.program.fields[feature].attribute.position);
-        match &self.enums[feature] {
-            Some(labels) => format!("x.{} = find({}.all, {cell});", self.fields[feature], labels.name),
-            None => self.assign(feature, &format!("number({cell})")),
-        }
-    }
-
-    /// The table's column of each tested label.
-    fn label_columns(&self) -> String {
-        let slots = &self.program.tables.slots[self.program.tables.numeric_slots..];
-        text::list(slots, "        ", |out, &feature| {
-            out.push_str(&self.program.fields[feature].attribute.position.to_string())
-        })
-    }
-
-    fn gather(&self, slot: usize, feature: usize) -> String {
-        let (field, cast) = (&self.fields[feature], if self.program.number == Number::I16 { "(short) " } else { "" });
-        let value = if self.enums[feature].is_some() {
-            format!("x.{field} == null ? {} : {cast}x.{field}.ordinal()", self.missing())
-        } else {
-            format!("x.{field}")
-        };
-        format!("values[at{}] = {value};", if slot == 0 { String::new() } else { format!(" + {slot}") })
-    }
-
-    fn scatter(&self, slot: usize, feature: usize) -> String {
-        let value = format!("TEST_VALUE[at + {slot}]");
-        match &self.enums[feature] {
-            Some(labels) => format!("x.{} = labelAt({}.all, {value});", self.fields[feature], labels.name),
-            None => format!("x.{} = {value};", self.fields[feature]),
-        }
-    }
-
-    fn first_branch(&self, node: &str) -> String {
-        match (self.program.tables.tests_labels(), node) {
-            (true, _) => format!("FIRST_BRANCH[{node}]"),
-            (false, "node") => "2 * node".to_owned(),
-            (false, _) => format!("2 * ({node})"),
-        }
-    }
-
-    fn array(&self, array: &Array, packs: bool) -> String {
-        // Java's integers are all signed.
-        let fits = |most: i32| array.values.iter().all(|&value| value.is_nan() || value.abs() <= f64::from(most));
-        let kind = match array.element {
-            _ if array.name == "TEST_VALUE" || array.nan_is_largest => self.number(),
-            Element::F64 => "double",
-            Element::F32 => "float",
-            _ if packs => "int",
-            _ if fits(i8::MAX.into()) => "byte",
-            _ if fits(i16::MAX.into()) => "short",
-            _ => "int",
-        };
-        let value = if packs {
-            let missing = match (self.program.number.largest_integer(), array.nan_is_largest) {
-                (Some(most), is_largest) => if is_largest { most } else { -most - 1.0 }.to_string(),
-                (None, true) if array.element == Element::F32 => format!("{:e}", f32::MAX),
-                (None, true) => format!("{:e}", f64::MAX),
-                (None, false) => "NaN".to_owned(),
-            };
-            let digits = literals::items(array, "", "", &missing).replace(", ", " ");
-            let lines: Vec<_> = digits
-                .trim()
-                .lines()
-                .map(|line| format!("\n            \"{} \"", line.trim().trim_end_matches(',')))
-                .collect();
-            format!(
-                "{kind}s({})",
-                lines.chunks(LINES_A_STRING).map(|lines| lines.join(" +")).collect::<Vec<_>>().join(",")
-            )
-        } else {
-            let missing =
-                if array.nan_is_largest { format!("{}.MAX_VALUE", self.boxed_number()) } else { self.missing() };
-            format!("{{{}}}", literals::items(array, "        ", "f", &missing))
-        };
-        format!("/** {} */\n        static final {kind}[] {} = {value};", array.doc, array.name)
-    }
-
-    /// Each type of packed array, with the class and method that parse its items.
-    fn parsers(&self) -> Vec<(&'static str, &'static str)> {
-        let all = [
-            ("int", "Integer.parseInt"),
-            ("double", "Double.parseDouble"),
-            ("float", "Float.parseFloat"),
-            ("short", "Short.parseShort"),
-        ];
-        all.into_iter().filter(|&(kind, _)| kind == "int" || kind == "double" || kind == self.number()).collect()
+fn harness(program: &Program, unit: &Unit, compiler: &str, folder: &Path) -> Harness {
+    let (driver, source_file) =
+        (Driver { names: Java::new(program, &unit.name).names, program, unit }, format!("{}.java", unit.name));
+    // The compiler's own runtime is sure to be new enough for its classes.
+    let beside = Path::new(compiler).with_file_name("java");
+    let mut run =
+        Command::new(if beside.components().count() > 1 && beside.is_file() { beside } else { "java".into() });
+    run.arg("-cp").arg(folder).arg(unit.package.into_iter().chain(["TreegenDriver"]).collect::<Vec<_>>().join("."));
+    Harness {
+        build: vec![
+            "-d".into(),
+            folder.into(),
+            folder.join("TreegenDriver.java").into(),
+            folder.join(&source_file).into(),
+        ],
+        source_file,
+        files: vec![("TreegenDriver.java", driver.to_string())],
+        run: Some(run),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::learn::grow::Grower;
 use crate::learn::{Impurity, growth_order};
-use crate::tree::{self, Tree};
+use crate::model::{CountedTree, Test};
 
 /// The last bin is for missing values.
 pub(super) const MISSING_BIN: u8 = 63;
@@ -13,13 +13,13 @@ const MOST_FEATURES: usize = 128;
 const MOST_CLASSES: usize = 255;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Test {
+pub(super) struct BinTest {
     pub feature: usize,
     /// The bins that take the first branch.
     pub bins: u64,
 }
 
-impl Test {
+impl BinTest {
     #[inline]
     pub fn branch(self, row: &[u8]) -> usize {
         (!self.bins >> row[self.feature] & 1) as usize
@@ -50,13 +50,10 @@ impl Feature {
     }
 
     /// The test on the table's own values, and whether its branches are the other way round.
-    pub fn real_test(&self, bins: u64) -> Option<(tree::Test, bool)> {
+    pub fn real_test(&self, bins: u64) -> Option<(Test, bool)> {
         let takes_first = |bin: usize| bins >> bin & 1 == 1;
         if !self.is_nominal {
-            return Some((
-                tree::Test::AtMost(*self.edges.get((bins.trailing_ones() as usize).checked_sub(1)?)?),
-                false,
-            ));
+            return Some((Test::AtMost(*self.edges.get((bins.trailing_ones() as usize).checked_sub(1)?)?), false));
         }
         let is_swapped = takes_first(self.edges.len());
         let listed = self
@@ -65,20 +62,20 @@ impl Feature {
             .enumerate()
             .filter(|&(bin, _)| takes_first(bin) != is_swapped)
             .map(|(_, &label)| label as u32);
-        Some((tree::Test::OneOf(listed.collect()), is_swapped))
+        Some((Test::OneOf(listed.collect()), is_swapped))
     }
 }
 
 /// Rows with whole weights, so that histograms can be subtracted exactly.
 #[derive(Clone, Default)]
-pub(super) struct Rows {
+pub(super) struct BinnedRows {
     pub width: usize,
     pub bins: Vec<u8>,
     pub classes: Vec<u8>,
     pub weights: Vec<i32>,
 }
 
-impl Rows {
+impl BinnedRows {
     pub fn len(&self) -> usize {
         self.classes.len()
     }
@@ -116,12 +113,12 @@ pub(super) struct Binned {
     pub classes: usize,
     /// The whole weight that stands for a weight of 1 in the table.
     pub unit: f64,
-    pub rows: Rows,
+    pub rows: BinnedRows,
 }
 
 impl Binned {
     /// `greedy` is a tree of the same rows, whose tests show which features and thresholds matter.
-    pub fn new(grower: &Grower, rows: &[u32], greedy: &Tree) -> Self {
+    pub fn new(grower: &Grower, rows: &[u32], greedy: &CountedTree) -> Self {
         let table = grower.table;
         let rows: Vec<_> = rows.iter().map(|&row| row as usize).filter(|&row| table.weight(row) > 0.0).collect();
         let splits: Vec<_> = growth_order::best_first(greedy, Impurity::Gini, usize::MAX)
@@ -138,7 +135,7 @@ impl Binned {
             let mut values: Vec<_> = values.filter(|value| !value.is_nan()).collect();
             values.sort_unstable_by(f64::total_cmp);
             let used = splits.iter().filter(|split| split.feature == index).filter_map(|split| match split.test {
-                tree::Test::AtMost(threshold) => Some(threshold),
+                Test::AtMost(threshold) => Some(threshold),
                 _ => None,
             });
             let edges = if levels.is_nominal { commonest_labels(&values) } else { thresholds(&values, used, levels) };
@@ -154,7 +151,7 @@ impl Binned {
 
         // As fine as sums in 32 bits allow, with room for made-up rows.
         let unit = (2e8 / rows.len() as f64).clamp(1.0, 1024.0).floor() * rows.len() as f64 / greedy[0].counts.total();
-        let mut binned = Rows { width: features.len(), ..Rows::default() };
+        let mut binned = BinnedRows { width: features.len(), ..BinnedRows::default() };
         for &row in &rows {
             let bins: Vec<_> =
                 features.iter().map(|feature| feature.bin(table.columns[feature.index].get(row))).collect();

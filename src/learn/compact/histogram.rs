@@ -1,6 +1,6 @@
 //! The weight of each class in each bin of each feature, and the best tests that follow from it.
 
-use super::bins::{Feature, MISSING_BIN, Rows, Test};
+use super::bins::{BinTest, BinnedRows, Feature, MISSING_BIN};
 use crate::learn::Impurity;
 use crate::learn::split::label_sets;
 
@@ -49,7 +49,7 @@ impl<'a> Shape<'a> {
         }
     }
 
-    pub fn histogram(&self, table: &Rows, rows: &[u32]) -> Histogram {
+    pub fn histogram(&self, table: &BinnedRows, rows: &[u32]) -> Histogram {
         let mut histogram = self.empty();
         for &row in rows {
             self.add(
@@ -76,7 +76,7 @@ impl<'a> Shape<'a> {
         feature: usize,
         least: i32,
         low: &mut Vec<i32>,
-    ) -> Option<(f32, Test)> {
+    ) -> Option<(f32, BinTest)> {
         let (bins, missing) = self.bins(histogram, feature);
         let (total, missing_weight): (i32, i32) = (histogram.totals.iter().sum(), missing.iter().sum());
         let known = total - missing_weight;
@@ -86,7 +86,7 @@ impl<'a> Shape<'a> {
             let set = self.best_labels(histogram, feature, least)?;
             bins.enumerate().filter(|(bin, _)| set >> bin & 1 == 1).for_each(|(_, counts)| add(low, counts));
             let weight: i32 = low.iter().sum();
-            return Some((purity(low, &histogram.totals, weight, total), Test { feature, bins: set }));
+            return Some((purity(low, &histogram.totals, weight, total), BinTest { feature, bins: set }));
         }
         let (mut best, mut weight, mut holds_missing) = (None::<(f32, usize, usize, bool)>, 0, false);
         for (bin, counts) in bins.enumerate() {
@@ -112,7 +112,7 @@ impl<'a> Shape<'a> {
             }
         }
         best.map(|(score, first, last, holds_missing)| {
-            (score, Test::up_to(feature, first.midpoint(last), holds_missing))
+            (score, BinTest::up_to(feature, first.midpoint(last), holds_missing))
         })
     }
 
@@ -137,7 +137,7 @@ impl<'a> Shape<'a> {
     }
 }
 
-impl Test {
+impl BinTest {
     pub fn up_to(feature: usize, last_bin: usize, with_missing: bool) -> Self {
         Self { feature, bins: (u64::MAX >> (63 - last_bin)) | u64::from(with_missing) << MISSING_BIN }
     }

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::bins::{MISSING_BIN, Test};
+use super::bins::{BinTest, MISSING_BIN};
 use super::histogram::Histogram;
 use super::moves::Moves;
 use super::sketch::Sketch;
-use crate::random::Random;
+use crate::math::Random;
 
 /// Nodes with fewer rows are not worth another thread.
 const ROWS_WORTH_SHARING: usize = 300;
@@ -37,7 +37,7 @@ impl Moves<'_> {
         }
         let histogram = self.shape.histogram(self.table, rows);
         let trials = self.trials(&current, &histogram, rows, depth, pass, &mut random);
-        let attempt = |&(test, completion): &(Test, Completion)| {
+        let attempt = |&(test, completion): &(BinTest, Completion)| {
             self.mend(&self.completed(test, completion, &current, &histogram, rows, depth), rows, true)
         };
         let mut sketches: Vec<_> = if rows.len() > ROWS_WORTH_SHARING {
@@ -78,8 +78,8 @@ impl Moves<'_> {
         depth: usize,
         pass: Pass,
         random: &mut Random,
-    ) -> Vec<(Test, Completion)> {
-        let (ranked, mut trials) = (self.ranked_tests(histogram), Vec::<(Test, Completion)>::new());
+    ) -> Vec<(BinTest, Completion)> {
+        let (ranked, mut trials) = (self.ranked_tests(histogram), Vec::<(BinTest, Completion)>::new());
         let count = if let Pass::Best(count) = pass { count } else { DRAWN_TESTS };
         for at in (0..count).filter(|_| !ranked.is_empty()) {
             let (mut test, mut completion) = (ranked[at % ranked.len()], Completion::Greedy);
@@ -92,7 +92,7 @@ impl Moves<'_> {
                     completion = [Completion::Greedy, Completion::Present, Completion::BetterOfBoth][random.below(3)];
                 }
             }
-            let is_taken = |test: Test| trials.iter().any(|trial| trial.0 == test);
+            let is_taken = |test: BinTest| trials.iter().any(|trial| trial.0 == test);
             if wants_another || is_taken(test) {
                 test = self.random_test(rows, test.feature, random);
             }
@@ -104,18 +104,18 @@ impl Moves<'_> {
     }
 
     /// A test that no impurity would choose, for the search to escape by.
-    fn random_test(&self, rows: &[u32], feature: usize, random: &mut Random) -> Test {
+    fn random_test(&self, rows: &[u32], feature: usize, random: &mut Random) -> BinTest {
         let mut drawn = [(); 3].map(|()| usize::from(self.table.row(rows[random.below(rows.len())])[feature]));
         if self.shape.features[feature].is_nominal {
-            return Test { feature, bins: (1 << drawn[0] | 1 << drawn[1]) & !(1 << MISSING_BIN) };
+            return BinTest { feature, bins: (1 << drawn[0] | 1 << drawn[1]) & !(1 << MISSING_BIN) };
         }
         drawn.sort_unstable();
-        Test::up_to(feature, drawn[1].min(self.shape.features[feature].bin_count().saturating_sub(2)), false)
+        BinTest::up_to(feature, drawn[1].min(self.shape.features[feature].bin_count().saturating_sub(2)), false)
     }
 
     fn completed(
         &self,
-        test: Test,
+        test: BinTest,
         completion: Completion,
         current: &Sketch,
         histogram: &Histogram,

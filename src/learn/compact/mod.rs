@@ -13,11 +13,11 @@ mod teacher;
 use super::Progress;
 use super::grow::Grower;
 use super::sample::Sample;
-use crate::tree::Tree;
+use crate::model::CountedTree;
 use bins::Binned;
 use search::Search;
 
-pub(super) fn tree(grower: &Grower, sample: Sample, rows: &[u32], progress: Progress) -> Tree {
+pub(super) fn tree(grower: &Grower, sample: Sample, rows: &[u32], progress: Progress) -> CountedTree {
     let settings = grower.settings;
     let greedy = Grower::new(grower.table, grower.levels, &settings.scout()).grow(sample, rows, Progress::SILENT);
     if greedy.len() == 1 {

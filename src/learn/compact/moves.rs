@@ -1,12 +1,12 @@
 //! The ways to build and mend a sketch when each leaf has a price.
 
-use super::bins::{MISSING_BIN, Rows, Test};
+use super::bins::{BinTest, BinnedRows, MISSING_BIN};
 use super::histogram::{Histogram, Shape};
 use super::sketch::Sketch;
 
 #[derive(Clone, Copy)]
 pub(super) struct Moves<'a> {
-    pub table: &'a Rows,
+    pub table: &'a BinnedRows,
     pub shape: &'a Shape<'a>,
     /// The shape of two classes: the rows that want the first branch, and those that want the second.
     pub wishes: &'a Shape<'a>,
@@ -44,7 +44,7 @@ impl Moves<'_> {
         sums.all(|sum| sum < limit)
     }
 
-    pub fn divide(&self, rows: &[u32], test: Test) -> [Vec<u32>; 2] {
+    pub fn divide(&self, rows: &[u32], test: BinTest) -> [Vec<u32>; 2] {
         let (mut first, mut second, mut firsts) = (vec![0; rows.len()], vec![0; rows.len()], 0);
         for (at, &row) in rows.iter().enumerate() {
             (first[firsts], second[at - firsts]) = (row, row);
@@ -56,7 +56,7 @@ impl Moves<'_> {
     }
 
     /// Each feature's best test, the best first.
-    pub fn ranked_tests(&self, histogram: &Histogram) -> Vec<Test> {
+    pub fn ranked_tests(&self, histogram: &Histogram) -> Vec<BinTest> {
         let mut scratch = Vec::new();
         let tests = (0..self.table.width)
             .filter_map(|feature| self.shape.best_test(histogram, feature, self.least_weight, &mut scratch));
@@ -77,7 +77,7 @@ impl Moves<'_> {
     }
 
     /// The test with a greedy tree on each side.
-    pub fn complete(&self, rows: &[u32], histogram: Histogram, test: Test, depth: usize) -> Sketch {
+    pub fn complete(&self, rows: &[u32], histogram: Histogram, test: BinTest, depth: usize) -> Sketch {
         let (leaf, sides) = (self.leaf(&histogram.totals), self.divide(rows, test));
         let first = self.totals(&sides[0]);
         let second = histogram.totals.iter().zip(&first).map(|(all, first)| all - first).collect();
@@ -121,7 +121,7 @@ impl Moves<'_> {
     }
 
     /// The test that sends the most weight to a subtree that gets it right.
-    fn refit(&self, current: Test, children: &[Sketch; 2], rows: &[u32]) -> Test {
+    fn refit(&self, current: BinTest, children: &[Sketch; 2], rows: &[u32]) -> BinTest {
         let (mut wishes, mut best) = (self.wishes.empty(), (0, current));
         let mut heavier = 0i64;
         for &row in rows {
@@ -146,14 +146,14 @@ impl Moves<'_> {
                     .inspect(|(_, leaning)| sum += leaning)
                     .fold(0, |set, (bin, _)| set | 1 << bin);
                 if sum > best.0 {
-                    best = (sum, Test { feature, bins: set | u64::from(first_is_heavier) << MISSING_BIN });
+                    best = (sum, BinTest { feature, bins: set | u64::from(first_is_heavier) << MISSING_BIN });
                 }
                 continue;
             }
             for (bin, leaning) in leanings.take(shape.bin_count() - 1) {
                 sum += leaning;
                 if sum > best.0 {
-                    best = (sum, Test::up_to(feature, bin, first_is_heavier));
+                    best = (sum, BinTest::up_to(feature, bin, first_is_heavier));
                 }
             }
         }

@@ -3,14 +3,14 @@
 //! Each leaf gets a price, under which subtrees can be improved one by one. The price is steered
 //! until the tree has about the right size, and the best pruning then meets it exactly.
 
-use super::bins::{Binned, Rows};
+use super::bins::{Binned, BinnedRows};
 use super::histogram::Shape;
 use super::lookahead::Pass;
 use super::moves::Moves;
 use super::sketch::{Prunings, Sketch};
 use super::teacher;
 use crate::learn::Settings;
-use crate::random::Random;
+use crate::math::Random;
 
 /// Sketches are walked by recursion, and a deeper tree would not be compact.
 const MOST_DEPTH: usize = 64;
@@ -47,13 +47,13 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn moves(&'a self, table: &'a Rows, price: i64) -> Moves<'a> {
+    fn moves(&'a self, table: &'a BinnedRows, price: i64) -> Moves<'a> {
         let (answers, price) = (self.binned.classes, price.max(self.least_price));
         Moves { table, shape: &self.shape, wishes: &self.wishes, answers, least_weight: self.least_weight, price }
     }
 
     /// The rows to search on, with `thrift` times fewer than a search for `leaves` would like.
-    pub fn with_made_up_rows(&self, real: &Rows, leaves: usize, thrift: usize) -> Rows {
+    pub fn with_made_up_rows(&self, real: &BinnedRows, leaves: usize, thrift: usize) -> BinnedRows {
         let wanted =
             (leaves * ROWS_A_LEAF).clamp(FEWEST_ROWS, MOST_ROWS).min(MOST_ROWS_A_REAL_ONE * real.len()) / thrift;
         if wanted <= 2 * real.len() {
@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
     }
 
     /// A greedy tree with more than `leaves` if it can have them.
-    pub fn overgrown(&self, table: &Rows, leaves: usize) -> Sketch {
+    pub fn overgrown(&self, table: &BinnedRows, leaves: usize) -> Sketch {
         let (rows, mut price) = (table.all(), table.weight() / (8 * leaves as i64));
         loop {
             let sketch = self.moves(table, price).greedy(&rows, self.shape.histogram(table, &rows), self.depth);
@@ -75,12 +75,12 @@ impl<'a> Search<'a> {
     }
 
     /// One pass over a sketch, at the price that it pays for a leaf when it has `leaves`.
-    pub fn improved(&self, sketch: &Sketch, table: &Rows, leaves: usize, pass: Pass) -> (Sketch, i64) {
+    pub fn improved(&self, sketch: &Sketch, table: &BinnedRows, leaves: usize, pass: Pass) -> (Sketch, i64) {
         let (rows, moves) = (table.all(), self.moves(table, Prunings::new(sketch, 2 * leaves).slope(leaves)));
         (moves.improve(moves.mend(sketch, &rows, false), &rows, self.depth, pass, self.random.clone()), moves.price)
     }
 
-    pub fn optimise(&self, table: &Rows, leaves: usize, passes: usize, advance: impl Fn(f64)) -> Sketch {
+    pub fn optimise(&self, table: &BinnedRows, leaves: usize, passes: usize, advance: impl Fn(f64)) -> Sketch {
         let (rows, greedy) = (table.all(), self.overgrown(table, leaves));
         let mut best = Prunings::new(&greedy, leaves).tree(leaves);
         let (mut current, mut price) = self.improved(&greedy, table, leaves, FIRST_PASS);

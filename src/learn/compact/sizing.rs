@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::bins::Rows;
+use super::bins::BinnedRows;
 use super::lookahead::Pass;
 use super::search::Search;
 use super::sketch::{Prunings, Sketch};
@@ -11,11 +11,12 @@ use crate::data::Folds;
 const FOLDS: usize = 5;
 /// A smaller tree wins if it is within this many standard errors of the best.
 const TOLERANCE: f64 = 0.5;
-/// One leaf wins unless the best tree beats it by this many: the best of many sizes is lucky on pure noise.
-const TOLERANCE_OF_A_LEAF: f64 = 1.25;
 
-/// With fewer rows, no tree could ever lead by that much.
-const ROWS_FOR_LUCK: usize = 50;
+/// One leaf gets more leeway, since the best of many sizes is lucky on pure noise. No lead exceeds √rows
+/// standard errors, so for a few rows the leeway shrinks with that.
+fn tolerance_of_a_leaf(rows: usize) -> f64 {
+    (rows as f64 / 32.0).sqrt().clamp(TOLERANCE, 1.25)
+}
 
 pub(super) fn best_size(search: &Search, most: usize) -> usize {
     let real = &search.binned.rows;
@@ -38,7 +39,7 @@ pub(super) fn best_size(search: &Search, most: usize) -> usize {
 }
 
 /// `sizes` fall from the largest to 1.
-fn choose(sizes: &[usize], trained: &[(Sketch, Rows)], folds: &Folds, real: &Rows) -> usize {
+fn choose(sizes: &[usize], trained: &[(Sketch, BinnedRows)], folds: &Folds, real: &BinnedRows) -> usize {
     // For each size, the weight that it gets wrong of each held-out row.
     let mut mistakes = vec![Vec::new(); sizes.len()];
     for (fold, (sketch, _)) in trained.iter().enumerate() {
@@ -53,7 +54,7 @@ fn choose(sizes: &[usize], trained: &[(Sketch, Rows)], folds: &Folds, real: &Row
     let is_as_good = |&(&size, mistakes): &(&usize, &Vec<i32>)| {
         let differences = || mistakes.iter().zip(best).map(|(own, best)| f64::from(own - best));
         let (excess, error) = (differences().sum::<f64>(), differences().map(|by| by * by).sum::<f64>().sqrt());
-        excess <= error * if size == 1 && real.len() >= ROWS_FOR_LUCK { TOLERANCE_OF_A_LEAF } else { TOLERANCE }
+        excess <= error * if size == 1 { tolerance_of_a_leaf(real.len()) } else { TOLERANCE }
     };
     sizes.iter().zip(&mistakes).rev().find(is_as_good).map_or(sizes[0], |(&size, _)| size)
 }

@@ -1,17 +1,17 @@
 //! A tree under search: small, shallow and cheap to copy.
 
-use super::bins::Test;
+use super::bins::BinTest;
 
 #[derive(Clone)]
 pub(super) struct Sketch {
     /// Its answer as a leaf, and the weight that this gets wrong.
     pub class: u8,
     pub leaf_errors: i64,
-    pub split: Option<Box<(Test, [Sketch; 2])>>,
+    pub split: Option<Box<(BinTest, [Sketch; 2])>>,
 }
 
 impl Sketch {
-    pub fn test(&self) -> Option<Test> {
+    pub fn test(&self) -> Option<BinTest> {
         self.split.as_ref().map(|split| split.0)
     }
 
@@ -42,7 +42,7 @@ impl Sketch {
     }
 
     /// This node with the split, if that pays for its leaves.
-    pub fn split_if_cheaper(mut self, test: Test, children: [Self; 2], price: i64) -> Self {
+    pub fn split_if_cheaper(mut self, test: BinTest, children: [Self; 2], price: i64) -> Self {
         let pays = children[0].cost(price) + children[1].cost(price) < self.leaf_errors + price;
         self.split = pays.then(|| Box::new((test, children)));
         self

@@ -5,8 +5,8 @@
 
 use rayon::prelude::*;
 
-use super::bins::{Feature, MISSING_BIN, Rows, Test};
-use crate::random::Random;
+use super::bins::{BinTest, BinnedRows, Feature, MISSING_BIN};
+use crate::math::Random;
 
 const TREES: usize = 48;
 /// A made-up row borrows from about this many neighbours.
@@ -18,7 +18,7 @@ const ROWS_SCORED: usize = 400;
 
 /// A split, or with no test a leaf, whose rows are a run of its tree's `order`.
 struct Node {
-    test: Option<Test>,
+    test: Option<BinTest>,
     first_child: u32,
     rows: std::ops::Range<u32>,
 }
@@ -30,7 +30,7 @@ struct RandomTree {
 
 impl RandomTree {
     /// An extremely randomised tree: each node takes the best of a few random tests.
-    fn new(table: &Rows, features: &[Feature], classes: usize, mut random: Random) -> Self {
+    fn new(table: &BinnedRows, features: &[Feature], classes: usize, mut random: Random) -> Self {
         let mut tree =
             Self { nodes: vec![Node { test: None, first_child: 0, rows: 0..table.len() as u32 }], order: table.all() };
         let (tries, mut next) = (4 * table.width.isqrt(), 0);
@@ -41,7 +41,7 @@ impl RandomTree {
             if rows.iter().all(|&row| table.classes[row as usize] == table.classes[rows[0] as usize]) {
                 continue;
             }
-            let purity = |test: Test| {
+            let purity = |test: BinTest| {
                 sums.fill([0.0; 2]);
                 for &row in rows.iter().step_by(rows.len().div_ceil(ROWS_SCORED)) {
                     sums[usize::from(table.classes[row as usize])][test.branch(table.row(row))] +=
@@ -87,7 +87,7 @@ impl RandomTree {
 }
 
 /// A random test that separates two random rows, if they differ in the feature drawn.
-fn test_between(table: &Rows, features: &[Feature], rows: &[u32], random: &mut Random) -> Option<Test> {
+fn test_between(table: &BinnedRows, features: &[Feature], rows: &[u32], random: &mut Random) -> Option<BinTest> {
     let feature = random.below(table.width);
     let first = random.below(rows.len());
     let a = table.row(rows[first])[feature];
@@ -95,14 +95,14 @@ fn test_between(table: &Rows, features: &[Feature], rows: &[u32], random: &mut R
         (1..rows.len().min(8)).map(|step| table.row(rows[(first + step) % rows.len()])[feature]).find(|&b| b != a)?;
     let (low, high) = (usize::from(a.min(b)), usize::from(a.max(b)));
     Some(if features[feature].is_nominal || high == usize::from(MISSING_BIN) {
-        Test { feature, bins: 1 << a }
+        BinTest { feature, bins: 1 << a }
     } else {
-        Test::up_to(feature, low + random.below(high - low), false)
+        BinTest::up_to(feature, low + random.below(high - low), false)
     })
 }
 
 /// A row with about half of its values from one neighbour, which keeps their correlations, or from many.
-fn blend(table: &Rows, source: u32, forest: &[RandomTree], mut random: Random) -> Vec<u8> {
+fn blend(table: &BinnedRows, source: u32, forest: &[RandomTree], mut random: Random) -> Vec<u8> {
     let neighbours = forest[random.below(forest.len())].neighbours(table.row(source), NEIGHBOURS);
     let sole = (random.below(2) == 0).then(|| random.below(neighbours.len()));
     let value = |(feature, &own): (usize, &u8)| {
@@ -113,7 +113,7 @@ fn blend(table: &Rows, source: u32, forest: &[RandomTree], mut random: Random) -
 }
 
 /// The forest's class, and by what share of the votes it leads.
-fn vote(table: &Rows, bins: &[u8], forest: &[RandomTree], classes: usize) -> (u8, f32) {
+fn vote(table: &BinnedRows, bins: &[u8], forest: &[RandomTree], classes: usize) -> (u8, f32) {
     let mut votes = vec![0.0f32; classes];
     for tree in forest {
         let leaf = tree.neighbours(bins, 1);
@@ -131,7 +131,13 @@ fn vote(table: &Rows, bins: &[u8], forest: &[RandomTree], classes: usize) -> (u8
 }
 
 /// The real rows and `count` made-up ones.
-pub(super) fn augment(table: &Rows, features: &[Feature], classes: usize, count: usize, random: &Random) -> Rows {
+pub(super) fn augment(
+    table: &BinnedRows,
+    features: &[Feature],
+    classes: usize,
+    count: usize,
+    random: &Random,
+) -> BinnedRows {
     let forest: Vec<_> =
         (0..TREES).into_par_iter().map(|tree| RandomTree::new(table, features, classes, random.fork(tree))).collect();
     let scale = (WEIGHT_RATIO * table.len() as f64 / count as f64).min(1.0);

@@ -5,11 +5,11 @@ use std::collections::BinaryHeap;
 use crate::data::Table;
 use crate::learn::Impurity;
 use crate::learn::descent::errors_as_leaves;
-use crate::tree::Tree;
+use crate::model::CountedTree;
 
 /// A tree, and for each split the least α at which it is gone. α is in mean impurity a leaf.
 pub(in crate::learn) struct Path {
-    tree: Tree,
+    tree: CountedTree,
     alphas: Vec<f64>,
 }
 
@@ -17,7 +17,7 @@ pub(in crate::learn) struct Path {
 pub(in crate::learn) type ErrorChanges = Vec<(f64, f64)>;
 
 impl Path {
-    pub fn new(tree: Tree, impurity: Impurity) -> Self {
+    pub fn new(tree: CountedTree, impurity: Impurity) -> Self {
         let weight = tree[0].counts.total();
         let risks: Vec<_> = tree.0.iter().map(|node| impurity.of_counts(&node.counts) / weight).collect();
         // Each subtree's groups of splits that go together: α (whose bits order as it does) and leaves.
@@ -27,7 +27,7 @@ impl Path {
             let mut below = BinaryHeap::new();
             split.children.iter().for_each(|&child| below.append(&mut groups[child]));
             let mut saved = (risks[id] - split.children.iter().map(|&child| risks[child]).sum::<f64>()).max(0.0) + 0.0;
-            let mut leaves = split.children.len() - 1;
+            let mut leaves = tree[id].added_leaves();
             // A group that would outlast this split goes when it goes.
             while let Some(&(alpha, more)) = below.peek()
                 && f64::from_bits(alpha) >= saved / leaves as f64
@@ -76,7 +76,7 @@ impl Path {
         best.0
     }
 
-    pub fn at(self, alpha: f64) -> Tree {
+    pub fn at(self, alpha: f64) -> CountedTree {
         self.tree.cut(|id| self.alphas[id] <= alpha)
     }
 }

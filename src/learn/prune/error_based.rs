@@ -1,5 +1,6 @@
 //! C4.5's pruning: each node becomes a leaf, its heaviest branch, or stays, by estimated errors.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -7,9 +8,9 @@ use rayon::prelude::*;
 use super::estimate::Estimator;
 use crate::data::Table;
 use crate::learn::Settings;
-use crate::learn::descent::{Descent, Fork, Row, Step, count, rows_of};
-use crate::tolerance::at_least;
-use crate::tree::{Node, NodeId, Tally, Tree};
+use crate::learn::descent::{Descent, Fork, Row, Visit, count, rows_of};
+use crate::math::at_least;
+use crate::model::{CountedNode, CountedSplit, CountedTree, NodeId, Tally, Test};
 
 /// A simpler tree wins unless it is estimated to make this many more errors.
 const SLACK: f64 = 0.1;
@@ -18,7 +19,7 @@ const ROWS_WORTH_A_FORK: usize = 2000;
 
 #[derive(Default)]
 struct Slot {
-    node: Node,
+    node: CountedNode,
     /// The estimated errors of the pruned subtree.
     estimate: f64,
     /// Whether some row was shared between branches anywhere in the subtree.
@@ -31,52 +32,81 @@ struct Pruner<'a> {
     raising: bool,
 }
 
-/// The pruning of one subtree, which in preorder is a run of slots that starts at `root`.
+/// The pruning of one subtree, whose root is its first slot.
 struct Subtree<'a> {
     pruner: &'a Pruner<'a>,
-    slots: &'a mut [Slot],
-    root: NodeId,
+    slots: Vec<Slot>,
     descent: Descent<'a>,
     trial: Descent<'a>,
     tally: Tally,
 }
 
-pub(in crate::learn) fn by_estimate(tree: Tree, table: &Table, rows: &[u32], settings: &Settings) -> Tree {
+pub(in crate::learn) fn by_estimate(
+    tree: CountedTree,
+    table: &Table,
+    rows: &[u32],
+    settings: &Settings,
+) -> CountedTree {
     let pruner = Pruner { table, estimator: Estimator::new(settings.confidence), raising: settings.raising };
-    let mut slots: Vec<_> = tree.0.into_iter().map(|node| Slot { node, ..Slot::default() }).collect();
-    pruner.prune(&mut slots, 0, rows_of(table, rows), 0);
-    Tree::from_arena(slots.into_iter().map(|slot| slot.node).collect())
+    let slots = tree.0.into_iter().map(|node| Slot { node, ..Slot::default() }).collect();
+    CountedTree::from_arena(pruner.prune(slots, rows_of(table, rows), 0).into_iter().map(|slot| slot.node).collect())
 }
 
 impl Pruner<'_> {
-    fn prune(&self, slots: &mut [Slot], root: NodeId, rows: Vec<Row>, forks: usize) {
-        let (size, width) = (rows.len(), slots[0].node.children().len());
+    /// `slots` are in preorder.
+    fn prune(&self, slots: Vec<Slot>, rows: Vec<Row>, forks: usize) -> Vec<Slot> {
+        let (size, width, nodes) = (rows.len(), slots[0].node.children().len(), slots.len());
         let (descent, trial) = (Descent::new(self.table, rows), Descent::new(self.table, Vec::new()));
         let mut subtree =
-            Subtree { pruner: self, slots, root, descent, trial, tally: Tally::new(self.table.schema.labels().len()) };
-        subtree.enter(root, 0..size);
-        if forks < MOST_FORKS && size > ROWS_WORTH_A_FORK && (2..=16).contains(&width) {
+            Subtree { pruner: self, slots, descent, trial, tally: Tally::new(self.table.schema.labels().len()) };
+        subtree.enter(0, 0..size);
+        if forks < MOST_FORKS && size > ROWS_WORTH_A_FORK && (2..=16).contains(&width) && subtree.slots.len() == nodes {
             subtree.prune_branches_in_parallel(forks);
         }
-        while let Some(step) = subtree.descent.next() {
-            match step {
-                Step::Branch(parent, branch, range) => {
-                    subtree.enter(subtree.slot(parent).node.children()[branch], range)
+        while let Some(visit) = subtree.descent.next() {
+            match visit {
+                Visit::Branch(parent, branch, range) => {
+                    subtree.enter(subtree.slots[parent].node.children()[branch], range)
                 }
-                Step::Done(fork) => subtree.decide(&fork),
+                Visit::Done(fork) => subtree.decide(&fork),
             }
         }
+        subtree.slots
     }
 }
 
-impl Subtree<'_> {
-    fn slot(&self, id: NodeId) -> &Slot {
-        &self.slots[id - self.root]
-    }
+/// Renumbers a run of slots that starts at `from` to start at `to`.
+fn renumber(slots: &mut [Slot], from: NodeId, to: NodeId) {
+    let children = slots.iter_mut().filter_map(|slot| slot.node.split.as_mut()).flat_map(|split| &mut split.children);
+    children.for_each(|child| *child = *child - from + to);
+}
 
+/// Raising brings rows with labels that had none at this node. Each such label gets its own leaf.
+fn give_labels_their_branches(slots: &mut Vec<Slot>, id: NodeId, table: &Table, rows: &[Row]) {
+    let first_new = slots.len();
+    let Some(CountedSplit { feature, test: Test::EachOf(labels), children, width }) = &mut slots[id].node.split else {
+        return;
+    };
+    let Some(&rest) = children.get(labels.len()) else { return };
+    let values = rows.iter().map(|row| table.columns[*feature].get(row.index as usize)).filter(|value| !value.is_nan());
+    let new: BTreeSet<_> =
+        values.map(|value| value as u32).filter(|label| labels.binary_search(label).is_err()).collect();
+    if new.is_empty() {
+        return;
+    }
+    let mut branches: Vec<_> =
+        labels.iter().copied().zip(children.iter().copied()).chain(new.iter().copied().zip(first_new..)).collect();
+    branches.sort_unstable();
+    (*labels, *children) = branches.into_iter().unzip();
+    children.extend((labels.len() < *width).then_some(rest));
+    slots.resize_with(first_new + new.len(), Slot::default);
+}
+
+impl Subtree<'_> {
     /// Counts are taken anew, since raising sends other rows to a node than growing did.
     fn enter(&mut self, id: NodeId, range: Range<usize>) {
-        let slot = &mut self.slots[id - self.root];
+        give_labels_their_branches(&mut self.slots, id, self.pruner.table, &self.descent.rows[range.clone()]);
+        let slot = &mut self.slots[id];
         match &slot.node.split {
             Some(split) => self.descent.fork(id, split, range, |_, known| known),
             None => {
@@ -88,21 +118,28 @@ impl Subtree<'_> {
 
     fn prune_branches_in_parallel(&mut self, forks: usize) {
         let children = self.slots[0].node.children().to_vec();
-        let (mut rest, mut jobs) = (&mut self.slots[1..], Vec::new());
-        for (branch, &child) in children.iter().enumerate() {
-            let length = children.get(branch + 1).map_or(rest.len(), |next| next - child);
-            let slots = rest.split_off_mut(..length).expect("each subtree is a run of slots");
-            if let Some(Step::Branch(_, _, range)) = self.descent.next() {
-                jobs.push((slots, child, self.descent.rows[range].to_vec()));
-            }
+        let mut branches: Vec<_> = children.iter().rev().map(|&child| (child, self.slots.split_off(child))).collect();
+        let jobs: Vec<_> = std::iter::from_fn(|| match (branches.pop()?, self.descent.next()?) {
+            ((child, slots), Visit::Branch(_, _, range)) => Some((child, slots, self.descent.rows[range].to_vec())),
+            _ => None,
+        })
+        .collect();
+        let prune = |(child, mut slots, rows): (NodeId, Vec<Slot>, _)| {
+            renumber(&mut slots, child, 0);
+            self.pruner.prune(slots, rows, forks + 1)
+        };
+        for (branch, mut slots) in jobs.into_par_iter().map(prune).collect::<Vec<_>>().into_iter().enumerate() {
+            let first = self.slots.len();
+            renumber(&mut slots, 0, first);
+            self.slots[0].node.split.iter_mut().for_each(|split| split.children[branch] = first);
+            self.slots.append(&mut slots);
         }
-        jobs.into_par_iter().for_each(|(slots, child, rows)| self.pruner.prune(slots, child, rows, forks + 1));
     }
 
     fn decide(&mut self, fork: &Fork) {
         let (mut subtree, mut shares_rows, mut heaviest) = (0.0, !fork.missing().is_empty(), (0, fork.id, 0.0));
-        for (branch, &child) in self.slots[fork.id - self.root].node.children().iter().enumerate() {
-            let slot = &self.slots[child - self.root];
+        for (branch, &child) in self.slots[fork.id].node.children().iter().enumerate() {
+            let slot = &self.slots[child];
             self.tally.add_all(&slot.node.counts);
             subtree += slot.estimate;
             shares_rows |= slot.shares_rows;
@@ -112,17 +149,17 @@ impl Subtree<'_> {
         }
         let counts = self.tally.take();
         let leaf = self.pruner.estimator.errors(&counts);
-        let raised = match &self.slot(heaviest.1).node.split {
+        let raised = match &self.slots[heaviest.1].node.split {
             _ if !self.pruner.raising => f64::INFINITY,
             None => leaf,
             Some(_) => self.raised(fork, heaviest.0, heaviest.1, subtree + 2.0 * SLACK),
         };
 
-        let at = fork.id - self.root;
+        let at = fork.id;
         if at_least(subtree + SLACK, leaf) && at_least(raised + SLACK, leaf) {
-            self.slots[at] = Slot { node: Node::leaf(counts), estimate: leaf, shares_rows: false };
+            self.slots[at] = Slot { node: CountedNode::leaf(counts), estimate: leaf, shares_rows: false };
         } else if at_least(subtree + SLACK, raised) {
-            self.slots[at] = std::mem::take(&mut self.slots[heaviest.1 - self.root]);
+            self.slots[at] = std::mem::take(&mut self.slots[heaviest.1]);
             self.enter(fork.id, fork.all());
         } else {
             let slot = &mut self.slots[at];
@@ -133,7 +170,7 @@ impl Subtree<'_> {
     /// The estimated errors of `child` with all of the fork's rows, or infinity once they pass `enough`.
     fn raised(&mut self, fork: &Fork, branch: usize, child: NodeId, enough: f64) -> f64 {
         // Where no row was shared, the child's own rows would arrive as before: only the others are sent.
-        let adds = !self.slot(child).shares_rows;
+        let adds = !self.slots[child].shares_rows;
         let (rows, trial) = (&self.descent.rows, &mut self.trial);
         trial.clear();
         if adds {
@@ -145,37 +182,32 @@ impl Subtree<'_> {
             trial.rows.extend_from_slice(&rows[fork.all()]);
         }
 
-        let slot = |id: NodeId| &self.slots[id - self.root];
-        let mut estimate = if adds { slot(child).estimate } else { 0.0 };
+        let slots = &mut self.slots;
+        let mut estimate = if adds { slots[child].estimate } else { 0.0 };
         let mut arrival = Some((child, 0..trial.rows.len()));
         loop {
-            match arrival
-                .take()
-                .filter(|(_, range)| !range.is_empty())
-                .map(|(id, range)| (id, &slot(id).node.split, range))
-            {
-                Some((id, Some(split), range)) => {
+            if let Some((id, range)) = arrival.take().filter(|(_, range)| !range.is_empty()) {
+                give_labels_their_branches(slots, id, self.pruner.table, &trial.rows[range.clone()]);
+                if let Some(split) = &slots[id].node.split {
                     let before =
-                        |branch: usize| if adds { slot(split.children[branch]).node.counts.total() } else { 0.0 };
+                        |branch: usize| if adds { slots[split.children[branch]].node.counts.total() } else { 0.0 };
                     trial.fork(id, split, range, |branch, known| before(branch) + known);
-                }
-                Some((id, None, range)) => {
+                } else {
                     if adds {
-                        self.tally.add_all(&slot(id).node.counts);
-                        estimate -= slot(id).estimate;
+                        self.tally.add_all(&slots[id].node.counts);
+                        estimate -= slots[id].estimate;
                     }
                     estimate += self.pruner.estimator.errors(&count(&mut self.tally, &trial.rows[range]));
                     if estimate > enough {
                         return f64::INFINITY;
                     }
                 }
-                None => {}
             }
             match trial.next() {
-                Some(Step::Branch(parent, branch, range)) => {
-                    arrival = Some((slot(parent).node.children()[branch], range))
+                Some(Visit::Branch(parent, branch, range)) => {
+                    arrival = Some((slots[parent].node.children()[branch], range))
                 }
-                Some(Step::Done(_)) => {}
+                Some(Visit::Done(_)) => {}
                 None => return estimate,
             }
         }

@@ -1,7 +1,7 @@
 //! C4.5's pessimistic estimate of a leaf's errors on unseen rows.
 
-use crate::tolerance::near;
-use crate::tree::Counts;
+use crate::math::near;
+use crate::model::Counts;
 
 pub(super) struct Estimator {
     log_confidence: f64,

@@ -3,24 +3,26 @@
 mod cost_complexity;
 mod error_based;
 mod estimate;
+mod method;
 
-pub(super) use cost_complexity::Path;
-pub(super) use error_based::by_estimate;
+use cost_complexity::Path;
+use error_based::by_estimate;
+pub(super) use method::grown_and_pruned;
 
 use super::descent::errors_as_leaves;
 use crate::data::Table;
-use crate::tolerance::at_least;
-use crate::tree::Tree;
+use crate::math::at_least;
+use crate::model::CountedTree;
 
 /// Drops the subtrees that make no fewer training errors than a leaf would.
-pub(super) fn collapse(tree: Tree) -> Tree {
+pub(super) fn collapse(tree: CountedTree) -> CountedTree {
     let as_leaf: Vec<_> = tree.0.iter().map(|node| node.counts.errors()).collect();
     let as_subtree = tree.sum_over_leaves(|id| as_leaf[id]);
     tree.cut(|id| as_subtree[id] >= as_leaf[id] - 1e-3)
 }
 
 /// Reduced-error pruning: drops the subtrees that make no fewer errors on `rows` than a leaf would.
-pub(super) fn by_held_out(tree: Tree, table: &Table, rows: &[u32]) -> Tree {
+fn by_held_out(tree: CountedTree, table: &Table, rows: &[u32]) -> CountedTree {
     let mut errors = errors_as_leaves(&tree, table, rows);
     let mut is_cut = vec![false; tree.len()];
     for (id, split) in tree.splits().rev() {

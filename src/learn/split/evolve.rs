@@ -3,8 +3,8 @@
 
 use super::{Candidate, Known, Shape, Splitter, nominal};
 use crate::learn::sample::Sample;
-use crate::random::Random;
-use crate::tolerance::at_least;
+use crate::math::Random;
+use crate::math::at_least;
 
 const EVALUATIONS: usize = 300;
 const POPULATION: usize = 15;

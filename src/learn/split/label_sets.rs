@@ -1,7 +1,7 @@
 //! The best division of a feature's labels into two sets.
 
 use crate::learn::Impurity;
-use crate::tolerance::at_least;
+use crate::math::at_least;
 
 /// Where there are too many to try every division, labels are lined up by their share of each of
 /// this many of the largest classes.

@@ -12,10 +12,10 @@ use super::impurity::n_log_n;
 use super::sample::{List, Sample};
 use super::{Levels, Settings};
 use crate::data::Table;
+use crate::math::Random;
+use crate::math::{EPSILON, at_least, near};
+use crate::model::Test;
 use crate::options::{Algorithm, Criterion, Search};
-use crate::random::Random;
-use crate::tolerance::{EPSILON, at_least, near};
-use crate::tree::Test;
 use known::Known;
 use numeric::Scratch;
 
@@ -35,6 +35,8 @@ pub(super) struct Candidate {
 enum Shape {
     /// Between these two ranks.
     Cut(u32, u32),
+    /// A branch for each label that has rows, which are listed only if this test is chosen.
+    EachLabel,
     Labels(Test),
 }
 
@@ -76,13 +78,19 @@ impl<'a> Splitter<'a> {
             _ => self.candidates(sample, &sample.lists),
         };
         let best = self.best(sample, &candidates, random)?;
-        Some(self.choice(candidates.swap_remove(best)))
+        Some(self.choice(sample, candidates.swap_remove(best)))
     }
 
-    pub fn choice(&self, Candidate { list, shape, .. }: Candidate) -> Choice {
+    pub fn choice(&self, sample: &Sample, Candidate { list, shape, .. }: Candidate) -> Choice {
         let test = match shape {
             Shape::Cut(below, above) => {
                 Test::AtMost(self.levels[list.feature as usize].threshold(below, above, self.settings.midpoints))
+            }
+            Shape::EachLabel => {
+                let mut labels = Vec::new();
+                Known::new(sample, &list, &self.levels[list.feature as usize])
+                    .for_each(|label, _, _| labels.extend((labels.last() != Some(&label)).then_some(label)));
+                Test::EachOf(labels)
             }
             Shape::Labels(test) => test,
         };

@@ -3,8 +3,8 @@
 use super::{Candidate, Known, Shape, Splitter, label_sets};
 use crate::learn::impurity::n_log_n;
 use crate::learn::settings::NominalTest;
-use crate::tolerance::at_least;
-use crate::tree::Test;
+use crate::math::at_least;
+use crate::model::Test;
 
 /// Up to this many labels at a node, every division into two sets is tried.
 const EXHAUSTIVE_LABELS: usize = 12;
@@ -28,7 +28,7 @@ fn each_label(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candid
     });
     let gain = splitter.gain(known, saved);
     let ratio = splitter.ratio(known, gain, branch_terms);
-    (large_branches >= 2).then_some(Candidate { list: *known.list, gain, ratio, shape: Shape::Labels(Test::EachLabel) })
+    (large_branches >= 2).then_some(Candidate { list: *known.list, gain, ratio, shape: Shape::EachLabel })
 }
 
 fn one_against_rest(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidate> {

@@ -8,7 +8,9 @@ mod markers;
 mod marks;
 mod numbers;
 
-pub(super) use dates::{DateReader, given_date_format, iso_date, looks_like_date};
+#[cfg(feature = "workbooks")]
+pub(super) use dates::iso_date;
+pub(super) use dates::{DateReader, given_date_format, looks_like_date};
 pub(super) use guess::{Guess, Hints};
 pub(super) use labels::LetterCase;
 pub(super) use markers::Markers;

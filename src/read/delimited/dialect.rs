@@ -6,11 +6,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::records::{Record, Records, SPACES, tidy_quotes};
-use crate::data::Schema;
 use crate::error::{Error, Result, quoted};
 use crate::options::ReadOptions;
-use crate::read::Source;
 use crate::read::cells::looks_like_number;
+use crate::read::{Source, Wanted};
 
 /// The delimiter of a file with one column, since no text holds it.
 const UNIT_SEPARATOR: u8 = 0x1f;
@@ -44,7 +43,7 @@ fn rows_end_in_semicolons(text: &str) -> bool {
     rows.peek().is_some() && rows.all(|row| row.ends_with(';'))
 }
 
-pub(super) fn find(source: &Source, options: &ReadOptions, schema: Option<&Schema>) -> Result<Dialect> {
+pub(super) fn find(source: &Source, options: &ReadOptions, wanted: Option<&Wanted>) -> Result<Dialect> {
     let given = options.delimiter.as_deref().map(|text| {
         parse_delimiter(text).ok_or_else(|| {
             Error::usage(format!("{} cannot be a delimiter", quoted(text)))
@@ -75,10 +74,10 @@ pub(super) fn find(source: &Source, options: &ReadOptions, schema: Option<&Schem
     }
     // Below a header that is one of the model's names, commas are decimal marks or text.
     let first_line = source.text[start..].split(['\n', '\r']).next().unwrap_or_default().trim().trim_matches('"');
-    if schema.is_some_and(|schema| schema.features.iter().any(|feature| feature.name == first_line)) {
+    if wanted.is_some_and(|wanted| wanted.schema.features.iter().any(|feature| feature.name == first_line)) {
         delimiter = delimiter.or(Some(UNIT_SEPARATOR));
     }
-    let trained_with = || schema?.spelling.delimiter.as_deref().and_then(parse_delimiter);
+    let trained_with = || wanted?.notation.delimiter.as_deref().and_then(parse_delimiter);
     let delimiter = delimiter.or_else(|| guess(&source.text[start..], trained_with())).unwrap_or(b',');
     Ok(Dialect { delimiter, start, last_comment })
 }

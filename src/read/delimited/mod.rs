@@ -7,18 +7,19 @@ mod header;
 mod records;
 mod rows;
 
-use super::Source;
 use super::cells::Cells;
 use super::raw::{RawColumn, RawTable, Values};
-use crate::data::{Schema, limits};
+use super::{Source, Wanted};
+use crate::data::limits;
 use crate::error::{Error, Result};
 use crate::options::ReadOptions;
 use frame::Frame;
 use records::Records;
 
-/// `schema` is that of the model whose rows these are, if they are not the training table.
-pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions, schema: Option<&Schema>) -> Result<RawTable<'a>> {
-    let dialect = dialect::find(source, options, schema)?;
+/// `wanted` is what a model needs of these rows, if they are not the training table.
+pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions, wanted: Option<&Wanted>) -> Result<RawTable<'a>> {
+    let schema = wanted.map(|wanted| &**wanted.schema);
+    let dialect = dialect::find(source, options, wanted)?;
     let text = dialect.without_row_ends(&source.text);
     let text = records::tidy_quotes(&text, dialect.start, dialect.delimiter).map_err(|at| {
         let error = Error::data("this quotation never closes")

@@ -6,7 +6,7 @@ mod whole_rows;
 use super::{Candidate, Known, Shape, Splitter};
 use crate::learn::impurity::Impurity;
 use crate::learn::sorted::are_apart;
-use crate::tolerance::{EPSILON, above, at_least};
+use crate::math::{EPSILON, above, at_least};
 
 /// Memory that one scan leaves for the next.
 #[derive(Default)]

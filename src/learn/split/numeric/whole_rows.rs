@@ -2,7 +2,7 @@
 
 use super::{Cut, Known, Scan, may_cut};
 use crate::learn::sample::Entry;
-use crate::tolerance::EPSILON;
+use crate::math::EPSILON;
 
 pub(super) fn scan(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[f64], sides: &mut Vec<Sides>) {
     let (entries, classes) = (known.entries, &known.sample.classes[..]);

@@ -5,7 +5,9 @@ mod java;
 mod reader;
 mod strptime;
 
-pub(in crate::read) use reader::{DateReader, given_date_format, iso_date};
+#[cfg(feature = "workbooks")]
+pub(in crate::read) use reader::iso_date;
+pub(in crate::read) use reader::{DateReader, given_date_format};
 
 use super::{Fault, TextColumn};
 use crate::data::DateFormat;

@@ -1,0 +1,80 @@
+//! Under any compiler flag, generated C is right or refuses to compile.
+
+use codegen_tests::tables::{Shape, example};
+use codegen_tests::{STRICT_C, compiler, options, tools};
+use treegen::{Lang, Model};
+
+fn check_under(commands: &[&str], flags: &str) {
+    let (table, options) = (Shape::default().table(5), options(&format!("{flags} batch self_test")));
+    let model = Model::fit(&table, &options).unwrap();
+    for command in commands {
+        let Some(verifier) = compiler(Lang::C, &format!("{command} {STRICT_C}")) else { continue };
+        verifier
+            .verify(&model, &options, &[&table])
+            .unwrap_or_else(|error| panic!("{command} with `{flags}`: {error}"));
+    }
+}
+
+#[test]
+fn other_compilers_and_standards() {
+    let mut commands = vec!["clang -std=c99 -O0", "clang-23 -O2", "c++ -x c++ -std=c++11 -O2"];
+    commands.extend(cfg!(target_arch = "x86_64").then_some("gcc -std=c99 -O2 -mfpmath=387"));
+    for flags in ["", "number=f32 missing=heaviest", "number=i16 layout=table"] {
+        check_under(&commands, flags);
+    }
+}
+
+#[test]
+fn fast_math_that_keeps_nan() {
+    let commands = ["cc -O2 -ffast-math -fno-finite-math-only", "clang-23 -O2 -ffast-math -fno-finite-math-only"];
+    for flags in ["", "number=f32 missing=heaviest"] {
+        check_under(&commands, flags);
+    }
+}
+
+/// The petal width is missing, which makes it Iris-versicolor; a width of 0 or 60 would give another label.
+const CALLER: &str = "#include \"rule.h\"
+static double width(int is_known) { return is_known ? 60.0 : RULE_MISSING; }
+int main(int count, char **words) {
+    rule_features x = {5.0, 3.0, 4.0, 0.6};
+    int is_right = rule_classify(&x) == RULE_LABEL_IRIS_SETOSA;
+    x.petalwidth = 1.7;
+    is_right &= rule_classify(&x) == RULE_LABEL_IRIS_VERSICOLOR;
+    x.petalwidth = width(count > 5 && words);
+    return !(is_right && rule_classify(&x) == RULE_LABEL_IRIS_VERSICOLOR);
+}
+";
+
+#[test]
+fn flags_that_change_numbers_give_the_right_label_or_say_what_to_use() {
+    let source = Model::fit(&example("iris.arff"), &options("missing=heaviest"))
+        .unwrap()
+        .emit(&options("lang=c name=rule"))
+        .unwrap();
+    // The caller's own literals must survive the flag too.
+    let caller = CALLER.replace("0.6}", "6 / (double)10}").replace("1.7;", "17 / (double)10;");
+    let folder = tools::folder(&[("rule.h", &source), ("main.c", &caller)]);
+    for (compiler, flags, advice) in [
+        ("gcc", "-ffast-math", "-fno-finite-math-only"),
+        ("clang", "-ffast-math", "-fno-finite-math-only"),
+        ("clang-23", "-ffast-math", "-fno-finite-math-only"),
+        ("clang-23", "-ffinite-math-only", "-fno-finite-math-only"),
+        ("clang-23", "-fno-honor-nans", "NaN"),
+        ("gcc", "-fsingle-precision-constant", "single_precision_constant"),
+    ] {
+        if !tools::has(compiler) {
+            continue;
+        }
+        let built = std::process::Command::new(compiler)
+            .args(["-O2", flags, "main.c", "-o", "main"])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        let said = String::from_utf8_lossy(&built.stderr);
+        if built.status.success() {
+            tools::run(folder.path(), &folder.path().join("main").to_string_lossy());
+        } else {
+            assert!(said.contains(advice), "{compiler} {flags}: {said}");
+        }
+    }
+}

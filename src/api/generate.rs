@@ -1,0 +1,148 @@
+//! Generated code as text and as files: its language and its name.
+
+use std::path::Path;
+
+use super::output::{OutputFile, output_format};
+use crate::emit::{SourceFile, Unit, backend};
+use crate::error::{Error, Result};
+use crate::lower::{self, Program};
+use crate::model::Model;
+use crate::options::{Lang, Missing, Options, Stage, Tag, Value};
+
+/// A file's name without its folder and extensions.
+pub(super) fn stem(path: &Path) -> String {
+    let name = path.file_name().map_or("".into(), |name| name.to_string_lossy());
+    match Path::new(name.strip_suffix(".gz").unwrap_or(&name)).file_stem() {
+        Some(stem) if stem != "-" => stem.to_string_lossy().into_owned(),
+        _ => "rule".to_owned(),
+    }
+}
+
+impl Options {
+    /// The language asked for, else the one that a file's extension says, else Rust.
+    pub fn lang_for(&self, path: impl AsRef<Path>) -> Lang {
+        self.checked_lang_for(path.as_ref()).ok().or(self.emit.lang).unwrap_or_default()
+    }
+
+    /// Like [`Options::lang_for`], but it is a wrong call if the extension plainly means something else.
+    #[doc(hidden)]
+    pub fn checked_lang_for(&self, path: &Path) -> Result<Lang> {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+            return Err(
+                Error::usage("source code does not belong in a .json file").help("`treegen train` saves a model")
+            );
+        }
+        let asked = self.emit.lang.map(|lang| Lang::CHOICES[lang as usize]);
+        Ok(Lang::from_text(output_format(path, asked, Lang::CHOICES)?).unwrap_or_default())
+    }
+
+    /// The name of the Rust module, the C prefix or the Java class: `name`, else one made from `stem`.
+    pub fn unit_name(&self, lang: Lang, stem: &str) -> String {
+        (backend(lang).unit_name)(self.emit.name.as_deref().unwrap_or(stem), self.emit.name.is_some())
+    }
+
+    /// The name of a file with all the code for an input called `stem`.
+    #[doc(hidden)]
+    pub fn default_file(&self, stem: &str) -> String {
+        let (lang, given) = (self.emit.lang.unwrap_or_default(), self.emit.name.as_deref());
+        let name = if backend(lang).names_file_after_unit {
+            self.unit_name(lang, stem)
+        } else {
+            given.unwrap_or(stem).to_owned()
+        };
+        format!("{name}.{}", backend(lang).extensions[0])
+    }
+
+    /// These options less the ones that only other languages have.
+    pub(super) fn fit_for(&self, lang: Lang) -> Self {
+        self.keeping(|spec| !spec.has(Tag::OneLanguage) || backend(lang).own_options.contains(&spec.name)).lang(lang)
+    }
+
+    pub(super) fn unit<'a>(&'a self, name: String, path: Option<&'a Path>) -> Unit<'a> {
+        Unit { name, package: self.emit.package.as_deref(), path }
+    }
+}
+
+impl Model {
+    /// The model as source code; for C, one header with everything.
+    ///
+    /// ```
+    /// # use treegen::{Lang, Model, Options, Table};
+    /// # let model = Model::fit(&Table::read("examples/ball.arff", &Options::new())?, &Options::new())?;
+    /// let java = model.emit(&Options::new().lang(Lang::Java).name("Bounce"))?;
+    /// assert!(java.contains("public final class Bounce"));
+    /// # Ok::<(), treegen::Error>(())
+    /// ```
+    pub fn emit(&self, options: &Options) -> Result<String> {
+        self.emit_as(options, &stem(Path::new(&self.origin.table)))
+    }
+
+    pub(super) fn emit_as(&self, options: &Options, stem: &str) -> Result<String> {
+        let lang = options.emit.lang.unwrap_or_default();
+        let files =
+            (backend(lang).write)(&self.program(options, lang)?, &options.unit(options.unit_name(lang, stem), None))?;
+        Ok(files.into_iter().next_back().map(|file| file.text).unwrap_or_default())
+    }
+
+    /// The model as the file `path`, whose extension and stem are the default language and name.
+    /// A `.c` file comes with its `.h`. Nothing is written yet.
+    ///
+    /// ```
+    /// # use treegen::{Model, Options, Table};
+    /// # let model = Model::fit(&Table::read("examples/ball.arff", &Options::new())?, &Options::new())?;
+    /// let files = model.emit_files(&Options::new(), "rule.c")?;
+    /// assert_eq!(files.iter().map(|file| file.path()).collect::<Vec<_>>(), ["rule.h", "rule.c"]);
+    /// # Ok::<(), treegen::Error>(())
+    /// ```
+    pub fn emit_files(&self, options: &Options, path: impl AsRef<Path>) -> Result<Vec<OutputFile>> {
+        let (path, stem) = (path.as_ref(), stem(path.as_ref()));
+        let lang = options.checked_lang_for(path)?;
+        let (backend, mut name) = (backend(lang), options.unit_name(lang, &stem));
+        let extension = backend.extensions[0];
+        if backend.names_file_after_unit && path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+        {
+            name = (backend.unit_name)(options.emit.name.as_deref().unwrap_or(&stem), true);
+            if name != stem {
+                let error = Error::usage(format!(
+                    "{} names a file after its class, and this class would be `{name}`",
+                    backend.title
+                ));
+                return Err(error.help(format!("write to {name}.{extension}")));
+            }
+        }
+        let file = |SourceFile { companion_extension, text }| match companion_extension {
+            Some(extension) => OutputFile::companion(path.with_extension(extension), text),
+            None => OutputFile::new(path, text),
+        };
+        Ok((backend.write)(&self.program(options, lang)?, &options.unit(name, Some(path)))?
+            .into_iter()
+            .map(file)
+            .collect())
+    }
+
+    pub(super) fn program(&self, options: &Options, lang: Lang) -> Result<Program> {
+        let is_foreign = |spec: &crate::options::OptionSpec| {
+            spec.has(Tag::OneLanguage) && !backend(lang).own_options.contains(&spec.name)
+        };
+        if let Some((spec, _)) = options.given().into_iter().find(|(spec, _)| is_foreign(spec)) {
+            let owner = Lang::ALL
+                .iter()
+                .copied()
+                .find(|&other| backend(other).own_options.contains(&spec.name))
+                .unwrap_or_default();
+            let error = Error::usage(format!("`--{}` is for {}", spec.flag(), backend(owner).title));
+            return Err(error.help(format!("add `--lang {owner}`, or drop it")));
+        }
+        if let Some(number) = options.learn.number.filter(|&number| number != self.numbers.kind) {
+            let error = Error::usage(format!(
+                "the model holds its numbers as `{}`, so its code cannot use `{number}`",
+                self.numbers.kind
+            ));
+            return Err(error.help("the number type is part of the model: give it when training"));
+        }
+        // The header tells the rule in force, whether it was saved with the model or given now.
+        let mut shown = options.clone();
+        shown.emit.missing = shown.emit.missing.or((self.missing != Missing::Blend).then_some(self.missing));
+        lower::lower(self, &options.emit, &shown.flags(&[Stage::Emit]), &backend(lang).target)
+    }
+}

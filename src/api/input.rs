@@ -1,0 +1,108 @@
+//! A path that holds either a table, which is trained on, or a saved model.
+
+use std::path::Path;
+
+use super::generate::stem;
+use super::{Contents, Trainer};
+use crate::data::Table;
+use crate::error::{Result, counted};
+use crate::model::Model;
+use crate::options::{Missing, Options};
+
+/// What the command, the macro and the build helper all start from.
+///
+/// ```
+/// use treegen::{Input, Options};
+///
+/// let options = Options::new();
+/// let input = Input::open("examples/ball.arff", &options)?;
+/// assert!(input.emit(&options)?.contains("pub const fn classify"));
+/// # Ok::<(), treegen::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Input {
+    model: Model,
+    table: Option<Table>,
+    stem: String,
+    notes: Vec<String>,
+}
+
+impl Input {
+    /// Loads a saved model, or reads a table and learns one. `-` is standard input.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Self::open_with_progress(path, options, &|_| {})
+    }
+
+    /// Like [`Input::open`], with a listener as for [`Trainer::on_progress`].
+    pub fn open_with_progress(
+        path: impl AsRef<Path>,
+        options: &Options,
+        listener: &(dyn Fn(f64) + Sync),
+    ) -> Result<Self> {
+        Self::open_and_fit(path.as_ref(), options, listener, |trainer| trainer.fit())
+    }
+
+    /// Like [`Input::open_with_progress`], for a model that will not be saved. It spares a pass over the rows.
+    #[doc(hidden)]
+    pub fn open_for_use(path: &Path, options: &Options, listener: &(dyn Fn(f64) + Sync)) -> Result<Self> {
+        let needs_note = options.emit.missing == Some(Missing::Heaviest);
+        Self::open_and_fit(path, options, listener, |trainer| {
+            if needs_note { trainer.fit() } else { trainer.fit_with(trainer.progress) }
+        })
+    }
+
+    fn open_and_fit(
+        path: &Path,
+        options: &Options,
+        listener: &(dyn Fn(f64) + Sync),
+        fit: impl FnOnce(&Trainer) -> Result<Model>,
+    ) -> Result<Self> {
+        let stem = stem(path);
+        let table = match Contents::read(path, options)? {
+            Contents::Model(model) => return Ok(Self { model: *model, table: None, stem, notes: Vec::new() }),
+            Contents::Table(table) => *table,
+        };
+        let trainer = Trainer::new(&table, options)?.on_progress(listener);
+        let (model, notes) = (fit(&trainer)?, trainer.notes().to_vec());
+        Ok(Self { model, table: Some(table), stem, notes })
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The table that it was just learned from, unless it was a saved one.
+    pub fn table(&self) -> Option<&Table> {
+        self.table.as_ref()
+    }
+
+    /// The file's name without its folder and extensions, which generated code is named after by default.
+    pub fn stem(&self) -> &str {
+        &self.stem
+    }
+
+    /// What the user should know about the reading.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// What the user should know about generated code: how many rows the `heaviest` rule changes.
+    pub fn code_note(&self) -> Option<String> {
+        let changed = self.model.origin.changed_by_heaviest.filter(|_| self.model.missing == Missing::Heaviest)?;
+        Some(format!(
+            "`--missing heaviest` changes the label of {changed} of {}",
+            counted(self.model.origin.rows, "training row")
+        ))
+    }
+
+    /// The model as a file: [`Model::to_json`].
+    pub fn to_json(&self) -> String {
+        self.model.to_json()
+    }
+
+    /// Like [`Model::emit`], but named after this file by default.
+    pub fn emit(&self, options: &Options) -> Result<String> {
+        self.model.emit_as(options, &self.stem)
+    }
+}

@@ -1,0 +1,85 @@
+//! The public ways to read a table.
+
+use std::path::Path;
+
+use crate::data::{Survey, Table};
+use crate::error::Result;
+use crate::model::Model;
+use crate::options::{Options, ReadOptions};
+use crate::read::{self, Source, Wanted};
+
+impl Table {
+    /// Reads ARFF, delimited text or a workbook, gzipped or not. `-` is standard input.
+    ///
+    /// ```
+    /// let table = treegen::Table::read("examples/staff.csv", &treegen::Options::new().target("status"))?;
+    /// assert_eq!(table.schema().labels(), ["junior", "senior"]);
+    /// # Ok::<(), treegen::Error>(())
+    /// ```
+    pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        read::table(&Source::open(path.as_ref(), &options.read)?, &options.read)
+    }
+
+    /// Reads the contents of such a file. Messages call it `name`.
+    ///
+    /// ```
+    /// let table = treegen::Table::parse("kiln", b"hours;result\n4,5;sound\n11;cracked\n", &Default::default())?;
+    /// assert_eq!(table.row(0), [4.5]);
+    /// # Ok::<(), treegen::Error>(())
+    /// ```
+    pub fn parse(name: &str, bytes: &[u8], options: &Options) -> Result<Self> {
+        read::table(&Source::from_bytes(name, bytes.to_vec(), &options.read)?, &options.read)
+    }
+}
+
+impl Survey {
+    /// Reads a file as [`Table::read`] does. A column that cannot be read is described, and is no error.
+    pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        read::survey(&Source::open(path.as_ref(), &options.read)?, &options.read)
+    }
+}
+
+impl Model {
+    /// Reads rows to predict. Columns and labels are matched by name, and no type is guessed again.
+    ///
+    /// Only the features that the tree tests are read; the others are 0. `options` say how this file
+    /// is saved (its sheet, delimiter, encoding, header and decimal mark) where that is not clear.
+    ///
+    /// ```
+    /// # use treegen::{Model, Options, Table};
+    /// # let model = Model::fit(&Table::read("examples/iris.arff", &Options::new())?, &Options::new())?;
+    /// let rows = model.read_rows("examples/iris.arff", &Options::new())?;
+    /// assert_eq!(model.classify_table(&rows)?[..2], [0, 0]);
+    /// # Ok::<(), treegen::Error>(())
+    /// ```
+    pub fn read_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
+        second_file(path.as_ref(), options, &self.wanted(false))
+    }
+
+    /// Like [`Model::read_rows`], but each row's class or value is needed too, to [score](Model::score) on.
+    pub fn read_labelled_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
+        second_file(path.as_ref(), options, &self.wanted(true))
+    }
+
+    fn wanted(&self, class: bool) -> Wanted<'_> {
+        Wanted {
+            schema: &self.schema,
+            notation: &self.notation,
+            features: self.tested_features(),
+            class,
+            is_for_learning: false,
+        }
+    }
+}
+
+pub(super) fn second_file(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {
+    let notation = wanted.notation;
+    let options = ReadOptions {
+        na: notation.na.clone(),
+        only_na: notation.only_na,
+        merge_case: notation.merge_case,
+        encoding: options.read.encoding.clone().or_else(|| notation.encoding.clone()),
+        ..options.read.clone()
+    };
+    read::rows(&Source::open(path, &options)?, &options, wanted)
+}

@@ -1,0 +1,16 @@
+//! The public steps, which join reading, learning, lowering, emitting, scoring and showing.
+
+mod contents;
+mod evaluate;
+mod generate;
+mod input;
+mod load;
+mod output;
+mod report;
+mod train;
+mod verify;
+
+pub use contents::Contents;
+pub use input::Input;
+pub use output::{OutputFile, discard_unfinished_files, output_format};
+pub use train::Trainer;

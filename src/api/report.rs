@@ -1,0 +1,61 @@
+//! Working out everything that a report shows.
+
+use super::Trainer;
+use crate::data::Table;
+use crate::emit::backend;
+use crate::error::Result;
+use crate::eval::Protocol;
+use crate::model::Model;
+use crate::options::{Lang, Options};
+use crate::view::{Performance, Report};
+
+/// Longer code would make the page slow to open, and nobody reads it there.
+const MOST_NODES_WITH_CODE: usize = 30_000;
+
+fn code(model: &Model, options: &Options) -> Vec<(&'static str, Result<String>)> {
+    let is_shown = model.only_tree().is_some() || model.node_count() <= MOST_NODES_WITH_CODE;
+    Lang::ALL
+        .iter()
+        .filter(|_| is_shown)
+        .map(|&lang| (backend(lang).title, model.emit(&options.fit_for(lang))))
+        .collect()
+}
+
+impl Trainer<'_> {
+    /// A report that works offline: the tree, its scores and curves, its rules and its code.
+    /// `compare_budgets` adds the accuracy of three learners at several sizes, which takes longer.
+    ///
+    /// ```
+    /// # use treegen::{Options, Protocol, Table, Trainer};
+    /// # let options = Options::new();
+    /// # let table = Table::read("examples/iris.arff", &options)?;
+    /// let html = Trainer::new(&table, &options)?.report(&Protocol::Split(66.0), false)?;
+    /// assert!(html.contains("96.0784%"));
+    /// # Ok::<(), treegen::Error>(())
+    /// ```
+    pub fn report(&self, protocol: &Protocol, compare_budgets: bool) -> Result<String> {
+        let (evaluator, progress) = (self.evaluator(protocol), self.progress.part(1 + usize::from(compare_budgets)));
+        let scores = evaluator.scores(&self.learner, progress.part(2))?;
+        let model = self.fit_with(progress.part(4))?;
+        let report = Report {
+            model: &model,
+            performance: Performance::Labels(Box::new(scores)),
+            // A table can be large enough to score and still leave one side of a single split empty.
+            growth: evaluator.growth(&self.learner, progress.part(4)).ok(),
+            budgets: compare_budgets.then(|| evaluator.budget_curves(&self.learner, progress)).transpose()?,
+            code: code(&model, self.options),
+        };
+        Ok(report.html())
+    }
+}
+
+impl Model {
+    /// A report on this very model, scored on rows from [`Model::read_labelled_rows`].
+    pub fn report(&self, test: &Table, options: &Options) -> Result<String> {
+        let performance = match self.predicts_value() {
+            true => Performance::Values(self.score_values(test)?),
+            false => Performance::Labels(Box::new(self.score(test)?)),
+        };
+        Ok(Report { model: self, performance, growth: None, budgets: None, code: code(self, options) }.html())
+    }
+}

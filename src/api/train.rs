@@ -1,0 +1,124 @@
+//! From a table and options to a model.
+
+use std::path::Path;
+
+use super::load::second_file;
+use crate::data::Table;
+use crate::error::{Error, Result};
+use crate::learn::{Gains, Learner, Progress, Settings};
+use crate::model::{Model, Predictor};
+use crate::options::{Missing, Options, Stage};
+use crate::read::{Wanted, keep_rows_where};
+
+/// A table with checked options: ready to fit, score or report on.
+///
+/// ```
+/// use treegen::{Options, Protocol, Table, Trainer};
+///
+/// let options = Options::new();
+/// let table = Table::read("examples/iris.arff", &options)?;
+/// let trainer = Trainer::new(&table, &options)?;
+/// assert_eq!(trainer.fit()?.leaf_count(), 5);
+/// assert_eq!(trainer.evaluate(&Protocol::CrossValidation(10))?.accuracy, 0.96);
+/// # Ok::<(), treegen::Error>(())
+/// ```
+pub struct Trainer<'a> {
+    pub(super) table: &'a Table,
+    pub(super) options: &'a Options,
+    pub(super) learner: Learner,
+    pub(super) progress: Progress<'a>,
+    notes: Vec<String>,
+}
+
+impl Model {
+    /// Learns a tree. With default options it is the tree of Weka's J48.
+    pub fn fit(table: &Table, options: &Options) -> Result<Self> {
+        Trainer::new(table, options)?.fit()
+    }
+}
+
+impl Options {
+    /// Refuses learning options that are out of range or make no sense together, before any data is read.
+    pub fn check(&self) -> Result<()> {
+        Settings::new(&self.learn).map(drop)
+    }
+}
+
+impl<'a> Trainer<'a> {
+    /// Checks the options, and reads the validation file if they name one.
+    pub fn new(table: &'a Table, options: &'a Options) -> Result<Self> {
+        let settings = Settings::new(&options.learn)?;
+        let wanted = Wanted { is_for_learning: true, ..Wanted::like(table) };
+        let read = |path: &Path| second_file(path, &Options::new(), &wanted);
+        let validation = options.learn.validation.as_deref().map(read).transpose()?;
+        if let Some(empty) = validation.as_ref().filter(|rows| rows.labelled_rows().is_empty()) {
+            return Err(Error::data("no row to prune on has one of the table's classes").in_file(&empty.source));
+        }
+        let notes = table.notes.iter().chain(validation.iter().flat_map(|rows| &rows.notes)).cloned().collect();
+        Ok(Self {
+            table,
+            options,
+            learner: Learner::new(table, settings, validation)?,
+            progress: Progress::SILENT,
+            notes,
+        })
+    }
+
+    /// Calls `listener`, from any thread, with each further fraction of a job that is done.
+    #[must_use]
+    pub fn on_progress(self, listener: &'a (dyn Fn(f64) + Sync)) -> Self {
+        Self { progress: Progress::new(Some(listener)), ..self }
+    }
+
+    /// What the user should know about the reading of the table and the validation file.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Learns a tree from the whole table.
+    pub fn fit(&self) -> Result<Model> {
+        let mut model = self.fit_with(self.progress)?;
+        model.origin.changed_by_heaviest = Some(changed_by_heaviest(&model, self.table));
+        Ok(model)
+    }
+
+    /// Leaves out what only a saved model and `--missing heaviest` need, which takes a pass over the rows.
+    pub(super) fn fit_with(&self, progress: Progress) -> Result<Model> {
+        let mut model = self.learner.fit(self.table, progress)?;
+        let file = Path::new(&self.table.source).file_name().map_or("".into(), |name| name.to_string_lossy());
+        model.origin.table = file.replace("<stdin>", "standard input");
+        model.origin.flags = self.options.flags(&[Stage::Read, Stage::Learn]);
+        Ok(model.with_missing(self.options.emit.missing.unwrap_or(Missing::Blend)))
+    }
+
+    /// What each feature would gain among the rows that meet every condition, such as `size=Small`
+    /// or `petalwidth > 0.6`.
+    ///
+    /// ```
+    /// # use treegen::{Options, Table, Trainer};
+    /// # let options = Options::new();
+    /// let table = Table::read("examples/ball.arff", &options)?;
+    /// let gains = Trainer::new(&table, &options)?.gains(&["size=Small"])?;
+    /// assert!((gains.features[1].gain - 0.5).abs() < 1e-12);
+    /// # Ok::<(), treegen::Error>(())
+    /// ```
+    pub fn gains(&self, conditions: &[impl AsRef<str>]) -> Result<Gains> {
+        let table = self.learner.round(self.table);
+        let mut rows = table.labelled_rows();
+        for condition in conditions {
+            keep_rows_where(&table, condition.as_ref(), &mut rows)?;
+        }
+        Gains::of_rows(&table, &rows, &self.learner.settings)
+    }
+}
+
+/// How many rows get another label from the heaviest branches than from blending.
+fn changed_by_heaviest(model: &Model, table: &Table) -> usize {
+    let has_gap = |&feature: &usize| table.columns[feature].parts().1.iter().any(|value| value.is_nan());
+    if !model.tested_features().iter().any(has_gap) {
+        return 0;
+    }
+    let [blended, followed] =
+        [Missing::Blend, Missing::Heaviest].map(|missing| Predictor { model, missing }.answers(table));
+    blended.iter().zip(followed).filter(|&(&blended, followed)| blended != followed).count()
+}

@@ -1,0 +1,176 @@
+//! How C spells statements and expressions.
+
+use super::C;
+use crate::emit::identifiers::Identifiers;
+use crate::emit::literals;
+use crate::emit::printer::Printer;
+use crate::emit::syntax::{Binds, Syntax, Text};
+use crate::lower::{Arm, Binding, Constant, Function, Routine, Scalar, Table, Type, Var};
+
+pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
+    ["int", "size_t", "uint8_t", "uint16_t", "uint32_t", "int8_t", "int16_t", "int32_t", "float", "double"]
+        [scalar as usize]
+}
+
+impl C<'_> {
+    /// The type itself, or that of an array's items.
+    fn type_name(&self, ty: Type) -> String {
+        match ty {
+            Type::Scalar(scalar) | Type::Array(scalar, _) | Type::Slice(scalar) => scalar_name(scalar).to_owned(),
+            Type::Label | Type::Labels => format!("{}_label", self.p),
+            Type::Features | Type::Rows => format!("{}_features", self.p),
+            Type::Nothing | Type::Cells => "void".to_owned(),
+        }
+    }
+
+    /// What stands before the type of a public function.
+    pub(super) fn public(&self) -> &'static str {
+        if self.header_file.is_some() { "" } else { "static inline " }
+    }
+
+    pub(super) fn prototype(&self, function: &Function) -> String {
+        let parameter = |var: &Var| match var.ty {
+            Type::Scalar(scalar) => format!("{} {}", scalar_name(scalar), var.name),
+            ty => format!("{}{} *{}", if var.is_written { "" } else { "const " }, self.type_name(ty), var.name),
+        };
+        let parameters =
+            function.parameters.iter().map(parameter).reduce(|all, one| all + ", " + &one).unwrap_or("void".to_owned());
+        let linkage = if function.routine.is_public() { self.public() } else { "static inline " };
+        format!("{linkage}{} {}({parameters})", self.type_name(function.returns), self.routine(function.routine))
+    }
+
+    /// A number as an initialiser has it.
+    pub(super) fn literal(&self, value: f64, scalar: Scalar) -> String {
+        match scalar {
+            _ if value.is_nan() => format!("{}_MISSING", self.up),
+            Scalar::Bool => literals::digits(value, Scalar::I32),
+            Scalar::F32 => literals::digits(value, scalar) + "f",
+            // -fsingle-precision-constant would cut a plain literal to a float. Where that matters, the file refuses the flag.
+            Scalar::F64 if !self.program.decides_by_f64 && f64::from(value as f32) != value => {
+                format!("(double){value:?}L")
+            }
+            _ => literals::digits(value, scalar),
+        }
+    }
+}
+
+impl Syntax for C<'_> {
+    fn names(&self) -> &Identifiers<'_> {
+        &self.names
+    }
+
+    fn routine(&self, routine: Routine) -> String {
+        [self.p, if routine == Routine::FromRow { "_features_" } else { "_" }, &routine.name()].concat()
+    }
+
+    fn constant(&self, constant: Constant) -> String {
+        format!("{}_{}", self.up, constant.name().to_uppercase())
+    }
+
+    fn number(&self, value: f64, scalar: Scalar) -> Text {
+        let literal = self.literal(value, scalar);
+        let is_exact = value.is_nan() || ((value * 16.0).fract() == 0.0 && value.abs() < 1e5);
+        match literal.starts_with('(') {
+            false if scalar.is_float() && !is_exact => {
+                Text::new(Binds::Prefix, ["(", scalar_name(scalar), ")", &literal].concat())
+            }
+            false => literal.into(),
+            true => Text::new(Binds::Prefix, literal),
+        }
+    }
+
+    fn table_item(&self, table: Table, index: &str) -> String {
+        format!("{}_READ({}_{}[{index}])", self.up, self.p, table.name())
+    }
+
+    fn field(&self, owner: Var, feature: usize) -> String {
+        [owner.name, if owner.is_parameter { "->" } else { "." }, &self.names.fields[feature].name].concat()
+    }
+
+    // A label outside its enum counts as missing.
+    fn field_index(&self, field: &str, feature: usize, scalar: Scalar) -> Text {
+        let count = self.names.labels(Some(feature)).members.len();
+        Text::new(
+            Binds::Loosest,
+            format!("(size_t){field} < {count} ? ({}){field} : {}_MISSING", scalar_name(scalar), self.up),
+        )
+    }
+
+    fn label(&self, label: usize) -> String {
+        self.names.labels(None).members[label].clone()
+    }
+
+    fn label_at(&self, feature: Option<usize>, index: Text) -> Text {
+        Text::new(Binds::Prefix, format!("({}){}", self.names.labels(feature).name, index.within(Binds::Prefix)))
+    }
+
+    fn index_of_label(&self, label: Text) -> Text {
+        self.cast(label, Scalar::U32, Scalar::Index)
+    }
+
+    fn cast(&self, value: Text, from: Scalar, to: Scalar) -> Text {
+        // Without a floating-point unit, signed conversions link far less code.
+        let by_way_of = if (from.is_float() && to == Scalar::Index) || (from == Scalar::Index && to.is_float()) {
+            "(long)"
+        } else {
+            ""
+        };
+        Text::new(Binds::Prefix, format!("({}){by_way_of}{}", scalar_name(to), value.within(Binds::Prefix)))
+    }
+
+    fn is_nan(&self, place: &str, scalar: Scalar) -> Text {
+        [self.p, "_", self.nan_test(scalar), "(&", place, ")"].concat().into()
+    }
+
+    fn lend(&self, place: Text, of: Type, _: bool) -> Text {
+        if of == Type::Features { Text::new(Binds::Prefix, format!("&{}", place.text)) } else { place }
+    }
+
+    fn signature(&self, out: &mut Printer<Self>, function: &Function) {
+        if !function.doc.is_empty() && !function.routine.is_public() {
+            out.line(&self.doc(function));
+        }
+        out.open(&(self.prototype(function) + " {"));
+        function
+            .parameters
+            .iter()
+            .filter(|&&var| !function.uses(var))
+            .for_each(|var| out.line(&format!("(void){};", var.name)));
+    }
+
+    fn declaration(&self, var: Var, binding: Binding, value: &str) -> String {
+        format!(
+            "{}{} {} = {value}",
+            if binding == Binding::Stored { "volatile " } else { "" },
+            self.type_name(var.ty),
+            var.name
+        )
+    }
+
+    fn create(&self, out: &mut Printer<Self>, var: Var, is_cleared: bool) {
+        let (ty, name) = (self.type_name(var.ty), var.name);
+        let Type::Array(_, length) = var.ty else {
+            return out.line(&format!("{ty} {name} = {}_FEATURES_MISSING;", self.up));
+        };
+        out.line(&format!("{ty} {name}[{}];", self.constant(length)));
+        // An initialiser would call memset, which a freestanding program may lack.
+        is_cleared.then(|| {
+            out.line(&format!("for (size_t item = 0; item < {}; item++) {name}[item] = 0;", self.constant(length)))
+        });
+    }
+
+    fn count(&self, out: &mut Printer<Self>, counter: Var, from: &str, to: Text) -> Option<String> {
+        out.open(&format!("for (size_t {0} = {from}; {0} < {1}; {0}++) {{", counter.name, to.within(Binds::Sum)));
+        None
+    }
+
+    fn choose(&self, out: &mut Printer<Self>, field: &str, feature: usize, arms: &[Arm], _: bool) {
+        let labels = self.names.labels(Some(feature));
+        let missing = self.missing_member(labels).unwrap_or_default();
+        out.switch(field, arms, |label| format!("case {}:", label.map_or(&missing, |label| &labels.members[label])));
+    }
+
+    fn prefetch(&self, row: &str) -> String {
+        format!("{}_prefetch({row})", self.p)
+    }
+}

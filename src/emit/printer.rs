@@ -1,0 +1,253 @@
+//! Statements and expressions as text, in any language that has a `Syntax`.
+
+use rayon::prelude::*;
+
+use super::syntax::{Binds, Syntax, Text};
+use crate::lower::{Arm, Expr, Function, Operator, Routine, Scalar, Statement};
+
+/// A buffer that indents itself.
+pub(super) struct Printer<'a, S> {
+    syntax: &'a S,
+    /// The function that is being printed.
+    pub routine: Routine,
+    text: String,
+    depth: usize,
+}
+
+/// Each function as text that ends in a line break, indented by `depth` levels.
+pub(super) fn print<'f, S: Syntax>(
+    syntax: &S,
+    functions: impl IntoIterator<Item = &'f Function>,
+    depth: usize,
+) -> Vec<String> {
+    let print = |function: &Function| {
+        let mut out = Printer { syntax, routine: function.routine, text: String::new(), depth };
+        syntax.signature(&mut out, function);
+        out.block(&function.body, true);
+        out.close();
+        out.text
+    };
+    functions.into_iter().collect::<Vec<_>>().into_par_iter().map(print).collect()
+}
+
+impl<S: Syntax> Printer<'_, S> {
+    pub fn line(&mut self, line: &str) {
+        self.text.extend(std::iter::repeat_n(S::INDENT, if line.is_empty() { 0 } else { self.depth }));
+        self.text.extend([line, "\n"]);
+    }
+
+    /// A line after which the text is indented further.
+    pub fn open(&mut self, line: &str) {
+        self.line(line);
+        self.depth += 1;
+    }
+
+    pub fn dedent(&mut self) {
+        self.depth -= 1;
+    }
+
+    /// A line between two blocks.
+    pub fn reopen(&mut self, line: &str) {
+        self.dedent();
+        self.open(line);
+    }
+
+    pub fn close(&mut self) {
+        self.dedent();
+        S::CLOSE.into_iter().for_each(|close| self.line(close));
+    }
+
+    /// `is_tail` says that nothing of the function comes after it.
+    pub fn block(&mut self, block: &[Statement], is_tail: bool) {
+        for (index, statement) in block.iter().enumerate() {
+            self.statement(statement, is_tail && index + 1 == block.len());
+        }
+    }
+
+    /// A statement that fits one line, with `end` and any remark after it.
+    pub fn one_line(&self, statement: &Statement, is_tail: bool, end: &str) -> Option<String> {
+        let text = |expression| self.expression(expression).text;
+        Some(match statement {
+            Statement::Let(var, binding, value) => self.syntax.declaration(*var, *binding, &text(value)) + end,
+            Statement::Assign(place, operator, value) => [
+                text(place).as_str(),
+                " ",
+                operator.map_or("", |operator| self.symbol(operator).0),
+                "= ",
+                &text(value),
+                end,
+            ]
+            .concat(),
+            Statement::Do(call) => text(call) + end,
+            Statement::Return(value) if is_tail && S::HAS_TAIL_VALUES => {
+                text(value) + if end == S::END { "" } else { end }
+            }
+            Statement::Return(value) => ["return ", &text(value), end].concat(),
+            Statement::Prefetch(row) => self.syntax.prefetch(&text(row)) + end,
+            Statement::Remarked(statement, remark) => {
+                // Python asks for two spaces before a comment.
+                let gap = if S::CLOSE.is_some() { " " } else { "  " };
+                [&self.one_line(statement, is_tail, end)?, gap, S::COMMENT, " ", remark].concat()
+            }
+            Statement::Comment(comment) => [S::COMMENT, " ", comment].concat(),
+            _ => return None,
+        })
+    }
+
+    fn statement(&mut self, statement: &Statement, is_tail: bool) {
+        let syntax = self.syntax;
+        match statement {
+            Statement::Create(var) => syntax.create(self, *var, true),
+            Statement::Reserve(var) => syntax.create(self, *var, false),
+            Statement::If(arms, otherwise) => {
+                let arms: Vec<_> =
+                    arms.iter().map(|(condition, then)| (self.expression(condition).text, &then[..])).collect();
+                self.chain(&arms, otherwise, is_tail && !otherwise.is_empty());
+            }
+            Statement::Match(owner, feature, arms) => {
+                syntax.choose(self, &syntax.field(*owner, *feature), *feature, arms, is_tail)
+            }
+            Statement::While(condition, body) => {
+                self.open(&[S::WHILE, S::CONDITION[0], &self.expression(condition).text, S::CONDITION[1]].concat());
+                self.block(body, false);
+                self.close();
+            }
+            Statement::For(counter, bounds, body) => {
+                let (from, to) = (self.expression(&bounds[0]).text, self.expression(&bounds[1]));
+                let step = syntax.count(self, *counter, &from, to);
+                self.block(body, false);
+                step.into_iter().for_each(|step| self.line(&step));
+                self.close();
+            }
+            Statement::RequireEqual(lengths, message) => {
+                let lengths = lengths.each_ref().map(|length| self.expression(length).text);
+                syntax.require_equal(self, lengths, message);
+            }
+            simple => self.line(&self.one_line(simple, is_tail, S::END).expect("the others fit one line")),
+        }
+    }
+
+    /// `if`, `else if` and `else`, with the conditions as text.
+    pub fn chain(&mut self, arms: &[(String, &[Statement])], otherwise: &[Statement], is_tail: bool) {
+        for (index, (condition, then)) in arms.iter().enumerate() {
+            self.depth -= usize::from(index > 0);
+            self.open(
+                &[if index == 0 { "if" } else { S::ELSE_IF }, S::CONDITION[0], condition, S::CONDITION[1]].concat(),
+            );
+            self.block(then, is_tail);
+        }
+        if !otherwise.is_empty() {
+            self.reopen(S::ELSE);
+            self.block(otherwise, is_tail);
+        }
+        self.close();
+    }
+
+    /// A `switch` of the C family. `case` spells the line of a label, or with `None` that of a missing one.
+    pub fn switch(&mut self, subject: &str, arms: &[Arm], case: impl Fn(Option<usize>) -> String) {
+        self.open(&format!("switch ({subject}) {{"));
+        for (index, arm) in arms.iter().enumerate() {
+            let is_last = index + 1 == arms.len();
+            let cases =
+                arm.labels.iter().copied().map(Some).chain((arm.missing && !is_last).then_some(None)).map(&case);
+            cases.chain(is_last.then(|| "default:".to_owned())).for_each(|line| self.reopen(&line));
+            self.block(&arm.then, false);
+            if !Statement::always_returns(&arm.then) {
+                self.line("break;");
+            }
+        }
+        self.close();
+    }
+
+    fn symbol(&self, operator: Operator) -> (&'static str, Binds) {
+        let (symbol, binds) = match operator {
+            Operator::Or => ("||", Binds::Or),
+            Operator::And => ("&&", Binds::And),
+            Operator::Equal => ("==", Binds::Comparison),
+            Operator::NotEqual => ("!=", Binds::Comparison),
+            Operator::Less => ("<", Binds::Comparison),
+            Operator::AtMost => ("<=", Binds::Comparison),
+            Operator::Greater => (">", Binds::Comparison),
+            Operator::AtLeast => (">=", Binds::Comparison),
+            Operator::Add => ("+", Binds::Sum),
+            Operator::Subtract => ("-", Binds::Sum),
+            Operator::Multiply => ("*", Binds::Product),
+            Operator::Divide => ("/", Binds::Product),
+            // Languages rank these differently, so they always get parentheses.
+            Operator::ShiftRight => (">>", Binds::Loosest),
+            Operator::BitAnd => ("&", Binds::Loosest),
+        };
+        (self.syntax.operator(operator).unwrap_or(symbol), binds)
+    }
+
+    fn binary(&self, operator: Operator, [left, right]: [&Expr; 2]) -> Text {
+        let ((symbol, binds), left, right) = (self.symbol(operator), self.expression(left), self.expression(right));
+        // The right side keeps its parentheses, since sums of floats depend on their order.
+        let (left, right) = match binds {
+            Binds::Or | Binds::And => (
+                if left.binds == binds { left.text } else { left.within(Binds::Comparison) },
+                right.within(Binds::Comparison),
+            ),
+            Binds::Comparison => (left.within(Binds::Sum), right.within(Binds::Sum)),
+            Binds::Sum => (left.within(Binds::Sum), right.within(Binds::Product)),
+            Binds::Product => (left.within(Binds::Product), right.within(Binds::Prefix)),
+            _ => (left.within(Binds::Prefix), right.within(Binds::Prefix)),
+        };
+        let left = if operator == Operator::Less { self.syntax.before_less(left) } else { left };
+        Text::new(binds, [&left, " ", symbol, " ", &right].concat())
+    }
+
+    fn one_if(&self, operator: Operator, [left, right]: &[Expr; 2]) -> Text {
+        let special = self.syntax.branch_free(operator, [self.expression(left), self.expression(right)], left.scalar());
+        special.unwrap_or_else(|| self.syntax.cast(self.binary(operator, [left, right]), Scalar::Bool, Scalar::Index))
+    }
+
+    fn is_missing(&self, place: &Expr, is_negated: bool) -> Text {
+        if !place.scalar().is_float() {
+            return self.binary(
+                if is_negated { Operator::NotEqual } else { Operator::Equal },
+                [place, &Expr::Number(f64::NAN, place.scalar())],
+            );
+        }
+        let is_nan = self.syntax.is_nan(&self.expression(place).text, place.scalar());
+        if is_negated { self.syntax.not(is_nan) } else { is_nan }
+    }
+
+    fn expression(&self, expression: &Expr) -> Text {
+        let (syntax, text) = (self.syntax, |part: &Expr| self.expression(part).text);
+        match expression {
+            &Expr::Number(value, scalar) => syntax.number(value, scalar),
+            &Expr::Constant(constant) => syntax.constant(constant).into(),
+            &Expr::Var(var) => syntax.local(var).into(),
+            Expr::Item(array, index) => format!("{}[{}]", syntax.local(*array), text(index)).into(),
+            Expr::TableItem(table, index, _) => syntax.table_item(*table, &text(index)).into(),
+            &Expr::Field(owner, feature, _) => syntax.field(owner, feature).into(),
+            &Expr::FieldIndex(owner, feature, scalar) => {
+                syntax.field_index(&syntax.field(owner, feature), feature, scalar)
+            }
+            &Expr::Label(label) => syntax.label(label).into(),
+            Expr::LabelAt(index) => syntax.label_at(None, self.expression(index)),
+            Expr::FeatureLabelAt(feature, index) => syntax.label_at(Some(*feature), self.expression(index)),
+            Expr::IndexOfLabel(label) => syntax.index_of_label(self.expression(label)),
+            Expr::Binary(operator, operands) => self.binary(*operator, operands.each_ref()),
+            Expr::Not(condition) => match &**condition {
+                Expr::IsMissing(place) => self.is_missing(place, true),
+                condition => syntax.not(self.expression(condition)),
+            },
+            Expr::Cast(value, to) => match &**value {
+                Expr::Binary(Operator::NotEqual, operands) => self.one_if(Operator::NotEqual, operands),
+                value => syntax.cast(self.expression(value), value.scalar(), *to),
+            },
+            Expr::IsMissing(place) => self.is_missing(place, false),
+            Expr::OneIfAbove(operands) => self.one_if(Operator::Greater, operands),
+            Expr::Exp(power) => syntax.exp(&text(power)).into(),
+            &Expr::Length(array) => syntax.length(&syntax.local(array)).into(),
+            Expr::Lend(place, is_written) => syntax.lend(self.expression(place), place.ty(), *is_written),
+            Expr::Call(routine, arguments, _) => {
+                [&syntax.routine(*routine), "(", &arguments.iter().map(text).collect::<Vec<_>>().join(", "), ")"]
+                    .concat()
+                    .into()
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! `Features`, the enums, their conversions and the constants.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::quote;
+
+use super::Rust;
+use super::syntax::scalar_name;
+use crate::emit::identifiers::Enum;
+use crate::emit::syntax::Syntax;
+use crate::emit::text::comment;
+use crate::lower::{Constant, Routine};
+
+/// With more fields or variants than this, what rustc derives for them takes it seconds and gigabytes.
+const MOST_DERIVED: usize = 1000;
+
+fn ident(name: &str) -> Ident {
+    Ident::new(name, Span::call_site())
+}
+
+fn doc(text: &str) -> TokenStream {
+    let text = format!(" {text}");
+    quote!(#[doc = #text])
+}
+
+/// Each item as text, one level in.
+fn print(tokens: TokenStream) -> impl Iterator<Item = String> {
+    let file: syn::File = syn::parse2(tokens).expect("the back end writes valid Rust");
+    file.items.into_iter().map(|item| {
+        let mut file: syn::File = syn::parse_quote!();
+        file.items.push(item);
+        textwrap::indent(&prettyplease::unparse(&file), "    ")
+    })
+}
+
+impl Rust<'_> {
+    pub(super) fn declarations(&self) -> Vec<String> {
+        let (program, number) = (self.program, ident(scalar_name(self.program.number)));
+        let is_full = !program.is_minimal;
+        let self_test = program.has(Routine::SelfTest).then(|| {
+            quote! {
+                /// Checks the code against the model's answers. The error is the first row that differs, from 1.
+                pub fn self_test() -> Result<(), usize> {
+                    match first_failure() {
+                        0 => Ok(()),
+                        row => Err(row),
+                    }
+                }
+            }
+        });
+        let counts = program.constants.iter().filter_map(|&(constant, value)| {
+            let (doc, name, value) =
+                (doc(constant.public_doc()?), ident(&self.constant(constant)), Literal::usize_unsuffixed(value));
+            Some(quote!(#doc pub const #name: usize = #value;))
+        });
+        let columns = program.fields.iter().map(|field| &field.attribute.name);
+        let feature_names = is_full.then(|| {
+            quote! {
+                /// The table's name for each feature, in field order.
+                pub const FEATURE_NAMES: [&str; FEATURE_COUNT] = [#(#columns),*];
+            }
+        });
+        let missing = (!program.number.is_float()).then(|| {
+            quote! {
+                /// The value of a number that is missing.
+                pub const MISSING: #number = #number::MIN;
+            }
+        });
+        let unknown_label = (is_full && self.names.enums().next().is_some()).then(|| {
+            quote! {
+                /// The error of parsing text that is none of an enum's labels.
+                #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+                pub struct UnknownLabel;
+                impl ::core::fmt::Display for UnknownLabel {
+                    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                        f.write_str("unknown label")
+                    }
+                }
+                impl ::core::error::Error for UnknownLabel {}
+            }
+        });
+        let (features, enums) = (self.features(), self.names.enums().map(|labels| self.enumeration(labels)));
+        print(quote!(#self_test #(#counts)* #feature_names #missing #features #(#enums)* #unknown_label)).collect()
+    }
+
+    pub(super) fn private_constants(&self) -> String {
+        let line = |&(constant, value): &(Constant, usize)| {
+            format!("    const {}: usize = {value};\n", self.constant(constant))
+        };
+        self.program.constants.iter().filter(|(constant, _)| constant.public_doc().is_none()).map(line).collect()
+    }
+
+    fn features(&self) -> TokenStream {
+        let (program, fields, number) = (self.program, &self.names.fields, ident(scalar_name(self.program.number)));
+        let names: Vec<_> = fields.iter().map(|field| ident(&field.name)).collect();
+        let docs = fields.iter().map(|field| doc(&field.doc));
+        let enums = || fields.iter().map(|field| field.labels.as_ref().map(|labels| ident(&labels.name)));
+        let types = enums().map(|labels| labels.map_or_else(|| quote!(#number), |labels| quote!(Option<#labels>)));
+        let missing_number = if program.number.is_float() { quote!(#number::NAN) } else { quote!(MISSING) };
+        let missing = enums().map(|labels| labels.map_or(missing_number.clone(), |_| quote!(None)));
+        let summary = doc(match (program.has_numbers(), program.has_nominals(), program.number.is_float()) {
+            (false, ..) => "What the model decides on. `None` is missing.",
+            (_, false, true) => "What the model decides on. NaN is missing.",
+            (_, false, false) => "What the model decides on. A number may be [`MISSING`].",
+            (_, true, true) => "What the model decides on. NaN and `None` are missing.",
+            (_, true, false) => "What the model decides on. A number may be [`MISSING`], and a label `None`.",
+        });
+        let compared = (names.len() <= MOST_DERIVED).then(|| quote!(, PartialEq));
+        let defaults = (!program.is_minimal).then(|| {
+            quote! {
+                impl Features {
+                    /// Every feature missing, to fill in.
+                    pub const MISSING: Self = Self { #(#names: #missing,)* };
+                }
+                impl Default for Features {
+                    fn default() -> Self {
+                        Self::MISSING
+                    }
+                }
+            }
+        });
+        quote! {
+            #summary
+            #[derive(Debug, Clone, Copy #compared)]
+            pub struct Features {
+                #(#docs pub #names: #types,)*
+            }
+            #defaults
+        }
+    }
+
+    fn enumeration(&self, labels: &Enum) -> TokenStream {
+        let (name, size) = (ident(&labels.name), Literal::usize_unsuffixed(labels.members.len()));
+        let (summary, members, texts) = (doc(&labels.doc), &labels.members, labels.texts);
+        let variants: Vec<_> = members.iter().map(|member| ident(member)).collect();
+        let docs = texts.iter().map(|text| doc(&format!("`{}`", comment(text))));
+        let is_large = variants.len() > MOST_DERIVED;
+        let derived = (!is_large).then(|| quote!(Debug,));
+        let debug = is_large.then(|| {
+            quote! {
+                impl ::core::fmt::Debug for #name {
+                    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                        static VARIANTS: [&str; #size] = [#(#members),*];
+                        f.write_str(VARIANTS[*self as usize])
+                    }
+                }
+            }
+        });
+        let all = quote! {
+            /// Every label, by its index.
+            pub const ALL: [Self; #size] = [#(Self::#variants),*];
+        };
+        let text = match is_large {
+            true => quote!(static TEXTS: [&str; #size] = [#(#texts),*]; TEXTS[self as usize]),
+            false => quote!(match self { #(Self::#variants => #texts,)* }),
+        };
+        let conversions = match self.program.is_minimal {
+            true if labels.name == "Label" && self.program.looks_up_labels() => quote!(impl #name { #all }),
+            true => quote!(),
+            false => quote! {
+                impl #name {
+                    #all
+                    /// The label as the table spells it.
+                    pub const fn as_str(self) -> &'static str {
+                        #text
+                    }
+                }
+                impl ::core::fmt::Display for #name {
+                    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                        f.pad(self.as_str())
+                    }
+                }
+                impl ::core::str::FromStr for #name {
+                    type Err = UnknownLabel;
+                    fn from_str(text: &str) -> Result<Self, UnknownLabel> {
+                        Self::ALL.iter().copied().find(|label| label.as_str() == text).ok_or(UnknownLabel)
+                    }
+                }
+            },
+        };
+        quote! {
+            #summary
+            #[derive(#derived Clone, Copy, PartialEq, Eq, Hash)]
+            pub enum #name {
+                #(#docs #variants,)*
+            }
+            #conversions
+            #debug
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! How Rust spells statements and expressions.
+
+use super::Rust;
+use crate::emit::identifiers::Identifiers;
+use crate::emit::printer::Printer;
+use crate::emit::syntax::{Binds, Syntax, Text};
+use crate::emit::{literals, text};
+use crate::lower::{Arm, Binding, Constant, Function, Routine, Scalar, Statement, Table, Type, Var};
+
+pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
+    ["bool", "usize", "u8", "u16", "u32", "i8", "i16", "i32", "f32", "f64"][scalar as usize]
+}
+
+/// What `classify` and `probabilities` call must be `const` like them, and so cannot hold a `for`.
+fn is_const(routine: Routine) -> bool {
+    use Routine::*;
+    !matches!(routine, FromRow | SelfTest | ClassifyBatch | PredictBatch | BatchStart | BatchDescend | HasGap)
+}
+
+impl Rust<'_> {
+    fn type_name(&self, ty: Type) -> String {
+        match ty {
+            Type::Scalar(scalar) => scalar_name(scalar).to_owned(),
+            Type::Label => "Label".to_owned(),
+            Type::Features => "Features".to_owned(),
+            Type::Array(scalar, length) => format!("[{}; {}]", scalar_name(scalar), self.constant(length)),
+            Type::Slice(scalar) => format!("[{}]", scalar_name(scalar)),
+            Type::Rows => "[Features]".to_owned(),
+            Type::Labels => "[Label]".to_owned(),
+            Type::Nothing | Type::Cells => "()".to_owned(),
+        }
+    }
+}
+
+impl Syntax for Rust<'_> {
+    const CONDITION: [&'static str; 2] = [" ", " {"];
+    const HAS_TAIL_VALUES: bool = true;
+
+    fn names(&self) -> &Identifiers<'_> {
+        &self.names
+    }
+
+    fn routine(&self, routine: Routine) -> String {
+        // The public `self_test` turns this one's number into a `Result`.
+        if routine == Routine::SelfTest { "first_failure".to_owned() } else { routine.name().into() }
+    }
+
+    fn constant(&self, constant: Constant) -> String {
+        constant.name().to_uppercase()
+    }
+
+    fn number(&self, value: f64, scalar: Scalar) -> Text {
+        match value.is_nan() {
+            true if scalar.is_float() => format!("{}::NAN", scalar_name(scalar)).into(),
+            true => "MISSING".to_owned().into(),
+            false => literals::digits(value, scalar).into(),
+        }
+    }
+
+    fn table_item(&self, table: Table, index: &str) -> String {
+        format!("{}[{index}]", table.name().to_uppercase())
+    }
+
+    fn field_index(&self, field: &str, _: usize, scalar: Scalar) -> Text {
+        let (number, missing) = (scalar_name(scalar), self.number(f64::NAN, scalar).text);
+        Text::new(
+            Binds::Loosest,
+            format!("if let Some(label) = {field} {{ label as u32 as {number} }} else {{ {missing} }}"),
+        )
+    }
+
+    fn label(&self, label: usize) -> String {
+        ["Label::", &self.names.labels(None).members[label]].concat()
+    }
+
+    fn label_at(&self, feature: Option<usize>, index: Text) -> Text {
+        match feature {
+            None => format!("Label::ALL[{}]", index.text).into(),
+            Some(_) => format!("{}::ALL.get({}).copied()", self.names.labels(feature).name, index.text).into(),
+        }
+    }
+
+    fn index_of_label(&self, label: Text) -> Text {
+        self.cast(label, Scalar::U32, Scalar::Index)
+    }
+
+    fn cast(&self, value: Text, _: Scalar, to: Scalar) -> Text {
+        Text::new(Binds::Prefix, format!("{} as {}", value.within(Binds::Prefix), scalar_name(to)))
+    }
+
+    fn is_nan(&self, place: &str, _: Scalar) -> Text {
+        [place, ".is_nan()"].concat().into()
+    }
+
+    fn length(&self, array: &str) -> String {
+        format!("{array}.len()")
+    }
+
+    fn lend(&self, place: Text, _: Type, is_written: bool) -> Text {
+        Text::new(Binds::Prefix, format!("&{}{}", if is_written { "mut " } else { "" }, place.text))
+    }
+
+    // After the type of a cast, `<` would open its generic arguments.
+    fn before_less(&self, left: String) -> String {
+        if left.rsplit(' ').nth(1) == Some("as") { format!("({left})") } else { left }
+    }
+
+    fn signature(&self, out: &mut Printer<Self>, function: &Function) {
+        for (index, paragraph) in function.doc.iter().enumerate() {
+            (index > 0).then(|| out.line("///"));
+            out.line(&format!("/// {}", text::paragraph(paragraph)));
+        }
+        let routine = function.routine;
+        routine.is_cold().then(|| out.line("#[cold]"));
+        let parameter = |var: &Var| {
+            let reference = match var.ty {
+                Type::Scalar(_) => "",
+                _ if var.is_written => "&mut ",
+                _ => "&",
+            };
+            format!("{}: {reference}{}", var.name, self.type_name(var.ty))
+        };
+        let parameters: Vec<_> = function.parameters.iter().map(parameter).collect();
+        let returns = if function.returns == Type::Nothing {
+            String::new()
+        } else {
+            format!(" -> {}", self.type_name(function.returns))
+        };
+        let public = if routine.is_public() && routine != Routine::SelfTest { "pub " } else { "" };
+        let constant = if is_const(routine) { "const " } else { "" };
+        out.open(&format!("{public}{constant}fn {}({}){returns} {{", self.routine(routine), parameters.join(", ")));
+    }
+
+    fn declaration(&self, var: Var, binding: Binding, value: &str) -> String {
+        let ty = if value.parse::<f64>().is_ok() { format!(": {}", self.type_name(var.ty)) } else { String::new() };
+        format!("let {}{}{ty} = {value}", if binding == Binding::Mutable { "mut " } else { "" }, var.name)
+    }
+
+    fn create(&self, out: &mut Printer<Self>, var: Var, _: bool) {
+        out.line(&match var.ty {
+            Type::Array(scalar, length) => {
+                format!("let mut {} = [0{}; {}];", var.name, scalar_name(scalar), self.constant(length))
+            }
+            _ => format!("let mut {} = Features::MISSING;", var.name),
+        });
+    }
+
+    fn count(&self, out: &mut Printer<Self>, counter: Var, from: &str, to: Text) -> Option<String> {
+        let (name, to) = (counter.name, to.within(Binds::Sum));
+        if !is_const(out.routine) {
+            out.open(&format!("for {name} in {from}..{to} {{"));
+            return None;
+        }
+        out.line(&(self.declaration(counter, Binding::Mutable, from) + ";"));
+        out.open(&format!("while {name} < {to} {{"));
+        Some(format!("{name} += 1;"))
+    }
+
+    fn choose(&self, out: &mut Printer<Self>, field: &str, feature: usize, arms: &[Arm], is_tail: bool) {
+        out.open(&format!("match {field} {{"));
+        let labels = self.names.labels(Some(feature));
+        for arm in arms {
+            let variants: Vec<_> =
+                arm.labels.iter().map(|&label| format!("{}::{}", labels.name, labels.members[label])).collect();
+            let pattern = match (variants.is_empty(), arm.missing) {
+                (true, false) => "_".to_owned(),
+                (true, true) => "None".to_owned(),
+                (false, missing) => format!("Some({}){}", variants.join(" | "), if missing { " | None" } else { "" }),
+            };
+            let mut lines = if pattern.len() > 80 { text::wrap(&pattern, 80, "    ") } else { vec![pattern] };
+            let last = lines.pop().unwrap_or_default();
+            lines.iter().for_each(|line| out.line(line));
+            let short = |statement: &Statement| out.one_line(statement, is_tail, ",").filter(|_| arm.then.len() == 1);
+            match arm.then.first().and_then(short) {
+                Some(short) => out.line(&format!("{last} => {short}")),
+                None => {
+                    out.open(&format!("{last} => {{"));
+                    out.block(&arm.then, is_tail);
+                    out.close();
+                }
+            }
+        }
+        out.close();
+    }
+
+    fn require_equal(&self, out: &mut Printer<Self>, [first, second]: [String; 2], message: &str) {
+        out.line(&format!("assert_eq!({first}, {second}, \"{message}\");"));
+    }
+}

@@ -1,0 +1,71 @@
+//! Growing a tree and cutting it back in the way that the settings ask for.
+
+use std::borrow::Cow;
+
+use super::{Path, by_estimate, by_held_out};
+use crate::data::{Folds, Table};
+use crate::error::{Error, Result, counted};
+use crate::learn::Progress;
+use crate::learn::grow::Grower;
+use crate::learn::sample::Sample;
+use crate::math::Random;
+use crate::model::CountedTree;
+use crate::options::Prune;
+
+pub(in crate::learn) fn grown_and_pruned(
+    grower: &Grower,
+    sample: Sample,
+    rows: Vec<u32>,
+    validation: Option<Cow<Table>>,
+    progress: Progress,
+) -> Result<CountedTree> {
+    let (settings, table) = (grower.settings, grower.table);
+    let validation = validation.as_deref().map(|table| (table, table.labelled_rows()));
+    Ok(match (settings.prune, validation) {
+        (Prune::None, _) => grower.grow(sample, &rows, progress),
+        (Prune::Error, _) => by_estimate(grower.grow(sample, &rows, progress), table, &rows, settings),
+        (Prune::ReducedError, Some((held_out, held_rows))) => {
+            by_held_out(grower.grow(sample, &rows, progress), held_out, &held_rows)
+        }
+        (Prune::ReducedError, None) => {
+            if rows.len() < settings.folds {
+                let error =
+                    Error::data(format!("{} cannot fill {} pruning folds", counted(rows.len(), "row"), settings.folds));
+                return Err(error.help("lower `--pruning-folds`, or prune another way"));
+            }
+            let (folds, last) = (Folds::stratified(rows, &table.classes, settings.folds), settings.folds - 1);
+            let tree = grower.grow(sample, &folds.others(last), progress);
+            if tree[0].counts.is_empty() {
+                return Err(
+                    Error::data("every row with a weight above 0 fell in the pruning fold").help("prune another way")
+                );
+            }
+            by_held_out(tree, table, folds.held_out(last))
+        }
+        (Prune::CostComplexity, validation) => by_cost_complexity(grower, sample, rows, validation, progress),
+    })
+}
+
+fn by_cost_complexity(
+    grower: &Grower,
+    sample: Sample,
+    mut rows: Vec<u32>,
+    validation: Option<(&Table, Vec<u32>)>,
+    progress: Progress,
+) -> CountedTree {
+    let (settings, table) = (grower.settings, grower.table);
+    let folds = if validation.is_some() || settings.alpha.is_some() { 0 } else { settings.folds.min(rows.len()) };
+    let progress = progress.part(folds + 1);
+    let path = |sample, rows: &[u32]| Path::new(grower.grow(sample, rows, progress), settings.impurity);
+    let whole = path(sample.clone(), &rows);
+    let mut curves: Vec<_> = validation.iter().map(|(held_out, held_rows)| whole.errors(held_out, held_rows)).collect();
+    if folds > 1 {
+        Random::new(settings.seed).shuffle(&mut rows);
+        let dealt = Folds::stratified(rows, &table.classes, folds);
+        curves.extend(
+            (0..folds).map(|fold| path(sample.clone(), &dealt.others(fold)).errors(table, dealt.held_out(fold))),
+        );
+    }
+    let alpha = settings.alpha.unwrap_or_else(|| whole.best_alpha(curves));
+    whole.at(alpha)
+}

@@ -1,0 +1,146 @@
+//! Everything that a program may name. Back ends keep users' names apart from all of these, so that a
+//! column's identifier does not depend on the options.
+
+macro_rules! vocabulary {
+    ($($(#[$meta:meta])* $Kind:ident { $($Item:ident = $name:literal,)* } $({ $($Numbered:ident = $stem:literal,)* })?)*) => {$(
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub(crate) enum $Kind {
+            $($Item,)*
+            $($($Numbered(usize),)*)?
+        }
+
+        impl $Kind {
+            pub const NAMES: &[&str] = &[$($name),*];
+
+            /// In snake case.
+            pub fn name(self) -> std::borrow::Cow<'static, str> {
+                match self {
+                    $(Self::$Item => $name.into(),)*
+                    $($(Self::$Numbered(number) => format!("{}_{number}", $stem).into(),)*)?
+                }
+            }
+        }
+    )*};
+}
+
+vocabulary! {
+    /// A function.
+    Routine {
+        Classify = "classify",
+        Predict = "predict",
+        Probabilities = "probabilities",
+        Scores = "scores",
+        FromRow = "from_row",
+        ClassifyBatch = "classify_batch",
+        PredictBatch = "predict_batch",
+        SelfTest = "self_test",
+        ClassifyCells = "classify_cells",
+        Clear = "set_all_missing",
+        MostProbable = "most_probable",
+        BlendedValue = "blended_value",
+        AddTrees = "add_trees",
+        Blend = "blend",
+        Leaf = "leaf",
+        AddLeaf = "add_leaf",
+        Branch = "branch",
+        Tested = "tested",
+        ApplyLink = "apply_link",
+        Exponential = "exponential_of",
+        Index = "index",
+        Rounded = "rounded",
+        BatchStep = "batch_step",
+        BatchStart = "batch_start",
+        BatchDescend = "batch_descend",
+        HasGap = "has_gap",
+        Cell = "read_cell",
+        TestsUndeclared = "tests_undeclared",
+    } {
+        Subtree = "subtree",
+        Trees = "some_trees",
+        Statements = "some_fields",
+    }
+
+    /// An array of constants.
+    Table {
+        Slot = "slot",
+        Threshold = "threshold",
+        FirstBranch = "first_branch",
+        BranchLabel = "branch_label",
+        Heaviest = "heaviest",
+        Target = "target",
+        BranchRows = "branch_rows",
+        SplitRows = "split_rows",
+        LeafLabel = "leaf_label",
+        LeafValue = "leaf_value",
+        LeafRows = "leaf_rows",
+        FirstCount = "first_count",
+        CountLabel = "count_label",
+        CountRows = "count_rows",
+        TreeRoot = "tree_root",
+        TreeScore = "tree_score",
+        BatchSlot = "batch_slot",
+        BatchThreshold = "batch_threshold",
+        BatchNext = "batch_next",
+        BatchLabel = "batch_label",
+        TestValue = "test_value",
+        TestAnswer = "test_label",
+        SlotColumn = "slot_column",
+    }
+
+    /// A count.
+    Constant {
+        FeatureCount = "feature_count",
+        LabelCount = "label_count",
+        ScoreCount = "score_count",
+        Trees = "trees",
+        Splits = "splits",
+        Tested = "tested",
+        Block = "block",
+        BlockValues = "block_values",
+        Lanes = "lanes",
+    }
+}
+
+impl Routine {
+    pub fn is_public(self) -> bool {
+        use Routine::*;
+        matches!(
+            self,
+            Classify
+                | Predict
+                | Probabilities
+                | Scores
+                | FromRow
+                | ClassifyBatch
+                | PredictBatch
+                | SelfTest
+                | ClassifyCells
+        )
+    }
+
+    /// The number of a piece that was cut off a longer function.
+    pub fn piece(self) -> Option<usize> {
+        match self {
+            Self::Subtree(number) | Self::Trees(number) | Self::Statements(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// Whether it runs only for the odd row with a missing value.
+    pub fn is_cold(self) -> bool {
+        matches!(self, Self::MostProbable | Self::BlendedValue)
+    }
+}
+
+impl Constant {
+    /// Its documentation, if callers see it.
+    pub fn public_doc(self) -> Option<&'static str> {
+        match self {
+            Self::FeatureCount => Some("The number of features."),
+            Self::LabelCount => Some("The number of labels that can be predicted."),
+            Self::ScoreCount => Some("The number of scores."),
+            _ => None,
+        }
+    }
+}

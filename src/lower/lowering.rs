@@ -1,0 +1,134 @@
+//! What every routine is written against: the model, its tables, and the language's abilities.
+
+use super::ir::{Body, Constant, Expr, Function, Routine, Scalar, Statement, Table, Type, Var};
+use super::tables::Tables;
+use super::target::Target;
+use crate::model::{Model, ZERO_WIDTH};
+use crate::options::{EmitOptions, Layout};
+
+pub(super) struct Lowering<'a> {
+    pub model: &'a Model,
+    pub options: &'a EmitOptions,
+    pub target: &'a Target,
+    /// The types of numeric fields and of scores.
+    pub number: Scalar,
+    pub score: Scalar,
+    pub blends: bool,
+    /// Whether the trees are written as nested tests, rather than walked through their tables.
+    pub nests: bool,
+    pub tables: Tables,
+    pub constants: Vec<(Constant, usize)>,
+    /// The functions that were cut off the one being written.
+    pub pieces: Vec<Function>,
+    piece_count: usize,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(model: &'a Model, options: &'a EmitOptions, target: &'a Target) -> Self {
+        let tables = Tables::new(model);
+        let nodes: usize = model.trees().iter().map(|tree| tree.nodes().len()).sum();
+        let nests_by_default = model.only_tree().is_some() || nodes <= target.most_nested_nodes;
+        let constants = vec![
+            (Constant::FeatureCount, model.schema.features.len()),
+            (Constant::LabelCount, model.schema.labels().len()),
+            (Constant::ScoreCount, model.scoring.base.len()),
+            (Constant::Trees, model.trees().len()),
+            (Constant::Splits, tables.split_count),
+            (Constant::Tested, tables.slots.len()),
+        ];
+        Self {
+            model,
+            options,
+            target,
+            number: model.numbers.kind.into(),
+            score: model.scoring.sum_as.into(),
+            blends: model.blends(),
+            nests: options.layout.map_or(nests_by_default, |layout| layout == Layout::If) || tables.split_count == 0,
+            tables,
+            constants,
+            pieces: Vec::new(),
+            piece_count: 0,
+        }
+    }
+
+    pub fn read(&self, table: Table, index: impl Into<Expr>) -> Expr {
+        let array = self.tables.arrays.iter().find(|array| array.table == table);
+        array.expect("a table is made before it is read").item(index.into())
+    }
+
+    /// The length of an array of scores.
+    pub fn score_count(&self) -> Constant {
+        let has_one_per_label = self.model.scoring.base.len() == self.model.schema.labels().len();
+        if has_one_per_label && !self.shows_scores() { Constant::LabelCount } else { Constant::ScoreCount }
+    }
+
+    /// Whether the scores differ from the answer, so that callers get a function for them.
+    pub fn shows_scores(&self) -> bool {
+        self.model.scoring.link != crate::model::Link::Identity || self.model.scoring.label_rule.takes_one_score()
+    }
+
+    /// What the deciding function returns.
+    pub fn answer_type(&self) -> Type {
+        if self.model.predicts_value() { Scalar::F64.into() } else { Type::Label }
+    }
+
+    pub fn deciding_routine(&self) -> Routine {
+        if self.model.predicts_value() { Routine::Predict } else { Routine::Classify }
+    }
+
+    pub fn field(&self, x: Var, feature: usize) -> Expr {
+        Expr::Field(x, feature, (!self.model.schema.features[feature].is_nominal()).then_some(self.number))
+    }
+
+    pub fn missing_number(&self) -> Expr {
+        Expr::Number(f64::NAN, self.number)
+    }
+
+    /// Whether a numeric field is so near 0 that it is missing, if the model says that it can be.
+    pub fn is_missing_zero(&self, x: Var, feature: usize) -> Option<Expr> {
+        let field = self.field(x, feature);
+        self.model
+            .numbers
+            .is_zero_missing(feature)
+            .then(|| field.clone().at_least(-ZERO_WIDTH).and(field.at_most(ZERO_WIDTH)))
+    }
+
+    pub fn next_piece(&mut self) -> usize {
+        self.piece_count += 1;
+        self.piece_count
+    }
+
+    /// Adds groups of statements, each with its size, to `body`. Where they are larger than `most` together,
+    /// they go into functions of their own, which take `shared`.
+    pub fn in_pieces(
+        &mut self,
+        body: &mut Body,
+        routine: fn(usize) -> Routine,
+        shared: &[Var],
+        groups: Vec<(usize, Vec<Statement>)>,
+        most: usize,
+    ) {
+        let mut runs = vec![(0, Vec::new())];
+        for (size, statements) in groups {
+            match runs.last_mut().filter(|(used, _)| *used == 0 || used + size <= most) {
+                Some((used, run)) => {
+                    *used += size;
+                    run.extend(statements);
+                }
+                None => runs.push((size, statements)),
+            }
+        }
+        if let [(_, statements)] = &mut runs[..] {
+            return body.statements.append(statements);
+        }
+        for (_, statements) in runs {
+            let (routine, mut piece) = (routine(self.next_piece()), Body::default());
+            for &var in shared {
+                piece.take(var);
+            }
+            piece.statements = statements;
+            self.pieces.push(piece.finish(routine));
+            body.run(routine, shared.iter().map(|&var| var.into()));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! From a model to a program: nested tests, tables, and every routine, each written once for all languages.
+
+mod array;
+mod header;
+mod ir;
+mod lowering;
+mod nested;
+mod program;
+mod routines;
+mod tables;
+mod target;
+
+pub(crate) use array::Array;
+pub(crate) use ir::{Arm, Binding, Constant, Expr, Function, Operator, Routine, Scalar, Statement, Table, Type, Var};
+pub(crate) use program::{Field, Program};
+pub(crate) use target::{FunctionSize, Target};
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+
+use crate::error::{Error, Result};
+use crate::model::Model;
+use crate::options::{EmitOptions, Number};
+use lowering::Lowering;
+
+/// The model that a program for `target` is made from. It gives the answers of `model` under `options`.
+pub(crate) fn prepared<'a>(model: &'a Model, options: &EmitOptions, target: &Target) -> Cow<'a, Model> {
+    let mut model = Cow::Borrowed(model);
+    if let Some(missing) = options.missing.filter(|&missing| missing != model.missing) {
+        model = Cow::Owned(model.into_owned().with_missing(missing));
+    }
+    if options.minimal {
+        model = Cow::Owned(model.into_owned().without_untested_features());
+    }
+    if !target.has_narrow_numbers && model.numbers.kind != Number::F64 {
+        model = Cow::Owned(model.into_owned().with_f64_numbers());
+    }
+    model
+}
+
+/// `flags` are the options, as the header is to show them.
+pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], target: &Target) -> Result<Program> {
+    if options.minimal && (options.batch || options.self_test.is_some()) {
+        return Err(Error::usage(
+            "`--minimal` writes only the deciding function, so it takes no `--batch` or `--self-test`",
+        ));
+    }
+    let model = &*prepared(model, options, target);
+    let mut lowering = Lowering::new(model, options, target);
+    let (mut functions, mut wanted) = (Vec::<Function>::new(), routines::public(&lowering));
+    let (mut known, mut tables, mut constants): (FxHashSet<_>, _, _) =
+        (wanted.iter().copied().collect(), FxHashSet::default(), FxHashSet::default());
+    // A routine is written when something calls it, and a table is kept when something reads it.
+    while let Some(&routine) =
+        wanted.get(functions.iter().filter(|function| function.routine.piece().is_none()).count())
+    {
+        let written = routines::write(&mut lowering, routine)?;
+        for function in [written].into_iter().chain(lowering.pieces.drain(..)) {
+            function.visit_expressions(|expression| match *expression {
+                Expr::Call(callee, ..)
+                    if callee.piece().is_none() && callee != Routine::Cell && known.insert(callee) =>
+                {
+                    wanted.push(callee)
+                }
+                Expr::TableItem(table, ..) => drop(tables.insert(table)),
+                Expr::Constant(constant) => drop(constants.insert(constant)),
+                _ => {}
+            });
+            function.visit_statements(|statement| {
+                if let Statement::Create(Var { ty: Type::Array(_, length), .. })
+                | Statement::Reserve(Var { ty: Type::Array(_, length), .. }) = statement
+                {
+                    constants.insert(*length);
+                }
+            });
+            functions.push(function);
+        }
+    }
+    functions.sort_by_key(|function| {
+        (!function.routine.is_public(), function.routine.piece().is_none(), function.routine.piece())
+    });
+
+    let number = Scalar::from(model.numbers.kind);
+    let field = |(feature, attribute): (usize, &crate::data::Attribute)| {
+        let unit = || (model.numbers.exponent(feature), model.numbers.in_data_units(feature, number.largest()));
+        Field { attribute: attribute.clone(), unit: (!number.is_float() && !attribute.is_nominal()).then(unit) }
+    };
+    let is_wanted =
+        |constant: &Constant| constants.contains(constant) || (!options.minimal && *constant == Constant::FeatureCount);
+    let sums_decide = model.only_tree().is_none() || model.predicts_value();
+    Ok(Program {
+        header: header::paragraphs(model, flags),
+        class: model.schema.class.clone(),
+        fields: model.schema.features.iter().enumerate().map(field).collect(),
+        number,
+        is_minimal: options.minimal,
+        needs_f64: model.origin.needs_f64,
+        decides_by_f64: (number == Scalar::F64 && lowering.tables.tests_numbers())
+            || (sums_decide && lowering.score == Scalar::F64),
+        functions,
+        constants: lowering.constants.into_iter().filter(|(constant, _)| is_wanted(constant)).collect(),
+        arrays: lowering.tables.arrays.into_iter().filter(|array| tables.contains(&array.table)).collect(),
+        slots: lowering.tables.slots,
+    })
+}

@@ -1,0 +1,125 @@
+//! A tree as nested tests that read like the tree.
+
+mod cutting;
+mod steps;
+
+use super::ir::{Arm, Body, Expr, Routine, Statement, Type, Var, call};
+use super::lowering::Lowering;
+use crate::model::{Leaf, NodeId, Tree, amount};
+use steps::{Comparison, Step, StepId};
+
+/// What the tests of one tree lead to.
+pub(super) struct Outcomes<'a> {
+    /// A number for each leaf. Leaves with the same one are merged.
+    pub of_leaf: &'a dyn Fn(NodeId, &Leaf) -> f64,
+    /// That number as what the tests give.
+    pub expression: &'a dyn Fn(f64) -> Expr,
+    /// What to do with it, where it is not returned by a function that was cut off.
+    pub finish: &'a dyn Fn(Expr) -> Statement,
+}
+
+struct Writer<'a, 'l> {
+    lowering: &'a mut Lowering<'l>,
+    outcomes: &'a Outcomes<'a>,
+    x: Var,
+    steps: &'a [Step],
+    is_cut: &'a [bool],
+    returns: Type,
+    /// The function that each step which is cut off became.
+    functions: Vec<Option<Routine>>,
+    unwritten: Vec<(StepId, Routine)>,
+}
+
+/// The statements that take `x` down `tree`, and their size. Deep or large subtrees become functions.
+pub(super) fn tests(lowering: &mut Lowering, tree: &Tree, x: Var, outcomes: &Outcomes) -> (usize, Vec<Statement>) {
+    let steps = steps::of_tree(lowering, tree, outcomes.of_leaf);
+    let (is_cut, size) = cutting::choose(&steps, &lowering.target.function_size);
+    let (returns, functions) = ((outcomes.expression)(0.0).ty(), vec![None; steps.len()]);
+    let mut writer =
+        Writer { lowering, outcomes, x, steps: &steps, is_cut: &is_cut, returns, functions, unwritten: Vec::new() };
+    let statement = writer.statement(steps.len() - 1, outcomes.finish);
+    while let Some((start, routine)) = writer.unwritten.pop() {
+        let mut body = Body::default();
+        body.take(x);
+        body.push(writer.statement(start, &Statement::Return));
+        writer.lowering.pieces.push(body.finish(routine));
+    }
+    (size, vec![statement])
+}
+
+impl Writer<'_, '_> {
+    fn block(&mut self, id: StepId, finish: &dyn Fn(Expr) -> Statement) -> Vec<Statement> {
+        if !self.is_cut[id] {
+            return vec![self.statement(id, finish)];
+        }
+        let routine = *self.functions[id].get_or_insert_with(|| {
+            let routine = Routine::Subtree(self.lowering.next_piece());
+            self.unwritten.push((id, routine));
+            routine
+        });
+        vec![finish(call(routine, [self.x.into()], self.returns))]
+    }
+
+    fn statement(&mut self, id: StepId, finish: &dyn Fn(Expr) -> Statement) -> Statement {
+        match &self.steps[id] {
+            &Step::Answer { outcome, support } => {
+                let statement = finish((self.outcomes.expression)(outcome));
+                let remark = match support {
+                    None => return statement,
+                    Some((_, 0.0)) => "no training rows".to_owned(),
+                    Some((right, rows)) => amount(Some(right), rows, self.lowering.model.origin.is_weighted),
+                };
+                Statement::Remarked(statement.into(), remark)
+            }
+            Step::Blend => {
+                let routine = if self.returns == Type::Label { Routine::MostProbable } else { Routine::BlendedValue };
+                finish(call(routine, [self.x.into()], self.returns))
+            }
+            &Step::If { feature, comparison, then, otherwise } => {
+                let mut arms = vec![(self.condition(feature, comparison), self.block(then, finish))];
+                let mut otherwise = self.block(otherwise, finish);
+                if let [Statement::If(more, last)] = &mut otherwise[..] {
+                    arms.append(more);
+                    otherwise = std::mem::take(last);
+                }
+                Statement::If(arms, otherwise)
+            }
+            Step::Match { feature, arms } => {
+                let arms = arms
+                    .iter()
+                    .map(|arm| Arm {
+                        labels: arm.labels.clone(),
+                        missing: arm.missing,
+                        then: self.block(arm.then, finish),
+                    })
+                    .collect();
+                Statement::Match(self.x, *feature, arms)
+            }
+        }
+    }
+
+    /// With no comparison, the condition is that the feature is missing.
+    fn condition(&self, feature: usize, comparison: Option<Comparison>) -> Expr {
+        let (lowering, field) = (&self.lowering, self.lowering.field(self.x, feature));
+        let is_missing =
+            || lowering.is_missing_zero(self.x, feature).into_iter().fold(field.clone().is_missing(), Expr::or);
+        let Some(Comparison { threshold, is_upper, is_strict, if_missing }) = comparison else { return is_missing() };
+        let compared = match (is_upper, is_strict) {
+            (false, false) => field.clone().at_most(threshold),
+            (false, true) => field.clone().below(threshold),
+            (true, false) => field.clone().above(threshold),
+            (true, true) => field.clone().at_least(threshold),
+        };
+        let bare_outcome = match lowering.number.is_float() {
+            // A missing integer is the least one.
+            false => Some(!is_upper),
+            true => (lowering.target.missing_compares_false && !lowering.model.numbers.is_zero_missing(feature))
+                .then_some(false),
+        };
+        match if_missing.filter(|&wanted| Some(wanted) != bare_outcome) {
+            None => compared,
+            Some(true) => compared.or(is_missing()),
+            Some(false) => compared.and(!is_missing()),
+        }
+    }
+}

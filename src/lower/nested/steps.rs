@@ -1,0 +1,234 @@
+//! A tree as steps: equal branches merged, and each missing value checked once.
+
+use rustc_hash::FxHashMap;
+
+use crate::lower::ir::Arm;
+use crate::lower::lowering::Lowering;
+use crate::math::EPSILON;
+use crate::model::{LabelRule, Leaf, Model, Node, NodeId, Split, Test, Tree};
+
+pub(super) type StepId = usize;
+
+/// A wider match goes on in a second one, so that functions can be cut between them.
+const MOST_LABELS_PER_MATCH: usize = 200;
+/// A last arm with more labels than this does not list them.
+const MOST_LABELS_SPELT_OUT: usize = 3;
+/// Up to this size a tree keeps its printed order; above it the likelier branch comes first.
+const MOST_NODES_IN_PRINTED_ORDER: usize = 31;
+
+#[derive(Clone)]
+pub(super) enum Step {
+    /// `support` is how many of the training rows that get here have this label, and how many there are.
+    Answer { outcome: f64, support: Option<(f64, f64)> },
+    /// The answer once the branches of missing values are blended.
+    Blend,
+    /// With no comparison, it asks whether the feature is missing.
+    If { feature: usize, comparison: Option<Comparison>, then: StepId, otherwise: StepId },
+    /// The last arm takes whatever the others do not.
+    Match { feature: usize, arms: Vec<Arm<StepId>> },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Comparison {
+    /// As the code stores it.
+    pub threshold: f64,
+    /// Whether it holds for the second branch.
+    pub is_upper: bool,
+    /// Whether the threshold itself belongs to the second branch.
+    pub is_strict: bool,
+    /// Its outcome for a value that may be missing.
+    pub if_missing: Option<bool>,
+}
+
+struct Builder<'a> {
+    lowering: &'a Lowering<'a>,
+    tree: &'a Tree,
+    steps: Vec<Step>,
+    /// The step of each node that is done.
+    step_of: Vec<StepId>,
+}
+
+/// Each step comes after those that it leads to, so the last is the first to run.
+pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcome_of: &dyn Fn(NodeId, &Leaf) -> f64) -> Vec<Step> {
+    let (model, is_known) = (lowering.model, known_features(lowering.model, tree));
+    let mut builder =
+        Builder { lowering, tree, steps: Vec::with_capacity(2 * tree.len()), step_of: vec![0; tree.len()] };
+    // The one outcome that a node gives for every row, blends included.
+    let mut sole: Vec<Option<f64>> = vec![None; tree.len()];
+    for id in (0..tree.len()).rev() {
+        let counts = tree.counts(id).filter(|_| model.only_tree().is_some() && !model.predicts_value());
+        let answer = |outcome: f64| Step::Answer {
+            outcome,
+            support: counts.map(|counts| (counts.of(outcome as usize), counts.total())),
+        };
+        let step = match &tree[id] {
+            Node::Leaf(leaf) => {
+                let outcome = outcome_of(id, leaf);
+                sole[id] = (!lowering.blends || wins_any_blend(model, leaf, outcome as u32)).then_some(outcome);
+                answer(outcome)
+            }
+            Node::Split(split) => {
+                sole[id] = sole[split.children[0]]
+                    .filter(|&outcome| split.children.iter().all(|&child| sole[child] == Some(outcome)));
+                sole[id].map_or_else(|| builder.test(split, is_known[id]), answer)
+            }
+        };
+        builder.step_of[id] = builder.push(step);
+    }
+    builder.steps
+}
+
+/// Whether the label leads by so much that rounding in a blend of such leaves cannot unseat it.
+fn wins_any_blend(model: &Model, leaf: &Leaf, label: u32) -> bool {
+    let Leaf::Shares { parts, whole } = leaf else { return false };
+    let (own, margin) = (parts.iter().find(|part| part.0 == label).map_or(0.0, |part| part.1), 4.0 * EPSILON * whole);
+    let wins_ties =
+        |other: u32| other == label || (other > label && model.scoring.label_rule == LabelRule::ClearlyLargest);
+    model.scoring.base.len() == model.schema.labels().len()
+        && own > margin
+        && parts.iter().all(|&(other, part)| own - part > margin || (wins_ties(other) && part <= own))
+}
+
+/// For each split, whether the tests above it have shown that its feature is not missing.
+fn known_features(model: &Model, tree: &Tree) -> Vec<bool> {
+    let (mut is_known, mut proofs) = (vec![false; tree.len()], FxHashMap::<usize, usize>::default());
+    // A node to enter with the feature that its branch proves, or that proof to drop again.
+    let mut pending = vec![(Some(0), None)];
+    while let Some((entered, proved)) = pending.pop() {
+        let Some(id) = entered else {
+            proved.into_iter().for_each(|feature| *proofs.entry(feature).or_default() -= 1);
+            continue;
+        };
+        let Some(split) = tree[id].split() else { continue };
+        proved.into_iter().for_each(|feature| *proofs.entry(feature).or_default() += 1);
+        is_known[id] = proofs.get(&split.feature).is_some_and(|&proofs| proofs > 0);
+        pending.push((None, proved));
+        let missing = split.missing_branch(model.missing);
+        pending.extend(
+            split
+                .children
+                .iter()
+                .enumerate()
+                .map(|(branch, &child)| (Some(child), (Some(branch) != missing).then_some(split.feature))),
+        );
+    }
+    is_known
+}
+
+impl Builder<'_> {
+    fn push(&mut self, step: Step) -> StepId {
+        self.steps.push(step);
+        self.steps.len() - 1
+    }
+
+    fn test(&mut self, split: &Split, is_known: bool) -> Step {
+        let (model, feature) = (self.lowering.model, split.feature);
+        let missing = split.missing_branch(model.missing);
+        let follows = missing.filter(|_| !is_known);
+        let blend = (!is_known && missing.is_none()).then(|| self.push(Step::Blend));
+        if split.test.labels().is_some() {
+            return self.labels(split, follows, blend);
+        }
+        let children = [0, 1].map(|branch| self.step_of[split.children[branch]]);
+        let Some(threshold) = split.test.threshold() else {
+            return match blend.or(follows.filter(|&branch| branch == 1).map(|branch| children[branch])) {
+                Some(then) => Step::If { feature, comparison: None, then, otherwise: children[0] },
+                None => self.steps[children[0]].clone(),
+            };
+        };
+        let blends = !split.blend_weights().is_empty();
+        let first = match follows {
+            _ if blends && self.tree.len() > MOST_NODES_IN_PRINTED_ORDER => split.main_branch(),
+            // With a missing value in the `else`, the comparison needs no check beside it.
+            Some(branch) if !blends && self.lowering.target.missing_compares_false => 1 - branch,
+            _ => 0,
+        };
+        let comparison = Comparison {
+            threshold: model.numbers.stored(feature, threshold),
+            is_upper: first == 1,
+            is_strict: matches!(split.test, Test::Below(_)),
+            if_missing: follows.map(|branch| branch == first),
+        };
+        let compare =
+            Step::If { feature, comparison: Some(comparison), then: children[first], otherwise: children[1 - first] };
+        match blend {
+            Some(then) => Step::If { feature, comparison: None, then, otherwise: self.push(compare) },
+            None => compare,
+        }
+    }
+
+    /// One arm per distinct outcome or subtree, and the arm of each branch.
+    fn merged_arms(&mut self, split: &Split) -> (Vec<Arm<StepId>>, Vec<usize>) {
+        let (mut arms, mut arm_of_outcome, mut arm_of_branch) =
+            (Vec::<Arm<StepId>>::new(), FxHashMap::default(), Vec::new());
+        for step in split.children.iter().map(|&child| self.step_of[child]) {
+            let arm = match self.steps[step] {
+                Step::Answer { outcome, .. } => *arm_of_outcome.entry(outcome.to_bits()).or_insert(arms.len()),
+                _ => arms.len(),
+            };
+            arm_of_branch.push(arm);
+            if arm == arms.len() {
+                arms.push(Arm { labels: Vec::new(), missing: false, then: step });
+            } else if let Ok([Step::Answer { support: Some(sum), .. }, Step::Answer { support: Some(more), .. }]) =
+                self.steps.get_disjoint_mut([arms[arm].then, step])
+            {
+                *sum = (sum.0 + more.0, sum.1 + more.1);
+            }
+        }
+        (arms, arm_of_branch)
+    }
+
+    fn labels(&mut self, split: &Split, follows: Option<usize>, blend: Option<StepId>) -> Step {
+        let (mut arms, arm_of_branch) = self.merged_arms(split);
+        let (listed, count) =
+            (split.test.labels().unwrap_or_default(), self.lowering.model.schema.features[split.feature].label_count());
+        // Once the rest are the most, their arm is sure to be the wildcard, and the others need not be gone through.
+        let mut unlisted = (0..count as u32).filter(|label| listed.binary_search(label).is_err());
+        let mut labels: Vec<_> =
+            listed.iter().copied().chain(unlisted.by_ref().take(listed.len().max(MOST_LABELS_SPELT_OUT) + 1)).collect();
+        labels.sort_unstable();
+        for label in labels {
+            arms[arm_of_branch[split.test.branch(label.into()).unwrap_or(0)]].labels.push(label as usize);
+        }
+        if let Some(branch) = follows {
+            arms[arm_of_branch[branch]].missing = true;
+        }
+        arms.extend(blend.map(|then| Arm { labels: Vec::new(), missing: true, then }));
+        arms.retain(|arm| arm.missing || !arm.labels.is_empty());
+
+        let widest = (0..arms.len()).max_by_key(|&arm| arms[arm].labels.len()).unwrap_or(0);
+        let takes_missing =
+            arms.iter().position(|arm| arm.missing).filter(|_| arms[widest].labels.len() <= MOST_LABELS_SPELT_OUT);
+        let mut last = arms.remove(takes_missing.unwrap_or(widest));
+        if arms.is_empty() {
+            return self.steps[last.then].clone();
+        }
+        if takes_missing.is_none() {
+            (last.labels, last.missing) = (Vec::new(), false);
+        }
+        self.chain(split.feature, arms, last)
+    }
+
+    /// One match, or several in a row where the labels are many.
+    fn chain(&mut self, feature: usize, arms: Vec<Arm<StepId>>, mut last: Arm<StepId>) -> Step {
+        let (mut matches, mut current, mut room) = (Vec::new(), Vec::new(), MOST_LABELS_PER_MATCH);
+        for mut arm in arms {
+            while arm.labels.len() > room {
+                let labels: Vec<_> = arm.labels.drain(..room).collect();
+                current.extend((room > 0).then_some(Arm { labels, missing: false, then: arm.then }));
+                matches.push(std::mem::take(&mut current));
+                room = MOST_LABELS_PER_MATCH;
+            }
+            room -= arm.labels.len();
+            current.push(arm);
+        }
+        if !matches.is_empty() {
+            (last.labels, last.missing) = (Vec::new(), false);
+        }
+        current.push(last);
+        matches.into_iter().rev().fold(Step::Match { feature, arms: current }, |later, mut arms| {
+            arms.push(Arm { labels: Vec::new(), missing: false, then: self.push(later) });
+            Step::Match { feature, arms }
+        })
+    }
+}

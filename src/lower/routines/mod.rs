@@ -1,0 +1,67 @@
+//! Every function of generated code, written once.
+
+mod answers;
+mod batch;
+mod batch_table;
+mod cells;
+mod links;
+mod rows;
+mod self_test;
+mod sums;
+mod walks;
+
+use super::ir::{Body, Function, Routine};
+use super::lowering::Lowering;
+use crate::error::Result;
+
+/// The routines that callers get, the deciding one first.
+pub(super) fn public(lowering: &Lowering) -> Vec<Routine> {
+    let (options, predicts_value) = (lowering.options, lowering.model.predicts_value());
+    let is_full = !options.minimal;
+    let wanted = [
+        (lowering.deciding_routine(), true),
+        (Routine::Probabilities, is_full && !predicts_value),
+        (Routine::Scores, is_full && lowering.shows_scores()),
+        (Routine::ClassifyCells, is_full && !predicts_value && lowering.target.has_weka_call),
+        (if predicts_value { Routine::PredictBatch } else { Routine::ClassifyBatch }, options.batch),
+        (Routine::SelfTest, options.self_test.is_some()),
+        (Routine::FromRow, is_full),
+        (Routine::Clear, lowering.model.schema.features.len() > lowering.target.most_assignments),
+    ];
+    wanted.into_iter().filter_map(|(routine, is_wanted)| is_wanted.then_some(routine)).collect()
+}
+
+pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Function> {
+    let mut body = Body::default();
+    let f = &mut body;
+    match routine {
+        Routine::Classify | Routine::Predict => answers::decide(lowering, f),
+        Routine::MostProbable | Routine::BlendedValue => answers::after_blending(lowering, f),
+        Routine::Probabilities => answers::probabilities(lowering, f),
+        Routine::Scores => answers::scores(lowering, f),
+        Routine::AddTrees => sums::add_trees(lowering, f),
+        Routine::AddLeaf => sums::add_leaf(lowering, f),
+        Routine::Blend => walks::blend(lowering, f),
+        Routine::Leaf => walks::leaf(lowering, f),
+        Routine::Branch => walks::branch(lowering, f),
+        Routine::Tested => walks::tested(lowering, f),
+        Routine::ApplyLink => links::apply_link(lowering, f),
+        Routine::Exponential => links::exponential(f),
+        Routine::FromRow => rows::from_row(lowering, f),
+        Routine::Clear => rows::clear(lowering, f),
+        Routine::Index => rows::label_index(f),
+        Routine::Rounded => rows::rounded(lowering, f),
+        Routine::ClassifyBatch | Routine::PredictBatch => batch::batch(lowering, f),
+        Routine::BatchStart => batch::start(lowering, f),
+        Routine::BatchDescend => batch::descend(lowering, f),
+        Routine::BatchStep => batch::step(lowering, f),
+        Routine::HasGap => batch::has_gap(lowering, f),
+        Routine::SelfTest => self_test::self_test(lowering, f)?,
+        Routine::ClassifyCells => cells::classify_cells(lowering, f),
+        Routine::TestsUndeclared => cells::tests_undeclared(lowering, f),
+        Routine::Cell | Routine::Subtree(_) | Routine::Trees(_) | Routine::Statements(_) => {
+            unreachable!("a back end has {routine:?}, or it was cut off another function")
+        }
+    }
+    Ok(body.finish(routine))
+}

@@ -1,0 +1,58 @@
+//! What lowering must know of a language. It decides nothing by a language's name.
+
+pub(crate) struct Target {
+    /// Whether it has 32-bit floats and small integers. Without them, thresholds move so that doubles decide alike.
+    pub has_narrow_numbers: bool,
+    /// Whether results that are arrays or structs go through a parameter, and a slice comes with its length.
+    pub has_out_parameters: bool,
+    /// Whether the length of an array is part of its type, so that it needs no check.
+    pub has_sized_arrays: bool,
+    /// Whether a comparison with a missing float can be relied on to be false.
+    pub missing_compares_false: bool,
+    /// Whether `exp` is at hand without linking anything.
+    pub has_exp: bool,
+    pub has_prefetch: bool,
+    /// Whether walking rows together pays. Otherwise a batch is a plain loop.
+    pub walks_rows_together: bool,
+    /// Whether to write the call that Weka's generated classes have.
+    pub has_weka_call: bool,
+    pub function_size: FunctionSize,
+    /// The assignments to fields that one function may hold.
+    pub most_assignments: usize,
+    /// A sum of trees with more nodes than this is a table unless nested tests are asked for.
+    pub most_nested_nodes: usize,
+}
+
+/// How large a function of nested tests may be, and what its parts count for, in a unit of the language's choice.
+pub(crate) struct FunctionSize {
+    pub most: usize,
+    pub comparison: usize,
+    pub missing_check: usize,
+    pub switch: usize,
+    pub switch_label: usize,
+    pub leaf: usize,
+}
+
+impl FunctionSize {
+    pub const fn nodes(most: usize) -> Self {
+        Self { most, comparison: 1, missing_check: 0, switch: 1, switch_label: 0, leaf: 1 }
+    }
+}
+
+impl Target {
+    /// A compiled language with no surprises, for back ends to start from.
+    pub const COMPILED: Self = Self {
+        has_narrow_numbers: true,
+        has_out_parameters: false,
+        has_sized_arrays: true,
+        missing_compares_false: true,
+        has_exp: true,
+        has_prefetch: false,
+        walks_rows_together: true,
+        has_weka_call: false,
+        // Compile time grows faster than a function's size.
+        function_size: FunctionSize::nodes(400),
+        most_assignments: usize::MAX,
+        most_nested_nodes: 200,
+    };
+}

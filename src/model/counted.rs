@@ -1,0 +1,130 @@
+//! A tree in which answers and blends still follow from class counts: what the learners grow and
+//! prune, and what version 1 of the file held.
+
+use super::tree::into_preorder;
+use super::{Counts, IfMissing, Leaf, Node, NodeId, Test, Tree};
+
+/// Nodes in preorder: the root is 0, and each subtree is a consecutive run.
+#[derive(Debug, Clone)]
+pub(crate) struct CountedTree(pub Vec<CountedNode>);
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct CountedNode {
+    /// The training rows that arrived. A leaf with none answers as its parent would.
+    pub counts: Counts,
+    pub split: Option<CountedSplit>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct CountedSplit {
+    pub feature: usize,
+    pub test: Test,
+    pub children: Vec<NodeId>,
+    /// Its branches as J48 counts them, which limits and prices on leaves go by.
+    pub width: usize,
+}
+
+impl CountedNode {
+    pub fn leaf(counts: Counts) -> Self {
+        Self { counts, split: None }
+    }
+
+    pub fn children(&self) -> &[NodeId] {
+        self.split.as_ref().map_or(&[], |split| &split.children)
+    }
+
+    /// The leaves that its split adds to a tree.
+    pub fn added_leaves(&self) -> usize {
+        self.split.as_ref().map_or(0, |split| split.width - 1)
+    }
+}
+
+impl std::ops::Index<NodeId> for CountedTree {
+    type Output = CountedNode;
+    #[inline]
+    fn index(&self, id: NodeId) -> &CountedNode {
+        &self.0[id]
+    }
+}
+
+impl CountedTree {
+    /// Keeps the nodes that can be reached from the first, and puts them in preorder.
+    pub fn from_arena(arena: Vec<CountedNode>) -> Self {
+        Self(into_preorder(arena, |node| node.split.as_mut().map_or(&mut [], |split| &mut split.children)).0)
+    }
+
+    /// The tree with every node that `is_cut` turned into a leaf.
+    pub fn cut(mut self, is_cut: impl Fn(NodeId) -> bool) -> Self {
+        for (_, node) in self.0.iter_mut().enumerate().filter(|(id, _)| is_cut(*id)) {
+            node.split = None;
+        }
+        Self::from_arena(self.0)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn leaf_count(&self) -> usize {
+        1 + self.0.iter().map(CountedNode::added_leaves).sum::<usize>()
+    }
+
+    pub fn splits(&self) -> impl DoubleEndedIterator<Item = (NodeId, &CountedSplit)> {
+        self.0.iter().enumerate().filter_map(|(id, node)| Some((id, node.split.as_ref()?)))
+    }
+
+    /// For each node, the sum of `of_leaf` over the leaves below it.
+    pub fn sum_over_leaves(&self, of_leaf: impl Fn(NodeId) -> f64) -> Vec<f64> {
+        let mut sums = vec![0.0; self.len()];
+        for id in (0..self.len()).rev() {
+            sums[id] = match self[id].children() {
+                [] => of_leaf(id),
+                children => children.iter().map(|&child| sums[child]).sum(),
+            };
+        }
+        sums
+    }
+
+    /// For each node, the counts that it answers by: its own or, if it is empty, its parent's.
+    pub fn answering_counts(&self) -> Vec<&Counts> {
+        let mut counts: Vec<_> = self.0.iter().map(|node| &node.counts).collect();
+        for (id, split) in self.splits() {
+            for &child in split.children.iter().filter(|&&child| self[child].counts.is_empty()) {
+                counts[child] = counts[id];
+            }
+        }
+        counts
+    }
+
+    /// The tree with each leaf's shares and each split's blend stated.
+    pub fn into_tree(mut self) -> Tree {
+        self.share_empty_branches();
+        let answering = self.answering_counts();
+        let state = |(node, answering): (&CountedNode, &Counts)| match &node.split {
+            None => Node::Leaf(Leaf::Shares { parts: answering.0.clone(), whole: answering.total() }),
+            Some(split) => {
+                let weights = split.children.iter().map(|&child| self[child].counts.total()).collect();
+                Node::test(split.feature, split.test.clone(), &split.children[..], IfMissing::Blend(weights))
+            }
+        };
+        let nodes = self.0.iter().zip(answering).map(state).collect();
+        Tree { nodes, adds_to: 0, counts: self.0.into_iter().map(|node| node.counts).collect() }
+    }
+
+    /// Gives the labels that no row had one branch between them. The leaves that this leaves behind are
+    /// dropped when the model is built.
+    fn share_empty_branches(&mut self) {
+        let is_empty: Vec<_> = self.0.iter().map(|node| node.counts.is_empty()).collect();
+        for split in self.0.iter_mut().filter_map(|node| node.split.as_mut()) {
+            let (Test::EachOf(labels), Some(&empty)) =
+                (&mut split.test, split.children.iter().find(|&&child| is_empty[child]))
+            else {
+                continue;
+            };
+            let taken =
+                labels.iter().copied().zip(split.children.iter().copied()).filter(|&(_, child)| !is_empty[child]);
+            (*labels, split.children) = taken.unzip();
+            split.children.push(empty);
+        }
+    }
+}

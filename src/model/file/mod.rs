@@ -1,0 +1,96 @@
+//! The saved model: JSON with one line per node. `docs/model-file.md` describes it.
+
+mod formatter;
+mod records;
+mod version_1;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Model, ModelBuilder, Numbers, Origin, Scoring};
+use crate::data::{Notation, Schema};
+use crate::error::{Error, Result};
+use crate::options::Missing;
+use records::TreeRecord;
+
+pub(crate) const FORMAT: &str = "treegen-model";
+const VERSION: u64 = 2;
+
+/// What every version starts with.
+#[derive(Deserialize)]
+struct Preamble {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: String,
+    version: u64,
+    origin: Origin,
+    schema: Schema,
+    notation: Notation,
+    numbers: Numbers,
+    scoring: Scoring,
+    missing: Missing,
+    trees: Vec<TreeRecord>,
+}
+
+impl File {
+    fn into_builder(self) -> Result<ModelBuilder, String> {
+        let Self { origin, schema, notation, numbers, scoring, missing, trees, .. } = self;
+        let trees = trees.into_iter().map(TreeRecord::into_tree).collect::<Result<_, _>>()?;
+        Ok(ModelBuilder { origin, schema: Arc::new(schema), notation, numbers, scoring, missing, trees })
+    }
+}
+
+impl Model {
+    /// The model as a file to review and commit. It reads back to the very same numbers.
+    ///
+    /// ```
+    /// # use treegen::{Model, Options, Table};
+    /// # let model = Model::fit(&Table::read("examples/iris.arff", &Options::new())?, &Options::new())?;
+    /// let saved = model.to_json();
+    /// assert_eq!(Model::from_json(&saved)?.to_json(), saved);
+    /// # Ok::<(), treegen::Error>(())
+    /// ```
+    pub fn to_json(&self) -> String {
+        formatter::to_json(&File {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            origin: self.origin.clone(),
+            schema: (*self.schema).clone(),
+            notation: self.notation.clone(),
+            numbers: self.numbers.clone(),
+            scoring: self.scoring.clone(),
+            missing: self.missing,
+            trees: self.trees.iter().map(TreeRecord::of).collect(),
+        })
+    }
+
+    /// Reads what [`Model::to_json`] wrote, in this release or an earlier one, and checks that it is whole and sound.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let unreadable = |error: serde_json::Error| {
+            Error::in_json("this is not a model that treegen can read", text, &error)
+                .help("`treegen train` writes models; tables go in as ARFF, CSV or a workbook")
+        };
+        let preamble: Preamble = serde_json::from_str(text).map_err(unreadable)?;
+        let builder = match preamble.version {
+            version if preamble.format != FORMAT || version == 0 => {
+                return Err(Error::data("this JSON file is not a treegen model").help("`treegen train` writes one"));
+            }
+            1 => serde_json::from_str::<version_1::File>(text).map_err(unreadable)?.into_builder(),
+            VERSION => serde_json::from_str::<File>(text).map_err(unreadable)?.into_builder(),
+            newer => {
+                let message = format!("the model has format version {newer}, newer than this treegen's {VERSION}");
+                return Err(Error::data(message).help("update treegen"));
+            }
+        };
+        let built = builder
+            .map_err(|fault| Error::data(format!("the model is not sound: {fault}")))
+            .and_then(ModelBuilder::build);
+        built.map_err(|error| error.help("restore the file, or train it again"))
+    }
+}

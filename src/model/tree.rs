@@ -1,0 +1,151 @@
+//! A tree as an arena of nodes. Nothing here recurses, so any depth is safe.
+
+use super::{Counts, IfMissing, NodeId, Split, Test};
+
+/// One tree of a model. In a built model the nodes are in preorder: the root is first, and each subtree
+/// is a consecutive run.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tree {
+    pub(super) nodes: Vec<Node>,
+    pub(super) adds_to: usize,
+    /// The training rows of each class at each node, or nothing. They serve views and remarks only.
+    pub(super) counts: Vec<Counts>,
+}
+
+/// A test or an answer.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Node {
+    /// A node with children.
+    Split(Split),
+    /// A node with none.
+    Leaf(Leaf),
+}
+
+/// What a leaf adds to the model's scores.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Leaf {
+    /// One number, for the score that the tree [adds to](Tree::adds_to).
+    Scalar(f64),
+    /// A number for each of several scores, usually the shares of the labels.
+    Shares {
+        /// Scores in rising order, each with what it gets before the division by `whole`.
+        parts: Vec<(u32, f64)>,
+        /// What each part is divided by, so that counts of rows can stay whole numbers.
+        whole: f64,
+    },
+}
+
+impl Node {
+    /// A node that tests a feature.
+    pub fn test(feature: usize, test: Test, children: impl Into<Vec<NodeId>>, missing: IfMissing) -> Self {
+        Self::Split(Split { feature, test, children: children.into(), missing })
+    }
+
+    /// A leaf with one number.
+    pub fn scalar(value: f64) -> Self {
+        Self::Leaf(Leaf::Scalar(value))
+    }
+
+    /// A leaf with one number per score.
+    pub fn shares(values: impl IntoIterator<Item = f64>) -> Self {
+        Self::Leaf(Leaf::Shares { parts: (0..).zip(values).filter(|&(_, value)| value != 0.0).collect(), whole: 1.0 })
+    }
+
+    /// Its test, unless it is a leaf.
+    #[inline]
+    pub fn split(&self) -> Option<&Split> {
+        match self {
+            Self::Split(split) => Some(split),
+            Self::Leaf(_) => None,
+        }
+    }
+
+    /// The node that each of its branches leads to.
+    pub fn children(&self) -> &[NodeId] {
+        self.split().map_or(&[], |split| &split.children)
+    }
+}
+
+impl Tree {
+    /// A tree whose root is the first of `nodes`. The others may stand in any order, and those that
+    /// cannot be reached are dropped when the model is built.
+    pub fn new(nodes: impl Into<Vec<Node>>) -> Self {
+        Self { nodes: nodes.into(), adds_to: 0, counts: Vec::new() }
+    }
+
+    /// The same tree, with its scalar leaves added to this score in place of the first.
+    #[must_use]
+    pub fn adding_to(self, score: usize) -> Self {
+        Self { adds_to: score, ..self }
+    }
+
+    /// The nodes, which [`Split::children`] index.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// The score that its scalar leaves are added to.
+    pub fn adds_to(&self) -> usize {
+        self.adds_to
+    }
+
+    /// The training rows of each class that reached a node, where the model knows them.
+    pub fn class_counts(&self, node: NodeId) -> Option<&[(u32, f64)]> {
+        self.counts(node).map(|counts| &counts.0[..])
+    }
+
+    pub(crate) fn counts(&self, node: NodeId) -> Option<&Counts> {
+        self.counts.get(node)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(crate) fn splits(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Split)> {
+        self.nodes.iter().enumerate().filter_map(|(id, node)| Some((id, node.split()?)))
+    }
+
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = (NodeId, &Leaf)> {
+        self.nodes.iter().enumerate().filter_map(|(id, node)| match node {
+            Node::Leaf(leaf) => Some((id, leaf)),
+            Node::Split(_) => None,
+        })
+    }
+
+    pub(crate) fn depths(&self) -> Vec<usize> {
+        let mut depths = vec![0; self.len()];
+        for (id, split) in self.splits() {
+            split.children.iter().for_each(|&child| depths[child] = depths[id] + 1);
+        }
+        depths
+    }
+}
+
+impl std::ops::Index<NodeId> for Tree {
+    type Output = Node;
+    #[inline]
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id]
+    }
+}
+
+/// The nodes that can be reached from the first, in preorder and with their `children` renumbered,
+/// and each one's former index. No node may be reached twice.
+pub(super) fn into_preorder<N>(nodes: Vec<N>, children: impl Fn(&mut N) -> &mut [NodeId]) -> (Vec<N>, Vec<NodeId>) {
+    let (mut ordered, mut former) = (Vec::with_capacity(nodes.len()), Vec::with_capacity(nodes.len()));
+    let mut nodes: Vec<_> = nodes.into_iter().map(Some).collect();
+    let mut pending = vec![(0, None::<(NodeId, usize)>)];
+    while let Some((old, parent)) = pending.pop() {
+        let (id, mut node) = (ordered.len(), nodes[old].take().expect("no node is reached twice"));
+        if let Some((parent, branch)) = parent {
+            children(&mut ordered[parent])[branch] = id;
+        }
+        pending
+            .extend(children(&mut node).iter().enumerate().rev().map(|(branch, &child)| (child, Some((id, branch)))));
+        ordered.push(node);
+        former.push(old);
+    }
+    (ordered, former)
+}

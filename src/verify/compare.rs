@@ -1,0 +1,69 @@
+//! What the driver printed, against what the model gives.
+
+use rayon::prelude::*;
+
+use super::Subject;
+use super::rows::CheckedRows;
+use crate::error::{Error, Result, quoted};
+use crate::lower::Routine;
+use crate::model::Model;
+use crate::options::Number;
+
+/// Fused multiply-adds, `-ffast-math` and each language's `exp` may move the last digits.
+const TOLERANCE: f64 = 1e-9;
+/// A compiler may also reorder a sum of 32-bit floats, or keep more bits of it.
+const TOLERANCE_OF_F32: f64 = 1e-6;
+
+/// The numbers of one line of the driver's output. `Harness` describes them.
+fn expected(subject: &Subject, row: impl Fn(usize) -> f64) -> Vec<f64> {
+    let (predictor, scoring) = (subject.model.predictor(), &subject.model.scoring);
+    let scores = predictor.scores(&row, 0.0);
+    let mut numbers = vec![predictor.answer_of(&scores).number(); 2];
+    if subject.program.has(Routine::Probabilities) {
+        numbers.extend(scoring.probabilities(if scoring.laplace {
+            predictor.scores(&row, 1.0)
+        } else {
+            scores.clone()
+        }));
+    }
+    numbers.extend(scores.into_iter().filter(|_| subject.program.has(Routine::Scores)));
+    numbers
+}
+
+pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Result<()> {
+    let (model, lines) = (subject.model, output.lines().collect::<Vec<_>>());
+    let tolerance = if model.scoring.sum_as == Number::F32 { TOLERANCE_OF_F32 } else { TOLERANCE };
+    let difference = |index: usize| {
+        let expected = expected(subject, |feature| rows.value(index, feature));
+        let words = lines.get(index).into_iter().flat_map(|line| line.split_whitespace());
+        let found: Vec<f64> = words.map(|word| word.parse().unwrap_or(f64::NAN)).collect();
+        let agree = |(found, expected): (&f64, &f64)| {
+            found == expected || (found - expected).abs() <= tolerance * expected.abs().max(1.0)
+        };
+        (found.len() != expected.len() || !found.iter().zip(&expected).all(agree)).then_some((index, found, expected))
+    };
+    if let Some((index, found, expected)) = (0..rows.len()).into_par_iter().find_map_first(difference) {
+        let (code, model) = (describe(model, &found, expected[0]), describe(model, &expected, expected[0]));
+        let row = rows.describe(index);
+        return Err(Error::data(format!(
+            "the code differs from the model on {row}\nthe code gives  {code}\nthe model gives {model}"
+        )));
+    }
+    match lines.get(rows.len()).copied() {
+        Some("0") => Ok(()),
+        row => Err(Error::data(format!("the code's self-test fails at its row {}", row.unwrap_or("?")))),
+    }
+}
+
+/// Of the two answers on a line, it tells one that is not `right`, if there is one.
+fn describe(model: &Model, numbers: &[f64], right: f64) -> String {
+    let Some(([first, second], rest)) = numbers.split_first_chunk() else { return "no answer".to_owned() };
+    let answer = *(if *first == right { second } else { first });
+    let answer = model.schema.labels().get(answer as usize).map_or(format!("{answer:?}"), |label| quoted(label));
+    match rest.split_at(rest.len().min(model.schema.labels().len())) {
+        ([], []) => answer,
+        (probabilities, []) => format!("{answer}, with probabilities {probabilities:?}"),
+        ([], scores) => format!("{answer}, with scores {scores:?}"),
+        (probabilities, scores) => format!("{answer}, with probabilities {probabilities:?} and scores {scores:?}"),
+    }
+}

@@ -1,0 +1,142 @@
+//! One tree as the views show it: an entry per branch, with the words for its test and its answer.
+
+use super::words;
+use crate::error::printable;
+use crate::model::{Answer, Counts, IfMissing, Leaf, Model, Node, NodeId, Split, Test, Tree, amount};
+
+/// Past this, labels that no row had share one entry even where J48 gives each its own.
+const MOST_ENTRIES_SPELT_OUT: usize = 2_000_000;
+
+pub(super) struct Outline<'a> {
+    pub model: &'a Model,
+    pub tree: &'a Tree,
+    /// In preorder.
+    pub entries: Vec<Entry<'a>>,
+}
+
+pub(super) struct Entry<'a> {
+    pub node: NodeId,
+    pub depth: usize,
+    /// `None` for the root.
+    pub arrival: Option<Arrival<'a>>,
+    pub children: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Arrival<'a> {
+    /// The entry of the split.
+    pub parent: usize,
+    pub split: &'a Split,
+    pub branch: usize,
+    /// The one label that this entry stands for, of a test of each label.
+    pub label: Option<u32>,
+}
+
+impl<'a> Outline<'a> {
+    /// With `spells_out`, each label that no row had gets an entry of its own, as in J48.
+    pub fn new(model: &'a Model, tree: &'a Tree, spells_out: bool) -> Self {
+        let spells_out = spells_out && model.node_count() <= MOST_ENTRIES_SPELT_OUT;
+        let (mut entries, mut pending) = (Vec::<Entry>::new(), vec![None::<Arrival>]);
+        while let Some(arrival) = pending.pop() {
+            let (id, node) = (entries.len(), arrival.map_or(0, |arrival| arrival.split.children[arrival.branch]));
+            let depth = arrival.map_or(0, |arrival| entries[arrival.parent].depth + 1);
+            arrival.into_iter().for_each(|arrival| entries[arrival.parent].children.push(id));
+            entries.push(Entry { node, depth, arrival, children: Vec::new() });
+            let Some(split) = tree[node].split() else { continue };
+            let by = |branch: usize, label: Option<u32>| Some(Arrival { parent: id, split, branch, label });
+            match &split.test {
+                Test::EachOf(listed)
+                    if spells_out
+                        && split.children.get(listed.len()).is_none_or(|&rest| tree[rest].split().is_none()) =>
+                {
+                    let labels = 0..model.schema.features[split.feature].label_count() as u32;
+                    pending.extend(
+                        labels.rev().map(|label| by(split.test.branch(label.into()).unwrap_or(0), Some(label))),
+                    );
+                }
+                Test::EachOf(listed) => pending
+                    .extend((0..split.children.len()).rev().map(|branch| by(branch, listed.get(branch).copied()))),
+                _ => pending.extend([by(1, None), by(0, None)]),
+            }
+        }
+        Self { model, tree, entries }
+    }
+
+    pub fn split(&self, entry: &Entry) -> Option<&'a Split> {
+        self.tree[entry.node].split()
+    }
+
+    pub fn counts(&self, entry: &Entry) -> Option<&'a Counts> {
+        self.tree.counts(entry.node)
+    }
+
+    /// The label that a leaf of a model's only tree answers.
+    pub fn label(&self, entry: &Entry) -> Option<usize> {
+        let Node::Leaf(leaf) = &self.tree[entry.node] else { return None };
+        match self.model.only_tree().map(|tree| self.model.predictor().leaf_answer(tree, leaf)) {
+            Some(Answer::Label(label)) => Some(label),
+            _ => None,
+        }
+    }
+
+    /// What a leaf answers, or adds to a sum; or the feature that a split tests.
+    pub fn title(&self, entry: &Entry) -> String {
+        let (model, class) = (self.model, &self.model.schema.class);
+        let score = |score: usize| {
+            if model.scoring.base.len() > 1 { format!(" {}", words::label(class, score)) } else { String::new() }
+        };
+        match (&self.tree[entry.node], self.label(entry)) {
+            (Node::Split(split), _) => self.feature(split),
+            (_, Some(label)) => words::label(class, label),
+            (Node::Leaf(leaf), _) if model.only_tree().is_some() => {
+                words::figure(model.predictor().leaf_answer(self.tree, leaf).number())
+            }
+            (Node::Leaf(Leaf::Scalar(value)), _) => words::figure(*value) + &score(self.tree.adds_to()),
+            (Node::Leaf(Leaf::Shares { parts, whole }), _) => parts
+                .iter()
+                .map(|&(index, part)| words::figure(part / whole) + &score(index as usize))
+                .collect::<Vec<_>>()
+                .join(", "),
+        }
+    }
+
+    pub fn feature(&self, split: &Split) -> String {
+        printable(&self.model.schema.features[split.feature].name)
+    }
+
+    /// What follows the feature's name on the way to an entry: `<= 0.6`, `= red`. J48 shows dates as numbers.
+    pub fn outcome(&self, arrival: Arrival, shows_dates: bool) -> String {
+        let (model, Arrival { split, branch, label, .. }) = (self.model, arrival);
+        let attribute = &model.schema.features[split.feature];
+        let number =
+            |value| if shows_dates { words::value(model, split.feature, value) } else { model.numbers.text(value) };
+        let outcome = label.map_or_else(
+            || words::outcome(attribute, &split.test, branch, number),
+            |label| format!("= {}", words::label(attribute, label as usize)),
+        );
+        let takes_missing = split.missing == IfMissing::Branch(branch) && !(split.test == Test::IsKnown && branch == 1);
+        outcome + if takes_missing { " or missing" } else { "" }
+    }
+
+    /// The feature and the outcome, or nothing for the root.
+    pub fn condition(&self, entry: &Entry, shows_dates: bool) -> Option<String> {
+        entry.arrival.map(|arrival| format!("{} {}", self.feature(arrival.split), self.outcome(arrival, shows_dates)))
+    }
+
+    /// `47 of 48 rows` for a leaf, `48 rows` for a split, and nothing where the rows are not known.
+    pub fn rows(&self, entry: &Entry) -> String {
+        let text = |counts: &Counts| {
+            amount(
+                self.label(entry).filter(|_| !counts.is_empty()).map(|label| counts.of(label)),
+                counts.total(),
+                self.model.origin.is_weighted,
+            )
+        };
+        self.counts(entry).map(text).unwrap_or_default()
+    }
+
+    /// `setosa: 50, virginica: 1`
+    pub fn class_counts(&self, entry: &Entry) -> String {
+        self.counts(entry).map(|counts| words::class_counts(&self.model.schema.class, counts)).unwrap_or_default()
+    }
+}
