@@ -1,4 +1,4 @@
-//! Any bytes as ARFF, as delimited text and as a saved model: an error is fine, a panic is not.
+//! Any bytes as a table, as a saved model and as another library's model: an error is fine, a panic is not.
 
 #![no_main]
 
@@ -7,19 +7,21 @@ use treegen::{Algorithm, Lang, Layout, Model, Number, Options, Prune, Table, Tre
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = match bytes.len() % 6 {
         0 => Options::new().algorithm(Algorithm::Cart).nominal("all").merge_case(true),
-        1 => Options::new().algorithm(Algorithm::Id3).number(Number::I16).layout(Layout::Table),
+        1 => Options::new().algorithm(Algorithm::Id3).number(Number::I16),
         2 => Options::new().prune(Prune::ReducedError).binary(true).target("first"),
         _ => Options::new(),
     };
-    let model = match str::from_utf8(bytes) {
-        Ok(text) if text.starts_with('{') => Model::from_json(text),
-        _ => Table::parse("fuzz", bytes, &options).and_then(|table| Model::fit(&table, &options)),
-    };
+    let model = Model::parse("fuzz", bytes, &Options::new())
+        .or_else(|_| Table::parse("fuzz", bytes, &options).and_then(|table| Model::fit(&table, &options)));
     match model {
         Ok(model) => {
             Model::from_json(&model.to_json()).expect("what is saved must load");
             model.predict(&vec![f64::NAN; model.schema().features().len()]);
-            let _ = model.emit(&options.lang([Lang::Rust, Lang::C, Lang::Java][bytes.len() / 6 % 3]));
+            let _ = model.emit(
+                &Options::new()
+                    .layout([Layout::If, Layout::Table][bytes.len() % 2])
+                    .lang([Lang::Rust, Lang::C, Lang::Java][bytes.len() / 6 % 3]),
+            );
             let _ = model
                 .show([TreeFormat::Text, TreeFormat::Rules, TreeFormat::Svg, TreeFormat::Matrix][bytes.len() / 18 % 4]);
         }

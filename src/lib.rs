@@ -16,13 +16,14 @@
 //! # Ok::<(), treegen::Error>(())
 //! ```
 //!
-//! [`Input`] does the same from a path that holds either a table or a saved model. [`Trainer`] also
+//! [`Input`] does the same from a path that holds a table, a saved model or another library's model. [`Trainer`] also
 //! scores and reports, [`Model::show`] prints and draws, and [`Verifier`] compiles and checks the code.
 //! The library prints nothing: notes and errors are values. Work is shared among `rayon`'s threads,
 //! and no result depends on their number.
 //!
 //! # Features
 //! - `workbooks` (default) reads xlsx and ods files.
+//! - `compression` (default) reads joblib files packed with bz2, xz, lzma or lz4. zlib and gzip need no feature.
 //! - `cli` (default) builds the `treegen` command; a library user can turn it off.
 
 #![deny(unsafe_code)]
@@ -33,6 +34,7 @@ mod data;
 mod emit;
 mod error;
 mod eval;
+mod import;
 mod learn;
 mod lower;
 mod math;

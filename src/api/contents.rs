@@ -4,9 +4,10 @@ use std::path::Path;
 
 use crate::data::Table;
 use crate::error::{Error, Result};
+use crate::import::{self, Format};
 use crate::model::Model;
-use crate::options::{Options, Stage, Tag};
-use crate::read::{self, Source};
+use crate::options::{OptionSpec, Options, Stage, Tag};
+use crate::read::{self, File, Source};
 
 /// What a file turns out to hold.
 #[derive(Debug)]
@@ -20,30 +21,65 @@ pub enum Contents {
 impl Contents {
     /// Reads the file once, so that it can be standard input.
     pub fn read(path: &Path, options: &Options) -> Result<Self> {
+        Self::of(File::open(path)?, options)
+    }
+
+    fn of(file: File, options: &Options) -> Result<Self> {
         options.check()?;
-        let source = Source::open(path, &options.read)?;
-        Ok(match source.is_json() {
-            true => Self::Model(Box::new(saved_model(&source, options)?)),
-            false => Self::Table(Box::new(read::table(&source, &options.read)?)),
-        })
+        let path = file.path.clone();
+        let model = if let Some(format) = Format::of(&file.bytes) {
+            let name = Path::new(&path).file_name().unwrap_or_default().to_string_lossy();
+            check_options(options, |spec| spec.has(Tag::Import))
+                .and_then(|()| import::model(format, &file.bytes, &name, &options.read))
+        } else {
+            let source = Source::new(file, &options.read)?;
+            if !source.is_json() {
+                return Ok(Self::Table(Box::new(read::table(&source, &options.read)?)));
+            }
+            check_options(options, |_| false)
+                .and_then(|()| source.check_decoded(0..source.text.len()))
+                .and_then(|()| Model::from_json(&source.text))
+        };
+        let model = model.map_err(|error| error.in_file(&path))?;
+        let missing = options.emit.missing.unwrap_or(model.missing);
+        Ok(Self::Model(Box::new(model.with_missing(missing))))
     }
 }
 
-fn saved_model(source: &Source, options: &Options) -> Result<Model> {
-    if let Some((spec, _)) = options.given().into_iter().find(|(spec, _)| spec.stage != Stage::Emit) {
-        let error = Error::usage(format!(
-            "`--{}` cannot change a saved model, which takes only options about the output",
-            spec.flag()
-        ));
-        let help = if spec.has(Tag::PerFile) {
-            "it describes a table; give it with the file of rows"
-        } else {
-            "drop it, or train again from the table"
-        };
-        return Err(error.help(help).in_file(&source.path));
+/// A model takes the options about the output, and those that `is_allowed`.
+fn check_options(options: &Options, is_allowed: impl Fn(&OptionSpec) -> bool) -> Result<()> {
+    let Some((spec, _)) = options.given().into_iter().find(|(spec, _)| spec.stage != Stage::Emit && !is_allowed(spec))
+    else {
+        return Ok(());
+    };
+    let error = Error::usage(format!(
+        "`--{}` cannot change a saved model, which takes only options about the output",
+        spec.flag()
+    ));
+    Err(error.help(match spec.has(Tag::PerFile) {
+        true => "it describes a table; give it with the file of rows",
+        false => "drop it, or train again from the table",
+    }))
+}
+
+impl Model {
+    /// Reads the contents of a model's file: one from XGBoost, LightGBM, scikit-learn, CatBoost or ONNX, or one that
+    /// treegen saved. Messages and the header of generated code call it `name`. Nothing in the file is run.
+    ///
+    /// ```
+    /// use treegen::{Model, Options};
+    ///
+    /// let bytes = std::fs::read("examples/iris-xgboost.json").unwrap();
+    /// let model = Model::parse("iris", &bytes, &Options::new().labels("setosa,versicolor,virginica"))?;
+    /// assert_eq!(model.schema().labels()[model.predict(&[6.7, 3.0, 5.2, 2.3]).label], "virginica");
+    /// # Ok::<(), treegen::Error>(())
+    /// ```
+    pub fn parse(name: &str, bytes: &[u8], options: &Options) -> Result<Self> {
+        match Contents::of(File::new(name, bytes.to_vec())?, options)? {
+            Contents::Model(model) => Ok(*model),
+            Contents::Table(_) => {
+                Err(Error::usage("this is a table, not a model").help("learn from it with `Model::fit`").in_file(name))
+            }
+        }
     }
-    let model = source.check_decoded(0..source.text.len()).and_then(|()| Model::from_json(&source.text));
-    let model = model.map_err(|error| error.in_file(&source.path))?;
-    let missing = options.emit.missing.unwrap_or(model.missing);
-    Ok(model.with_missing(missing))
 }

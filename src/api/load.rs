@@ -6,7 +6,7 @@ use crate::data::{Survey, Table};
 use crate::error::Result;
 use crate::model::Model;
 use crate::options::{Options, ReadOptions};
-use crate::read::{self, Source, Wanted};
+use crate::read::{self, File, Source, Wanted};
 
 impl Table {
     /// Reads ARFF, delimited text or a workbook, gzipped or not. `-` is standard input.
@@ -28,7 +28,7 @@ impl Table {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn parse(name: &str, bytes: &[u8], options: &Options) -> Result<Self> {
-        read::table(&Source::from_bytes(name, bytes.to_vec(), &options.read)?, &options.read)
+        read::table(&Source::new(File::new(name, bytes.to_vec())?, &options.read)?, &options.read)
     }
 }
 
@@ -65,6 +65,7 @@ impl Model {
         Wanted {
             schema: &self.schema,
             notation: &self.notation,
+            with_other_label: &self.numbers.last_label_is_other,
             features: self.tested_features(),
             class,
             is_for_learning: false,

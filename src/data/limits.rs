@@ -1,4 +1,4 @@
-//! The most that treegen reads. `docs/tables.md` states each of these.
+//! The most that treegen reads. The docs state each of these.
 
 use crate::error::{Error, Result, counted};
 
@@ -43,6 +43,24 @@ pub(crate) const CLASSES: Limit =
 
 pub(crate) const NODES: Limit =
     Limit { most: 20_000_000, unit: "node", holder: "a model", help: "train fewer or smaller trees" };
+pub(crate) const NODES_IN_CODE: Limit = Limit {
+    most: 2_000_000,
+    unit: "node",
+    holder: "a sum of trees, to become source code,",
+    help: "train fewer or smaller trees",
+};
+pub(crate) const MODEL_BYTES: Limit = Limit {
+    most: 1_000_000_000,
+    unit: "byte",
+    holder: "another library's model",
+    help: "train fewer or smaller trees",
+};
+pub(crate) const MODEL_ITEMS: Limit = Limit {
+    most: 20_000_000,
+    unit: "object",
+    holder: "a model's file",
+    help: "save the model alone, without its data",
+};
 pub(crate) const RANKED_PROBABILITIES: Limit = Limit {
     most: 20_000_000,
     unit: "point",

@@ -21,4 +21,10 @@ pub(crate) struct Notation {
     pub delimiter: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<String>,
+    /// The names of an imported model's features are made up, so a file's columns may be matched by their places.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub features_are_unnamed: bool,
+    /// The name of its class is made up, so any one column that is no feature may be the class.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub class_is_unnamed: bool,
 }

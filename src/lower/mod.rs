@@ -19,6 +19,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
+use crate::data::limits;
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::options::{EmitOptions, Number};
@@ -45,6 +46,9 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
         return Err(Error::usage(
             "`--minimal` writes only the deciding function, so it takes no `--batch` or `--self-test`",
         ));
+    }
+    if model.only_tree().is_none() {
+        limits::NODES_IN_CODE.check(model.trees().iter().map(|tree| tree.nodes().len()).sum())?;
     }
     let model = &*prepared(model, options, target);
     let mut lowering = Lowering::new(model, options, target);

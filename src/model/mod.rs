@@ -18,6 +18,7 @@ mod validate;
 pub use builder::ModelBuilder;
 pub(crate) use counted::{CountedNode, CountedSplit, CountedTree};
 pub(crate) use counts::{Counts, Tally, amount, hundredths};
+pub(crate) use file::FORMAT;
 pub(crate) use numbers::{Numbers, ZERO_WIDTH, power_of_ten};
 pub(crate) use origin::Origin;
 pub use predict::Prediction;

@@ -18,6 +18,9 @@ pub(crate) struct Numbers {
     /// The features, in rising order, in which a value within `ZERO_WIDTH` of 0 is missing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub zero_is_missing: Vec<usize>,
+    /// The nominal features, in rising order, whose last label stands for every value but the other labels and NaN.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub last_label_is_other: Vec<usize>,
 }
 
 /// What LightGBM takes for 0.
@@ -44,6 +47,10 @@ impl Number {
 impl Numbers {
     /// Powers of ten are exact doubles up to here.
     pub const MAX_EXPONENT: i32 = 22;
+
+    pub fn has_other_label(&self, feature: usize) -> bool {
+        self.last_label_is_other.binary_search(&feature).is_ok()
+    }
 
     pub fn exponent(&self, feature: usize) -> i32 {
         self.exponents.get(feature).copied().unwrap_or(0)

@@ -47,7 +47,13 @@ impl Predictor<'_> {
             return split.test.branch(self.model.numbers.tested(split.feature, value));
         }
         let labels = self.model.schema.features[split.feature].label_count();
-        split.test.branch(value).filter(|_| value >= 0.0 && value.fract() == 0.0 && value < labels as f64)
+        if value >= 0.0 && value.fract() == 0.0 && value < labels as f64 {
+            return split.test.branch(value);
+        }
+        split
+            .test
+            .branch(labels as f64 - 1.0)
+            .filter(|_| !value.is_nan() && self.model.numbers.has_other_label(split.feature))
     }
 
     /// Follows the row from `node` to a leaf, or to a test that must blend.

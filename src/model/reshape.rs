@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Model, Node, Numbers, Split, Test};
 use crate::data::Schema;
+use crate::options::Number;
 
 impl Model {
     fn with_splits(&self, change: impl Fn(&mut Split)) -> Self {
@@ -25,6 +26,7 @@ impl Model {
             kind: self.numbers.kind,
             exponents: kept.iter().filter_map(|&feature| self.numbers.exponents.get(feature).copied()).collect(),
             zero_is_missing: self.numbers.zero_is_missing.iter().filter_map(place).collect(),
+            last_label_is_other: self.numbers.last_label_is_other.iter().filter_map(place).collect(),
         };
         let schema = Arc::new(Schema { features, class: self.schema.class.clone(), left_out: Vec::new() });
         Self { schema, numbers, ..self.with_splits(|split| split.feature = place(&split.feature).unwrap_or(0)) }
@@ -39,6 +41,9 @@ impl Model {
                 split.test = if last == f64::INFINITY { Test::IsKnown } else { Test::AtMost(last) };
             }
         };
-        Self { numbers: Numbers::default(), ..self.with_splits(widen) }
+        Self {
+            numbers: Numbers { kind: Number::F64, exponents: Vec::new(), ..self.numbers.clone() },
+            ..self.with_splits(widen)
+        }
     }
 }

@@ -72,6 +72,11 @@ fn check_numbers(numbers: &Numbers, schema: &Schema) -> Checked {
         schema.features.iter().all(|feature| feature.label_count() as f64 <= most_labels),
         "a feature has too many labels for the number type",
     )?;
+    let has_labels = |&feature: &usize| schema.features.get(feature).is_some_and(|feature| feature.label_count() > 0);
+    require(
+        numbers.last_label_is_other.is_sorted() && numbers.last_label_is_other.iter().all(has_labels),
+        "only a feature with labels can have one for all others",
+    )?;
     let is_f64 = |&feature: &usize| {
         numbers.kind == Number::F64 && schema.features.get(feature).is_some_and(|feature| !feature.is_nominal())
     };

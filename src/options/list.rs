@@ -8,7 +8,9 @@ macro_rules! with_option_list {
         $callback! {
             Read read: ReadOptions {
                 /// The column to predict: its name, `first`, `last` (the default) or a number from 1.
-                target -'c' <COLUMN>: text(String);
+                target -'c' <COLUMN> [Import]: text(String);
+                /// Name the classes of another library's model that only numbers them, as in `no,yes`.
+                labels <NAMES> [Import, Unrecorded]: text(String);
                 /// Leave a column out. Repeat for more.
                 ignore <COLUMN>: texts(String);
                 /// Take each row's weight from this column.

@@ -31,6 +31,8 @@ pub enum Tag {
     OneLanguage,
     /// Although it is about the output, it also matters to commands that write no code.
     EveryCommand,
+    /// It names what the file of another library's model does not.
+    Import,
 }
 
 /// What follows an option's name.

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::convert::Converter;
 use super::raw::{RawColumn, RawTable, Values};
+use super::stand_ins::{self, loosely};
 use crate::data::{Attribute, Column, Kind, NO_CLASS, Notation, Schema, Table};
 use crate::error::{Error, Result, counted, listed, quoted};
 use crate::options::ReadOptions;
@@ -15,6 +16,8 @@ use crate::options::ReadOptions;
 pub(crate) struct Wanted<'a> {
     pub schema: &'a Arc<Schema>,
     pub notation: &'a Notation,
+    /// The features whose last label stands for any that the model does not list.
+    pub with_other_label: &'a [usize],
     /// The features to read, in rising order. The others are neither needed nor checked.
     pub features: Vec<usize>,
     pub class: bool,
@@ -28,6 +31,7 @@ impl<'a> Wanted<'a> {
         Self {
             schema: &table.schema,
             notation: &table.notation,
+            with_other_label: &[],
             features: (0..table.columns.len()).collect(),
             class: true,
             is_for_learning: false,
@@ -43,13 +47,10 @@ impl<'a> Wanted<'a> {
 
     /// Which of a file's columns need not be read.
     pub(super) fn unneeded(&self, names: &[&str]) -> Vec<bool> {
-        let needed: FxHashSet<_> = self
-            .attributes()
-            .map(Attribute::name)
-            .chain(self.notation.weight.as_deref())
-            .map(str::to_lowercase)
-            .collect();
-        names.iter().map(|name| !needed.contains(&name.to_lowercase())).collect()
+        let needed: FxHashSet<_> =
+            self.attributes().map(Attribute::name).chain(self.notation.weight.as_deref()).map(loosely).collect();
+        let may_be_any = self.notation.features_are_unnamed || self.class && self.notation.class_is_unnamed;
+        names.iter().map(|name| !may_be_any && !needed.contains(&loosely(name))).collect()
     }
 }
 
@@ -59,6 +60,8 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     if !raw.named {
         name_by_position(&mut columns, schema)?;
     }
+    let mut notes = raw.notes.clone();
+    notes.extend(stand_ins::name_columns(&mut columns, schema, wanted.notation, wanted.class)?);
     let converter = Converter::new(&raw, columns.iter(), options, wanted.notation.decimal);
     let mut file = ByName::new(columns, schema);
     if let Some(twice) = wanted.attributes().find(|attribute| file.repeated.contains(&attribute.name)) {
@@ -67,17 +70,22 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     }
     let mut found: Vec<_> = wanted.attributes().map(|attribute| (attribute, file.take(&attribute.name))).collect();
     for (attribute, column) in found.iter_mut().filter(|(_, column)| column.is_none()) {
-        *column = file.take_in_any_case(&attribute.name);
+        *column = file.take_loosely(&attribute.name);
     }
     if let Some((absent, _)) = found.iter().find(|(_, column)| column.is_none()) {
         let error = Error::data(format!("the model needs column {}, which this file lacks", quoted(&absent.name)));
         let error = error.help(format!("add it or correct its name; the file has {}", listed(&file.names)));
         return Err(raw.at_name(error, file.header_at, ""));
     }
-    let read: Vec<_> =
-        found.into_par_iter().filter_map(|(attribute, column)| Some(values(&converter, column?, attribute))).collect();
+    let has_other_label = |index| {
+        wanted.features.get(index).is_some_and(|feature| wanted.with_other_label.binary_search(feature).is_ok())
+    };
+    let read: Vec<_> = found
+        .into_par_iter()
+        .enumerate()
+        .filter_map(|(index, (attribute, column))| Some(values(&converter, column?, attribute, has_other_label(index))))
+        .collect();
 
-    let mut notes = raw.notes.clone();
     let (mut columns, mut classes) = (vec![Column::new(true); schema.features.len()], vec![NO_CLASS; raw.row_count()]);
     let mut targets = Vec::new();
     for (index, read) in read.into_iter().enumerate() {
@@ -169,19 +177,34 @@ impl ByName {
         self.columns.remove(name)
     }
 
-    fn take_in_any_case(&mut self, name: &str) -> Option<RawColumn> {
-        let name = name.to_lowercase();
-        match self.names.iter().filter(|other| other.to_lowercase() == name).collect::<Vec<_>>()[..] {
+    fn take_loosely(&mut self, name: &str) -> Option<RawColumn> {
+        let name = loosely(name);
+        match self.names.iter().filter(|other| loosely(other) == name).collect::<Vec<_>>()[..] {
             [only] => self.columns.remove(only),
             _ => None,
         }
     }
 }
 
-fn values(converter: &Converter, column: RawColumn, attribute: &Attribute) -> Result<(Column, Option<String>)> {
+fn values(
+    converter: &Converter,
+    column: RawColumn,
+    attribute: &Attribute,
+    has_other_label: bool,
+) -> Result<(Column, Option<String>)> {
     let labels = match (&attribute.kind, &column.values) {
         (Kind::Numeric, _) | (Kind::Date { .. }, Values::Typed(Kind::Numeric, _)) => {
             return Ok((converter.numbers(column)?, None));
+        }
+        (Kind::Nominal { labels }, _) if has_other_label => {
+            let help = "the model knows this column's categories only by their codes, so give those";
+            let (codes, other) =
+                (converter.numbers(column).map_err(|error| error.help(help))?, labels.len() as f64 - 1.0);
+            let is_listed = |code: f64| code.is_nan() || (0.0..other).contains(&code) && code.fract() == 0.0;
+            return Ok((
+                codes.map(converter.table.row_count(), |code| if is_listed(code) { code } else { other }),
+                None,
+            ));
         }
         (Kind::Date { format }, _) => return Ok((converter.dates(column, format)?, None)),
         (kind, Values::Typed(declared, values)) if kind == declared => {

@@ -74,6 +74,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
         encoding: options.encoding.clone(),
         delimiter: options.delimiter.clone(),
         weight: weight_name,
+        ..Notation::default()
     };
     let schema = Arc::new(Schema { features, class, left_out });
     let mut table = Table {

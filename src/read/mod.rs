@@ -7,18 +7,21 @@ mod cells;
 mod condition;
 mod convert;
 mod delimited;
+mod file;
 mod parts;
 mod raw;
 mod roles;
 mod sheet;
 mod skipped;
 mod source;
+mod stand_ins;
 mod survey;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
 pub(crate) use against::Wanted;
 pub(crate) use condition::keep_rows_where;
+pub(crate) use file::File;
 pub(crate) use source::Source;
 
 use crate::data::{Survey, Table};
@@ -53,9 +56,13 @@ fn raw_table<'a>(source: &'a Source, options: &ReadOptions, wanted: Option<&Want
             return Err(Error::usage(format!("`--{first}` and `--{second}` contradict each other")));
         }
     }
+    if options.labels.is_some() && wanted.is_none() {
+        return Err(Error::usage("`--labels` is for another library's model, and a table has its own labels"));
+    }
     if source.is_json() {
-        return Err(Error::usage("this is a saved model or other JSON, where a table of rows is needed")
-            .help("give the table itself"));
+        return Err(
+            Error::usage("this is a saved model, where a table of rows is needed").help("give the table itself")
+        );
     }
     let raw = if arff::is_arff(source) {
         arff::read(source, |names| {

@@ -1,16 +1,17 @@
-//! From a path to text: files and standard input, gzip, workbooks and encodings.
+//! From bytes to text: workbooks and encodings.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
+use super::file::File;
 use super::sheet::Sheet;
 use super::skipped::SkippedLines;
-use crate::data::limits::{self, Limit};
+use crate::data::limits;
 use crate::error::{Error, Result, quoted};
+use crate::import::Format;
 use crate::options::ReadOptions;
 
 /// A file as text. A workbook's sheet is held as CSV, beside the types of its cells.
@@ -24,29 +25,18 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Reads a file, or standard input for `-`.
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let shown = if path.as_os_str() == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
-        let unreadable = |error: io::Error| Error::data(format!("cannot read {shown}: {error}"));
-        let bytes = if path.as_os_str() == "-" {
-            read_within(io::stdin().lock(), 0, &limits::FILE_BYTES)
-        } else {
-            let file = std::fs::File::open(path).map_err(unreadable)?;
-            let size = file.metadata().map_or(0, |metadata| usize::try_from(metadata.len()).unwrap_or(usize::MAX));
-            read_within(file, size, &limits::FILE_BYTES)
-        };
-        Self::from_bytes(&shown, bytes.map_err(|error| error.in_file(&shown))?, options)
+        Self::new(File::open(path)?, options)
     }
 
-    pub fn from_bytes(path: &str, bytes: Vec<u8>, options: &ReadOptions) -> Result<Self> {
-        Self::unpack(path.to_owned(), bytes, options).map_err(|error| error.in_file(path))
+    pub fn new(File { path, bytes }: File, options: &ReadOptions) -> Result<Self> {
+        Self::decode(path.clone(), bytes, options).map_err(|error| error.in_file(&path))
     }
 
-    fn unpack(path: String, mut bytes: Vec<u8>, options: &ReadOptions) -> Result<Self> {
-        limits::FILE_BYTES.check(bytes.len())?;
+    fn decode(path: String, bytes: Vec<u8>, options: &ReadOptions) -> Result<Self> {
         let skipped = SkippedLines::new(&options.skip_lines)?;
-        if bytes.starts_with(b"\x1f\x8b") {
-            bytes = read_within(flate2::read::MultiGzDecoder::new(&bytes[..]), 0, &limits::UNPACKED_BYTES)?;
+        if let Some(format) = Format::of(&bytes) {
+            return Err(format.is_no_table());
         }
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             let (text, sheet) = read_sheet(&bytes, options.sheet.as_deref(), &skipped)?;
@@ -155,25 +145,6 @@ fn encoding_named(name: &str) -> Result<&'static Encoding> {
         Error::usage(format!("there is no encoding {}", quoted(name)))
             .help("try `utf-8`, `windows-1252`, `latin1`, `utf-16le` or `shift_jis`")
     })
-}
-
-/// Reads to the end, and stops as soon as the whole or a line is past its limit.
-fn read_within(mut reader: impl Read, size: usize, limit: &Limit) -> Result<Vec<u8>> {
-    limit.check(size)?;
-    let mut bytes = Vec::with_capacity(size + 1);
-    loop {
-        // Twice the limit, because UTF-16 takes two bytes a character.
-        let step = 2 * limits::LINE_BYTES.most + 2;
-        let read = reader.by_ref().take(step as u64).read_to_end(&mut bytes);
-        let read = read.map_err(|error| Error::data(format!("cannot read the file: {error}")))?;
-        limit.check(bytes.len())?;
-        if read < step {
-            return Ok(bytes);
-        }
-        if memchr::memchr2(b'\n', b'\r', &bytes[bytes.len() - read..]).is_none() {
-            limits::LINE_BYTES.check(read)?;
-        }
-    }
 }
 
 #[cfg(feature = "workbooks")]

@@ -10,6 +10,7 @@ mod delimited;
 mod dialects;
 mod evaluation;
 mod examples;
+mod imports;
 mod j48_flags;
 mod learners;
 mod numbers;

@@ -24,7 +24,7 @@ use treegen::{Input, OutputFile};
 /// The table behind each file that this build script has written.
 static WRITTEN: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
 
-/// One or more tables or saved models, and the options to compile them with.
+/// One or more tables or models, and the options to compile them with.
 ///
 /// The setters are the long flags of the `treegen` command, and give the same code.
 ///

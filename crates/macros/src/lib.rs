@@ -12,7 +12,7 @@ use treegen::{Input, Lang};
 
 use arguments::Arguments;
 
-/// Expands to a module with the tree of a table or of a saved model. Nothing of treegen, and none of
+/// Expands to a module with the code for a table or for a model's file. Nothing of treegen, and none of
 /// the data, is left in the program.
 ///
 /// The path starts at the calling package's manifest. Options are the long flags of the `treegen`

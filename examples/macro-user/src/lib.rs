@@ -1,7 +1,8 @@
-//! Two trees that are learned while this crate compiles.
+//! Two trees that are learned while this crate compiles, and a model from XGBoost.
 
 treegen_macros::include_tree!("../ball.arff");
 treegen_macros::include_tree!("../staff.csv", name = rank, vis = pub, target = "status", min_leaf = 1);
+treegen_macros::include_tree!("../iris-xgboost.json", name = iris, vis = pub, labels = "setosa,versicolor,virginica");
 
 /// Whether a ball will bounce, given what is known of it.
 pub fn bounces(is_rubber: Option<bool>) -> bool {
@@ -16,6 +17,12 @@ mod tests {
     #[test]
     fn only_rubber_is_likely_to_bounce() {
         assert_eq!([Some(true), Some(false), None].map(bounces), [true, false, false]);
+    }
+
+    #[test]
+    fn wide_petals_are_virginica() {
+        let flower = iris::Features { petallength: 5.8, petalwidth: 2.2, ..Default::default() };
+        assert_eq!(iris::classify(&flower), iris::Label::Virginica);
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::protocol::ProtocolFlags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The table or, with --test, a saved model; - is standard input
+    /// The table or, with --test, a model; - is standard input
     data: PathBuf,
     #[command(flatten)]
     protocol: ProtocolFlags,

@@ -10,7 +10,7 @@ use crate::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A table (ARFF, CSV, TSV, plain columns, xlsx or ods) or a saved model; - is standard input
+    /// A table (ARFF, CSV, TSV, plain columns, xlsx or ods), a saved model or another library's model; - is standard input
     #[arg(required = true)]
     input: Option<PathBuf>,
     #[command(flatten)]

@@ -10,7 +10,7 @@ use crate::flags::{Flags, RowsFlags};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A table or a saved model; - is standard input
+    /// A table, a saved model or another library's model; - is standard input
     input: PathBuf,
     /// The rows to predict, with columns matched by name; - is standard input
     rows: PathBuf,

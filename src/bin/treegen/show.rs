@@ -11,7 +11,7 @@ use crate::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A table or a saved model; - is standard input
+    /// A table, a saved model or another library's model; - is standard input
     input: PathBuf,
     /// How to show it (default: what the output's extension says, else text)
     #[arg(long, value_enum)]

@@ -12,7 +12,7 @@ use crate::flags::{Flags, RowsFlags};
     after_help = "The compiler and its flags come from RUSTC and RUSTFLAGS, CC and CFLAGS, or JAVAC and JAVAFLAGS."
 )]
 pub struct Arguments {
-    /// A table or a saved model; - is standard input
+    /// A table, a saved model or another library's model; - is standard input
     input: PathBuf,
     /// More rows to check on
     #[arg(long, value_name = "FILE")]

@@ -48,6 +48,7 @@ vocabulary! {
         ApplyLink = "apply_link",
         Exponential = "exponential_of",
         Index = "index",
+        IndexOrLast = "index_or_last",
         Rounded = "rounded",
         BatchStep = "batch_step",
         BatchStart = "batch_start",

@@ -50,6 +50,7 @@ pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Functio
         Routine::FromRow => rows::from_row(lowering, f),
         Routine::Clear => rows::clear(lowering, f),
         Routine::Index => rows::label_index(f),
+        Routine::IndexOrLast => rows::label_index_or_last(f),
         Routine::Rounded => rows::rounded(lowering, f),
         Routine::ClassifyBatch | Routine::PredictBatch => batch::batch(lowering, f),
         Routine::BatchStart => batch::start(lowering, f),

@@ -29,7 +29,12 @@ pub(super) fn from_row(l: &mut Lowering, f: &mut Body) {
     let value = |(feature, attribute): (usize, &crate::data::Attribute)| match attribute.labels() {
         Some(labels) => Expr::FeatureLabelAt(
             feature,
-            call(Routine::Index, [row.into(), index(feature), index(labels.len())], Scalar::Index).into(),
+            call(
+                if l.model.numbers.has_other_label(feature) { Routine::IndexOrLast } else { Routine::Index },
+                [row.into(), index(feature), index(labels.len())],
+                Scalar::Index,
+            )
+            .into(),
         ),
         None if l.number.is_float() => row.at(feature).to(l.number),
         None => call(
@@ -63,6 +68,14 @@ pub(super) fn label_index(f: &mut Body) {
     let whole = f.fixed("whole", row.at(at).to(Scalar::Index));
     f.when(row.at(at).above(whole.to(Scalar::F64)), |f| f.give(count));
     f.give(whole);
+}
+
+pub(super) fn label_index_or_last(f: &mut Body) {
+    f.doc("The same, but the last label stands for any other value that is not missing.");
+    let (row, at) = (f.parameter("row", Type::Slice(Scalar::F64)), f.parameter("at", Scalar::Index));
+    let count = f.parameter("count", Scalar::Index);
+    f.when(row.at(at).is_missing(), |f| f.give(count));
+    f.give(call(Routine::Index, [row.into(), at.into(), count - 1], Scalar::Index));
 }
 
 pub(super) fn rounded(l: &Lowering, f: &mut Body) {

@@ -1,0 +1,44 @@
+//! A bound on work. Parts of a file can point at one another, so a small file could describe a huge model.
+
+use std::cell::Cell;
+use std::fmt::Display;
+
+use crate::error::{Error, Result};
+
+pub(super) struct Allowance(Cell<usize>);
+
+impl Allowance {
+    /// What a node of a tree costs, where a number costs 1.
+    pub const NODE: usize = 4;
+
+    /// Several times what a sound file of any format needs.
+    pub fn for_bytes(bytes: usize) -> Self {
+        Self(Cell::new(bytes.saturating_mul(16).saturating_add(1 << 20)))
+    }
+
+    pub fn spend(&self, amount: usize) -> Result<()> {
+        let left =
+            self.0.get().checked_sub(amount).ok_or_else(|| damaged("it describes far more than its size can hold"))?;
+        self.0.set(left);
+        Ok(())
+    }
+}
+
+pub(super) fn damaged(fault: impl Display) -> Error {
+    Error::data(format!("the model is damaged: {fault}")).help("save it again from the library that trained it")
+}
+
+/// An item of an array that the file names by its place.
+pub(super) fn at<T: Copy>(items: &[T], index: usize) -> Result<T> {
+    items.get(index).copied().ok_or_else(|| damaged("an index is out of range"))
+}
+
+/// A run of such an array.
+pub(super) fn run<T>(items: &[T], start: usize, length: usize) -> Result<&[T]> {
+    items.get(start..).and_then(|rest| rest.get(..length)).ok_or_else(|| damaged("an index is out of range"))
+}
+
+pub(super) fn as_index(number: f64) -> Result<usize> {
+    let is_index = number >= 0.0 && number.fract() == 0.0 && number <= f64::from(u32::MAX);
+    if is_index { Ok(number as usize) } else { Err(damaged(format!("{number} stands where an index should"))) }
+}

@@ -1,0 +1,238 @@
+//! A model on its way in: what every importer needs beyond the builder.
+
+use super::allowance::{Allowance, damaged};
+use crate::data::{Attribute, Kind, Notation, Schema, limits};
+use crate::error::{Error, Result, printable, quoted};
+use crate::model::{IfMissing, LabelRule, Link, Model, ModelBuilder, Node, Numbers, Scoring, Test, Tree};
+use crate::options::Number;
+
+pub(super) struct Draft<'a> {
+    pub allowance: &'a Allowance,
+    features: Vec<Attribute>,
+    is_named: bool,
+    /// `None` for a model of a value.
+    pub labels: Option<Vec<String>>,
+    pub numbers: Numbers,
+    pub scoring: Scoring,
+    pub remarks: Vec<String>,
+    trees: Vec<Tree>,
+    node_count: usize,
+}
+
+/// What an importer finds at one of its own node numbers.
+pub(super) enum Found {
+    /// A node, whose children are the importer's numbers.
+    Node(Node),
+    /// A test that every row passes alike, and the number of the node that they all go to.
+    Shortcut(usize),
+}
+
+/// The two children of a test, and whether a missing value goes with those that pass.
+#[derive(Clone, Copy)]
+pub(super) struct Fork {
+    pub feature: usize,
+    pub passing: usize,
+    pub failing: usize,
+    pub missing_passes: bool,
+}
+
+impl Fork {
+    pub fn reversed(self) -> Self {
+        Self { passing: self.failing, failing: self.passing, missing_passes: !self.missing_passes, ..self }
+    }
+
+    fn on(self, test: Test) -> Found {
+        if test == Test::IsKnown && self.missing_passes {
+            return Found::Shortcut(self.passing);
+        }
+        let missing = IfMissing::Branch(usize::from(!self.missing_passes));
+        Found::Node(Node::test(self.feature, test, [self.passing, self.failing], missing))
+    }
+}
+
+pub(super) fn numbered(count: usize) -> Result<Vec<String>> {
+    limits::CLASSES.check(count)?;
+    Ok((0..count).map(|number| number.to_string()).collect())
+}
+
+/// A part of a sound model that treegen cannot give the same answers for.
+pub(super) fn refusal(part: impl std::fmt::Display, help: &str) -> Error {
+    Error::data(format!("treegen cannot reproduce {}", printable(&part.to_string()))).help(help)
+}
+
+impl<'a> Draft<'a> {
+    /// `names` is empty where the features have none.
+    pub fn new(library: &str, width: usize, names: Vec<String>, allowance: &'a Allowance) -> Result<Self> {
+        limits::COLUMNS.check(width)?;
+        let is_named = !names.is_empty();
+        if is_named && names.len() != width {
+            return Err(damaged("it has not one name per feature"));
+        }
+        let names = if is_named { names } else { (1..=width).map(|number| format!("column_{number}")).collect() };
+        let numeric = |(position, name)| Attribute { name, position, kind: Kind::Numeric };
+        Ok(Self {
+            allowance,
+            features: names.into_iter().enumerate().map(numeric).collect(),
+            is_named,
+            labels: None,
+            numbers: Numbers::default(),
+            scoring: Scoring::plain(1, LabelRule::Largest),
+            remarks: vec![format!("Imported from: {}", printable(library))],
+            trees: Vec::new(),
+            node_count: 0,
+        })
+    }
+
+    pub fn feature(&self, feature: usize) -> Result<&Attribute> {
+        self.features.get(feature).ok_or_else(|| damaged("a feature is out of range"))
+    }
+
+    pub fn set_categories(&mut self, feature: usize, labels: Vec<String>) -> Result<()> {
+        self.feature(feature)?;
+        limits::LABELS.check(labels.len())?;
+        self.features[feature].kind = Kind::Nominal { labels };
+        Ok(())
+    }
+
+    /// For categories that have no names, in rising order of feature. Codes from `count` on are all alike.
+    pub fn set_codes(&mut self, feature: usize, count: usize) -> Result<()> {
+        limits::LABELS.check(count)?;
+        self.allowance.spend(count)?;
+        if self.numbers.last_label_is_other.is_empty() {
+            self.remarks
+                .push("The file has no names for categories, so their labels are the library's codes.".to_owned());
+        }
+        self.numbers.last_label_is_other.push(feature);
+        self.set_categories(feature, (0..count).map(|code| code.to_string()).chain(["other".to_owned()]).collect())
+    }
+
+    /// The model has these labels, and one score per label.
+    pub fn classify(&mut self, labels: Vec<String>, link: Link) -> Result<()> {
+        limits::CLASSES.check(labels.len())?;
+        (self.scoring.base, self.scoring.link, self.labels) = (vec![0.0; labels.len()], link, Some(labels));
+        Ok(())
+    }
+
+    /// The model has two labels and one score.
+    pub fn classify_by_one_score(&mut self, labels: Vec<String>, link: Link, rule: LabelRule) {
+        (self.scoring.link, self.scoring.label_rule, self.labels) = (link, rule, Some(labels));
+    }
+
+    fn largest_number(&self) -> f64 {
+        if self.numbers.kind == Number::F32 { f64::from(f32::MAX) } else { f64::MAX }
+    }
+
+    /// Passes values up to `threshold`, which may be infinite, or finer than the number type.
+    pub fn at_most(&self, threshold: f64, fork: Fork) -> Found {
+        fork.on(match self.numbers.round_down(0, threshold) {
+            f64::INFINITY => Test::IsKnown,
+            f64::NEG_INFINITY => Test::Below(-self.largest_number()),
+            threshold => Test::AtMost(threshold),
+        })
+    }
+
+    pub fn below(&self, threshold: f64, fork: Fork) -> Found {
+        match -self.numbers.round_down(0, -threshold) {
+            f64::INFINITY => fork.on(Test::AtMost(self.largest_number())),
+            f64::NEG_INFINITY => fork.reversed().on(Test::IsKnown),
+            threshold => fork.on(Test::Below(threshold + 0.0)),
+        }
+    }
+
+    /// Passes the labels with these indices. Any that the feature lacks are passed over.
+    pub fn one_of(&self, listed: impl IntoIterator<Item = usize>, fork: Fork) -> Result<Found> {
+        let (count, mut labels) = (self.feature(fork.feature)?.label_count(), Vec::new());
+        for label in listed {
+            self.allowance.spend(1)?;
+            labels.extend((label < count).then_some(label as u32));
+        }
+        labels.sort_unstable();
+        labels.dedup();
+        Ok(match (labels.is_empty(), fork.missing_passes) {
+            (true, false) => Found::Shortcut(fork.failing),
+            (true, true) => {
+                self.allowance.spend(count).map(|()| fork.reversed().on(Test::OneOf((0..count as u32).collect())))?
+            }
+            (false, _) => fork.on(Test::OneOf(labels)),
+        })
+    }
+
+    /// Adds the tree that is reached from `root`. `size` is how many nodes the importer numbers, which bounds a path.
+    pub fn add_tree(
+        &mut self,
+        score: usize,
+        (root, size): (usize, usize),
+        mut find: impl FnMut(&Self, usize) -> Result<Found>,
+    ) -> Result<()> {
+        let (mut nodes, mut pending) = (vec![Node::scalar(0.0)], vec![(0, root, 0)]);
+        while let Some((id, source, depth)) = pending.pop() {
+            if depth > size {
+                return Err(damaged("a tree has a cycle"));
+            }
+            self.allowance.spend(Allowance::NODE)?;
+            limits::NODES.check(self.node_count + nodes.len())?;
+            match find(self, source)? {
+                Found::Shortcut(next) => pending.push((id, next, depth + 1)),
+                Found::Node(mut node) => {
+                    if let Node::Split(split) = &mut node {
+                        for child in &mut split.children {
+                            pending.push((nodes.len(), std::mem::replace(child, nodes.len()), depth + 1));
+                            nodes.push(Node::scalar(0.0));
+                        }
+                    }
+                    nodes[id] = node;
+                }
+            }
+        }
+        self.node_count += nodes.len();
+        self.trees.push(Tree::new(nodes).adding_to(score));
+        Ok(())
+    }
+
+    /// For a library that adds its constants after the trees, since a sum of floats depends on its order.
+    pub fn add_constants_last(&mut self, constants: &[f64], as_shares: bool) {
+        if constants.iter().all(|&constant| constant == 0.0) {
+            return;
+        }
+        self.remarks.push("The model's constant term is added last, as a tree of one leaf.".to_owned());
+        if as_shares {
+            return self.trees.push(Tree::new([Node::shares(constants.iter().copied())]));
+        }
+        self.trees.extend(
+            (0..).zip(constants).map(|(score, &constant)| Tree::new([Node::scalar(constant)]).adding_to(score)),
+        );
+    }
+
+    /// The file does not say what the predicted column is called, but `target` may.
+    pub fn into_model(self, source: &str, target: Option<&str>) -> Result<Model> {
+        let Self { features, is_named, labels, numbers, scoring, remarks, trees, .. } = self;
+        let is_taken = |name: &str| features.iter().any(|feature| feature.name.eq_ignore_ascii_case(name));
+        if let Some(target) = target.filter(|target| is_taken(target)) {
+            return Err(Error::usage(format!(
+                "`--target` names {}, which is one of the model's features",
+                quoted(target)
+            )));
+        }
+        let usual = if labels.is_some() { ["label", "prediction"] } else { ["value", "prediction"] };
+        let name = target.or(usual.into_iter().find(|name| !is_taken(name))).unwrap_or("the prediction").to_owned();
+        let class = Attribute {
+            name,
+            position: features.len(),
+            kind: labels.map_or(Kind::Numeric, |labels| Kind::Nominal { labels }),
+        };
+        let mut builder = ModelBuilder::of_schema(Schema { features, class, left_out: Vec::new() }.into());
+        builder.notation =
+            Notation { features_are_unnamed: !is_named, class_is_unnamed: target.is_none(), ..Notation::default() };
+        (builder.numbers, builder.scoring, builder.trees) = (numbers, scoring, trees);
+        (builder.origin.table, builder.origin.remarks) = (source.to_owned(), remarks);
+        let mut model = builder.build()?;
+        model.origin.needs_f64 =
+            model.numbers.kind == Number::F64 && model.splits().any(|split| split.test.threshold().is_some());
+        Ok(model)
+    }
+}
+
+/// The places of the bits that are set in 32-bit words, lowest first.
+pub(super) fn set_bits(words: &[f64]) -> impl Iterator<Item = usize> {
+    (0..32 * words.len()).filter(|bit| words[bit / 32] as u32 >> (bit % 32) & 1 == 1)
+}

@@ -1,0 +1,83 @@
+//! LightGBM's text models. Everything is a 64-bit float.
+
+mod categories;
+mod section;
+mod tree;
+
+use super::allowance::{Allowance, damaged};
+use super::draft::{Draft, refusal};
+use super::wrapper::Wrapper;
+use crate::error::{Result, quoted};
+use crate::model::{LabelRule, Link};
+use section::Section;
+use tree::Tree;
+
+const PLAIN: &str = "regression regression_l1 huber fair quantile mape lambdarank rank_xendcg custom";
+
+pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, allowance: &'a Allowance) -> Result<Draft<'a>> {
+    let (body, footer) = text.split_once("\nend of trees").ok_or_else(|| damaged("the file ends too soon"))?;
+    let mut sections = body.trim_start_matches('\u{feff}').trim_start().split("\nTree=").map(Section::new);
+    let header = sections.next().expect("splitting gives at least one part");
+    let version = header.words("version").next().unwrap_or_default();
+    if !matches!(version, "v2" | "v3" | "v4") {
+        return Err(refusal(format!("LightGBM's format {}", quoted(version)), "update treegen"));
+    }
+    let mut names: Vec<_> = header.words("feature_names").map(str::to_owned).collect();
+    if names.iter().enumerate().all(|(index, name)| *name == format!("Column_{index}")) {
+        names.clear();
+    }
+    let mut draft = Draft::new("LightGBM", header.count("max_feature_idx")? + 1, names, allowance)?;
+    let per_round = header.count("num_tree_per_iteration")?.max(1);
+    apply_objective(&mut draft, &header, per_round, wrapper)?;
+
+    let mut trees = sections.map(|section| Tree::new(&section)).collect::<Result<Vec<_>>>()?;
+    let listed = header.words("tree_sizes").count();
+    if trees.len() % per_round != 0 || (listed > 0 && listed != trees.len()) {
+        return Err(damaged("some of its trees are missing"));
+    }
+    if let Some(rounds) = wrapper.rounds.filter(|&rounds| rounds < trees.len() / per_round) {
+        trees.truncate(rounds * per_round);
+        draft.remarks.push(format!("It ends at its best round, {rounds}, as LightGBM's `predict` does."));
+    }
+    if header.0.contains_key("average_output") {
+        draft.scoring.divisor = (trees.len() / per_round).max(1) as f64;
+    }
+    categories::declare(&mut draft, &header, footer)?;
+    draft.numbers.zero_is_missing = trees.iter().flat_map(Tree::features_with_zero_missing).collect();
+    draft.numbers.zero_is_missing.sort_unstable();
+    draft.numbers.zero_is_missing.dedup();
+    for (number, tree) in trees.iter().enumerate() {
+        tree.add_to(&mut draft, number % per_round)?;
+    }
+    Ok(draft)
+}
+
+fn apply_objective(draft: &mut Draft, header: &Section, per_round: usize, wrapper: &Wrapper) -> Result<()> {
+    let words: Vec<_> = header.words("objective").collect();
+    let name = words.first().copied().unwrap_or("custom");
+    let slope = words.iter().find_map(|word| word.strip_prefix("sigmoid:")).map_or(Ok(1.0), str::parse);
+    let slope = slope.map_err(|_| damaged("`sigmoid` is not a number"))?;
+    let link = match name {
+        "binary" | "multiclassova" | "cross_entropy" => Link::Sigmoid(slope),
+        "multiclass" => Link::Softmax,
+        "cross_entropy_lambda" => Link::Softplus,
+        "poisson" | "gamma" | "tweedie" => Link::Exp,
+        _ if !PLAIN.split(' ').any(|plain| plain == name) => {
+            return Err(refusal(format!("the objective {}", quoted(name)), "train with one of the usual objectives"));
+        }
+        _ if words.contains(&"sqrt") => Link::SignedSquare,
+        _ => Link::Identity,
+    };
+    match (link, wrapper.is_classifier.unwrap_or(name == "binary"), per_round) {
+        (Link::Sigmoid(_) | Link::Softmax, _, 2..) => draft.classify(wrapper.labels(per_round)?, link)?,
+        (Link::Sigmoid(_), true, 1) => draft.classify_by_one_score(wrapper.labels(2)?, link, LabelRule::Above(0.0)),
+        (_, false, 1) => draft.scoring.link = link,
+        _ => {
+            return Err(refusal(
+                format!("classes with the objective {}", quoted(name)),
+                "train with `binary` or `multiclass`",
+            ));
+        }
+    }
+    Ok(())
+}

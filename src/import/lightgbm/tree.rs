@@ -1,0 +1,110 @@
+//! One tree, and LightGBM's rules for zeros and missing values.
+
+use super::section::Section;
+use crate::error::{Result, quoted};
+use crate::import::allowance::{as_index, at, damaged, run};
+use crate::import::draft::{Draft, Fork, Found, refusal, set_bits};
+use crate::model::{Node, ZERO_WIDTH};
+
+const KEYS: &str = "num_leaves num_cat split_feature split_gain threshold decision_type left_child right_child \
+    leaf_value leaf_weight leaf_count internal_value internal_weight internal_count cat_boundaries cat_threshold \
+    is_linear shrinkage";
+
+// The bits of a decision type.
+const IS_CATEGORICAL: u8 = 1;
+const DEFAULT_IS_LEFT: u8 = 2;
+const ZERO_IS_MISSING: u8 = 4;
+const NAN_IS_MISSING: u8 = 8;
+
+pub(super) struct Tree {
+    features: Vec<usize>,
+    thresholds: Vec<f64>,
+    decisions: Vec<u8>,
+    children: [Vec<i32>; 2],
+    leaves: Vec<f64>,
+    set_starts: Vec<usize>,
+    set_words: Vec<f64>,
+}
+
+impl Tree {
+    pub fn new(section: &Section) -> Result<Self> {
+        if section.words("is_linear").any(|flag| flag != "0") {
+            return Err(refusal("linear leaves", "train with `linear_tree=False`"));
+        }
+        if let Some(key) = section.0.keys().filter(|key| !KEYS.split(' ').any(|known| known == **key)).min() {
+            return Err(refusal(
+                format!("the field {}, which is from a newer LightGBM", quoted(key)),
+                "update treegen",
+            ));
+        }
+        Ok(Self {
+            features: section.numbers("split_feature")?,
+            thresholds: section.numbers("threshold")?,
+            decisions: section.numbers("decision_type")?,
+            children: [section.numbers("left_child")?, section.numbers("right_child")?],
+            leaves: section.numbers("leaf_value")?,
+            set_starts: section.numbers("cat_boundaries")?,
+            set_words: section.numbers("cat_threshold")?,
+        })
+    }
+
+    pub fn features_with_zero_missing(&self) -> impl Iterator<Item = usize> {
+        let splits = self.features.iter().zip(&self.decisions);
+        splits
+            .filter(|&(_, decision)| decision & (IS_CATEGORICAL | ZERO_IS_MISSING) == ZERO_IS_MISSING)
+            .map(|(&feature, _)| feature)
+    }
+
+    /// Leaves are numbered after the splits.
+    pub fn add_to(&self, draft: &mut Draft, score: usize) -> Result<()> {
+        let splits = self.features.len();
+        draft.add_tree(score, (0, splits), |draft, node| match node.checked_sub(splits) {
+            Some(leaf) => Ok(Found::Node(Node::scalar(at(&self.leaves, leaf)?))),
+            None => self.split(draft, node),
+        })
+    }
+
+    fn child(&self, side: usize, node: usize) -> Result<usize> {
+        let child = at(&self.children[side], node)?;
+        match usize::try_from(child) {
+            Ok(split) => at(&self.features, split).map(|_| split),
+            Err(_) => Ok(self.features.len() + !child as usize),
+        }
+    }
+
+    fn split(&self, draft: &Draft, node: usize) -> Result<Found> {
+        let (feature, threshold, decision) =
+            (self.features[node], at(&self.thresholds, node)?, at(&self.decisions, node)?);
+        let mut fork =
+            Fork { feature, passing: self.child(0, node)?, failing: self.child(1, node)?, missing_passes: false };
+        if decision >= ZERO_IS_MISSING | NAN_IS_MISSING {
+            return Err(damaged(format!("{decision} is no `decision_type`")));
+        }
+        if decision & IS_CATEGORICAL != 0 {
+            let set = as_index(threshold)?;
+            let (start, end) = (at(&self.set_starts, set)?, at(&self.set_starts, set + 1)?);
+            let words = run(&self.set_words, start, end.wrapping_sub(start))?;
+            draft.allowance.spend(words.len())?;
+            return draft.one_of(set_bits(words), fork);
+        }
+        // A split with no kind of missing value takes NaN for 0.
+        let has_default = decision & (ZERO_IS_MISSING | NAN_IS_MISSING) != 0;
+        let zero_passes = 0.0 <= threshold;
+        fork.missing_passes = if has_default { decision & DEFAULT_IS_LEFT != 0 } else { zero_passes };
+        if decision & NAN_IS_MISSING != 0
+            && fork.missing_passes != zero_passes
+            && draft.numbers.is_zero_missing(feature)
+        {
+            return Err(refusal(
+                "a feature in which 0 is missing for only some trees",
+                "train all rounds with one `zero_as_missing`",
+            ));
+        }
+        // Values within `ZERO_WIDTH` of 0 become 0 before they are tested.
+        Ok(match threshold {
+            _ if !(-ZERO_WIDTH..ZERO_WIDTH).contains(&threshold) => draft.at_most(threshold, fork),
+            _ if zero_passes => draft.at_most(ZERO_WIDTH, fork),
+            _ => draft.below(-ZERO_WIDTH, fork),
+        })
+    }
+}

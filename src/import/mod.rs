@@ -1,0 +1,96 @@
+//! Other libraries' models. Each gives its library's answer for every input, or is refused by name.
+//!
+//! These files come from strangers. They are only parsed, and the work is bounded by their size.
+
+mod allowance;
+mod catboost;
+mod document;
+mod draft;
+mod format;
+mod lightgbm;
+mod onnx;
+mod packed;
+mod pickled;
+mod sklearn;
+mod wrapper;
+mod xgboost;
+
+pub(crate) use format::Format;
+
+use crate::data::limits;
+use crate::error::{Error, Result, counted, quoted};
+use crate::model::Model;
+use crate::options::ReadOptions;
+use allowance::Allowance;
+use document::{Document, Part};
+use draft::Draft;
+use wrapper::Wrapper;
+
+/// `name` is the file's, for the header of generated code.
+pub(crate) fn model(format: Format, bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Model> {
+    limits::MODEL_BYTES.check(bytes.len())?;
+    let allowance = Allowance::for_bytes(bytes.len());
+    let document;
+    let mut draft = match format {
+        Format::Json => {
+            document = Document::from_json(bytes, &allowance)?;
+            from_json(document.root())?
+        }
+        Format::Ubjson => {
+            xgboost::read(Document::from_ubjson(bytes, &allowance)?.root(), &Wrapper::default(), &allowance)?
+        }
+        Format::LightGbm => lightgbm::read(&String::from_utf8_lossy(bytes), &Wrapper::default(), &allowance)?,
+        Format::Onnx => onnx::read(bytes, &allowance)?,
+        Format::Pickle => {
+            document = Document::from_pickle(bytes, &allowance)?;
+            pickled::read(document.root())?
+        }
+        Format::Packed(packing) => return model(Format::Pickle, &packed::unpack(packing, bytes)?, name, options),
+        Format::Unreadable { .. } => return Err(format.is_no_table()),
+    };
+    if let Some(names) = &options.labels {
+        name_labels(&mut draft, names)?;
+    }
+    draft.into_model(name, options.target.as_deref())
+}
+
+fn from_json(root: Part<'_>) -> Result<Draft<'_>> {
+    if root.find("learner")?.is_some() || root.find("Model")?.is_some() {
+        return xgboost::read(root, &Wrapper::default(), root.allowance());
+    }
+    if root.find("features_info")?.is_some() {
+        return catboost::read(root);
+    }
+    let (what, help) = if root.find("tree_info")?.is_some() {
+        ("LightGBM's `dump_model` output", "save the model with `booster.save_model(\"model.txt\")`")
+    } else if root.items().is_ok_and(|items| items.first().is_some_and(|tree| tree.get("nodeid").is_ok())) {
+        (
+            "XGBoost's `dump_model` output, which lacks the base score",
+            "save the model with `save_model(\"model.json\")`",
+        )
+    } else {
+        (
+            "JSON, but not a model from treegen, XGBoost or CatBoost",
+            "give a table as CSV, or a model as its library saves it",
+        )
+    };
+    Err(Error::data(format!("this is {what}")).help(help))
+}
+
+fn name_labels(draft: &mut Draft, names: &str) -> Result<()> {
+    let Some(labels) = &mut draft.labels else {
+        return Err(Error::usage("`--labels` names classes, and this model predicts a number"));
+    };
+    if let Some(named) = labels.iter().find(|label| label.parse::<f64>().is_err()) {
+        return Err(Error::usage(format!("the model's classes already have names, such as {}", quoted(named)))
+            .help("drop `--labels`"));
+    }
+    let names: Vec<_> = names.split(',').map(|name| name.trim().to_owned()).collect();
+    let is_sound = |(index, name): (usize, &String)| !name.is_empty() && !names[..index].contains(name);
+    if names.len() != labels.len() || !names.iter().enumerate().all(is_sound) {
+        let error = Error::usage(format!("`--labels` needs {}, all different", counted(labels.len(), "name")));
+        return Err(error.help("give them in the order of the classes' numbers, as in `--labels no,yes`"));
+    }
+    *labels = names;
+    Ok(())
+}

@@ -1,0 +1,204 @@
+//! The nodes of an ensemble, from either form of the operator, and the trees that they make.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::graph::Operator;
+use crate::error::{Result, quoted};
+use crate::import::allowance::{as_index, at, damaged};
+use crate::import::draft::{Draft, Fork, Found, refusal};
+use crate::model::Node;
+
+/// In the order of their numbers.
+const MODES: [&str; 6] = ["BRANCH_LEQ", "BRANCH_LT", "BRANCH_GTE", "BRANCH_GT", "BRANCH_EQ", "BRANCH_NEQ"];
+const MEMBER: usize = 6;
+
+enum Entry {
+    AtMost(f64, Fork),
+    Below(f64, Fork),
+    OneOf(Vec<f64>, Fork),
+    /// The scores that it adds to, and what it adds.
+    Leaf(Vec<(usize, f64)>),
+}
+
+pub(super) struct Nodes {
+    entries: Vec<Entry>,
+    roots: Vec<usize>,
+}
+
+fn test(mode: usize, value: f64, fork: Fork) -> Result<Entry> {
+    Ok(match mode {
+        0 => Entry::AtMost(value, fork),
+        1 => Entry::Below(value, fork),
+        2 => Entry::Below(value, fork.reversed()),
+        3 => Entry::AtMost(value, fork.reversed()),
+        4 => Entry::OneOf(vec![value], fork),
+        // NaN differs from everything.
+        5 => Entry::OneOf(vec![value], Fork { missing_passes: true, ..fork }.reversed()),
+        _ => return Err(damaged("a node has an unknown mode")),
+    })
+}
+
+/// The fork of each node, given its children.
+fn forks(ensemble: &Operator) -> Result<impl Fn(usize, [usize; 2]) -> Result<Fork> + use<>> {
+    let (features, flags) =
+        (ensemble.indices("nodes_featureids")?, ensemble.integers("nodes_missing_value_tracks_true")?);
+    Ok(move |node, [passing, failing]: [usize; 2]| {
+        Ok(Fork { feature: at(&features, node)?, passing, failing, missing_passes: flags.get(node) == Some(&1) })
+    })
+}
+
+impl Nodes {
+    /// Versions 1 and 3, where nodes and weights name their tree and node. `prefix` starts the weights' attributes.
+    pub fn by_id(ensemble: &Operator, prefix: &str) -> Result<Self> {
+        let (trees, ids, fork) =
+            (ensemble.indices("nodes_treeids")?, ensemble.indices("nodes_nodeids")?, forks(ensemble)?);
+        let (modes, values) = (ensemble.texts("nodes_modes")?, ensemble.numbers("nodes_values")?);
+        let children = [ensemble.indices("nodes_truenodeids")?, ensemble.indices("nodes_falsenodeids")?];
+        let places: FxHashMap<_, _> = trees.iter().copied().zip(ids).zip(0..).collect();
+        let place = |tree, id| places.get(&(tree, id)).copied().ok_or_else(|| damaged("a node is missing"));
+        let entry = |(node, &tree): (usize, &usize)| {
+            let mode = at(&modes, node)?;
+            if mode == "LEAF" {
+                return Ok(Entry::Leaf(Vec::new()));
+            }
+            let children = [place(tree, at(&children[0], node)?)?, place(tree, at(&children[1], node)?)?];
+            test(
+                MODES.iter().position(|known| *known == mode).unwrap_or(usize::MAX),
+                at(&values, node)?,
+                fork(node, children)?,
+            )
+        };
+        let mut entries = trees.iter().enumerate().map(entry).collect::<Result<Vec<_>>>()?;
+
+        let [of_tree, of_node, scores] =
+            ["treeids", "nodeids", "ids"].map(|name| ensemble.indices(&format!("{prefix}_{name}")));
+        let (of_tree, of_node, scores) = (of_tree?, of_node?, scores?);
+        for (index, weight) in ensemble.numbers(&format!("{prefix}_weights"))?.into_iter().enumerate() {
+            if let Entry::Leaf(parts) = &mut entries[place(at(&of_tree, index)?, at(&of_node, index)?)?] {
+                parts.push((at(&scores, index)?, weight));
+            }
+        }
+        Ok(Self {
+            entries,
+            roots: (0..trees.len()).filter(|&node| node == 0 || trees[node] != trees[node - 1]).collect(),
+        })
+    }
+
+    /// Version 5, where nodes point at nodes or at leaves by their places.
+    pub fn by_place(ensemble: &Operator) -> Result<Self> {
+        let (modes, values, fork) =
+            (ensemble.numbers("nodes_modes")?, ensemble.numbers("nodes_splits")?, forks(ensemble)?);
+        let side = |ids, flags| -> Result<Vec<_>> {
+            let pairs = ensemble.indices(ids)?.into_iter().zip(ensemble.integers(flags)?);
+            Ok(pairs.map(|(id, is_leaf)| if is_leaf != 0 { modes.len() + id } else { id }).collect())
+        };
+        let children = [side("nodes_truenodeids", "nodes_trueleafs")?, side("nodes_falsenodeids", "nodes_falseleafs")?];
+        let members = ensemble.numbers("membership_values")?;
+        let mut sets = members.split(|value| value.is_nan());
+        let entry = |(node, &mode): (usize, &f64)| {
+            let fork = fork(node, [at(&children[0], node)?, at(&children[1], node)?])?;
+            match as_index(mode)? {
+                MEMBER => Ok(Entry::OneOf(sets.next().ok_or_else(|| damaged("a set is missing"))?.to_vec(), fork)),
+                mode => test(mode, at(&values, node)?, fork),
+            }
+        };
+        let mut entries = modes.iter().enumerate().map(entry).collect::<Result<Vec<_>>>()?;
+        entries.extend(
+            ensemble
+                .indices("leaf_targetids")?
+                .into_iter()
+                .zip(ensemble.numbers("leaf_weights")?)
+                .map(|part| Entry::Leaf(vec![part])),
+        );
+        Ok(Self { entries, roots: ensemble.indices("tree_roots")? })
+    }
+
+    pub fn tree_count(&self) -> usize {
+        self.roots.len()
+    }
+
+    /// Each score and weight of each leaf.
+    pub fn parts(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.entries.iter().flat_map(|entry| if let Entry::Leaf(parts) = entry { &parts[..] } else { &[] }).copied()
+    }
+
+    /// A feature that is tested for equality holds the codes of categories.
+    pub fn declare_categories(&self, draft: &mut Draft) -> Result<()> {
+        let mut counts = BTreeMap::new();
+        for entry in &self.entries {
+            let Entry::OneOf(codes, fork) = entry else { continue };
+            let count: &mut usize = counts.entry(fork.feature).or_default();
+            for &code in codes {
+                *count = (*count).max(
+                    1 + as_index(code).map_err(|_| {
+                        refusal(format!("a test for the value {code}"), "use whole numbers from 0 for categories")
+                    })?,
+                );
+            }
+        }
+        counts.into_iter().try_for_each(|(feature, count)| draft.set_codes(feature, count))
+    }
+
+    fn entry(&self, node: usize) -> Result<&Entry> {
+        self.entries.get(node).ok_or_else(|| damaged("a node is missing"))
+    }
+
+    /// The score of a tree's first leaf.
+    fn score_below(&self, mut node: usize, draft: &Draft) -> Result<usize> {
+        loop {
+            draft.allowance.spend(1)?;
+            match self.entry(node)? {
+                Entry::Leaf(parts) => return Ok(parts.first().map_or(0, |part| part.0)),
+                Entry::AtMost(_, fork) | Entry::Below(_, fork) | Entry::OneOf(_, fork) => node = fork.passing,
+            }
+        }
+    }
+
+    /// Converters write a set as a chain of equalities that share a child.
+    fn set(&self, draft: &Draft, codes: &[f64], mut fork: Fork) -> Result<Found> {
+        let mut codes = codes.to_vec();
+        while let Entry::OneOf(more, next) = self.entry(fork.failing)?
+            && (next.feature, next.passing) == (fork.feature, fork.passing)
+        {
+            draft.allowance.spend(1 + more.len())?;
+            codes.extend(more);
+            fork = Fork { missing_passes: fork.missing_passes || next.missing_passes, ..*next };
+        }
+        draft.one_of(codes.into_iter().map(|code| code as usize), fork)
+    }
+
+    /// With `as_shares` a leaf may add to several scores. Otherwise this says whether each tree kept to one.
+    pub fn add_trees(&self, draft: &mut Draft, as_shares: bool) -> Result<bool> {
+        let (mut keeps_to_one, scores) = (true, draft.scoring.base.len());
+        for &root in &self.roots {
+            let score = self.score_below(root, draft)?;
+            draft.add_tree(score, (root, self.entries.len()), |draft, node| match self.entry(node)? {
+                Entry::AtMost(_, fork) | Entry::Below(_, fork) if draft.feature(fork.feature)?.is_nominal() => {
+                    let name = quoted(&draft.feature(fork.feature)?.name);
+                    Err(refusal(
+                        format!("tests of {name} both as a number and as a category"),
+                        "give treegen the library's own file",
+                    ))
+                }
+                &Entry::AtMost(threshold, fork) => Ok(draft.at_most(threshold, fork)),
+                &Entry::Below(threshold, fork) => Ok(draft.below(threshold, fork)),
+                Entry::OneOf(codes, fork) => self.set(draft, codes, *fork),
+                Entry::Leaf(parts) if as_shares => {
+                    draft.allowance.spend(scores + parts.len())?;
+                    let mut shares = vec![0.0; scores];
+                    for &(score, weight) in parts {
+                        *shares.get_mut(score).ok_or_else(|| damaged("a class is out of range"))? += weight;
+                    }
+                    Ok(Found::Node(Node::shares(shares)))
+                }
+                Entry::Leaf(parts) => {
+                    keeps_to_one &= parts.len() <= 1 && parts.iter().all(|part| part.0 == score);
+                    Ok(Found::Node(Node::scalar(parts.first().map_or(0.0, |part| part.1))))
+                }
+            })?;
+        }
+        Ok(keeps_to_one)
+    }
+}

@@ -1,0 +1,150 @@
+//! XGBoost's models. Inputs, thresholds and sums are all 32-bit floats.
+
+mod categories;
+mod objective;
+
+use super::allowance::{Allowance, as_index, at, damaged, run};
+use super::document::{Document, Part};
+use super::draft::{Draft, Fork, Found, refusal};
+use super::wrapper::Wrapper;
+use crate::error::{Result, quoted};
+use crate::model::Node;
+use crate::options::Number;
+
+const BOOSTER_KEYS: &str = "name model gbtree weight_drop";
+const MODEL_KEYS: &str = "gbtree_model_param trees tree_info iteration_indptr cats weight_drop";
+const PARAMETER_KEYS: &str = "base_score boost_from_average num_class num_feature num_target";
+const TREE_KEYS: &str = "id tree_param left_children right_children parents split_indices split_conditions split_type \
+    default_left base_weights leaf_weights loss_changes sum_hessian leaf_child_counts categories categories_nodes \
+    categories_segments categories_sizes";
+
+/// A field that no known version writes might change the answers.
+fn check_keys(part: Part, known: &str) -> Result<()> {
+    match part.entries()?.find(|(key, _)| !known.split(' ').any(|known| known == *key)) {
+        Some((key, _)) => Err(refusal(
+            format!("the field {}, which is from a newer XGBoost", quoted(key)),
+            "update treegen, or save the model with XGBoost 3.4",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// A wrapper can take some number for missing, and the booster does not know.
+pub(super) fn check_missing_value(wrapper: Part) -> Result<()> {
+    match wrapper.find("missing")?.map(Part::number).transpose()?.filter(|missing| !missing.is_nan()) {
+        Some(missing) => Err(refusal(
+            format!("the setting `missing={missing}`"),
+            "save `model.get_booster()`, and give the generated code NaN in place of that value",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// The 32-bit float that XGBoost would read from the same digits.
+fn single(number: f64) -> f32 {
+    // Rounding twice goes wrong only from exactly between two floats, where the digits must decide.
+    let is_halfway = number.to_bits() & 0x1fff_ffff == 0x1000_0000;
+    if is_halfway { number.to_string().parse().unwrap_or(number as f32) } else { number as f32 }
+}
+
+pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) -> Result<Draft<'a>> {
+    let root = root.find("Model")?.unwrap_or(root);
+    let (learner, version) = (root.get("learner")?, root.or_default("version", Part::names)?.join("."));
+    let (parameters, booster) = (learner.get("learner_model_param")?, learner.get("gradient_booster")?);
+    let name = booster.get("name")?.text()?;
+    if !matches!(name, "gbtree" | "dart") {
+        return Err(refusal(format!("the booster {}", quoted(name)), "train with `booster=\"gbtree\"`"));
+    }
+    let model = booster.find("gbtree")?.unwrap_or(booster).get("model")?;
+    for (part, known) in [(parameters, PARAMETER_KEYS), (booster, BOOSTER_KEYS), (model, MODEL_KEYS)] {
+        check_keys(part, known)?;
+    }
+    if parameters.or_default("num_target", Part::index)? > 1 {
+        return Err(refusal("a model of several targets or quantiles", "train one model per target"));
+    }
+    let (width, names) = (parameters.get("num_feature")?.index()?, learner.or_default("feature_names", Part::names)?);
+    let mut draft = Draft::new(&format!("XGBoost {version}"), width, names, allowance)?;
+    (draft.numbers.kind, draft.scoring.sum_as) = (Number::F32, Number::F32);
+    let is_classifier = wrapper.is_classifier.or(saved_by_wrapper(learner)?);
+    objective::apply(&mut draft, learner, is_classifier)?;
+
+    let (mut trees, scores) = (model.get("trees")?.items()?, model.get("tree_info")?.indices()?);
+    if let Some(best) = learner.or_default("attributes", |attributes| attributes.find("best_iteration"))? {
+        let (rounds, per_round) =
+            (best.index()? + 1, model.get("gbtree_model_param")?.get("num_parallel_tree")?.index()?);
+        let end = match model.find("iteration_indptr")? {
+            Some(starts) => at(&starts.indices()?, rounds).unwrap_or(usize::MAX),
+            None => rounds.saturating_mul(per_round).saturating_mul(draft.scoring.base.len()),
+        };
+        if end < trees.len() && is_classifier.is_some() {
+            trees.truncate(end);
+            draft
+                .remarks
+                .push(format!("It ends at its best round, {rounds}, as XGBoost's scikit-learn interface does."));
+        } else if end < trees.len() {
+            draft
+                .remarks
+                .push(format!("It keeps the trees after its best round, {rounds}, as `Booster.predict` does."));
+        }
+    }
+    categories::declare(&mut draft, learner, model, &trees, version.starts_with("3.1.") || version == "3.2.0")?;
+    let weights = booster.find("weight_drop")?.or(model.find("weight_drop")?).map_or(Ok(Vec::new()), Part::numbers)?;
+    for (number, &tree) in trees.iter().enumerate() {
+        let weight = if weights.is_empty() { 1.0 } else { single(at(&weights, number)?) };
+        add_tree(&mut draft, tree, at(&scores, number)?, weight)?;
+    }
+    Ok(draft)
+}
+
+/// Whether it is a classifier, if the scikit-learn interface saved it.
+fn saved_by_wrapper(learner: Part) -> Result<Option<bool>> {
+    let Some(settings) = learner.or_default("attributes", |attributes| attributes.find("scikit_learn"))? else {
+        return Ok(None);
+    };
+    let settings = Document::from_json(settings.text()?.as_bytes(), learner.allowance())?;
+    check_missing_value(settings.root())?;
+    Ok(Some(settings.root().or_default("_estimator_type", Part::text)? == "classifier"))
+}
+
+fn add_tree(draft: &mut Draft, tree: Part, score: usize, weight: f32) -> Result<()> {
+    check_keys(tree, TREE_KEYS)?;
+    let numbers = |name| tree.or_default(name, Part::numbers);
+    let (left, right, conditions) =
+        (numbers("left_children")?, numbers("right_children")?, numbers("split_conditions")?);
+    let (features, goes_left, kinds) =
+        (tree.get("split_indices")?.numbers()?, numbers("default_left")?, numbers("split_type")?);
+    let listed = categories::listed(tree)?;
+    let outputs = tree.get("tree_param")?.or_default("size_leaf_vector", Part::index)?;
+    let has_leaf_rows = tree.find("leaf_weights")?.is_some();
+    let vectors =
+        if outputs > 1 { numbers(if has_leaf_rows { "leaf_weights" } else { "base_weights" })? } else { Vec::new() };
+    let weighted = |value: f64| f64::from(single(value) * weight);
+
+    draft.add_tree(score, (0, left.len()), |draft, node| {
+        if at(&left, node)? == -1.0 && outputs > 1 {
+            let row = if has_leaf_rows { as_index(at(&right, node)?)? } else { node };
+            draft.allowance.spend(outputs)?;
+            return Ok(Found::Node(Node::shares(
+                run(&vectors, row.saturating_mul(outputs), outputs)?.iter().copied().map(weighted),
+            )));
+        }
+        if at(&left, node)? == -1.0 {
+            return Ok(Found::Node(Node::scalar(weighted(at(&conditions, node)?))));
+        }
+        let fork = Fork {
+            feature: as_index(at(&features, node)?)?,
+            passing: as_index(left[node])?,
+            failing: as_index(at(&right, node)?)?,
+            missing_passes: at(&goes_left, node)? != 0.0,
+        };
+        match kinds.get(node).copied().unwrap_or(0.0) {
+            0.0 => Ok(draft.below(single(at(&conditions, node)?).into(), fork)),
+            // The listed categories go right.
+            1.0 => draft.one_of(
+                listed.get(&node).ok_or_else(|| damaged("a split lacks its categories"))?.iter().copied(),
+                fork.reversed(),
+            ),
+            kind => Err(refusal(format!("the `split_type` {kind}"), "update treegen")),
+        }
+    })
+}

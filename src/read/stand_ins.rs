@@ -1,0 +1,59 @@
+//! Finding columns whose names are not quite the model's, or that it has only made-up names for.
+
+use rustc_hash::FxHashSet;
+
+use super::raw::RawColumn;
+use crate::data::{Notation, Schema};
+use crate::error::{Error, Result, counted, listed, quoted};
+
+/// A name without its letter case, and with the underscores that LightGBM puts for spaces.
+pub(super) fn loosely(name: &str) -> String {
+    name.to_lowercase().replace(' ', "_")
+}
+
+/// Gives the file's columns the model's names where there is only one way to, and returns notes that say so.
+pub(super) fn name_columns(
+    columns: &mut [RawColumn],
+    schema: &Schema,
+    notation: &Notation,
+    needs_class: bool,
+) -> Result<Vec<String>> {
+    let features: FxHashSet<_> = schema.features.iter().map(|feature| loosely(&feature.name)).collect();
+    let is_feature = |column: &RawColumn| features.contains(&loosely(&column.name));
+    let is_class = |column: &RawColumn| loosely(&column.name) == loosely(&schema.class.name);
+    let (lacks_class, mut notes) =
+        (needs_class && notation.class_is_unnamed && !columns.iter().any(is_class), Vec::new());
+
+    if notation.features_are_unnamed && !columns.iter().any(is_feature) {
+        let mut inputs: Vec<_> = columns.iter_mut().filter(|column| !is_class(column)).collect();
+        if inputs.len() != features.len() + usize::from(lacks_class) {
+            let (model, file) = (counted(features.len(), "feature"), counted(inputs.len(), "column"));
+            let error = Error::data(format!("the model has {model} with no names, and this file has {file}"));
+            return Err(error
+                .help("keep only the features, in the model's order; `--target NAME` sets the class's column aside"));
+        }
+        inputs.iter_mut().zip(&schema.features).for_each(|(column, feature)| column.name.clone_from(&feature.name));
+        notes.push("the model's features have no names, so the file's columns are taken in their order".to_owned());
+    }
+    if lacks_class {
+        match &mut columns.iter_mut().filter(|column| !is_feature(column)).collect::<Vec<_>>()[..] {
+            [] => {
+                return Err(
+                    Error::data("this file has only the model's features").help("add a column with the right answers")
+                );
+            }
+            [only] => {
+                notes.push(format!("column {} is taken for the right answers", quoted(&only.name)));
+                only.name.clone_from(&schema.class.name);
+            }
+            several => {
+                let error = Error::usage("the model does not say which column it predicts");
+                return Err(error.help(format!(
+                    "name one of {} with `--target`",
+                    listed(several.iter().map(|column| &column.name))
+                )));
+            }
+        }
+    }
+    Ok(notes)
+}

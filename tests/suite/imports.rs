@@ -1,0 +1,186 @@
+//! Other libraries' models, against the answers that `tests/models/record.py` recorded from those libraries.
+
+use std::path::PathBuf;
+
+use codegen_tests::check_model;
+use serde_json::Value;
+use treegen::{Model, Options};
+
+use crate::support::{folder, run, run_in};
+
+fn path(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests/models", name].iter().collect()
+}
+
+fn bytes(name: &str) -> Vec<u8> {
+    std::fs::read(path("imported").join(name)).unwrap()
+}
+
+fn text(name: &str) -> String {
+    String::from_utf8(bytes(name)).unwrap()
+}
+
+fn parse(bytes: &[u8]) -> treegen::Result<Model> {
+    Model::parse("model", bytes, &Options::new())
+}
+
+/// Each model's file name, with its rows and answers.
+fn recorded() -> Vec<(String, Value)> {
+    let read = |entry: std::io::Result<std::fs::DirEntry>| {
+        let path = entry.unwrap().path();
+        (
+            path.file_stem().unwrap().to_str().unwrap().to_owned(),
+            serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap(),
+        )
+    };
+    let mut all: Vec<(String, Value)> = std::fs::read_dir(path("answers")).unwrap().map(read).collect();
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    assert_eq!(all.len(), 20);
+    all
+}
+
+/// A folder in which the model has a name that says nothing of its format.
+fn beside(name: &str, rows: &str) -> tempfile::TempDir {
+    let dir = folder(&[("rows.csv", rows)]);
+    std::fs::write(dir.path().join("model"), bytes(name)).unwrap();
+    dir
+}
+
+#[test]
+fn each_model_gives_its_librarys_answers_also_once_saved() {
+    let is_near = |ours: &Value, theirs: &Value| (ours.as_f64().unwrap() - theirs.as_f64().unwrap()).abs() < 2e-6;
+    for (name, expected) in recorded() {
+        let dir = beside(&name, expected["rows"].as_str().unwrap());
+        let printed = run_in(&dir, "predict model rows.csv --format json").ok();
+        let answers: Vec<Value> = serde_json::from_str(&printed).unwrap();
+        assert_eq!(answers.len(), 40, "{name}");
+        for (row, answer) in answers.iter().enumerate() {
+            let is_right = match answer["probabilities"].as_array() {
+                Some(shares) => {
+                    answer["label"] == expected["labels"][row]
+                        && (0..shares.len()).all(|at| is_near(&shares[at], &expected["shares"][row][at]))
+                }
+                None => is_near(&answer["value"], &expected["values"][row]),
+            };
+            assert!(is_right, "{name}, row {row}: {answer}");
+        }
+        run_in(&dir, "train model -o saved.json").ok();
+        assert_eq!(run_in(&dir, "predict saved.json rows.csv --format json").ok(), printed, "{name}");
+    }
+}
+
+#[test]
+fn the_code_of_each_kind_of_rule_gives_the_models_answers() {
+    for name in
+        ["xgboost-codes.json", "lightgbm-zeros.txt", "sklearn-histogram.pkl", "catboost-classes.json", "forest.onnx"]
+    {
+        for layout in ["layout=if", "layout=table batch self_test"] {
+            check_model(&parse(&bytes(name)).unwrap(), layout, &[]);
+        }
+    }
+}
+
+#[test]
+fn a_code_that_no_split_lists_is_not_missing() {
+    let model = parse(&bytes("xgboost-codes.json")).unwrap();
+    let other = model.schema().features()[2].labels().unwrap().len() - 1;
+    let values = |code| [-1.0, 1.0, f64::NAN].map(|width| model.predict(&[width, 1.0, code]).value);
+    assert_eq!(values(99.0), values(other as f64));
+    run_in(beside("xgboost-codes.json", "a,b,c\n1,1,oak\n"), "predict model rows.csv").fails(1, &["by their codes"]);
+}
+
+#[test]
+fn early_stopping_follows_whoever_saved_the_model() {
+    let by_wrapper = text("xgboost-stopped.json");
+    let [short, long] = [by_wrapper.clone(), by_wrapper.replace("\"scikit_learn\"", "\"note\"")]
+        .map(|json| parse(json.as_bytes()).unwrap());
+    assert!(short.trees().len() < long.trees().len());
+    assert!(short.emit(&Options::new()).unwrap().contains("ends at its best round"));
+    assert!(long.emit(&Options::new()).unwrap().contains("keeps the trees after"));
+}
+
+#[test]
+fn labels_and_the_target_can_be_named() {
+    let rows = "id,door width,gap,wood,fits\n1,1.9,0,oak,yes\n2,-1.9,1,elm,no\n";
+    let dir = beside("lightgbm-categories.txt", rows);
+    assert!(run_in(&dir, "model --labels no,yes --lang c").ok().contains("MODEL_LABEL_YES"));
+    assert!(run_in(&dir, "eval model --labels no,yes --target fits --test rows.csv").ok().contains("`fits`"));
+    run_in(&dir, "eval model --labels no,yes --test rows.csv").fails(2, &["`id`", "`fits`", "--target"]);
+    run_in(&dir, "model --labels no").fails(2, &["2 names"]);
+    run_in(&dir, "model -M 3").fails(2, &["--min-leaf"]);
+    run_in(&dir, "eval model").fails(2, &["--test"]);
+    run_in(beside("sklearn-tree.pkl", ""), "model --labels a,b,c").fails(2, &["already have names"]);
+    run_in(beside("forest.onnx", rows), "predict model rows.csv").fails(1, &["3 features with no names"]);
+    run("examples/iris.arff --labels a,b,c").fails(2, &["--labels"]);
+    let report = run(
+        "report examples/iris-xgboost.json --labels Iris-setosa,Iris-versicolor,Iris-virginica --test examples/iris.arff",
+    );
+    assert!(report.ok().contains("Imported from: XGBoost"));
+}
+
+#[test]
+fn what_cannot_be_reproduced_is_refused_by_name() {
+    let changed = |name, from, to| {
+        assert!(text(name).contains(from), "{from}");
+        text(name).replace(from, to).into_bytes()
+    };
+    for (file, words) in [
+        (bytes("refused-missing.pkl"), "`missing=0`"),
+        (bytes("refused-linear.txt"), "linear leaves"),
+        (bytes("refused-pipeline.pkl"), "`StandardScaler`"),
+        (changed("xgboost-categories.json", "binary:logistic", "binary:novel"), "`binary:novel`"),
+        (changed("xgboost-categories.json", "\"parents\"", "\"leaf_slopes\""), "`leaf_slopes`"),
+        (changed("lightgbm-categories.txt", "objective=binary", "objective=novel"), "`novel`"),
+        (changed("catboost-classes.json", "\"FloatFeature\"", "\"OnlineCtr\""), "`OnlineCtr`"),
+        (b"|--- petal width <= 0.80\n|   |--- class: 0\n".to_vec(), "`export_text`"),
+        (b"\nJ48 pruned tree\n------------------\n".to_vec(), "Weka"),
+        (b"CBM1\0\0".to_vec(), "CatBoost's binary"),
+        (b"{\"tree_info\": [1]}".to_vec(), "`dump_model`"),
+    ] {
+        let error = parse(&file).unwrap_err();
+        assert!(error.message().contains(words) && error.hint().is_some(), "{words}: {error}");
+    }
+}
+
+#[test]
+fn a_pickle_runs_nothing() {
+    let dir = folder(&[]);
+    std::fs::write(dir.path().join("model"), b"\x80\x02cos\nmkdir\nX\x04\0\0\0made\x85R.").unwrap();
+    run_in(&dir, "model").fails(1, &["os.mkdir"]);
+    assert!(!dir.path().join("made").exists());
+}
+
+#[test]
+fn a_table_that_starts_like_zlib_is_a_table() {
+    assert!(run_in(folder(&[("t.csv", "x^2,c\n1,a\n1,a\n4,b\n4,b\n")]), "show t.csv").ok().starts_with("x^2 <= 1"));
+}
+
+#[test]
+fn cycles_and_endless_nesting_are_errors() {
+    let cycle = text("xgboost-stopped.json").replace("\"left_children\":[1,", "\"left_children\":[0,");
+    assert!(parse(cycle.as_bytes()).unwrap_err().message().contains("cycle"));
+    let key = b"{L\0\0\0\0\0\0\0\x01k";
+    for nested in [
+        "{\"k\":".repeat(100_000).into_bytes(),
+        key.repeat(100_000),
+        [&b"\x80\x02N"[..], &[0x85; 100_000], b"."].concat(),
+    ] {
+        assert!(parse(&nested).is_err());
+    }
+}
+
+#[test]
+fn a_damaged_file_is_an_error_or_a_sound_model() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (name, _) in recorded() {
+        let whole = bytes(&name);
+        assert!(parse(&whole[..whole.len() / 4]).is_err(), "{name}");
+        for _ in 0..60 {
+            let mut damaged = whole.clone();
+            damaged[random.usize(..whole.len())] = if random.bool() { random.u8(..) } else { random.u8(b'0'..=b'9') };
+            if let Ok(model) = parse(&damaged) {
+                model.predict(&vec![0.0; model.schema().features().len()]);
+            }
+        }
+    }
+}
