@@ -16,8 +16,8 @@ pub(crate) enum Packing {
 
 pub(super) fn packing(bytes: &[u8]) -> Option<Packing> {
     // A table can start with `x^`, as zlib does.
-    let unpacks =
-        || flate2::read::ZlibDecoder::new(bytes).bytes().next().is_some_and(|first| matches!(first, Ok(0x80)));
+    let mut first = [0];
+    let mut unpacks = || flate2::read::ZlibDecoder::new(bytes).read_exact(&mut first).is_ok() && first == [0x80];
     match bytes {
         [0x78, ..] if unpacks() => Some(Packing::Zlib),
         [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', ..] => Some(Packing::Bzip2),
