@@ -1,4 +1,5 @@
-//! Learns a pruned C4.5 decision tree from a table, and compiles it into standalone Rust, C or Java.
+//! Learns a pruned C4.5 decision tree from a table, and compiles it into standalone Rust, C, Java, Python,
+//! JavaScript, Go or SQL.
 //!
 //! Read or build a [`Table`], [fit](Model::fit) a [`Model`], then [predict](Model::predict) with it or
 //! [emit](Model::emit) it as source code:
@@ -50,7 +51,9 @@ pub use error::{Error, ErrorKind, Result};
 pub use eval::{ClassScores, Protocol, Scores, ValueScores};
 pub use learn::{FeatureGain, Gains};
 pub use model::{IfMissing, LabelRule, Leaf, Link, Model, ModelBuilder, Node, NodeId, Prediction, Split, Test, Tree};
-pub use options::{Algorithm, Criterion, DecimalMark, Lang, Layout, Missing, Number, Options, Prune, Search, SelfTest};
+pub use options::{
+    Algorithm, Criterion, DecimalMark, Dialect, Lang, Layout, Missing, Number, Options, Prune, Search, SelfTest,
+};
 pub use verify::{Verified, Verifier};
 pub use view::{PredictionFormat, TreeFormat};
 

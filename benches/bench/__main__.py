@@ -3,6 +3,7 @@
 train     training time against Weka, C5.0, scikit-learn and YDF
 scale     time and memory as the table grows in each direction
 code      speed of generated C and Java against emlearn, m2cgen, tl2cgen and Weka
+languages speed of generated Python, JavaScript and Go against m2cgen
 size      bytes on a Cortex-M0 against emlearn and m2cgen
 build     what the macro adds to a user's build
 learners  accuracy and size of each learner, and of the evolved ones (needs --corpus)
@@ -14,10 +15,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import build, cart, code, compact, learners, scale, size, train
+from . import build, cart, code, compact, languages, learners, scale, size, train
 from .common import Setting
 
-SUITES = {suite.__name__.split(".")[-1]: suite for suite in (train, scale, code, size, build, learners, compact, cart)}
+SUITES = {
+    suite.__name__.split(".")[-1]: suite
+    for suite in (train, scale, code, languages, size, build, learners, compact, cart)
+}
 NEED_CORPUS = {"learners", "compact", "cart"}
 
 parser = argparse.ArgumentParser("benches/run", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

@@ -6,7 +6,6 @@ pub mod tools;
 
 use treegen::{Lang, Model, Options, Table, Verifier};
 
-pub const LANGUAGES: [Lang; 3] = [Lang::Rust, Lang::C, Lang::Java];
 pub const STRICT_C: &str = "-Wall -Wextra -Wpedantic -Wshadow -Werror";
 
 /// Options from flags without their dashes, such as `number=i16 batch`.
@@ -17,6 +16,13 @@ pub fn options(flags: &str) -> Options {
         options.set(name, value).unwrap();
     }
     options
+}
+
+/// The same, without those that the language refuses.
+pub fn options_for(lang: Lang, flags: &str) -> Options {
+    let is_refused =
+        |flag: &&str| lang == Lang::Sql && ["layout", "batch", "self_test"].iter().any(|name| flag.starts_with(name));
+    options(&flags.split_whitespace().filter(|flag| !is_refused(flag)).collect::<Vec<_>>().join(" ")).lang(lang)
 }
 
 /// A compiler, from its command line, if it is installed.
@@ -30,20 +36,25 @@ pub fn strict(lang: Lang) -> Option<Verifier> {
         Lang::Rust => compiler(lang, "rustc -D warnings"),
         Lang::C => compiler(lang, &format!("cc -std=c99 -O1 {STRICT_C}")),
         Lang::Java => compiler(lang, "javac --release 8 -encoding US-ASCII -Xlint:all,-options -Werror"),
+        Lang::Python | Lang::Sql => compiler(lang, "python3 -W error"),
+        Lang::JavaScript => compiler(lang, "node"),
+        Lang::Go => compiler(lang, "go"),
         _ => panic!("{lang} has no strict compiler here"),
     }
 }
 
 /// Each language whose tools are installed.
 pub fn verifiers() -> impl Iterator<Item = (Lang, Verifier)> {
-    LANGUAGES.into_iter().filter_map(|lang| Some((lang, strict(lang)?)))
+    Lang::ALL.iter().filter_map(|&lang| Some((lang, strict(lang)?)))
 }
 
 /// Checks a model's code in every language against it.
 pub fn check_model(model: &Model, flags: &str, tables: &[&Table]) {
     for (lang, verifier) in verifiers() {
-        if let Err(error) = verifier.verify(model, &options(flags), tables) {
-            panic!("{lang} with `{flags}`: {error}");
+        if let Err(error) = verifier.verify(model, &options_for(lang, flags), tables) {
+            // Its names ignore letter case, and none may be empty.
+            let is_fair = lang == Lang::Sql && error.message().starts_with("SQL cannot");
+            assert!(is_fair, "{lang} with `{flags}`: {error}");
         }
     }
 }

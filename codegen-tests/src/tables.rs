@@ -77,3 +77,15 @@ pub fn staircase(runs: usize) -> Table {
         .class("side", rows().map(|row| ["even", "odd"][row / 2 % 2]))
         .unwrap()
 }
+
+/// Names and labels that are keywords, symbols or the ends of comments and strings.
+#[rustfmt::skip]
+pub const AWKWARD: &[&str] = &[
+    "class", "self", "Self", "type", "gen", "Option", "String", "java", "Math", "new", "EOF", "errno", "linux", "I", "PC1",
+    "NULL", "x", "row", "missing", "Missing", "Label", "Features", "Tables", "Rule", "all", "A.L.L", "name", "parse", "T",
+    "feature", "count", "classify", "slot", "Err", "None", "true", "default", "_", "", " ", "<=50K", ">50K", "+", "-", "0",
+    "0.4", "0-4", "weight (kg)", "weight kg", "Weight-KG", "m²", "温度", "длина", "🙂", "a*/b", "/* c", "end\\", "??/", "???!",
+    "C:\\users", "\\u000a", "line\nbreak", "cr\rhere", "bidi\u{202e}text", "<b>&amp;", "\"quoted\"", "%d%n", "{}", "{@code",
+    "```\npanic!()\n```", "[link]", "`",
+    "constructor", "l", "nan", "float", "</script>", "it''s", "\"\"\"", "Parse Label",
+];

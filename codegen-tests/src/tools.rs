@@ -31,6 +31,8 @@ pub fn run(folder: &Path, command: &str) -> String {
 /// A temporary folder with these files.
 pub fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    for (path, text) in files.iter().map(|(name, text)| (folder.path().join(name), text)) {
+        std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(&path, text)).unwrap();
+    }
     folder
 }

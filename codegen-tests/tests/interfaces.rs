@@ -58,13 +58,10 @@ fn verify_fails_when_any_threshold_is_nudged() {
         let source = model.emit(&options).unwrap();
         assert!(verifier.verify_source(&model, &options, &[], &source).is_ok());
         for (threshold, nudged) in
-            [("0.6)", "0.6000000000000001)"), ("1.7)", "1.6999999999999997)"), ("4.9)", "4.91)"), ("1.5)", "1.49)")]
+            [("0.6", "0.6000000000000001"), ("1.7", "1.6999999999999997"), ("4.9", "4.91"), ("1.5", "1.49")]
         {
-            let ending =
-                |text: &str| if lang == treegen::Lang::Rust { text.replace(')', " {") } else { text.to_owned() };
-            let error = verifier
-                .verify_source(&model, &options, &[], &source.replacen(&ending(threshold), &ending(nudged), 1))
-                .unwrap_err();
+            let error =
+                verifier.verify_source(&model, &options, &[], &source.replacen(threshold, nudged, 1)).unwrap_err();
             assert!(error.message().contains("differs from the model on made-up row"), "{lang}: {error}");
         }
     }

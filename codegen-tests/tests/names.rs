@@ -1,20 +1,10 @@
 //! Users' text stays text, and every name becomes an identifier of its own.
 
-use codegen_tests::tables::Shape;
-use codegen_tests::{LANGUAGES, check, options, strict, tools};
+use codegen_tests::tables::{AWKWARD, Shape};
+use codegen_tests::{check, options, strict, tools};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use treegen::{Lang, Model};
-
-#[rustfmt::skip]
-const AWKWARD: &[&str] = &[
-    "class", "self", "Self", "type", "gen", "Option", "String", "java", "Math", "new", "EOF", "errno", "linux", "I", "PC1",
-    "NULL", "x", "row", "missing", "Missing", "Label", "Features", "Tables", "Rule", "all", "A.L.L", "name", "parse", "T",
-    "feature", "count", "classify", "slot", "Err", "None", "true", "default", "_", "", " ", "<=50K", ">50K", "+", "-", "0",
-    "0.4", "0-4", "weight (kg)", "weight kg", "Weight-KG", "m²", "温度", "длина", "🙂", "a*/b", "/* c", "end\\", "??/", "???!",
-    "C:\\users", "\\u000a", "line\nbreak", "cr\rhere", "bidi\u{202e}text", "<b>&amp;", "\"quoted\"", "%d%n", "{}", "{@code",
-    "```\npanic!()\n```", "[link]", "`",
-];
 
 #[test]
 fn awkward_names_as_features_labels_and_classes() {
@@ -42,8 +32,8 @@ fn the_output_passes_each_languages_other_tools() {
     let table =
         Shape { names: AWKWARD, labels: &AWKWARD[40..], classes: AWKWARD, missing: 0.0, ..Shape::default() }.table(2);
     let model = Model::fit(&table, &options("algorithm=random")).unwrap();
-    let [rust, c, java] =
-        LANGUAGES.map(|lang| model.emit(&options("batch self_test=5").lang(lang).name("Rule")).unwrap());
+    let [rust, c, java] = [Lang::Rust, Lang::C, Lang::Java]
+        .map(|lang| model.emit(&options("batch self_test=5").lang(lang).name("Rule")).unwrap());
     assert!(c.is_ascii() && java.is_ascii());
     let library = "//! A crate.\n#![no_std]\n#![forbid(unsafe_code)]\n#![forbid(missing_docs)]\n#![deny(unreachable_pub)]\n/// Public.\npub mod \
                    rule;\nmod unused {\n    include!(\"rule.rs\");\n}\n";

@@ -1,8 +1,8 @@
 //! Every learner, number type, layout and rule for missing values, in every language.
 
 use codegen_tests::tables::{Shape, arff, example};
-use codegen_tests::{LANGUAGES, check, options};
-use treegen::TreeFormat;
+use codegen_tests::{check, options_for};
+use treegen::{Lang, TreeFormat};
 
 #[test]
 fn the_examples() {
@@ -82,8 +82,8 @@ fn thresholds_of_every_size() {
 fn the_minimal_file_is_short() {
     let flags = "minimal missing=heaviest";
     let model = check(&example("ball.arff"), flags);
-    for lang in LANGUAGES {
-        let source = model.emit(&options(flags).lang(lang)).unwrap();
+    for &lang in Lang::ALL {
+        let source = model.emit(&options_for(lang, flags)).unwrap();
         assert!(source.lines().count() <= 60 && !source.contains("color"), "{source}");
     }
     for flags in ["minimal", "minimal layout=table number=i16", "minimal number=f32 missing=heaviest"] {

@@ -2,8 +2,8 @@
 
 use codegen_tests::models::Recipe;
 use codegen_tests::tables::example;
-use codegen_tests::{LANGUAGES, options};
-use treegen::Model;
+use codegen_tests::{options, options_for};
+use treegen::{Lang, Model};
 
 /// Between them, these have every option about the output.
 const CASES: &[(&str, &str, &str)] = &[
@@ -18,8 +18,8 @@ const CASES: &[(&str, &str, &str)] = &[
 fn every_output_option() {
     for (name, table, flags) in CASES {
         let model = Model::fit(&example(table), &options(flags)).unwrap();
-        for lang in LANGUAGES {
-            insta::assert_snapshot!(format!("{name}-{lang}"), model.emit(&options(flags).lang(lang)).unwrap());
+        for &lang in Lang::ALL {
+            insta::assert_snapshot!(format!("{name}-{lang}"), model.emit(&options_for(lang, flags)).unwrap());
         }
     }
 }
@@ -29,8 +29,8 @@ fn sums_of_trees() {
     let cases = [("sum", Recipe::BINARY, ""), ("value-table", Recipe::VALUE, "layout=table minimal")];
     for (name, recipe, flags) in cases {
         let model = Recipe { trees: 2, depth: 2, has_labels_to_test: false, ..recipe }.model(1);
-        for lang in LANGUAGES {
-            insta::assert_snapshot!(format!("{name}-{lang}"), model.emit(&options(flags).lang(lang)).unwrap());
+        for &lang in Lang::ALL {
+            insta::assert_snapshot!(format!("{name}-{lang}"), model.emit(&options_for(lang, flags)).unwrap());
         }
     }
 }

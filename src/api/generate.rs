@@ -55,11 +55,11 @@ impl Options {
 
     /// These options less the ones that only other languages have.
     pub(super) fn fit_for(&self, lang: Lang) -> Self {
-        self.keeping(|spec| !spec.has(Tag::OneLanguage) || backend(lang).own_options.contains(&spec.name)).lang(lang)
+        self.keeping(|spec| !spec.has(Tag::SomeLanguages) || backend(lang).own_options.contains(&spec.name)).lang(lang)
     }
 
-    pub(super) fn unit<'a>(&'a self, name: String, path: Option<&'a Path>) -> Unit<'a> {
-        Unit { name, package: self.emit.package.as_deref(), path }
+    pub(super) fn unit<'a>(&'a self, name: String, input_stem: &'a str, path: Option<&'a Path>) -> Unit<'a> {
+        Unit { name, options: &self.emit, input_stem, path }
     }
 }
 
@@ -79,8 +79,10 @@ impl Model {
 
     pub(super) fn emit_as(&self, options: &Options, stem: &str) -> Result<String> {
         let lang = options.emit.lang.unwrap_or_default();
-        let files =
-            (backend(lang).write)(&self.program(options, lang)?, &options.unit(options.unit_name(lang, stem), None))?;
+        let files = (backend(lang).write)(
+            &self.program(options, lang)?,
+            &options.unit(options.unit_name(lang, stem), stem, None),
+        )?;
         Ok(files.into_iter().next_back().map(|file| file.text).unwrap_or_default())
     }
 
@@ -95,7 +97,11 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn emit_files(&self, options: &Options, path: impl AsRef<Path>) -> Result<Vec<OutputFile>> {
-        let (path, stem) = (path.as_ref(), stem(path.as_ref()));
+        self.emit_files_as(options, path.as_ref(), &stem(Path::new(&self.origin.table)))
+    }
+
+    pub(super) fn emit_files_as(&self, options: &Options, path: &Path, input_stem: &str) -> Result<Vec<OutputFile>> {
+        let stem = stem(path);
         let lang = options.checked_lang_for(path)?;
         let (backend, mut name) = (backend(lang), options.unit_name(lang, &stem));
         let extension = backend.extensions[0];
@@ -114,7 +120,7 @@ impl Model {
             Some(extension) => OutputFile::companion(path.with_extension(extension), text),
             None => OutputFile::new(path, text),
         };
-        Ok((backend.write)(&self.program(options, lang)?, &options.unit(name, Some(path)))?
+        Ok((backend.write)(&self.program(options, lang)?, &options.unit(name, input_stem, Some(path)))?
             .into_iter()
             .map(file)
             .collect())
@@ -122,16 +128,16 @@ impl Model {
 
     pub(super) fn program(&self, options: &Options, lang: Lang) -> Result<Program> {
         let is_foreign = |spec: &crate::options::OptionSpec| {
-            spec.has(Tag::OneLanguage) && !backend(lang).own_options.contains(&spec.name)
+            spec.has(Tag::SomeLanguages) && !backend(lang).own_options.contains(&spec.name)
         };
         if let Some((spec, _)) = options.given().into_iter().find(|(spec, _)| is_foreign(spec)) {
-            let owner = Lang::ALL
-                .iter()
-                .copied()
-                .find(|&other| backend(other).own_options.contains(&spec.name))
-                .unwrap_or_default();
-            let error = Error::usage(format!("`--{}` is for {}", spec.flag(), backend(owner).title));
-            return Err(error.help(format!("add `--lang {owner}`, or drop it")));
+            let owners =
+                Lang::ALL.iter().map(|&other| backend(other)).filter(|other| other.own_options.contains(&spec.name));
+            let owners = owners.map(|owner| owner.title).collect::<Vec<_>>().join(", ");
+            let reason =
+                if backend(lang).target.is_one_expression { "; a query has no functions or arrays" } else { "" };
+            return Err(Error::usage(format!("`--{}` is for {owners}{reason}", spec.flag()))
+                .help("change `--lang`, or drop it"));
         }
         if let Some(number) = options.learn.number.filter(|&number| number != self.numbers.kind) {
             let error = Error::usage(format!(

@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use super::generate::stem;
-use super::{Contents, Trainer};
+use super::{Contents, OutputFile, Trainer};
 use crate::data::Table;
+use crate::emit::backend;
 use crate::error::{Result, counted};
+use crate::lower;
 use crate::model::Model;
-use crate::options::{Missing, Options};
+use crate::options::{Lang, Missing, Options};
 
 /// What the command, the macro and the build helper all start from.
 ///
@@ -94,6 +96,16 @@ impl Input {
             "`--missing heaviest` changes the label of {changed} of {}",
             counted(self.model.origin.rows, "training row")
         ))
+    }
+
+    /// That note, and any about what the language cannot do.
+    pub fn code_notes(&self, lang: Lang) -> Vec<String> {
+        self.code_note().into_iter().chain(lower::caveats(&self.model, &backend(lang).target)).collect()
+    }
+
+    /// Like [`Model::emit_files`], but an SQL query reads the table named after this file by default.
+    pub fn emit_files(&self, options: &Options, path: impl AsRef<Path>) -> Result<Vec<OutputFile>> {
+        self.model.emit_files_as(options, path.as_ref(), &self.stem)
     }
 
     /// The model as a file: [`Model::to_json`].

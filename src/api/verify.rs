@@ -1,10 +1,11 @@
 //! Generating code and having it checked.
 
+use super::generate::stem;
 use crate::data::Table;
 use crate::emit::backend;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::Model;
-use crate::options::Options;
+use crate::options::{Dialect, Number, Options};
 use crate::verify::{Subject, Verified, Verifier};
 
 impl Verifier {
@@ -26,13 +27,21 @@ impl Verifier {
         source: Option<&str>,
     ) -> Result<Verified> {
         tables.iter().try_for_each(|table| model.check_schema(table))?;
+        if options.emit.dialect.is_some_and(|dialect| dialect != Dialect::Standard) {
+            return Err(Error::usage("a query is checked in SQLite, which takes only the standard dialect")
+                .help("drop `--dialect`"));
+        }
+        let input_stem = stem(model.origin.table.as_ref());
         let (program, unit) =
-            (model.program(options, self.lang)?, options.unit(options.unit_name(self.lang, "Rule"), None));
+            (model.program(options, self.lang)?, options.unit(options.unit_name(self.lang, "Rule"), &input_stem, None));
         let source = match source {
             Some(source) => source.to_owned(),
             None => (backend(self.lang).write)(&program, &unit)?.pop().map(|file| file.text).unwrap_or_default(),
         };
-        let model = model.clone().with_missing(options.emit.missing.unwrap_or(model.missing));
+        let mut model = model.clone().with_missing(options.emit.missing.unwrap_or(model.missing));
+        if program.cases.as_ref().is_some_and(|cases| cases.scoring.is_some()) {
+            model.scoring.sum_as = Number::F64;
+        }
         self.check(&Subject { model: &model, program: &program, unit: &unit, source: &source }, tables)
     }
 }

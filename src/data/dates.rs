@@ -16,6 +16,11 @@ pub(crate) enum DateFormat {
 }
 
 impl DateFormat {
+    /// The milliseconds that every engine has a literal for: one day, or the years 1 to 9998.
+    pub fn range_in_sql(&self) -> std::ops::RangeInclusive<f64> {
+        if *self == Self::Time { 0.0..=86_399_999.0 } else { -62_135_596_800_000.0..=253_370_764_799_999.0 }
+    }
+
     pub fn is_iso(&self) -> bool {
         *self == Self::Iso
     }

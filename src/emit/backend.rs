@@ -6,6 +6,7 @@ use std::process::Command;
 
 use crate::error::Result;
 use crate::lower::{Program, Target};
+use crate::options::EmitOptions;
 
 pub(crate) struct Backend {
     /// The language as people write its name.
@@ -23,14 +24,16 @@ pub(crate) struct Backend {
     pub write: fn(&Program, &Unit) -> Result<Vec<SourceFile>>,
     /// The variables that name the compiler and its flags for `verify`, each with its default.
     pub compiler: [&'static str; 2],
-    pub compiler_flags: [&'static str; 2],
+    pub compiler_flags: Option<[&'static str; 2]>,
     pub harness: fn(&Program, &Unit, compiler: &str, folder: &Path) -> Harness,
 }
 
 /// What is being written, beyond the program.
 pub(crate) struct Unit<'a> {
     pub name: String,
-    pub package: Option<&'a str>,
+    pub options: &'a EmitOptions,
+    /// The name of the table or model, without its folder and extension.
+    pub input_stem: &'a str,
     /// The file that it goes to, if there is one.
     pub path: Option<&'a Path>,
 }
@@ -60,6 +63,15 @@ pub(crate) struct Harness {
     pub files: Vec<(&'static str, String)>,
     /// The compiler's arguments after its flags.
     pub build: Vec<OsString>,
+    /// Otherwise the compiler runs where the user is, since flags may hold relative paths.
+    pub builds_in_folder: bool,
     /// `None` if the compiler is an interpreter, and so has run the driver already.
     pub run: Option<Command>,
+}
+
+impl Harness {
+    pub(super) fn interpreted(source_file: &str, driver: (&'static str, String), folder: &Path) -> Self {
+        let build = vec![folder.join(driver.0).into()];
+        Self { source_file: source_file.to_owned(), files: vec![driver], build, builds_in_folder: false, run: None }
+    }
 }

@@ -33,6 +33,30 @@ pub(super) fn java_string(text: &str) -> String {
     literal + "\""
 }
 
+/// With escapes of four and eight hexadecimal digits, as Python and Go have.
+pub(super) fn unicode_string(text: &str) -> String {
+    escaped(text, |code| if code > 0xffff { format!("\\U{code:08x}") } else { format!("\\u{code:04x}") })
+}
+
+/// It cannot close a `<script>` that holds it.
+pub(super) fn javascript_string(text: &str) -> String {
+    escaped(text, |code| format!("\\u{{{code:x}}}")).replace("</", "<\\/").replace("<!", "\\x3c!")
+}
+
+fn escaped(text: &str, escape: fn(u32) -> String) -> String {
+    let spelt = text.chars().map(|c| match c {
+        '"' | '\\' => format!("\\{c}"),
+        ' '..='~' => c.to_string(),
+        _ => escape(c.into()),
+    });
+    format!("\"{}\"", spelt.collect::<String>())
+}
+
+/// For a language whose only float has 64 bits.
+pub(super) fn widened_digits(value: f64, scalar: Scalar) -> String {
+    digits(value, if scalar.is_float() { Scalar::F64 } else { scalar })
+}
+
 /// The shortest digits that read back exactly; a float always has a point or an exponent.
 pub(super) fn digits(value: f64, scalar: Scalar) -> String {
     match scalar {

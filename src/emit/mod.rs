@@ -2,12 +2,16 @@
 
 mod backend;
 mod c;
+mod go;
 mod identifiers;
 mod java;
+mod javascript;
 mod literals;
 mod names;
 mod printer;
+mod python;
 mod rust;
+mod sql;
 mod syntax;
 mod text;
 
@@ -21,5 +25,9 @@ pub(crate) fn backend(lang: Lang) -> &'static Backend {
         Lang::Rust => &rust::BACKEND,
         Lang::C => &c::BACKEND,
         Lang::Java => &java::BACKEND,
+        Lang::Python => &python::BACKEND,
+        Lang::JavaScript => &javascript::BACKEND,
+        Lang::Go => &go::BACKEND,
+        Lang::Sql => &sql::BACKEND,
     }
 }

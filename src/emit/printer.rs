@@ -113,7 +113,7 @@ impl<S: Syntax> Printer<'_, S> {
                 self.close();
             }
             Statement::For(counter, bounds, body) => {
-                let (from, to) = (self.expression(&bounds[0]).text, self.expression(&bounds[1]));
+                let (from, to) = (self.expression(&bounds[0]).text, self.nested(&bounds[1], 2));
                 let step = syntax.count(self, *counter, &from, to);
                 self.block(body, false);
                 step.into_iter().for_each(|step| self.line(&step));
@@ -180,8 +180,14 @@ impl<S: Syntax> Printer<'_, S> {
         (self.syntax.operator(operator).unwrap_or(symbol), binds)
     }
 
-    fn binary(&self, operator: Operator, [left, right]: [&Expr; 2]) -> Text {
-        let ((symbol, binds), left, right) = (self.symbol(operator), self.expression(left), self.expression(right));
+    fn binary(&self, operator: Operator, [left, right]: [&Expr; 2], depth: usize) -> Text {
+        let (symbol, binds) = self.symbol(operator);
+        // A run of operators of one rank is one level, and parentheses take a level off.
+        let operand = |operand: &Expr| match operand {
+            Expr::Binary(inner, _) if self.symbol(*inner).1 <= binds => self.nested(operand, depth),
+            _ => self.nested(operand, depth + 1),
+        };
+        let (left, right) = (operand(left), operand(right));
         // The right side keeps its parentheses, since sums of floats depend on their order.
         let (left, right) = match binds {
             Binds::Or | Binds::And => (
@@ -194,57 +200,70 @@ impl<S: Syntax> Printer<'_, S> {
             _ => (left.within(Binds::Prefix), right.within(Binds::Prefix)),
         };
         let left = if operator == Operator::Less { self.syntax.before_less(left) } else { left };
-        Text::new(binds, [&left, " ", symbol, " ", &right].concat())
+        let is_tight = S::TIGHTENS_INNER_ARITHMETIC && depth > 1 && !operator.gives_truth();
+        let gap = if is_tight { "" } else { " " };
+        Text::new(binds, [&left, gap, symbol, gap, &right].concat())
     }
 
-    fn one_if(&self, operator: Operator, [left, right]: &[Expr; 2]) -> Text {
+    fn one_if(&self, operator: Operator, [left, right]: &[Expr; 2], depth: usize) -> Text {
         let special = self.syntax.branch_free(operator, [self.expression(left), self.expression(right)], left.scalar());
-        special.unwrap_or_else(|| self.syntax.cast(self.binary(operator, [left, right]), Scalar::Bool, Scalar::Index))
+        special.unwrap_or_else(|| {
+            self.syntax.cast(self.binary(operator, [left, right], depth), Scalar::Bool, Scalar::Index)
+        })
     }
 
-    fn is_missing(&self, place: &Expr, is_negated: bool) -> Text {
+    fn is_missing(&self, place: &Expr, is_negated: bool, depth: usize) -> Text {
         if !place.scalar().is_float() {
             return self.binary(
                 if is_negated { Operator::NotEqual } else { Operator::Equal },
                 [place, &Expr::Number(f64::NAN, place.scalar())],
+                depth,
             );
         }
-        let is_nan = self.syntax.is_nan(&self.expression(place).text, place.scalar());
+        let is_nan = self.syntax.is_nan(&self.nested(place, depth).text, place.scalar());
         if is_negated { self.syntax.not(is_nan) } else { is_nan }
     }
 
     fn expression(&self, expression: &Expr) -> Text {
-        let (syntax, text) = (self.syntax, |part: &Expr| self.expression(part).text);
+        self.nested(expression, 1)
+    }
+
+    /// `depth` grows within operands, indices and lists of arguments.
+    fn nested(&self, expression: &Expr, depth: usize) -> Text {
+        let (syntax, text) = (self.syntax, |part: &Expr| self.nested(part, depth).text);
         match expression {
             &Expr::Number(value, scalar) => syntax.number(value, scalar),
             &Expr::Constant(constant) => syntax.constant(constant).into(),
             &Expr::Var(var) => syntax.local(var).into(),
-            Expr::Item(array, index) => format!("{}[{}]", syntax.local(*array), text(index)).into(),
-            Expr::TableItem(table, index, _) => syntax.table_item(*table, &text(index)).into(),
+            Expr::Item(array, index) => {
+                format!("{}[{}]", syntax.local(*array), self.nested(index, depth + 1).text).into()
+            }
+            Expr::TableItem(table, index, _) => syntax.table_item(*table, &self.nested(index, depth + 1).text).into(),
             &Expr::Field(owner, feature, _) => syntax.field(owner, feature).into(),
             &Expr::FieldIndex(owner, feature, scalar) => {
                 syntax.field_index(&syntax.field(owner, feature), feature, scalar)
             }
             &Expr::Label(label) => syntax.label(label).into(),
-            Expr::LabelAt(index) => syntax.label_at(None, self.expression(index)),
-            Expr::FeatureLabelAt(feature, index) => syntax.label_at(Some(*feature), self.expression(index)),
-            Expr::IndexOfLabel(label) => syntax.index_of_label(self.expression(label)),
-            Expr::Binary(operator, operands) => self.binary(*operator, operands.each_ref()),
+            Expr::LabelAt(index) => syntax.label_at(None, self.nested(index, depth)),
+            Expr::FeatureLabelAt(feature, index) => syntax.label_at(Some(*feature), self.nested(index, depth)),
+            Expr::IndexOfLabel(label) => syntax.index_of_label(self.nested(label, depth)),
+            Expr::Binary(operator, operands) => self.binary(*operator, operands.each_ref(), depth),
             Expr::Not(condition) => match &**condition {
-                Expr::IsMissing(place) => self.is_missing(place, true),
-                condition => syntax.not(self.expression(condition)),
+                Expr::IsMissing(place) => self.is_missing(place, true, depth),
+                condition => syntax.not(self.nested(condition, depth)),
             },
             Expr::Cast(value, to) => match &**value {
-                Expr::Binary(Operator::NotEqual, operands) => self.one_if(Operator::NotEqual, operands),
-                value => syntax.cast(self.expression(value), value.scalar(), *to),
+                Expr::Binary(Operator::NotEqual, operands) => self.one_if(Operator::NotEqual, operands, depth),
+                value => syntax.cast(self.nested(value, depth), value.scalar(), *to),
             },
-            Expr::IsMissing(place) => self.is_missing(place, false),
-            Expr::OneIfAbove(operands) => self.one_if(Operator::Greater, operands),
+            Expr::IsMissing(place) => self.is_missing(place, false, depth),
+            Expr::OneIfAbove(operands) => self.one_if(Operator::Greater, operands, depth),
             Expr::Exp(power) => syntax.exp(&text(power)).into(),
             &Expr::Length(array) => syntax.length(&syntax.local(array)).into(),
-            Expr::Lend(place, is_written) => syntax.lend(self.expression(place), place.ty(), *is_written),
+            Expr::Lend(place, is_written) => syntax.lend(self.nested(place, depth), place.ty(), *is_written),
             Expr::Call(routine, arguments, _) => {
-                [&syntax.routine(*routine), "(", &arguments.iter().map(text).collect::<Vec<_>>().join(", "), ")"]
+                let argument = |part| self.nested(part, depth + usize::from(arguments.len() > 1)).text;
+                [&syntax.routine(*routine), "(", &arguments.iter().map(argument).collect::<Vec<_>>().join(", "), ")"]
                     .concat()
                     .into()
             }

@@ -54,6 +54,8 @@ pub(super) trait Syntax: Sync + Sized {
     const WHILE: &str = "while";
     /// Whether a block's last expression is its value, with no `return`.
     const HAS_TAIL_VALUES: bool = false;
+    /// Whether arithmetic has spaces only at the top of an expression, as `gofmt` has it.
+    const TIGHTENS_INNER_ARITHMETIC: bool = false;
 
     fn names(&self) -> &Identifiers<'_>;
     fn routine(&self, routine: Routine) -> String;

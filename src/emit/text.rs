@@ -19,7 +19,10 @@ fn harmless(text: &str) -> String {
             ' '..='~' => c,
             _ => ' ',
         };
-        if matches!((safe.chars().last(), c), (Some('*'), '/') | (Some('/'), '*') | (Some('?'), '?')) {
+        if matches!(
+            (safe.chars().last(), c),
+            (Some('*'), '/') | (Some('/'), '*') | (Some('?'), '?') | (Some('<'), '/' | '!')
+        ) {
             safe.push(' ');
         }
         safe.push(c);

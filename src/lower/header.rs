@@ -1,7 +1,9 @@
 //! The comment at the top of generated code.
 
+use super::Target;
 use crate::error::counted;
 use crate::model::Model;
+use crate::options::Number;
 
 const MOST_NAMES: usize = 40;
 
@@ -20,4 +22,23 @@ pub(super) fn paragraphs(model: &Model, flags: &[String]) -> Vec<String> {
         format!("Tests: {}", or(names.join(", "), "no feature")),
     ];
     paragraphs.into_iter().chain(origin.remarks.iter().cloned()).collect()
+}
+
+/// Where a language cannot give the model's very answer.
+pub(crate) fn caveats(model: &Model, target: &Target) -> Vec<String> {
+    let caveats = [
+        (
+            model.blends(),
+            "The prediction is NULL where a row's path tests a missing value. With `--missing heaviest` every row gets an answer.",
+        ),
+        (
+            model.only_tree().is_none() && model.scoring.sum_as == Number::F32,
+            "The leaves are the model's, but they are summed in 64 bits and not 32. Labels that nearly tie may swap.",
+        ),
+    ];
+    caveats
+        .into_iter()
+        .filter(|caveat| target.is_one_expression && caveat.0)
+        .map(|caveat| caveat.1.to_owned())
+        .collect()
 }

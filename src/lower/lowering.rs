@@ -28,6 +28,8 @@ impl<'a> Lowering<'a> {
         let tables = Tables::new(model);
         let nodes: usize = model.trees().iter().map(|tree| tree.nodes().len()).sum();
         let nests_by_default = model.only_tree().is_some() || nodes <= target.most_nested_nodes;
+        let wants_nesting = options.layout.map_or(nests_by_default, |layout| layout == Layout::If);
+        let is_shallow = nodes <= target.most_nested_levels || model.depth() <= target.most_nested_levels;
         let constants = vec![
             (Constant::FeatureCount, model.schema.features.len()),
             (Constant::LabelCount, model.schema.labels().len()),
@@ -43,7 +45,7 @@ impl<'a> Lowering<'a> {
             number: model.numbers.kind.into(),
             score: model.scoring.sum_as.into(),
             blends: model.blends(),
-            nests: options.layout.map_or(nests_by_default, |layout| layout == Layout::If) || tables.split_count == 0,
+            nests: (wants_nesting && is_shallow) || tables.split_count == 0,
             tables,
             constants,
             pieces: Vec::new(),

@@ -1,6 +1,7 @@
 //! From a model to a program: nested tests, tables, and every routine, each written once for all languages.
 
 mod array;
+mod cases;
 mod header;
 mod ir;
 mod lowering;
@@ -11,6 +12,8 @@ mod tables;
 mod target;
 
 pub(crate) use array::Array;
+pub(crate) use cases::{Case, Cases, Condition, Values};
+pub(crate) use header::caveats;
 pub(crate) use ir::{Arm, Binding, Constant, Expr, Function, Operator, Routine, Scalar, Statement, Table, Type, Var};
 pub(crate) use program::{Field, Program};
 pub(crate) use target::{FunctionSize, Target};
@@ -52,7 +55,8 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
     }
     let model = &*prepared(model, options, target);
     let mut lowering = Lowering::new(model, options, target);
-    let (mut functions, mut wanted) = (Vec::<Function>::new(), routines::public(&lowering));
+    let (mut functions, mut wanted) =
+        (Vec::<Function>::new(), if target.is_one_expression { Vec::new() } else { routines::public(&lowering) });
     let (mut known, mut tables, mut constants): (FxHashSet<_>, _, _) =
         (wanted.iter().copied().collect(), FxHashSet::default(), FxHashSet::default());
     // A routine is written when something calls it, and a table is kept when something reads it.
@@ -88,13 +92,18 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
     let number = Scalar::from(model.numbers.kind);
     let field = |(feature, attribute): (usize, &crate::data::Attribute)| {
         let unit = || (model.numbers.exponent(feature), model.numbers.in_data_units(feature, number.largest()));
-        Field { attribute: attribute.clone(), unit: (!number.is_float() && !attribute.is_nominal()).then(unit) }
+        Field {
+            attribute: attribute.clone(),
+            unit: (!number.is_float() && !attribute.is_nominal()).then(unit),
+            has_other_label: model.numbers.has_other_label(feature),
+        }
     };
     let is_wanted =
         |constant: &Constant| constants.contains(constant) || (!options.minimal && *constant == Constant::FeatureCount);
     let sums_decide = model.only_tree().is_none() || model.predicts_value();
+    let caveats = header::caveats(model, target);
     Ok(Program {
-        header: header::paragraphs(model, flags),
+        header: header::paragraphs(model, flags).into_iter().chain(caveats).collect(),
         class: model.schema.class.clone(),
         fields: model.schema.features.iter().enumerate().map(field).collect(),
         number,
@@ -102,6 +111,8 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
         needs_f64: model.origin.needs_f64,
         decides_by_f64: (number == Scalar::F64 && lowering.tables.tests_numbers())
             || (sums_decide && lowering.score == Scalar::F64),
+        nests_a_sum: lowering.nests && model.only_tree().is_none(),
+        cases: target.is_one_expression.then(|| cases::of_model(model)).transpose()?,
         functions,
         constants: lowering.constants.into_iter().filter(|(constant, _)| is_wanted(constant)).collect(),
         arrays: lowering.tables.arrays.into_iter().filter(|array| tables.contains(&array.table)).collect(),

@@ -1,6 +1,7 @@
 //! A program: everything that the languages share, decided once.
 
 use super::array::Array;
+use super::cases::Cases;
 use super::ir::{Constant, Expr, Function, Routine, Scalar};
 use crate::data::{Attribute, DateFormat};
 
@@ -19,6 +20,9 @@ pub(crate) struct Program {
     pub needs_f64: bool,
     /// Whether an answer can hang on the last bits of a 64-bit literal.
     pub decides_by_f64: bool,
+    pub nests_a_sum: bool,
+    /// For a language of one expression, these stand in place of all that follows.
+    pub cases: Option<Cases>,
     /// The deciding function first, then the other public ones, then those that they call.
     pub functions: Vec<Function>,
     pub arrays: Vec<Array>,
@@ -29,11 +33,17 @@ pub(crate) struct Field {
     pub attribute: Attribute,
     /// For a number held as an integer: the power of ten that it is multiplied by, and the most that it holds.
     pub unit: Option<(i32, f64)>,
+    /// Whether its labels are codes, the last of which stands for all others.
+    pub has_other_label: bool,
 }
 
 impl Program {
     pub fn predicts_value(&self) -> bool {
         !self.class.is_nominal()
+    }
+
+    pub fn feature_names(&self) -> Vec<&str> {
+        self.fields.iter().map(|field| field.attribute.name()).collect()
     }
 
     pub fn has(&self, routine: Routine) -> bool {

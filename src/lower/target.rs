@@ -21,6 +21,10 @@ pub(crate) struct Target {
     pub most_assignments: usize,
     /// A sum of trees with more nodes than this is a table unless nested tests are asked for.
     pub most_nested_nodes: usize,
+    /// A deeper tree is always a table, since its functions would overflow the stack.
+    pub most_nested_levels: usize,
+    /// Whether it has no functions, variables or arrays, but only conditions and sums of doubles.
+    pub is_one_expression: bool,
 }
 
 /// How large a function of nested tests may be, and what its parts count for, in a unit of the language's choice.
@@ -54,5 +58,11 @@ impl Target {
         function_size: FunctionSize::nodes(400),
         most_assignments: usize::MAX,
         most_nested_nodes: 200,
+        most_nested_levels: usize::MAX,
+        is_one_expression: false,
     };
+
+    /// The same for a language whose only number is a double.
+    pub const INTERPRETED: Self =
+        Self { has_narrow_numbers: false, has_sized_arrays: false, walks_rows_together: false, ..Self::COMPILED };
 }

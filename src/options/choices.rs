@@ -127,6 +127,28 @@ choices! {
         C = "c",
         /// Java 8.
         Java = "java",
+        /// Python 3.10.
+        Python = "python",
+        /// An ES module with JSDoc types.
+        JavaScript = "javascript",
+        /// Go 1.19.
+        Go = "go",
+        /// One SQL query.
+        Sql = "sql",
+    }
+
+    /// How an SQL query quotes its names and text.
+    #[derive(Default)]
+    Dialect {
+        /// For SQLite, PostgreSQL and DuckDB.
+        #[default]
+        Standard = "standard",
+        /// MySQL 8.
+        Mysql = "mysql",
+        /// BigQuery.
+        Bigquery = "bigquery",
+        /// SQL Server.
+        Sqlserver = "sqlserver",
     }
 
     /// What a test does when its feature is missing.

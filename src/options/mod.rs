@@ -28,7 +28,7 @@ pub enum Tag {
     /// The header of generated code does not list it.
     Unrecorded,
     /// Only some back ends honour it.
-    OneLanguage,
+    SomeLanguages,
     /// Although it is about the output, it also matters to commands that write no code.
     EveryCommand,
     /// It names what the file of another library's model does not.

@@ -6,7 +6,7 @@ use super::Subject;
 use super::rows::CheckedRows;
 use crate::error::{Error, Result, quoted};
 use crate::lower::Routine;
-use crate::model::Model;
+use crate::model::{Model, Tree};
 use crate::options::Number;
 
 /// Fused multiply-adds, `-ffast-math` and each language's `exp` may move the last digits.
@@ -17,6 +17,10 @@ const TOLERANCE_OF_F32: f64 = 1e-6;
 /// The numbers of one line of the driver's output. `Harness` describes them.
 fn expected(subject: &Subject, row: impl Fn(usize) -> f64) -> Vec<f64> {
     let (predictor, scoring) = (subject.model.predictor(), &subject.model.scoring);
+    let blends = |tree: &Tree| tree[predictor.descend(tree, 0, &row)].split().is_some();
+    if subject.program.cases.is_some() && subject.model.only_tree().is_some_and(blends) {
+        return vec![f64::NAN; 2];
+    }
     let scores = predictor.scores(&row, 0.0);
     let mut numbers = vec![predictor.answer_of(&scores).number(); 2];
     if subject.program.has(Routine::Probabilities) {
@@ -36,9 +40,11 @@ pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Re
     let difference = |index: usize| {
         let expected = expected(subject, |feature| rows.value(index, feature));
         let words = lines.get(index).into_iter().flat_map(|line| line.split_whitespace());
-        let found: Vec<f64> = words.map(|word| word.parse().unwrap_or(f64::NAN)).collect();
+        let found: Vec<f64> = words.map(|word| word.parse().unwrap_or(f64::MIN)).collect();
         let agree = |(found, expected): (&f64, &f64)| {
-            found == expected || (found - expected).abs() <= tolerance * expected.abs().max(1.0)
+            found == expected
+                || (found.is_nan() && expected.is_nan())
+                || (found - expected).abs() <= tolerance * expected.abs().max(1.0)
         };
         (found.len() != expected.len() || !found.iter().zip(&expected).all(agree)).then_some((index, found, expected))
     };
@@ -59,7 +65,12 @@ pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Re
 fn describe(model: &Model, numbers: &[f64], right: f64) -> String {
     let Some(([first, second], rest)) = numbers.split_first_chunk() else { return "no answer".to_owned() };
     let answer = *(if *first == right { second } else { first });
-    let answer = model.schema.labels().get(answer as usize).map_or(format!("{answer:?}"), |label| quoted(label));
+    let answer = model
+        .schema
+        .labels()
+        .get(answer as usize)
+        .filter(|_| answer >= 0.0)
+        .map_or(format!("{answer:?}"), |label| quoted(label));
     match rest.split_at(rest.len().min(model.schema.labels().len())) {
         ([], []) => answer,
         (probabilities, []) => format!("{answer}, with probabilities {probabilities:?}"),

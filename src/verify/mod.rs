@@ -69,7 +69,8 @@ impl Verifier {
         let variable = |[name, default]: [&str; 2]| {
             std::env::var(name).ok().filter(|value| !value.trim().is_empty()).unwrap_or(default.to_owned())
         };
-        let [compiler, flags] = [backend(lang).compiler, backend(lang).compiler_flags].map(variable);
+        let (compiler, flags) =
+            (variable(backend(lang).compiler), backend(lang).compiler_flags.map(variable).unwrap_or_default());
         // A path may hold spaces; anything else is a command line such as `ccache gcc`.
         let compiler = if Path::new(&compiler).is_file() {
             vec![compiler.as_str()]
@@ -86,7 +87,10 @@ impl Verifier {
 
     pub(crate) fn check(&self, subject: &Subject, tables: &[&Table]) -> Result<Verified> {
         let unusable = |error: std::io::Error| Error::data(format!("cannot use a temporary folder: {error}"));
-        let (folder, rows) = (tempfile::tempdir().map_err(unusable)?, CheckedRows::new(subject.model, tables));
+        let (folder, mut rows) = (tempfile::tempdir().map_err(unusable)?, CheckedRows::new(subject.model, tables));
+        if subject.program.cases.is_some() {
+            rows.make_dates_real();
+        }
         let (compiler, flags) = self.command.split_first().ok_or_else(|| Error::usage("no compiler was named"))?;
         let (backend, input) = (backend(self.lang), folder.path().join("rows.bin"));
         let harness = (backend.harness)(subject.program, subject.unit, compiler, folder.path());
@@ -96,7 +100,11 @@ impl Verifier {
             .map(|(name, text)| (*name, text.as_str()))
             .chain([(&*harness.source_file, subject.source)])
         {
-            std::fs::write(folder.path().join(name), text).map_err(unusable)?;
+            let path = folder.path().join(name);
+            path.parent()
+                .map_or(Ok(()), std::fs::create_dir_all)
+                .and_then(|()| std::fs::write(&path, text))
+                .map_err(unusable)?;
         }
         std::fs::write(&input, rows.to_bytes(subject.program)).map_err(unusable)?;
 
@@ -104,8 +112,11 @@ impl Verifier {
             "install the compiler or name it in {}; it must build programs for this machine",
             backend.compiler[0]
         );
-        let mut output =
-            run(Command::new(compiler).args(flags).args(harness.build), &input).map_err(|error| error.help(help))?;
+        let mut build = Command::new(compiler);
+        if harness.builds_in_folder {
+            build.current_dir(folder.path());
+        }
+        let mut output = run(build.args(flags).args(harness.build), &input).map_err(|error| error.help(help))?;
         if let Some(mut built) = harness.run {
             let help = "for a cross compiler, generate with `--self-test` and run that on the device";
             output = run(&mut built, &input).map_err(|error| error.help(help))?;

@@ -70,6 +70,15 @@ impl<'a> CheckedRows<'a> {
         }
     }
 
+    /// A database holds a date to the millisecond, and only within its range.
+    pub fn make_dates_real(&mut self) {
+        for (value, &feature) in self.values.iter_mut().zip(self.tested.iter().cycle()) {
+            if let Some(range) = self.model.schema.features[feature].date_format().map(|format| format.range_in_sql()) {
+                *value = value.floor().clamp(*range.start(), *range.end());
+            }
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.count
     }
@@ -96,6 +105,10 @@ impl<'a> CheckedRows<'a> {
     /// What `from_row` would store.
     fn as_field(&self, program: &Program, feature: usize, value: f64) -> f64 {
         match self.model.schema.features[feature].labels().map(|labels| labels.len() as f64) {
+            Some(count) if !value.is_nan() && self.model.numbers.has_other_label(feature) => {
+                if (0.0..count).contains(&value) && value.fract() == 0.0 { value } else { count - 1.0 }
+            }
+            Some(_) if program.cases.is_some() => value,
             Some(count) => {
                 if (0.0..count).contains(&value) && value.fract() == 0.0 {
                     value

@@ -2,7 +2,7 @@
 {%- decl decide %}{% if program.predicts_value() %}{% let decide = "predict" %}{% else %}{% let decide = "classify" %}{% endif -%}
 {%- decl answer %}{% if program.predicts_value() %}{% let answer = "double".to_owned() %}{% else %}{% let answer = format!("{rule}.Label") %}{% endif -%}
 {%- decl as_number %}{% if program.predicts_value() %}{% let as_number = "" %}{% else %}{% let as_number = ".ordinal()" %}{% endif -%}
-{%- if let Some(package) = unit.package %}package {{ package }};
+{%- if let Some(package) = unit.options.package %}package {{ package }};
 {% endif -%}
 public final class TreegenDriver {
     private static final java.io.DataInputStream IN = new java.io.DataInputStream(new java.io.BufferedInputStream(System.in));

@@ -2,7 +2,7 @@
 {%- if limits::needs_new_javac(program) -%}
 // An enum here is too long for javac 8. Compile it with javac 17 or later; --release 8 still works.
 {% endif %}
-{%- if let Some(package) = unit.package %}
+{%- if let Some(package) = unit.options.package %}
 package {{ package }};
 {% endif %}
 /** {{ self::javadoc(text::paragraph(program.functions[0].doc[0].as_str()).as_str()) }} */

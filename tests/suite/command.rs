@@ -113,3 +113,15 @@ fn every_option_is_in_the_completions_the_manual_and_the_docs() {
     }
     assert!(texts[1].contains("TREEGEN EVAL") && texts[1].contains("--cv"));
 }
+
+#[test]
+fn a_query_reads_the_inputs_table_and_says_where_it_cannot_answer() {
+    let dir = folder(&[]);
+    run_in(&dir, "examples/iris.arff -o rule.sql").ok();
+    let query = std::fs::read_to_string(dir.path().join("rule.sql")).unwrap();
+    assert!(query.contains("FROM \"iris\"") && query.contains("--missing heaviest"), "{query}");
+    run("examples/iris.arff --lang sql --batch").fails(2, &["--batch", "no functions"]);
+    run("examples/iris.arff --lang go --dialect mysql").fails(2, &["--dialect", "SQL"]);
+    let clash = folder(&[("t.csv", "size,Size,c\n1,1,x\n1,1,x\n2,1,y\n2,1,y\n")]);
+    run_in(&clash, "t.csv --lang sql").fails(1, &["`size`", "`Size`"]);
+}

@@ -116,7 +116,7 @@ impl Builder {
             }
             let path = out_dir.join(self.output.clone().unwrap_or_else(|| options.default_file(input.stem()).into()));
             claim(&path, table)?;
-            let mut files = input.model().emit_files(&options, path)?;
+            let mut files = input.emit_files(&options, path)?;
             files.retain(|file| !file.is_up_to_date());
             OutputFile::write_all(&files, &inputs)?;
         }

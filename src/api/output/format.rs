@@ -10,7 +10,7 @@ use crate::options::{Lang, Value};
 #[rustfmt::skip]
 const FORMATS: &[(&str, &str)] = &[
     ("json", "json"), ("csv", "csv"), ("dot", "dot gv"), ("svg", "svg"), ("html", "html htm"),
-    ("another language", "py pyi js mjs go sql cs kt kts scala swift m mm ts tsx mts jsx cjs rb php pl lua r jl dart hs ml fs vb vba bas ps1 sh \
+    ("another language", "pyi cs kt kts scala swift m mm ts tsx mts jsx cjs rb php pl lua r jl dart hs ml fs vb vba bas ps1 sh \
                           zig nim ex exs erl clj groovy f f90 pas ada adb v sv vhd vhdl wasm wat asm s sas"),
     ("another format", "png jpg jpeg gif webp bmp tif tiff pdf eps ps tex doc docx odt rtf ppt pptx xls xlsx ods tsv \
                         arff parquet feather jsonl ndjson xml yaml yml toml pmml onnx pkl pickle joblib ubj cbm npy npz \

@@ -24,9 +24,9 @@ pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -
     destination.file().map(|file| options.checked_lang_for(file)).transpose()?;
     // The process is about to end, so freeing the table would be wasted time.
     let input = std::mem::ManuallyDrop::new(console.open(&path)?);
-    console.notes(input.code_note());
+    console.notes(input.code_notes(options.lang_for(destination.file().unwrap_or("".as_ref()))));
     match destination.file() {
-        Some(file) => destination.send_files(&input.model().emit_files(&options, file)?, &[&path], &options),
+        Some(file) => destination.send_files(&input.emit_files(&options, file)?, &[&path], &options),
         None => console::print(&input.emit(&options)?),
     }
 }

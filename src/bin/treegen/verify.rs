@@ -9,7 +9,7 @@ use crate::flags::{Flags, RowsFlags};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "The compiler and its flags come from RUSTC and RUSTFLAGS, CC and CFLAGS, or JAVAC and JAVAFLAGS."
+    after_help = "The compiler and its flags come from RUSTC and RUSTFLAGS, CC and CFLAGS, JAVAC and JAVAFLAGS, PYTHON, NODE or GO. SQL runs in Python's SQLite."
 )]
 pub struct Arguments {
     /// A table, a saved model or another library's model; - is standard input

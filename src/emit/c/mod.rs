@@ -29,12 +29,12 @@ pub(super) const BACKEND: Backend = Backend {
         has_prefetch: true,
         ..Target::COMPILED
     },
-    own_options: &[],
+    own_options: &["layout", "batch", "self_test"],
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
     compiler: ["CC", "cc"],
-    compiler_flags: ["CFLAGS", "-O1"],
+    compiler_flags: Some(["CFLAGS", "-O1"]),
     harness,
 };
 
@@ -214,6 +214,7 @@ fn harness(program: &Program, unit: &Unit, _: &str, folder: &Path) -> Harness {
         source_file: "rule.h".to_owned(),
         files: vec![("driver.c", driver.to_string() + "\n")],
         build: vec![folder.join("driver.c").into(), "-o".into(), executable.clone().into()],
+        builds_in_folder: false,
         run: Some(Command::new(executable)),
     }
 }

@@ -36,12 +36,12 @@ pub(super) const BACKEND: Backend = Backend {
         most_assignments: 250,
         ..Target::COMPILED
     },
-    own_options: &["package"],
+    own_options: &["package", "layout", "batch", "self_test"],
     unit_name: class_name,
     names_file_after_unit: true,
     write,
     compiler: ["JAVAC", "javac"],
-    compiler_flags: ["JAVAFLAGS", ""],
+    compiler_flags: Some(["JAVAFLAGS", ""]),
     harness,
 };
 
@@ -129,7 +129,7 @@ struct Class<'a> {
 }
 
 fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
-    limits::check(program, unit.package)?;
+    limits::check(program, unit.options.package.as_deref())?;
     let java = Java::new(program, &unit.name);
     let (outer, inner): (Vec<&Function>, Vec<_>) =
         program.functions.iter().partition(|function| part_of(function.routine) == 0);
@@ -167,7 +167,9 @@ fn harness(program: &Program, unit: &Unit, compiler: &str, folder: &Path) -> Har
     let beside = Path::new(compiler).with_file_name("java");
     let mut run =
         Command::new(if beside.components().count() > 1 && beside.is_file() { beside } else { "java".into() });
-    run.arg("-cp").arg(folder).arg(unit.package.into_iter().chain(["TreegenDriver"]).collect::<Vec<_>>().join("."));
+    run.arg("-cp")
+        .arg(folder)
+        .arg(unit.options.package.as_deref().into_iter().chain(["TreegenDriver"]).collect::<Vec<_>>().join("."));
     Harness {
         build: vec![
             "-d".into(),
@@ -177,6 +179,7 @@ fn harness(program: &Program, unit: &Unit, compiler: &str, folder: &Path) -> Har
         ],
         source_file,
         files: vec![("TreegenDriver.java", driver.to_string())],
+        builds_in_folder: false,
         run: Some(run),
     }
 }

@@ -24,12 +24,12 @@ pub(super) const BACKEND: Backend = Backend {
     title: "Rust",
     extensions: &["rs"],
     target: Target { has_exp: false, ..Target::COMPILED },
-    own_options: &[],
+    own_options: &["layout", "batch", "self_test"],
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
     compiler: ["RUSTC", "rustc"],
-    compiler_flags: ["RUSTFLAGS", "-C opt-level=1"],
+    compiler_flags: Some(["RUSTFLAGS", "-C opt-level=1"]),
     harness,
 };
 
@@ -123,6 +123,7 @@ fn harness(program: &Program, _: &Unit, _: &str, folder: &Path) -> Harness {
         source_file: "rule.rs".to_owned(),
         files: vec![("driver.rs", driver.to_string())],
         build: vec!["--edition=2021".into(), folder.join("driver.rs").into(), "-o".into(), executable.clone().into()],
+        builds_in_folder: false,
         run: Some(Command::new(executable)),
     }
 }

@@ -1,0 +1,161 @@
+//! Go 1.19 in one file, laid out as `gofmt` would.
+
+mod syntax;
+
+use std::path::Path;
+use std::process::Command;
+
+use askama::Template;
+use rustc_hash::FxHashSet;
+
+use super::identifiers::{Identifiers, Naming};
+use super::names::{Case, name_in};
+use super::printer::print;
+use super::syntax::Syntax;
+use super::{Backend, Harness, SourceFile, Unit, literals, text};
+use crate::error::Result;
+use crate::lower::{Array, Expr, Program, Routine, Scalar, Target};
+use syntax::{godoc, scalar_name, table_name};
+
+pub(super) const BACKEND: Backend = Backend {
+    title: "Go",
+    extensions: &["go"],
+    target: Target { most_nested_nodes: 20_000, ..Target::COMPILED },
+    own_options: &["layout", "batch", "self_test"],
+    unit_name: package_name,
+    names_file_after_unit: false,
+    write,
+    compiler: ["GO", "go"],
+    compiler_flags: None,
+    harness,
+};
+
+const NOT_FOR_A_PACKAGE: &str = "break case chan const continue default defer else fallthrough for func go goto if import \
+                                 interface map package range return select struct switch type var main init documentation";
+const EXPORTED: &str = "Features Label Classify Predict Probabilities Scores FromRow ClassifyBatch PredictBatch SelfTest \
+                        FeatureCount LabelCount ScoreCount FeatureNames Missing MissingFeatures";
+
+fn package_name(name: &str, _: bool) -> String {
+    let name = name_in(Case::Snake, name).replace('_', "");
+    if NOT_FOR_A_PACKAGE.split_whitespace().any(|word| word == name) { name + "tree" } else { name }
+}
+
+struct Go<'a> {
+    program: &'a Program,
+    /// The members of a feature's enum end with the one for missing.
+    names: Identifiers<'a>,
+    /// The function that parses each enum.
+    parsers: Vec<String>,
+}
+
+impl<'a> Go<'a> {
+    fn new(program: &'a Program) -> Self {
+        let naming = Naming {
+            field_case: Case::UpperCamel,
+            reserved_fields: "",
+            reserved_types: EXPORTED,
+            member_case: Case::UpperCamel,
+            reserved_members: "Missing",
+        };
+        // An enum is no scope, so its members take its name and must differ from everything else in the package.
+        let mut names = Identifiers::new(program, &naming);
+        let mut taken: FxHashSet<_> = EXPORTED
+            .split_whitespace()
+            .map(str::to_owned)
+            .chain(names.enums().map(|labels| labels.name.clone()))
+            .collect();
+        let mut unique = |mut name: String| {
+            while !taken.insert(name.clone()) {
+                name.push('_');
+            }
+            name
+        };
+        let mut parsers = Vec::new();
+        let features =
+            names.fields.iter_mut().filter_map(|field| field.labels.as_mut()).map(|labels| (labels, Some("Missing")));
+        for (labels, missing) in names.label.iter_mut().map(|labels| (labels, None)).chain(features) {
+            let members = labels.members.iter().map(String::as_str).chain(missing);
+            labels.members = members.map(|member| unique(format!("{}{member}", labels.name))).collect();
+            parsers.push(unique(format!("Parse{}", labels.name)));
+        }
+        Self { program, names, parsers }
+    }
+
+    fn number_type(&self) -> &'static str {
+        scalar_name(self.program.number)
+    }
+
+    fn missing(&self) -> String {
+        self.number(f64::NAN, self.program.number).text
+    }
+
+    fn indexes_labels(&self) -> bool {
+        self.program.has_expression(|part| matches!(part, Expr::FieldIndex(..)))
+    }
+
+    fn counts_truths(&self) -> bool {
+        self.program.has_expression(|part| {
+            matches!(part, Expr::OneIfAbove(_)) || matches!(part, Expr::Cast(from, _) if from.scalar() == Scalar::Bool)
+        })
+    }
+
+    fn table(&self, array: &Array) -> String {
+        let items = list(array.values.iter().map(|&value| self.number(value, array.stored_as).text));
+        format!("// {}\nvar {} = [...]{}{{{items}}}", array.doc, table_name(array.table), scalar_name(array.stored_as))
+    }
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    text::list(items, "").replace("\n    ", "\n\t")
+}
+
+fn strings(texts: impl IntoIterator<Item: AsRef<str>>) -> String {
+    list(texts.into_iter().map(|text| literals::unicode_string(text.as_ref())))
+}
+
+#[derive(Template)]
+#[template(path = "go/declarations.go", escape = "none")]
+struct Declarations<'a> {
+    go: &'a Go<'a>,
+    program: &'a Program,
+    functions: Vec<String>,
+}
+
+fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
+    let go = Go::new(program);
+    let declarations = Declarations { go: &go, program, functions: print(&go, &program.functions, 0) }.to_string();
+    // An import that nothing uses is an error.
+    let is_nan = |part: &Expr| {
+        matches!(part, Expr::Number(value, _) if value.is_nan())
+            || matches!(part, Expr::IsMissing(_) | Expr::FieldIndex(..))
+    };
+    let has_nan = (program.has_numbers() && !program.is_minimal)
+        || program.has_expression(is_nan)
+        || program.arrays.iter().any(|array| array.values.iter().any(|value| value.is_nan()));
+    let tests_a_double = program.has(Routine::Index) || program.has(Routine::Rounded);
+    let uses_math = (program.number.is_float() && has_nan)
+        || tests_a_double
+        || program.has_expression(|part| matches!(part, Expr::Exp(_)));
+    let (header, import) = (text::header(program, "//"), if uses_math { "\nimport \"math\"\n" } else { "" });
+    let generated = "// Code generated by treegen. DO NOT EDIT.";
+    Ok(SourceFile::only(format!("{generated}\n{header}\npackage {}\n{import}\n{}\n", unit.name, declarations.trim())))
+}
+
+#[derive(Template)]
+#[template(path = "go/driver.go", escape = "none")]
+struct Driver<'a> {
+    go: &'a Go<'a>,
+    program: &'a Program,
+}
+
+fn harness(program: &Program, _: &Unit, _: &str, folder: &Path) -> Harness {
+    let driver = Driver { go: &Go::new(program), program }.to_string();
+    let built = folder.join(format!("driver{}", std::env::consts::EXE_SUFFIX));
+    Harness {
+        source_file: "rule/rule.go".to_owned(),
+        files: vec![("driver.go", driver), ("go.mod", "module driver\n\ngo 1.19\n".to_owned())],
+        build: vec!["build".into(), "-o".into(), built.clone().into(), "driver.go".into()],
+        builds_in_folder: true,
+        run: Some(Command::new(built)),
+    }
+}

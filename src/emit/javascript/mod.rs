@@ -1,0 +1,104 @@
+//! One ES module, with its types in JSDoc.
+
+mod syntax;
+
+use askama::Template;
+use heck::ToShoutySnakeCase;
+
+use super::identifiers::{Identifiers, Naming};
+use super::names::{Case, Names, name_in};
+use super::printer::print;
+use super::syntax::Syntax;
+use super::{Backend, Harness, SourceFile, Unit, literals, text};
+use crate::error::Result;
+use crate::lower::{Array, Expr, Program, Routine, Scalar, Target};
+use syntax::jsdoc;
+
+pub(super) const BACKEND: Backend = Backend {
+    title: "JavaScript",
+    extensions: &["js", "mjs"],
+    target: Target { most_nested_levels: 50_000, most_nested_nodes: 20_000, ..Target::INTERPRETED },
+    own_options: &["layout", "batch", "self_test"],
+    unit_name: |name, _| name_in(Case::Snake, name),
+    names_file_after_unit: false,
+    write,
+    compiler: ["NODE", "node"],
+    compiler_flags: None,
+    harness: |program, _, _, folder| {
+        let driver = Driver { js: &JavaScript::new(program), program }.to_string();
+        Harness::interpreted("rule.mjs", ("driver.mjs", driver), folder)
+    },
+};
+
+const NAMING: Naming = Naming {
+    field_case: Case::LowerCamel,
+    // Every object has these, so such a field could never be left out.
+    reserved_fields: "constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable",
+    reserved_types: "",
+    member_case: Case::Screaming,
+    reserved_members: "",
+};
+
+struct JavaScript<'a> {
+    program: &'a Program,
+    names: Identifiers<'a>,
+    /// What the names of each nominal feature's constants start with.
+    prefixes: Vec<String>,
+}
+
+impl<'a> JavaScript<'a> {
+    fn new(program: &'a Program) -> Self {
+        let (names, mut prefixes) = (Identifiers::new(program, &NAMING), Names::new(Case::Screaming, ""));
+        let prefixes = names.fields.iter().map(|field| prefixes.add(&field.name.to_shouty_snake_case())).collect();
+        Self { program, names, prefixes }
+    }
+
+    /// The arguments with which `known` and `indexOf` look a field's text up.
+    fn lookup(&self, field: &str, feature: usize) -> String {
+        let other = if self.program.fields[feature].has_other_label { ", \"other\"" } else { "" };
+        format!("{}_INDEX, {field}{other}", self.prefixes[feature])
+    }
+
+    fn indexes_labels(&self) -> bool {
+        self.program.has_expression(|part| matches!(part, Expr::FieldIndex(..)))
+    }
+
+    fn table(&self, array: &Array) -> String {
+        let class = match array.stored_as {
+            Scalar::F32 => "Float32Array",
+            Scalar::F64 => "Float64Array",
+            Scalar::U8 => "Uint8Array",
+            Scalar::U16 => "Uint16Array",
+            _ => "Int32Array",
+        };
+        let items = text::list(array.values.iter().map(|&value| self.number(value, array.stored_as).text), "");
+        format!("/** {} */\nconst {} = new {class}([{items}]);", array.doc, array.table.name().to_uppercase())
+    }
+}
+
+fn strings(texts: &[String]) -> String {
+    literals::strings(texts.iter().map(String::as_str), "", literals::javascript_string)
+}
+
+#[derive(Template)]
+#[template(path = "javascript/module.js", escape = "none")]
+struct Module<'a> {
+    js: &'a JavaScript<'a>,
+    program: &'a Program,
+    functions: Vec<String>,
+}
+
+fn write(program: &Program, _: &Unit) -> Result<Vec<SourceFile>> {
+    let js = JavaScript::new(program);
+    Ok(SourceFile::only(
+        Module { js: &js, program, functions: print(&js, &program.functions, 0) }.to_string().trim_end().to_owned()
+            + "\n",
+    ))
+}
+
+#[derive(Template)]
+#[template(path = "javascript/driver.js", escape = "none")]
+struct Driver<'a> {
+    js: &'a JavaScript<'a>,
+    program: &'a Program,
+}

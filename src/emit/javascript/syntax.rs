@@ -1,0 +1,158 @@
+//! How JavaScript spells statements and expressions.
+
+use heck::ToLowerCamelCase;
+
+use super::JavaScript;
+use crate::emit::identifiers::Identifiers;
+use crate::emit::printer::Printer;
+use crate::emit::syntax::{Binds, Syntax, Text};
+use crate::emit::{literals, text};
+use crate::lower::{Arm, Binding, Constant, Function, Operator, Routine, Scalar, Table, Type, Var};
+
+fn type_name(ty: Type, is_read_only: bool) -> &'static str {
+    match ty {
+        Type::Scalar(Scalar::Bool) => "boolean",
+        Type::Scalar(_) => "number",
+        Type::Label => "Label",
+        Type::Features => "Features",
+        Type::Array(..) | Type::Slice(_) if is_read_only => "ArrayLike<number>",
+        Type::Array(Scalar::F32, _) | Type::Slice(Scalar::F32) => "Float32Array",
+        Type::Array(..) | Type::Slice(_) => "number[]",
+        Type::Rows => "readonly Features[]",
+        Type::Labels => "Label[]",
+        Type::Nothing | Type::Cells => "void",
+    }
+}
+
+/// A comment in which no text can be taken for a tag.
+pub(super) fn jsdoc(comment: &str) -> String {
+    comment.replace('@', "(at)")
+}
+
+impl Syntax for JavaScript<'_> {
+    const INDENT: &'static str = "  ";
+
+    fn names(&self) -> &Identifiers<'_> {
+        &self.names
+    }
+
+    fn routine(&self, routine: Routine) -> String {
+        routine.name().to_lower_camel_case()
+    }
+
+    fn constant(&self, constant: Constant) -> String {
+        constant.name().to_uppercase()
+    }
+
+    fn local(&self, var: Var) -> String {
+        var.name.to_lower_camel_case()
+    }
+
+    fn number(&self, value: f64, scalar: Scalar) -> Text {
+        literals::widened_digits(value, scalar).trim_end_matches(".0").to_owned().into()
+    }
+
+    fn table_item(&self, table: Table, index: &str) -> String {
+        format!("{}[{index}]", table.name().to_uppercase())
+    }
+
+    // In a comparison, null would count as 0.
+    fn field(&self, owner: Var, feature: usize) -> String {
+        let field = &self.names.fields[feature];
+        match owner.is_written || field.labels.is_some() {
+            true => format!("{}.{}", owner.name, field.name),
+            false => format!("({}.{} ?? NaN)", owner.name, field.name),
+        }
+    }
+
+    fn field_index(&self, field: &str, feature: usize, _: Scalar) -> Text {
+        format!("indexOf({})", self.lookup(field, feature)).into()
+    }
+
+    fn label(&self, label: usize) -> String {
+        literals::javascript_string(&self.names.labels(None).texts[label])
+    }
+
+    fn label_at(&self, feature: Option<usize>, index: Text) -> Text {
+        let prefix = feature.map_or(String::new(), |feature| format!("{}_", self.prefixes[feature]));
+        format!("{prefix}LABELS[{}]", index.text).into()
+    }
+
+    fn index_of_label(&self, label: Text) -> Text {
+        format!("LABELS.indexOf({})", label.text).into()
+    }
+
+    fn cast(&self, value: Text, from: Scalar, to: Scalar) -> Text {
+        match from {
+            Scalar::Bool => Text::new(Binds::Loosest, format!("{} ? 1 : 0", value.text)),
+            _ if from.is_float() && !to.is_float() => {
+                Text::new(Binds::Loosest, format!("{} | 0", value.within(Binds::Prefix)))
+            }
+            _ => value,
+        }
+    }
+
+    fn is_nan(&self, place: &str, _: Scalar) -> Text {
+        let bare = place.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        format!("Number.isNaN({})", bare.unwrap_or(place)).into()
+    }
+
+    fn exp(&self, power: &str) -> String {
+        format!("Math.exp({power})")
+    }
+
+    fn operator(&self, operator: Operator) -> Option<&'static str> {
+        match operator {
+            Operator::Equal => Some("==="),
+            Operator::NotEqual => Some("!=="),
+            _ => None,
+        }
+    }
+
+    fn signature(&self, out: &mut Printer<Self>, function: &Function) {
+        let doc = function.doc.iter().flat_map(|paragraph| text::wrap(&jsdoc(&text::paragraph(paragraph)), 100, ""));
+        let tag = |&var: &Var| format!("@param {{{}}} {}", type_name(var.ty, !var.is_written), self.local(var));
+        let returns = format!("@returns {{{}}}", type_name(function.returns, false));
+        out.line("/**");
+        doc.chain(function.parameters.iter().map(tag))
+            .chain([returns])
+            .for_each(|line| out.line(&format!(" * {line}")));
+        out.line(" */");
+        let parameters: Vec<_> = function.parameters.iter().map(|&var| self.local(var)).collect();
+        let export = if function.routine.is_public() { "export " } else { "" };
+        out.open(&format!("{export}function {}({}) {{", self.routine(function.routine), parameters.join(", ")));
+    }
+
+    fn declaration(&self, var: Var, binding: Binding, value: &str) -> String {
+        format!("{} {} = {value}", if binding == Binding::Mutable { "let" } else { "const" }, self.local(var))
+    }
+
+    fn create(&self, out: &mut Printer<Self>, var: Var, _: bool) {
+        let value = match var.ty {
+            // It rounds each sum to 32 bits, as the model does.
+            Type::Array(Scalar::F32, length) => format!("new Float32Array({})", self.constant(length)),
+            Type::Array(_, length) => format!("new Array({}).fill(0)", self.constant(length)),
+            _ => "/** @type {Features} */ ({})".to_owned(),
+        };
+        out.line(&(self.declaration(var, Binding::Fixed, &value) + ";"));
+    }
+
+    fn count(&self, out: &mut Printer<Self>, counter: Var, from: &str, to: Text) -> Option<String> {
+        out.open(&format!("for (let {0} = {from}; {0} < {1}; {0}++) {{", counter.name, to.within(Binds::Sum)));
+        None
+    }
+
+    fn choose(&self, out: &mut Printer<Self>, field: &str, feature: usize, arms: &[Arm], _: bool) {
+        let texts = self.names.labels(Some(feature)).texts;
+        let case = |label: Option<usize>| {
+            format!("case {}:", label.map_or("null".to_owned(), |label| literals::javascript_string(&texts[label])))
+        };
+        out.switch(&format!("known({})", self.lookup(field, feature)), arms, case);
+    }
+
+    fn require_equal(&self, out: &mut Printer<Self>, [first, second]: [String; 2], message: &str) {
+        out.open(&format!("if ({first} !== {second}) {{"));
+        out.line(&format!("throw new RangeError(\"{message}\");"));
+        out.close();
+    }
+}

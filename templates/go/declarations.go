@@ -1,0 +1,94 @@
+{{ functions[0] }}
+// Features is what the model decides on.{% if !program.is_minimal %} Start from MissingFeatures, since zeros are values.{% endif %}
+type Features struct {
+{%- for field in go.names.fields %}
+	// {{ self::godoc(field.doc.as_str()) }}
+	{{ field.name }} {% if let Some(labels) = field.labels %}{{ labels.name }}{% else %}{{ go.number_type() }}{% endif %}
+{%- endfor %}
+}
+{%- if !program.is_minimal %}
+
+// MissingFeatures has every feature missing, to fill in.
+func MissingFeatures() (x Features) {
+{%- for field in go.names.fields %}
+	x.{{ field.name }} = {% if let Some(labels) = field.labels %}{{ labels.members[labels.texts.len()] }}{% else %}{{ go.missing() }}{% endif %}
+{%- endfor %}
+	return x
+}
+
+// FeatureNames has the table's name for each feature, in field order.
+var FeatureNames = [FeatureCount]string{{ "{" }}{{ self::strings(program.feature_names()) }}}
+{%- endif %}
+{%- if !program.number.is_float() %}
+
+// Missing is the value of a number that is missing.
+const Missing = -{{ program.number.largest() + 1.0 }}
+{%- endif %}
+{%- for (constant, value) in program.constants %}
+
+{% if let Some(doc) = constant.public_doc() %}// {{ doc }}
+{% endif %}const {{ go.constant(**constant) }} = {{ value }}
+{%- endfor %}
+{%- for labels in go.names.enums() %}
+
+// {{ self::godoc(labels.doc.as_str()) }}
+type {{ labels.name }} int32
+
+const (
+{%- for member in labels.members %}
+	{{ member }}{% if loop.first %} {{ labels.name }} = iota{% endif %}
+{%- endfor %}
+)
+{%- if !program.is_minimal %}
+
+var textsOf{{ labels.name }} = []string{{ "{" }}{{ self::strings(labels.texts.iter()) }}}
+
+// String gives the label as the table spells it.
+func (label {{ labels.name }}) String() string {
+	return textAt(textsOf{{ labels.name }}, int(label))
+}
+
+// {{ go.parsers[loop.index0] }} gives the label that the table spells so, and whether there is one.
+func {{ go.parsers[loop.index0] }}(text string) ({{ labels.name }}, bool) {
+	at := placeOf(textsOf{{ labels.name }}, text)
+	return {{ labels.name }}(at), at < len(textsOf{{ labels.name }})
+}
+{%- endif %}
+{%- endfor %}
+{% for function in functions.iter().skip(1) %}
+{{ function }}
+{%- endfor %}
+{%- if !program.is_minimal && go.names.enums().next().is_some() %}
+func textAt(texts []string, at int) string {
+	if uint(at) < uint(len(texts)) {
+		return texts[at]
+	}
+	return "?"
+}
+
+func placeOf(texts []string, text string) (at int) {
+	for at < len(texts) && texts[at] != text {
+		at++
+	}
+	return at
+}
+{% endif %}
+{%- if go.indexes_labels() %}
+func labelIndex(label, count int) {{ go.number_type() }} {
+	if uint(label) < uint(count) {
+		return {{ go.number_type() }}(label)
+	}
+	return {{ go.missing() }}
+}
+{% endif %}
+{%- if go.counts_truths() %}
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+{% endif %}
+{%- for array in program.arrays %}
+{{ go.table(array) }}
+{% endfor %}

@@ -1,0 +1,36 @@
+import array
+import sys
+
+import rule
+
+numbers = iter(array.array("d", sys.stdin.buffer.read()))
+count = int(next(numbers))
+tested = [int(next(numbers)) for _ in range(int(next(numbers)))]
+row, rows = [0.0] * {{ program.fields.len() }}, []
+{%- if program.is_minimal %}
+labels = [{% for field in names.fields %}{% if let Some(labels) = field.labels %}[*rule.{{ labels.name }}, None]{% else %}None{% endif %}, {% endfor %}]
+{%- endif %}
+for _ in range(count):
+    for feature in tested:
+        row[feature] = next(numbers)
+{%- if program.is_minimal %}
+    rows.append(rule.Features(*(known[int(value)] if known else value for known, value in zip(labels, row))))
+{%- else %}
+    rows.append(rule.Features.from_row(row))
+{%- endif %}
+{%- if program.predicts_value() %}
+decide, number = rule.predict, float
+{%- else %}
+decide, number = rule.classify, {label: index for index, label in enumerate(rule.Label)}.get
+{%- endif %}
+answers = [decide(x) for x in rows]
+others = answers
+{%- if program.has_batch() %}
+others = [None] * count
+rule.{% if program.predicts_value() %}predict{% else %}classify{% endif %}_batch(rows, others)
+{%- endif %}
+for x, answer, other in zip(rows, answers, others):
+    print(number(answer), number(other)
+    {%- if program.has(Routine::Probabilities) %}, *rule.probabilities(x){% endif %}
+    {%- if program.has(Routine::Scores) %}, *rule.scores(x){% endif %})
+print({% if program.has(Routine::SelfTest) %}rule.self_test(){% else %}0{% endif %})
