@@ -22,6 +22,7 @@ fn sources(lang: Lang) -> Vec<String> {
     let built = [
         (Recipe::BINARY, "layout=if self_test=5"),
         (Recipe::FOREST, "layout=table"),
+        (Recipe { depth: 17, has_labels_to_test: false, ..Recipe::BINARY }, "layout=table minimal"),
         (Recipe { is_f32: true, ..Recipe::SOFTMAX }, "layout=if minimal"),
         (Recipe { link: Link::Softplus, has_zero_as_missing: true, ..Recipe::VALUE }, "layout=table batch self_test=5"),
     ];

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 
 use super::text::list;
-use crate::lower::Scalar;
+use crate::lower::{Array, Scalar};
 
 pub(super) fn c_string(text: &str) -> String {
     let mut literal = String::from('"');
@@ -50,6 +50,20 @@ fn escaped(text: &str, escape: fn(u32) -> String) -> String {
         _ => escape(c.into()),
     });
     format!("\"{}\"", spelt.collect::<String>())
+}
+
+/// Whether an array is so long that Python's and Go's compilers would take too much memory for its literal.
+pub(super) fn is_packed(array: &Array) -> bool {
+    array.values.len() > 20_000
+}
+
+/// The items of such an array, as lines of text to parse at start-up.
+pub(super) fn packed(array: &Array, scalar: Scalar) -> Option<String> {
+    let item = |&value: &f64| {
+        digits(if value.is_nan() && !scalar.is_float() { -scalar.largest() - 1.0 } else { value }, scalar)
+    };
+    let line = |values: &[f64]| values.iter().map(item).collect::<Vec<_>>().join(" ") + "\n";
+    is_packed(array).then(|| array.values.chunks(8).map(line).collect())
 }
 
 /// For a language whose only float has 64 bits.

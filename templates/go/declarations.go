@@ -89,6 +89,16 @@ func oneIf(holds bool) int {
 	return 0
 }
 {% endif %}
+{%- if go.packs_tables() %}
+// A literal this long would take the compiler gigabytes.
+func parsed[T uint8 | uint16 | uint32 | int8 | int16 | int32 | float32 | float64](bits int, text string) (items []T) {
+	for _, word := range strings.Fields(text) {
+		item, _ := strconv.ParseFloat(word, bits)
+		items = append(items, T(item))
+	}
+	return items
+}
+{% endif %}
 {%- for array in program.arrays %}
 {{ go.table(array) }}
 {% endfor %}

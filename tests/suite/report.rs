@@ -31,7 +31,7 @@ fn probe(table: &Table, flags: &str, compare_budgets: bool) -> Option<String> {
 #[test]
 fn a_small_report_fits_wide_and_narrow_screens() {
     let Some(found) = probe(&example("iris.arff"), "", true) else { return };
-    assert_eq!(found, "spills 0, cut 0, sections 9, lines 9 then 3 then 9, code 3\n".repeat(2));
+    assert_eq!(found, "spills 0, cut 0, sections 9, lines 9 then 3 then 9, code 7\n".repeat(2));
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_large_tree_with_hostile_names_folds_and_stays_text() {
         let open: usize = line.split(' ').nth(7).unwrap().parse().unwrap();
         assert!(
             line.starts_with("spills 0, cut 0, sections 8")
-                && line.ends_with(&format!("then {nodes}, code 3"))
+                && line.ends_with(&format!("then {nodes}, code 7"))
                 && open <= 60
                 && nodes > 200,
             "{line}"

@@ -10,7 +10,7 @@ use super::printer::print;
 use super::syntax::Syntax;
 use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::error::Result;
-use crate::lower::{Array, Expr, FunctionSize, Program, Routine, Target};
+use crate::lower::{Array, Expr, FunctionSize, Program, Routine, Scalar, Target};
 use syntax::{docstring, scalar_name};
 
 pub(super) const BACKEND: Backend = Backend {
@@ -59,9 +59,17 @@ impl<'a> Python<'a> {
     }
 
     fn table(&self, array: &Array) -> String {
-        let items = text::list(array.values.iter().map(|&value| self.number(value, array.stored_as).text), "");
-        let (name, comma) = (array.table.name().to_uppercase(), if array.values.len() == 1 { "," } else { "" });
-        format!("# {}\n_{name}: tuple[{}, ...] = ({items}{comma})", array.doc, scalar_name(array.stored_as))
+        let (name, item_type) = (array.table.name().to_uppercase(), scalar_name(array.stored_as));
+        let value =
+            match literals::packed(array, if array.stored_as.is_float() { Scalar::F64 } else { array.stored_as }) {
+                Some(lines) => format!("tuple(map({item_type}, str.split(\"\"\"\n{lines}\"\"\")))"),
+                None => {
+                    let items =
+                        text::list(array.values.iter().map(|&value| self.number(value, array.stored_as).text), "");
+                    format!("({items}{})", if array.values.len() == 1 { "," } else { "" })
+                }
+            };
+        format!("# {}\n_{name}: tuple[{item_type}, ...] = {value}", array.doc)
     }
 }
 
@@ -86,7 +94,10 @@ fn imports(python: &Python, program: &Program, functions: &[String]) -> Vec<Stri
         || program.has_expression(|part| {
             matches!(part, Expr::FieldIndex(..)) || matches!(part, Expr::Number(value, _) if value.is_nan())
         })
-        || program.arrays.iter().any(|array| array.values.iter().any(|value| value.is_nan()));
+        || program
+            .arrays
+            .iter()
+            .any(|array| !literals::is_packed(array) && array.values.iter().any(|value| value.is_nan()));
     let modules: [(&str, &[(&str, bool)]); 5] = [
         ("array", &[("array", is_used(" array(\"f\""))]),
         (
