@@ -7,7 +7,7 @@ use crate::emit::{SourceFile, Unit, backend};
 use crate::error::{Error, Result};
 use crate::lower::{self, Program};
 use crate::model::Model;
-use crate::options::{Lang, Missing, Options, Stage, Tag, Value};
+use crate::options::{Lang, Missing, Options, Stage, Value};
 
 /// A file's name without its folder and extensions.
 pub(super) fn stem(path: &Path) -> String {
@@ -55,7 +55,7 @@ impl Options {
 
     /// These options less the ones that only other languages have.
     pub(super) fn fit_for(&self, lang: Lang) -> Self {
-        self.keeping(|spec| !spec.has(Tag::SomeLanguages) || backend(lang).own_options.contains(&spec.name)).lang(lang)
+        self.keeping(|spec| backend(lang).honours(spec)).lang(lang)
     }
 
     pub(super) fn unit<'a>(&'a self, name: String, input_stem: &'a str, path: Option<&'a Path>) -> Unit<'a> {
@@ -127,12 +127,8 @@ impl Model {
     }
 
     pub(super) fn program(&self, options: &Options, lang: Lang) -> Result<Program> {
-        let is_foreign = |spec: &crate::options::OptionSpec| {
-            spec.has(Tag::SomeLanguages) && !backend(lang).own_options.contains(&spec.name)
-        };
-        if let Some((spec, _)) = options.given().into_iter().find(|(spec, _)| is_foreign(spec)) {
-            let owners =
-                Lang::ALL.iter().map(|&other| backend(other)).filter(|other| other.own_options.contains(&spec.name));
+        if let Some((spec, _)) = options.given().into_iter().find(|(spec, _)| !backend(lang).honours(spec)) {
+            let owners = Lang::ALL.iter().map(|&other| backend(other)).filter(|other| other.honours(spec));
             let owners = owners.map(|owner| owner.title).collect::<Vec<_>>().join(", ");
             let reason =
                 if backend(lang).target.is_one_expression { "; a query has no functions or arrays" } else { "" };

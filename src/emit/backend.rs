@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::error::Result;
 use crate::lower::{Program, Target};
-use crate::options::EmitOptions;
+use crate::options::{EmitOptions, OptionSpec, Tag};
 
 pub(crate) struct Backend {
     /// The language as people write its name.
@@ -14,7 +14,7 @@ pub(crate) struct Backend {
     /// The extensions that mean it. The first is that of a file with everything in it.
     pub extensions: &'static [&'static str],
     pub target: Target,
-    /// Which of the options that only some languages have it honours.
+    /// Which of the options that only one language has are its own.
     pub own_options: &'static [&'static str],
     /// The name of the module, prefix or class, from a name that was given or from a file's stem.
     pub unit_name: fn(name: &str, is_given: bool) -> String,
@@ -26,6 +26,15 @@ pub(crate) struct Backend {
     pub compiler: [&'static str; 2],
     pub compiler_flags: Option<[&'static str; 2]>,
     pub harness: fn(&Program, &Unit, compiler: &str, folder: &Path) -> Harness,
+}
+
+impl Backend {
+    pub fn honours(&self, option: &OptionSpec) -> bool {
+        match option.has(Tag::OneLanguage) {
+            true => self.own_options.contains(&option.name),
+            false => !(option.has(Tag::NeedsFunctions) && self.target.is_one_expression),
+        }
+    }
 }
 
 /// What is being written, beyond the program.

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 
 use super::text::list;
-use crate::lower::{Array, Scalar};
+use crate::lower::{Array, Expr, Program, Scalar};
 
 pub(super) fn c_string(text: &str) -> String {
     let mut literal = String::from('"');
@@ -59,11 +59,21 @@ pub(super) fn is_packed(array: &Array) -> bool {
 
 /// The items of such an array, as lines of text to parse at start-up.
 pub(super) fn packed(array: &Array, scalar: Scalar) -> Option<String> {
-    let item = |&value: &f64| {
-        digits(if value.is_nan() && !scalar.is_float() { -scalar.largest() - 1.0 } else { value }, scalar)
-    };
-    let line = |values: &[f64]| values.iter().map(item).collect::<Vec<_>>().join(" ") + "\n";
+    let line =
+        |values: &[f64]| values.iter().map(|&value| packed_digits(value, scalar)).collect::<Vec<_>>().join(" ") + "\n";
     is_packed(array).then(|| array.values.chunks(8).map(line).collect())
+}
+
+/// A number in text that is parsed at start-up, where a missing integer has no name to go by.
+pub(super) fn packed_digits(value: f64, scalar: Scalar) -> String {
+    digits(if value.is_nan() && !scalar.is_float() { -scalar.largest() - 1.0 } else { value }, scalar)
+}
+
+/// Whether a function, or a table that is not packed, names the missing number.
+pub(super) fn names_missing_number(program: &Program) -> bool {
+    program.indexes_labels()
+        || program.has_expression(|part| matches!(part, Expr::Number(value, _) if value.is_nan()))
+        || program.arrays.iter().any(|array| !is_packed(array) && array.values.iter().any(|value| value.is_nan()))
 }
 
 /// For a language whose only float has 64 bits.

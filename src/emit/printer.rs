@@ -11,17 +11,17 @@ pub(super) struct Printer<'a, S> {
     /// The function that is being printed.
     pub routine: Routine,
     text: String,
-    depth: usize,
+    indents: usize,
 }
 
-/// Each function as text that ends in a line break, indented by `depth` levels.
+/// Each function as text that ends in a line break, indented `indents` times.
 pub(super) fn print<'f, S: Syntax>(
     syntax: &S,
     functions: impl IntoIterator<Item = &'f Function>,
-    depth: usize,
+    indents: usize,
 ) -> Vec<String> {
     let print = |function: &Function| {
-        let mut out = Printer { syntax, routine: function.routine, text: String::new(), depth };
+        let mut out = Printer { syntax, routine: function.routine, text: String::new(), indents };
         syntax.signature(&mut out, function);
         out.block(&function.body, true);
         out.close();
@@ -32,18 +32,18 @@ pub(super) fn print<'f, S: Syntax>(
 
 impl<S: Syntax> Printer<'_, S> {
     pub fn line(&mut self, line: &str) {
-        self.text.extend(std::iter::repeat_n(S::INDENT, if line.is_empty() { 0 } else { self.depth }));
+        self.text.extend(std::iter::repeat_n(S::INDENT, if line.is_empty() { 0 } else { self.indents }));
         self.text.extend([line, "\n"]);
     }
 
     /// A line after which the text is indented further.
     pub fn open(&mut self, line: &str) {
         self.line(line);
-        self.depth += 1;
+        self.indents += 1;
     }
 
     pub fn dedent(&mut self) {
-        self.depth -= 1;
+        self.indents -= 1;
     }
 
     /// A line between two blocks.
@@ -130,7 +130,7 @@ impl<S: Syntax> Printer<'_, S> {
     /// `if`, `else if` and `else`, with the conditions as text.
     pub fn chain(&mut self, arms: &[(String, &[Statement])], otherwise: &[Statement], is_tail: bool) {
         for (index, (condition, then)) in arms.iter().enumerate() {
-            self.depth -= usize::from(index > 0);
+            self.indents -= usize::from(index > 0);
             self.open(
                 &[if index == 0 { "if" } else { S::ELSE_IF }, S::CONDITION[0], condition, S::CONDITION[1]].concat(),
             );

@@ -2,7 +2,7 @@
 
 use super::allowance::{at, damaged, run};
 use super::document::Part;
-use super::draft::{Draft, Fork, Found, numbered, refusal};
+use super::draft::{Draft, Fork, Found, lists, numbered, refusal};
 use crate::error::{Result, quoted};
 use crate::model::{LabelRule, Link, Node};
 use crate::options::Number;
@@ -73,7 +73,7 @@ fn apply_loss(draft: &mut Draft, info: Part) -> Result<()> {
         "MultiClass" => draft.classify(labels()?, Link::Softmax)?,
         "MultiClassOneVsAll" => draft.classify(labels()?, Link::Sigmoid(1.0))?,
         "Poisson" | "Tweedie" => draft.scoring.link = Link::Exp,
-        _ if PLAIN.split(' ').any(|plain| plain == loss) => {}
+        _ if lists(PLAIN, loss) => {}
         _ => {
             return Err(refusal(format!("the loss {}", quoted(loss)), "train one target with one of the usual losses"));
         }

@@ -55,6 +55,11 @@ pub(super) fn numbered(count: usize) -> Result<Vec<String>> {
     Ok((0..count).map(|number| number.to_string()).collect())
 }
 
+/// Whether a list of words separated by spaces has this one.
+pub(super) fn lists(words: &str, word: &str) -> bool {
+    words.split(' ').any(|listed| listed == word)
+}
+
 /// A part of a sound model that treegen cannot give the same answers for.
 pub(super) fn refusal(part: impl std::fmt::Display, help: &str) -> Error {
     Error::data(format!("treegen cannot reproduce {}", printable(&part.to_string()))).help(help)

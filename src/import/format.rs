@@ -40,7 +40,7 @@ const UNREADABLE: &[(&[&[u8]], &str, &str)] = &[
 
 impl Format {
     /// The error for a command that needs rows.
-    pub fn is_no_table(self) -> Error {
+    pub fn error_as_table(self) -> Error {
         let needs_table = |what| Error::usage(format!("this is {what}, where a table of rows is needed"));
         match self {
             Self::Unreadable { what, help } => Error::data(format!("this is {what}")).help(help),

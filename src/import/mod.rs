@@ -46,7 +46,7 @@ pub(crate) fn model(format: Format, bytes: &[u8], name: &str, options: &ReadOpti
             pickled::read(document.root())?
         }
         Format::Packed(packing) => return model(Format::Pickle, &packed::unpack(packing, bytes)?, name, options),
-        Format::Unreadable { .. } => return Err(format.is_no_table()),
+        Format::Unreadable { .. } => return Err(format.error_as_table()),
     };
     if let Some(names) = &options.labels {
         name_labels(&mut draft, names)?;

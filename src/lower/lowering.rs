@@ -26,7 +26,7 @@ pub(super) struct Lowering<'a> {
 impl<'a> Lowering<'a> {
     pub fn new(model: &'a Model, options: &'a EmitOptions, target: &'a Target) -> Self {
         let tables = Tables::new(model);
-        let nodes: usize = model.trees().iter().map(|tree| tree.nodes().len()).sum();
+        let nodes = model.stored_node_count();
         let nests_by_default = model.only_tree().is_some() || nodes <= target.most_nested_nodes;
         let wants_nesting = options.layout.map_or(nests_by_default, |layout| layout == Layout::If);
         let is_shallow = nodes <= target.most_nested_levels || model.depth() <= target.most_nested_levels;

@@ -29,7 +29,7 @@ use crate::options::{EmitOptions, Number};
 use lowering::Lowering;
 
 /// The model that a program for `target` is made from. It gives the answers of `model` under `options`.
-pub(crate) fn prepared<'a>(model: &'a Model, options: &EmitOptions, target: &Target) -> Cow<'a, Model> {
+fn prepared<'a>(model: &'a Model, options: &EmitOptions, target: &Target) -> Cow<'a, Model> {
     let mut model = Cow::Borrowed(model);
     if let Some(missing) = options.missing.filter(|&missing| missing != model.missing) {
         model = Cow::Owned(model.into_owned().with_missing(missing));
@@ -51,7 +51,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
         ));
     }
     if model.only_tree().is_none() {
-        limits::NODES_IN_CODE.check(model.trees().iter().map(|tree| tree.nodes().len()).sum())?;
+        limits::NODES_IN_CODE.check(model.stored_node_count())?;
     }
     let model = &*prepared(model, options, target);
     let mut lowering = Lowering::new(model, options, target);
@@ -60,9 +60,9 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
     let (mut known, mut tables, mut constants): (FxHashSet<_>, _, _) =
         (wanted.iter().copied().collect(), FxHashSet::default(), FxHashSet::default());
     // A routine is written when something calls it, and a table is kept when something reads it.
-    while let Some(&routine) =
-        wanted.get(functions.iter().filter(|function| function.routine.piece().is_none()).count())
-    {
+    let mut next = 0;
+    while let Some(&routine) = wanted.get(next) {
+        next += 1;
         let written = routines::write(&mut lowering, routine)?;
         for function in [written].into_iter().chain(lowering.pieces.drain(..)) {
             function.visit_expressions(|expression| match *expression {

@@ -63,6 +63,11 @@ impl Program {
         self.has_expression(|part| matches!(part, Expr::LabelAt(_)))
     }
 
+    /// Whether a nominal field is ever turned into its label's index.
+    pub fn indexes_labels(&self) -> bool {
+        self.has_expression(|part| matches!(part, Expr::FieldIndex(..)))
+    }
+
     pub fn has_numbers(&self) -> bool {
         self.fields.iter().any(|field| !field.attribute.is_nominal())
     }

@@ -19,7 +19,7 @@ pub use builder::ModelBuilder;
 pub(crate) use counted::{CountedNode, CountedSplit, CountedTree};
 pub(crate) use counts::{Counts, Tally, amount, hundredths};
 pub(crate) use file::FORMAT;
-pub(crate) use numbers::{Numbers, ZERO_WIDTH, power_of_ten};
+pub(crate) use numbers::{Numbers, ZERO_WIDTH, label_of, power_of_ten};
 pub(crate) use origin::Origin;
 pub use predict::Prediction;
 pub(crate) use predict::{Answer, Predictor};
@@ -108,6 +108,11 @@ impl Model {
         let trees = self.only_tree().map_or(counted(self.trees.len(), "tree") + ", ", |_| String::new());
         let (nodes, leaves) = (counted(self.node_count(), "node"), counted(self.leaf_count(), "leaf"));
         format!("{trees}{nodes}, {leaves}, depth {}", self.depth())
+    }
+
+    /// The nodes that the trees really hold, where labels that share a branch count once.
+    pub(crate) fn stored_node_count(&self) -> usize {
+        self.trees.iter().map(Tree::len).sum()
     }
 
     pub(crate) fn only_tree(&self) -> Option<&Tree> {

@@ -33,6 +33,15 @@ pub(crate) fn power_of_ten(exponent: i32) -> f64 {
     if exponent < 0 { 1.0 / exact(exponent.unsigned_abs()) } else { exact(exponent.unsigned_abs()) }
 }
 
+/// The one of `count` labels that a value in a row stands for, or `None` if it is missing.
+#[inline]
+pub(crate) fn label_of(value: f64, count: usize, last_is_other: impl FnOnce() -> bool) -> Option<usize> {
+    if value >= 0.0 && value.fract() == 0.0 && value < count as f64 {
+        return Some(value as usize);
+    }
+    (!value.is_nan() && last_is_other()).then(|| count - 1)
+}
+
 impl Number {
     /// The largest value of an integer type. Its negation is the least; one below that is "missing".
     pub(crate) fn largest_integer(self) -> Option<f64> {

@@ -46,14 +46,14 @@ impl Predictor<'_> {
         if split.test.labels().is_none() {
             return split.test.branch(self.model.numbers.tested(split.feature, value));
         }
-        let labels = self.model.schema.features[split.feature].label_count();
-        if value >= 0.0 && value.fract() == 0.0 && value < labels as f64 {
-            return split.test.branch(value);
-        }
-        split
-            .test
-            .branch(labels as f64 - 1.0)
-            .filter(|_| !value.is_nan() && self.model.numbers.has_other_label(split.feature))
+        split.test.branch(self.label(split.feature, value)? as f64)
+    }
+
+    /// The label of a nominal feature that a raw value stands for, unless it is missing.
+    #[inline]
+    pub fn label(&self, feature: usize, value: f64) -> Option<usize> {
+        let count = self.model.schema.features[feature].label_count();
+        super::label_of(value, count, || self.model.numbers.has_other_label(feature))
     }
 
     /// Follows the row from `node` to a leaf, or to a test that must blend.

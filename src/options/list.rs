@@ -102,21 +102,21 @@ macro_rules! with_option_list {
                 /// The name of the Java class, the C prefix, the Go package or the macro's module (default: the file's stem).
                 name <NAME> [Unrecorded]: text(String);
                 /// The Java package.
-                package <NAME> [Unrecorded, SomeLanguages]: text(String);
+                package <NAME> [Unrecorded, OneLanguage]: text(String);
                 /// The table that the SQL query reads (default: the input's stem).
-                from <TABLE> [Unrecorded, SomeLanguages]: text(String);
+                from <TABLE> [Unrecorded, OneLanguage]: text(String);
                 /// How the SQL query quotes names and text (default: `standard`).
-                dialect <DIALECT> [SomeLanguages]: one($crate::Dialect);
+                dialect <DIALECT> [OneLanguage]: one($crate::Dialect);
                 /// What a test does with a missing value (default: `blend`).
                 missing <RULE> [EveryCommand]: one($crate::Missing);
                 /// Write the tree as nested tests, or as a packed table and a loop (default: `if`, but `table` for a large sum of trees).
-                layout <LAYOUT> [SomeLanguages]: one($crate::Layout);
+                layout <LAYOUT> [NeedsFunctions]: one($crate::Layout);
                 /// Write only the types and the deciding function, with only the features that are tested.
                 minimal: switch;
                 /// Add a function that classifies many rows at once, faster than one by one.
-                batch [SomeLanguages]: switch;
+                batch [NeedsFunctions]: switch;
                 /// Add rows that reach every leaf, or a sample of N, and a function that checks them.
-                self_test <N> [SomeLanguages]: one($crate::SelfTest);
+                self_test <N> [NeedsFunctions]: one($crate::SelfTest);
                 /// Show no notes and no progress.
                 quiet -'q' [Unrecorded, EveryCommand]: switch;
             }

@@ -27,8 +27,10 @@ pub enum Tag {
     PerFile,
     /// The header of generated code does not list it.
     Unrecorded,
-    /// Only some back ends honour it.
-    SomeLanguages,
+    /// Only one back end honours it.
+    OneLanguage,
+    /// It is about functions and arrays, which a query lacks.
+    NeedsFunctions,
     /// Although it is about the output, it also matters to commands that write no code.
     EveryCommand,
     /// It names what the file of another library's model does not.

@@ -10,6 +10,7 @@ use super::raw::{RawColumn, RawTable, Values};
 use super::stand_ins::{self, loosely};
 use crate::data::{Attribute, Column, Kind, NO_CLASS, Notation, Schema, Table};
 use crate::error::{Error, Result, counted, listed, quoted};
+use crate::model::label_of;
 use crate::options::ReadOptions;
 
 /// What a second file must supply.
@@ -198,13 +199,9 @@ fn values(
         }
         (Kind::Nominal { labels }, _) if has_other_label => {
             let help = "the model knows this column's categories only by their codes, so give those";
-            let (codes, other) =
-                (converter.numbers(column).map_err(|error| error.help(help))?, labels.len() as f64 - 1.0);
-            let is_listed = |code: f64| code.is_nan() || (0.0..other).contains(&code) && code.fract() == 0.0;
-            return Ok((
-                codes.map(converter.table.row_count(), |code| if is_listed(code) { code } else { other }),
-                None,
-            ));
+            let codes = converter.numbers(column).map_err(|error| error.help(help))?;
+            let label = |code| label_of(code, labels.len(), || true).map_or(f64::NAN, |label| label as f64);
+            return Ok((codes.map(converter.table.row_count(), label), None));
         }
         (Kind::Date { format }, _) => return Ok((converter.dates(column, format)?, None)),
         (kind, Values::Typed(declared, values)) if kind == declared => {

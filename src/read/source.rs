@@ -36,7 +36,7 @@ impl Source {
     fn decode(path: String, bytes: Vec<u8>, options: &ReadOptions) -> Result<Self> {
         let skipped = SkippedLines::new(&options.skip_lines)?;
         if let Some(format) = Format::of(&bytes) {
-            return Err(format.is_no_table());
+            return Err(format.error_as_table());
         }
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             let (text, sheet) = read_sheet(&bytes, options.sheet.as_deref(), &skipped)?;

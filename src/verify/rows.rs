@@ -104,18 +104,10 @@ impl<'a> CheckedRows<'a> {
 
     /// What `from_row` would store.
     fn as_field(&self, program: &Program, feature: usize, value: f64) -> f64 {
-        match self.model.schema.features[feature].labels().map(|labels| labels.len() as f64) {
-            Some(count) if !value.is_nan() && self.model.numbers.has_other_label(feature) => {
-                if (0.0..count).contains(&value) && value.fract() == 0.0 { value } else { count - 1.0 }
-            }
+        match self.model.schema.features[feature].labels() {
+            // A query has no fields, and takes the value as it stands.
             Some(_) if program.cases.is_some() => value,
-            Some(count) => {
-                if (0.0..count).contains(&value) && value.fract() == 0.0 {
-                    value
-                } else {
-                    count
-                }
-            }
+            Some(labels) => self.model.predictor().label(feature, value).unwrap_or(labels.len()) as f64,
             None if program.number.is_float() => value,
             None if value.is_nan() => -program.number.largest() - 1.0,
             None => self.model.numbers.stored(feature, value),

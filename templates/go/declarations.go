@@ -73,7 +73,7 @@ func placeOf(texts []string, text string) (at int) {
 	return at
 }
 {% endif %}
-{%- if go.indexes_labels() %}
+{%- if program.indexes_labels() %}
 func labelIndex(label, count int) {{ go.number_type() }} {
 	if uint(label) < uint(count) {
 		return {{ go.number_type() }}(label)

@@ -49,7 +49,7 @@ function known(labels, label, other = null) {
   return labels.has(String(label)) ? String(label) : other;
 }
 {% endif %}
-{%- if js.indexes_labels() %}
+{%- if program.indexes_labels() %}
 /**
  * The index of such a label, or NaN.
  * @param {Map<string, number>} labels

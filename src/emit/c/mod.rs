@@ -29,7 +29,7 @@ pub(super) const BACKEND: Backend = Backend {
         has_prefetch: true,
         ..Target::COMPILED
     },
-    own_options: &["layout", "batch", "self_test"],
+    own_options: &[],
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
@@ -183,8 +183,7 @@ impl<'a> C<'a> {
     }
 
     fn feature_names(&self) -> String {
-        literals::strings(self.program.fields.iter().map(|field| field.attribute.name()), "", literals::c_string)
-            .replace('\n', " \\\n")
+        literals::strings(self.program.feature_names(), "", literals::c_string).replace('\n', " \\\n")
     }
 
     fn doc(&self, function: &Function) -> String {

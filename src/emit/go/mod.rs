@@ -21,7 +21,7 @@ pub(super) const BACKEND: Backend = Backend {
     title: "Go",
     extensions: &["go"],
     target: Target { most_nested_nodes: 20_000, ..Target::COMPILED },
-    own_options: &["layout", "batch", "self_test"],
+    own_options: &[],
     unit_name: package_name,
     names_file_after_unit: false,
     write,
@@ -89,10 +89,6 @@ impl<'a> Go<'a> {
         self.number(f64::NAN, self.program.number).text
     }
 
-    fn indexes_labels(&self) -> bool {
-        self.program.has_expression(|part| matches!(part, Expr::FieldIndex(..)))
-    }
-
     fn counts_truths(&self) -> bool {
         self.program.has_expression(|part| {
             matches!(part, Expr::OneIfAbove(_)) || matches!(part, Expr::Cast(from, _) if from.scalar() == Scalar::Bool)
@@ -138,16 +134,9 @@ fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
     let go = Go::new(program);
     let declarations = Declarations { go: &go, program, functions: print(&go, &program.functions, 0) }.to_string();
     // An import that nothing uses is an error.
-    let is_nan = |part: &Expr| {
-        matches!(part, Expr::Number(value, _) if value.is_nan())
-            || matches!(part, Expr::IsMissing(_) | Expr::FieldIndex(..))
-    };
     let has_nan = (program.has_numbers() && !program.is_minimal)
-        || program.has_expression(is_nan)
-        || program
-            .arrays
-            .iter()
-            .any(|array| !literals::is_packed(array) && array.values.iter().any(|value| value.is_nan()));
+        || literals::names_missing_number(program)
+        || program.has_expression(|part| matches!(part, Expr::IsMissing(_)));
     let tests_a_double = program.has(Routine::Index) || program.has(Routine::Rounded);
     let uses_math = (program.number.is_float() && has_nan)
         || tests_a_double

@@ -36,7 +36,7 @@ pub(super) const BACKEND: Backend = Backend {
         most_assignments: 250,
         ..Target::COMPILED
     },
-    own_options: &["package", "layout", "batch", "self_test"],
+    own_options: &["package"],
     unit_name: class_name,
     names_file_after_unit: true,
     write,

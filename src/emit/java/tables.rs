@@ -34,12 +34,13 @@ impl Fields {
                 format!("{0}.parse{1}", boxed_name(scalar), boxed_name(scalar).replace("Integer", "Int")),
             )
         };
-        let names = || program.fields.iter().map(|field| field.attribute.name());
+        let names = program.feature_names();
         let feature_names = if program.fields.len() <= MOST_LITERAL_ITEMS {
             // Unlike an array, a call takes no comma after its last item.
-            literals::strings(names(), "        ", literals::java_string).trim_end().trim_end_matches(',').to_owned()
+            literals::strings(names, "        ", literals::java_string).trim_end().trim_end_matches(',').to_owned()
         } else {
-            let lines: Vec<_> = names().map(|name| literals::java_string(&(name.replace('\n', " ") + "\n"))).collect();
+            let lines: Vec<_> =
+                names.iter().map(|name| literals::java_string(&(name.replace('\n', " ") + "\n"))).collect();
             format!("String.join(\"\",{}).split(\"\\n\")", concatenated(&lines, 100))
         };
         Self {
@@ -76,11 +77,8 @@ fn concatenated(literals: &[String], per_string: usize) -> String {
 fn field(java: &Java, array: &Array, is_packed: bool) -> String {
     let (item_type, scalar) = (item_type(array, is_packed), array.stored_as);
     let value = if is_packed {
-        let word = |&value: &f64| {
-            literals::digits(if value.is_nan() && !scalar.is_float() { -scalar.largest() - 1.0 } else { value }, scalar)
-        };
         let mut lines = vec![String::new()];
-        for word in array.values.iter().map(word) {
+        for word in array.values.iter().map(|&value| literals::packed_digits(value, scalar)) {
             lines.extend(lines.last().filter(|line| line.len() + word.len() > 96).map(|_| String::new()));
             lines.last_mut().into_iter().for_each(|line| line.extend([&word, " "]));
         }

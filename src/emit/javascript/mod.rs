@@ -11,14 +11,14 @@ use super::printer::print;
 use super::syntax::Syntax;
 use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::error::Result;
-use crate::lower::{Array, Expr, Program, Routine, Scalar, Target};
+use crate::lower::{Array, Program, Routine, Scalar, Target};
 use syntax::jsdoc;
 
 pub(super) const BACKEND: Backend = Backend {
     title: "JavaScript",
     extensions: &["js", "mjs"],
     target: Target { most_nested_levels: 50_000, most_nested_nodes: 20_000, ..Target::INTERPRETED },
-    own_options: &["layout", "batch", "self_test"],
+    own_options: &[],
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
@@ -57,10 +57,6 @@ impl<'a> JavaScript<'a> {
     fn lookup(&self, field: &str, feature: usize) -> String {
         let other = if self.program.fields[feature].has_other_label { ", \"other\"" } else { "" };
         format!("{}_INDEX, {field}{other}", self.prefixes[feature])
-    }
-
-    fn indexes_labels(&self) -> bool {
-        self.program.has_expression(|part| matches!(part, Expr::FieldIndex(..)))
     }
 
     fn table(&self, array: &Array) -> String {

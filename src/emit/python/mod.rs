@@ -10,7 +10,7 @@ use super::printer::print;
 use super::syntax::Syntax;
 use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::error::Result;
-use crate::lower::{Array, Expr, FunctionSize, Program, Routine, Scalar, Target};
+use crate::lower::{Array, FunctionSize, Program, Routine, Scalar, Target};
 use syntax::{docstring, scalar_name};
 
 pub(super) const BACKEND: Backend = Backend {
@@ -24,7 +24,7 @@ pub(super) const BACKEND: Backend = Backend {
         most_nested_nodes: 100_000,
         ..Target::INTERPRETED
     },
-    own_options: &["layout", "batch", "self_test"],
+    own_options: &[],
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
@@ -90,14 +90,7 @@ fn imports(python: &Python, program: &Program, functions: &[String]) -> Vec<Stri
             .iter()
             .any(|function| function.lines().any(|line| !line.contains("\"\"\"") && line.contains(use_of_it)))
     };
-    let has_nan = program.has_numbers()
-        || program.has_expression(|part| {
-            matches!(part, Expr::FieldIndex(..)) || matches!(part, Expr::Number(value, _) if value.is_nan())
-        })
-        || program
-            .arrays
-            .iter()
-            .any(|array| !literals::is_packed(array) && array.values.iter().any(|value| value.is_nan()));
+    let has_nan = program.has_numbers() || literals::names_missing_number(program);
     let modules: [(&str, &[(&str, bool)]); 5] = [
         ("array", &[("array", is_used(" array(\"f\""))]),
         (

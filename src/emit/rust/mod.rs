@@ -24,7 +24,7 @@ pub(super) const BACKEND: Backend = Backend {
     title: "Rust",
     extensions: &["rs"],
     target: Target { has_exp: false, ..Target::COMPILED },
-    own_options: &["layout", "batch", "self_test"],
+    own_options: &[],
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,

@@ -5,7 +5,7 @@ mod section;
 mod tree;
 
 use super::allowance::{Allowance, damaged};
-use super::draft::{Draft, refusal};
+use super::draft::{Draft, lists, refusal};
 use super::wrapper::Wrapper;
 use crate::error::{Result, quoted};
 use crate::model::{LabelRule, Link};
@@ -62,7 +62,7 @@ fn apply_objective(draft: &mut Draft, header: &Section, per_round: usize, wrappe
         "multiclass" => Link::Softmax,
         "cross_entropy_lambda" => Link::Softplus,
         "poisson" | "gamma" | "tweedie" => Link::Exp,
-        _ if !PLAIN.split(' ').any(|plain| plain == name) => {
+        _ if !lists(PLAIN, name) => {
             return Err(refusal(format!("the objective {}", quoted(name)), "train with one of the usual objectives"));
         }
         _ if words.contains(&"sqrt") => Link::SignedSquare,

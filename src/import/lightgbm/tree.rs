@@ -3,7 +3,7 @@
 use super::section::Section;
 use crate::error::{Result, quoted};
 use crate::import::allowance::{as_index, at, damaged, run};
-use crate::import::draft::{Draft, Fork, Found, refusal, set_bits};
+use crate::import::draft::{Draft, Fork, Found, lists, refusal, set_bits};
 use crate::model::{Node, ZERO_WIDTH};
 
 const KEYS: &str = "num_leaves num_cat split_feature split_gain threshold decision_type left_child right_child \
@@ -31,7 +31,7 @@ impl Tree {
         if section.words("is_linear").any(|flag| flag != "0") {
             return Err(refusal("linear leaves", "train with `linear_tree=False`"));
         }
-        if let Some(key) = section.0.keys().filter(|key| !KEYS.split(' ').any(|known| known == **key)).min() {
+        if let Some(key) = section.0.keys().filter(|key| !lists(KEYS, key)).min() {
             return Err(refusal(
                 format!("the field {}, which is from a newer LightGBM", quoted(key)),
                 "update treegen",

@@ -5,7 +5,7 @@ mod objective;
 
 use super::allowance::{Allowance, as_index, at, damaged, run};
 use super::document::{Document, Part};
-use super::draft::{Draft, Fork, Found, refusal};
+use super::draft::{Draft, Fork, Found, lists, refusal};
 use super::wrapper::Wrapper;
 use crate::error::{Result, quoted};
 use crate::model::Node;
@@ -20,7 +20,7 @@ const TREE_KEYS: &str = "id tree_param left_children right_children parents spli
 
 /// A field that no known version writes might change the answers.
 fn check_keys(part: Part, known: &str) -> Result<()> {
-    match part.entries()?.find(|(key, _)| !known.split(' ').any(|known| known == *key)) {
+    match part.entries()?.find(|(key, _)| !lists(known, key)) {
         Some((key, _)) => Err(refusal(
             format!("the field {}, which is from a newer XGBoost", quoted(key)),
             "update treegen, or save the model with XGBoost 3.4",

@@ -4,7 +4,7 @@ use super::single;
 use crate::error::{Result, quoted};
 use crate::import::allowance::damaged;
 use crate::import::document::Part;
-use crate::import::draft::{Draft, numbered, refusal};
+use crate::import::draft::{Draft, lists, numbered, refusal};
 use crate::model::{LabelRule, Link};
 
 const PLAIN: &str = "reg:squarederror reg:linear reg:squaredlogerror reg:pseudohubererror reg:absoluteerror \
@@ -21,7 +21,7 @@ pub(super) fn apply(draft: &mut Draft, learner: Part, is_classifier: Option<bool
         "binary:hinge" => Link::Step,
         "multi:softprob" | "multi:softmax" => Link::Softmax,
         "count:poisson" | "reg:gamma" | "reg:tweedie" | "survival:cox" | "survival:aft" => Link::Exp,
-        _ if PLAIN.split(' ').any(|plain| plain == name) => Link::Identity,
+        _ if lists(PLAIN, name) => Link::Identity,
         _ => return Err(refusal(format!("the objective {}", quoted(name)), "train with one of the usual objectives")),
     };
     let has_two_labels = is_classifier.unwrap_or(matches!(name, "binary:logistic" | "binary:hinge"));
