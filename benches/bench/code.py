@@ -71,7 +71,7 @@ def predict_command(path: Path, folder: Path) -> list[str]:
 def run(setting: Setting) -> None:
     letter, numeric, folder = setting.letter(), setting.numeric(), setting.folder
     rows = [in_c(path, leaves, folder) for path, leaves in [(letter, 50), (letter, 1226), (numeric, 6500)]]
-    print_table(["C, ns a row", "classify", "classify_batch", "emlearn", "m2cgen", "tl2cgen"], rows)
+    print_table(["C, ns per row", "classify", "classify_batch", "emlearn", "m2cgen", "tl2cgen"], rows)
     rows = [in_java(path, min_leaf, folder) for path, min_leaf in [(letter, 200), (letter, 2), (numeric, 2)]]
-    print_table(["Java, ns a row", "classify", "classifyBatch", "classify(Object[])", "Weka's toSource"], rows)
+    print_table(["Java, ns per row", "classify", "classifyBatch", "classify(Object[])", "Weka's toSource"], rows)
     print_table(["treegen predict, file to file", "Rows", "Seconds"], [predict_command(numeric, folder)])

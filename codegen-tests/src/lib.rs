@@ -50,10 +50,11 @@ pub fn verifiers() -> impl Iterator<Item = (Lang, Verifier)> {
 
 /// Checks a model's code in every language against it.
 pub fn check_model(model: &Model, flags: &str, tables: &[&Table]) {
+    let names: Vec<_> = model.schema().features().iter().map(|feature| feature.name().to_ascii_lowercase()).collect();
+    let sql_may_refuse = names.iter().enumerate().any(|(index, name)| name.is_empty() || names[..index].contains(name));
     for (lang, verifier) in verifiers() {
         if let Err(error) = verifier.verify(model, &options_for(lang, flags), tables) {
-            // Its names ignore letter case, and none may be empty.
-            let is_fair = lang == Lang::Sql && error.message().starts_with("SQL cannot");
+            let is_fair = lang == Lang::Sql && sql_may_refuse && error.message().starts_with("SQL cannot");
             assert!(is_fair, "{lang} with `{flags}`: {error}");
         }
     }

@@ -28,6 +28,14 @@ fn awkward_names_as_features_labels_and_classes() {
 }
 
 #[test]
+fn the_awkward_names_that_sql_can_tell_apart() {
+    let mut seen = std::collections::HashSet::from([String::new()]);
+    let names: Vec<_> = AWKWARD.iter().copied().filter(|name| seen.insert(name.to_ascii_lowercase())).collect();
+    let shape = Shape { rows: 200, names: &names, labels: AWKWARD, classes: AWKWARD, noise: 0.9, ..Shape::default() };
+    check(&shape.table(5), "algorithm=random missing=heaviest");
+}
+
+#[test]
 fn the_output_passes_each_languages_other_tools() {
     let table =
         Shape { names: AWKWARD, labels: &AWKWARD[40..], classes: AWKWARD, missing: 0.0, ..Shape::default() }.table(2);

@@ -24,9 +24,7 @@ const PICKLE_IT: &str = "save the model itself with `joblib.dump(model, \"model.
 
 /// How each starts, what it is, and what to do.
 const UNREADABLE: &[(&[&[u8]], &str, &str)] = &[
-    (&[b"binf", b"CONFIG-offset:"], "XGBoost's old binary format", SAVE_XGBOOST),
     (&[b"booster[0]:"], "XGBoost's `dump_model` output, which lacks the base score", SAVE_XGBOOST),
-    (&[b"CBM1"], "CatBoost's binary format", "save it with `save_model(\"model.json\", format=\"json\")`"),
     (&[b"\xac\xed\0\x05"], "a serialised Java object, such as a Weka model", TRAIN_HERE),
     (
         &[b"=== Run information", b"=== Classifier model", b"J48 pruned tree", b"J48 unpruned tree"],
@@ -36,6 +34,12 @@ const UNREADABLE: &[(&[&[u8]], &str, &str)] = &[
     (&[b"|--- "], "scikit-learn's `export_text` output, whose numbers are rounded", PICKLE_IT),
     (&[b"digraph Tree {"], "a Graphviz picture of a tree, whose numbers are rounded", PICKLE_IT),
     (&[b"ccopy_reg\n"], "a pickle of protocol 0 or 1", "save it again with the default protocol"),
+];
+
+/// The same for files that hold zero bytes. A table's first name could start as they do.
+const UNREADABLE_BINARY: &[(&[&[u8]], &str, &str)] = &[
+    (&[b"binf", b"CONFIG-offset:"], "XGBoost's old binary format", SAVE_XGBOOST),
+    (&[b"CBM1"], "CatBoost's binary format", "save it with `save_model(\"model.json\", format=\"json\")`"),
 ];
 
 impl Format {
@@ -66,7 +70,7 @@ impl Format {
             // The first field is the version, a small number.
             [0x08, 1..=30, 0x12..=0x42, ..] => return Some(Self::Onnx),
             _ if in_object.is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\"")) => {
-                let is_own = memchr::memmem::find(head, crate::model::FORMAT.as_bytes()).is_some();
+                let is_own = memchr::memmem::find(text, crate::model::FORMAT.as_bytes()).is_some();
                 return (!is_own).then_some(Self::Json);
             }
             _ if lines.next() == Some(b"tree") && lines.next().is_some_and(|line| line.starts_with(b"version=")) => {
@@ -77,7 +81,9 @@ impl Format {
         // Weka's command line prints its options first.
         let is_from_weka = head.starts_with(b"Options: ") && memchr::memmem::find(head, b"\n=== ").is_some();
         let head = if is_from_weka { b"=== Classifier model" } else { head };
-        let unreadable = UNREADABLE.iter().find(|(starts, ..)| starts.iter().any(|start| head.starts_with(start)));
+        let binary = if head.contains(&0) { UNREADABLE_BINARY } else { &[] };
+        let unreadable =
+            UNREADABLE.iter().chain(binary).find(|(starts, ..)| starts.iter().any(|start| head.starts_with(start)));
         unreadable
             .map(|&(_, what, help)| Self::Unreadable { what, help })
             .or_else(|| packed::packing(bytes).map(Self::Packed))

@@ -151,8 +151,11 @@ fn a_pickle_runs_nothing() {
 }
 
 #[test]
-fn a_table_that_starts_like_zlib_is_a_table() {
-    assert!(run_in(folder(&[("t.csv", "x^2,c\n1,a\n1,a\n4,b\n4,b\n")]), "show t.csv").ok().starts_with("x^2 <= 1"));
+fn a_table_that_starts_like_a_model_is_a_table() {
+    for name in ["x^2", "binfill", "CBM1", "BZh9", "tree"] {
+        let shown = run_in(folder(&[("t.csv", &format!("{name},c\n1,a\n1,a\n4,b\n4,b\n"))]), "show t.csv").ok();
+        assert!(shown.starts_with(&format!("{name} <= 1")), "{shown}");
+    }
 }
 
 #[test]

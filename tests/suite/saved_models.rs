@@ -45,6 +45,14 @@ fn damage_to_version_1_is_refused() {
 }
 
 #[test]
+fn a_saved_model_opens_with_its_keys_in_any_order() {
+    let format = "\"format\": \"treegen-model\"";
+    let (rest, _) = VERSION_1.rsplit_once('}').unwrap();
+    let last = format!("{},{}{format}}}", rest.replace(&format!("{format},"), ""), "\n".repeat(5000));
+    assert_eq!(run_in(folder(&[("model.json", &last)]), "train model.json").ok(), VERSION_2);
+}
+
+#[test]
 fn a_saved_model_gives_the_code_of_its_table() {
     let dir = folder(&[]);
     run_in(&dir, "train examples/iris.arff -C 0.1 -A --number f32 --missing heaviest -o iris.json").ok();

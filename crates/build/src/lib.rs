@@ -1,4 +1,4 @@
-//! Learns decision trees in `build.rs`, and writes them as Rust, C or Java.
+//! Compiles tables and tree models into source code, in `build.rs`.
 //!
 //! ```no_run
 //! // build.rs
@@ -111,10 +111,11 @@ impl Builder {
             .map_err(|error| Error::data(format!("cannot create {}: {error}", out_dir.display())))?;
         for (table, shown) in tables.iter().zip(&self.tables) {
             let input = Input::open_for_use(table, &options, &|_| {})?;
-            for note in input.notes().iter().cloned().chain(input.code_note()).filter(|_| !options.is_quiet()) {
+            let path = out_dir.join(self.output.clone().unwrap_or_else(|| options.default_file(input.stem()).into()));
+            let code_notes = input.code_notes(options.lang_for(&path));
+            for note in input.notes().iter().chain(&code_notes).filter(|_| !options.is_quiet()) {
                 tell_cargo("warning", &format!("{}: {note}", shown.display()));
             }
-            let path = out_dir.join(self.output.clone().unwrap_or_else(|| options.default_file(input.stem()).into()));
             claim(&path, table)?;
             let mut files = input.emit_files(&options, path)?;
             files.retain(|file| !file.is_up_to_date());

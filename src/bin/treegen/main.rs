@@ -31,7 +31,7 @@ Examples:
   treegen show data.csv
   treegen eval data.csv";
 
-/// Learns a decision tree from a table and compiles it into standalone Rust, C or Java.
+/// Compiles a decision tree into standalone source code. It learns one from a table, or reads another library's model.
 #[derive(Parser)]
 #[command(name = "treegen", version, after_help = EXAMPLES, max_term_width = 110)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, arg_required_else_help = true)]
