@@ -20,10 +20,6 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use treegen::ErrorKind;
 
-/// Trees and programs are many small allocations, for which this is faster than the system's.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const EXAMPLES: &str = "\
 Examples:
   treegen --lang rust iris.arff > rule.rs
