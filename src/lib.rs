@@ -32,6 +32,7 @@
 
 mod api;
 mod data;
+mod describe;
 mod emit;
 mod error;
 mod eval;
@@ -48,14 +49,14 @@ mod view;
 pub use api::{Input, OutputFile, Trainer};
 pub use data::{Attribute, Schema, Survey, Table, TableBuilder};
 pub use error::{Error, ErrorKind, Result};
-pub use eval::{ClassScores, Protocol, Scores, ValueScores};
+pub use eval::{ClassScores, Performance, Protocol, Scores, StricterScore, ValueScores};
 pub use learn::{FeatureGain, Gains};
 pub use model::{IfMissing, LabelRule, Leaf, Link, Model, ModelBuilder, Node, NodeId, Prediction, Split, Test, Tree};
 pub use options::{
     Algorithm, Criterion, DecimalMark, Dialect, Lang, Layout, Missing, Number, Options, Prune, Search, SelfTest,
 };
 pub use verify::{Verified, Verifier};
-pub use view::{PredictionFormat, TreeFormat};
+pub use view::{PredictionFormat, Predictions, TreeFormat};
 
 /// What the command, the macro and the build helper are built on. It may change in any release.
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! Every learner, number type, layout and rule for missing values, in every language.
 
-use codegen_tests::tables::{Shape, arff, example};
+use codegen_tests::tables::{AWKWARD, Shape, arff, example};
 use codegen_tests::{check, options_for};
 use treegen::{Lang, TreeFormat};
 
@@ -88,5 +88,22 @@ fn the_minimal_file_is_short() {
     }
     for flags in ["minimal", "minimal layout=table number=i16", "minimal number=f32 missing=heaviest"] {
         check(&Shape::default().table(6), flags);
+    }
+}
+
+#[test]
+fn explain_gives_the_rule_of_each_leaf() {
+    let names = &AWKWARD[..12];
+    let table =
+        Shape { names, labels: &["\"a\"", "b\\", "温 ??/", "*/ isnan("], rows: 600, ..Shape::default() }.table(7);
+    for flags in ["explain unpruned", "explain algorithm=cart number=i16 missing=heaviest layout=table minimal"] {
+        check(&table, flags);
+    }
+    let (model, options) = (check(&example("ball.arff"), "explain"), options_for(Lang::C, "explain name=rule"));
+    let changed = model.emit(&options).unwrap().replace("if rubber = No", "if rubber = no");
+    if let Some(verifier) = codegen_tests::strict(Lang::C) {
+        assert!(
+            verifier.verify_source(&model, &options, &[], &changed).unwrap_err().message().contains("the code says")
+        );
     }
 }

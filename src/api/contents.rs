@@ -31,6 +31,8 @@ impl Contents {
             let name = Path::new(&path).file_name().unwrap_or_default().to_string_lossy();
             check_options(options, |spec| spec.has(Tag::Import))
                 .and_then(|()| import::model(format, &file.bytes, &name, &options.read))
+        } else if options.read.like.is_some() {
+            return Ok(Self::Table(Box::new(Table::of_file(file, options)?)));
         } else {
             let source = Source::new(file, &options.read)?;
             if !source.is_json() {

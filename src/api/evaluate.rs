@@ -6,7 +6,7 @@ use super::Trainer;
 use super::load::second_file;
 use crate::data::Table;
 use crate::error::{Error, Result};
-use crate::eval::{self, Evaluator, Protocol, Scores, ValueScores};
+use crate::eval::{self, Evaluator, Performance, Protocol, Scores, ValueScores};
 use crate::model::Model;
 use crate::options::{Missing, Options};
 use crate::read::Wanted;
@@ -14,12 +14,17 @@ use crate::read::Wanted;
 impl Trainer<'_> {
     /// Reads rows for [`Protocol::Test`], as [`Model::read_labelled_rows`] does but with every feature.
     pub fn read_test_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        second_file(path.as_ref(), options, &Wanted::like(self.table))
+        second_file(path.as_ref(), options, &Wanted::all_of(&self.table.schema, &self.table.notation))
     }
 
     /// Scores what generated code with these options would answer for rows that it has not seen.
     pub fn evaluate(&self, protocol: &Protocol) -> Result<Scores> {
-        self.evaluator(protocol).scores(&self.learner, self.progress)
+        labels_only(self.performance(protocol)?)
+    }
+
+    /// The same for a table of labels or of values.
+    pub fn performance(&self, protocol: &Protocol) -> Result<Performance> {
+        self.evaluator(protocol).performance(&self.learner, self.progress)
     }
 
     pub(super) fn evaluator<'a>(&'a self, protocol: &'a Protocol) -> Evaluator<'a> {
@@ -38,17 +43,28 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn score(&self, table: &Table) -> Result<Scores> {
-        if self.predicts_value() {
-            return Err(Error::usage("the model predicts a value, not a label").help("call `score_values`"));
-        }
-        eval::score(self, table)
+        labels_only(self.performance(table)?)
     }
 
     /// The same for a model of a value.
     pub fn score_values(&self, table: &Table) -> Result<ValueScores> {
-        if !self.predicts_value() {
-            return Err(Error::usage("the model predicts a label, not a value").help("call `score`"));
+        match self.performance(table)? {
+            Performance::Values(scores) => Ok(*scores),
+            Performance::Labels(_) => Err(Error::usage("the model predicts a label, not a value").help("call `score`")),
         }
-        ValueScores::of(self, table)
+    }
+
+    /// The same for either kind of model.
+    pub fn performance(&self, table: &Table) -> Result<Performance> {
+        eval::score(self, table)
+    }
+}
+
+fn labels_only(performance: Performance) -> Result<Scores> {
+    match performance {
+        Performance::Labels(scores) => Ok(*scores),
+        Performance::Values(_) => {
+            Err(Error::usage("the model predicts a value, not a label").help("call `performance`"))
+        }
     }
 }

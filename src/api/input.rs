@@ -65,7 +65,8 @@ impl Input {
             Contents::Table(table) => *table,
         };
         let trainer = Trainer::new(&table, options)?.on_progress(listener);
-        let (model, notes) = (fit(&trainer)?, trainer.notes().to_vec());
+        let model = fit(&trainer)?;
+        let notes = [trainer.notes(), &model.cautions(&table)?].concat();
         Ok(Self { model, table: Some(table), stem, notes })
     }
 
@@ -84,7 +85,7 @@ impl Input {
         &self.stem
     }
 
-    /// What the user should know about the reading.
+    /// What the user should know about the reading, and any of [`Model::cautions`].
     pub fn notes(&self) -> &[String] {
         &self.notes
     }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use super::Contents;
 use crate::data::{Survey, Table};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::Model;
-use crate::options::{Options, ReadOptions};
+use crate::options::Options;
 use crate::read::{self, File, Source, Wanted};
 
 impl Table {
@@ -17,7 +18,7 @@ impl Table {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        read::table(&Source::open(path.as_ref(), &options.read)?, &options.read)
+        Self::of_file(File::open(path.as_ref())?, options)
     }
 
     /// Reads the contents of such a file. Messages call it `name`.
@@ -28,13 +29,29 @@ impl Table {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn parse(name: &str, bytes: &[u8], options: &Options) -> Result<Self> {
-        read::table(&Source::new(File::new(name, bytes.to_vec())?, &options.read)?, &options.read)
+        Self::of_file(File::new(name, bytes.to_vec())?, options)
+    }
+
+    pub(super) fn of_file(file: File, options: &Options) -> Result<Self> {
+        let Some(path) = &options.read.like else {
+            return read::table(&Source::new(file, &options.read)?, &options.read);
+        };
+        let Contents::Model(earlier) = Contents::read(path, &Options::new())? else {
+            return Err(Error::usage("`--like` takes a model, and this is a table")
+                .help("save one with `treegen train`")
+                .in_file(&path.to_string_lossy()));
+        };
+        let options = earlier.notation.completing(&options.read);
+        read::table_like(&Source::new(file, &options)?, &options, &earlier)
     }
 }
 
 impl Survey {
     /// Reads a file as [`Table::read`] does. A column that cannot be read is described, and is no error.
     pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        if options.read.like.is_some() {
+            return Table::read(path, options).map(|table| Self::of_table(&table));
+        }
         read::survey(&Source::open(path.as_ref(), &options.read)?, &options.read)
     }
 }
@@ -56,6 +73,11 @@ impl Model {
         second_file(path.as_ref(), options, &self.wanted(false))
     }
 
+    /// Like [`Model::read_rows`], and [`Model::predictions`] of the rows start with a copy of these columns.
+    pub fn read_rows_keeping(&self, path: impl AsRef<Path>, options: &Options, columns: &[String]) -> Result<Table> {
+        second_file(path.as_ref(), options, &Wanted { kept: columns, ..self.wanted(false) })
+    }
+
     /// Like [`Model::read_rows`], but each row's class or value is needed too, to [score](Model::score) on.
     pub fn read_labelled_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
         second_file(path.as_ref(), options, &self.wanted(true))
@@ -63,24 +85,15 @@ impl Model {
 
     fn wanted(&self, class: bool) -> Wanted<'_> {
         Wanted {
-            schema: &self.schema,
-            notation: &self.notation,
             with_other_label: &self.numbers.last_label_is_other,
             features: self.tested_features(),
             class,
-            is_for_learning: false,
+            ..Wanted::all_of(&self.schema, &self.notation)
         }
     }
 }
 
 pub(super) fn second_file(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {
-    let notation = wanted.notation;
-    let options = ReadOptions {
-        na: notation.na.clone(),
-        only_na: notation.only_na,
-        merge_case: notation.merge_case,
-        encoding: options.read.encoding.clone().or_else(|| notation.encoding.clone()),
-        ..options.read.clone()
-    };
+    let options = wanted.notation.completing(&options.read);
     read::rows(&Source::open(path, &options)?, &options, wanted)
 }

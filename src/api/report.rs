@@ -3,11 +3,11 @@
 use super::Trainer;
 use crate::data::Table;
 use crate::emit::backend;
-use crate::error::Result;
+use crate::error::{Result, shell_word};
 use crate::eval::Protocol;
 use crate::model::Model;
-use crate::options::{Lang, Options};
-use crate::view::{Performance, Report};
+use crate::options::{Algorithm, Lang, Options, Prune, Stage, Tag};
+use crate::view::Report;
 
 /// Longer code would make the page slow to open, and nobody reads it there.
 const MOST_NODES_WITH_CODE: usize = 30_000;
@@ -35,27 +35,36 @@ impl Trainer<'_> {
     /// ```
     pub fn report(&self, protocol: &Protocol, compare_budgets: bool) -> Result<String> {
         let (evaluator, progress) = (self.evaluator(protocol), self.progress.part(1 + usize::from(compare_budgets)));
-        let scores = evaluator.scores(&self.learner, progress.part(2))?;
-        let model = self.fit_with(progress.part(4))?;
+        let performance = evaluator.performance(&self.learner, progress.part(2))?;
+        let model = self.fit_with(progress.part(8))?;
+        let smaller = evaluator.smaller_tree(&self.learner, &model, performance.merit(), progress.part(4))?;
         let report = Report {
             model: &model,
-            performance: Performance::Labels(Box::new(scores)),
+            performance,
+            notes: self.notes(),
+            smaller: smaller.map(|tree| (self.command_for_smaller_tree(&model, tree.leaves), tree)),
             // A table can be large enough to score and still leave one side of a single split empty.
-            growth: evaluator.growth(&self.learner, progress.part(4)).ok(),
+            growth: evaluator.growth(&self.learner, progress.part(8)).ok(),
             budgets: compare_budgets.then(|| evaluator.budget_curves(&self.learner, progress)).transpose()?,
             code: code(&model, self.options),
         };
         Ok(report.html())
+    }
+
+    fn command_for_smaller_tree(&self, model: &Model, leaves: usize) -> String {
+        let shared = self.options.keeping(|spec| spec.stage == Stage::Read || spec.has(Tag::EveryLearner));
+        let options = shared.algorithm(Algorithm::Cart).prune(Prune::None).max_leaves(leaves as u32);
+        let flags = options.flags(&[Stage::Read, Stage::Learn, Stage::Emit]).join(" ");
+        let folder = if model.origin.table.starts_with('-') { "./" } else { "" };
+        format!("treegen {} {flags}", shell_word(&format!("{folder}{}", model.origin.table)))
     }
 }
 
 impl Model {
     /// A report on this very model, scored on rows from [`Model::read_labelled_rows`].
     pub fn report(&self, test: &Table, options: &Options) -> Result<String> {
-        let performance = match self.predicts_value() {
-            true => Performance::Values(self.score_values(test)?),
-            false => Performance::Labels(Box::new(self.score(test)?)),
-        };
-        Ok(Report { model: self, performance, growth: None, budgets: None, code: code(self, options) }.html())
+        let (performance, code) = (self.performance(test)?, code(self, options));
+        Ok(Report { model: self, performance, notes: test.notes(), smaller: None, growth: None, budgets: None, code }
+            .html())
     }
 }

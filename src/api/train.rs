@@ -35,6 +35,12 @@ impl Model {
     pub fn fit(table: &Table, options: &Options) -> Result<Self> {
         Trainer::new(table, options)?.fit()
     }
+
+    /// What is wrong even on the model's training table: a label that it never gives, or that it does not beat a
+    /// constant answer. Each says what to try.
+    pub fn cautions(&self, table: &Table) -> Result<Vec<String>> {
+        self.check_schema(table).map(|()| crate::eval::shortcomings::on_training_rows(self, table))
+    }
 }
 
 impl Options {
@@ -48,7 +54,7 @@ impl<'a> Trainer<'a> {
     /// Checks the options, and reads the validation file if they name one.
     pub fn new(table: &'a Table, options: &'a Options) -> Result<Self> {
         let settings = Settings::new(&options.learn)?;
-        let wanted = Wanted { is_for_learning: true, ..Wanted::like(table) };
+        let wanted = Wanted { is_for_learning: true, ..Wanted::all_of(&table.schema, &table.notation) };
         let read = |path: &Path| second_file(path, &Options::new(), &wanted);
         let validation = options.learn.validation.as_deref().map(read).transpose()?;
         if let Some(empty) = validation.as_ref().filter(|rows| rows.labelled_rows().is_empty()) {

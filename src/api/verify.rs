@@ -31,6 +31,8 @@ impl Verifier {
             return Err(Error::usage("a query is checked in SQLite, which takes only the standard dialect")
                 .help("drop `--dialect`"));
         }
+        // The check builds no crate, so it has no serde.
+        let options = &options.clone().serde(false);
         let input_stem = stem(model.origin.table.as_ref());
         let (program, unit) =
             (model.program(options, self.lang)?, options.unit(options.unit_name(self.lang, "Rule"), &input_stem, None));

@@ -77,15 +77,10 @@ impl TableBuilder {
         let rows = classes.len();
         let (features, columns) =
             built.columns.into_iter().map(|(feature, values)| (feature, Column::Dense(values))).unzip();
+        let schema = Arc::new(Schema { features, class, left_out: Vec::new() });
         Ok(Table {
-            source: built.name,
-            schema: Arc::new(Schema { features, class, left_out: Vec::new() }),
-            notation: Default::default(),
-            columns,
-            classes: Column::Dense(classes).into_classes(rows),
-            values: Vec::new(),
             weights: built.weights,
-            notes: Vec::new(),
+            ..Table::new(built.name, schema, columns, Some(Column::Dense(classes)), rows)
         })
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::options::DecimalMark;
+use crate::options::{DecimalMark, ReadOptions};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,4 +27,31 @@ pub(crate) struct Notation {
     /// The name of its class is made up, so any one column that is no feature may be the class.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub class_is_unnamed: bool,
+}
+
+impl Notation {
+    pub fn of_options(options: &ReadOptions) -> Self {
+        Self {
+            na: options.na.clone(),
+            only_na: options.only_na,
+            merge_case: options.merge_case,
+            decimal: options.decimal,
+            encoding: options.encoding.clone(),
+            delimiter: options.delimiter.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// The options for another file: its own, and this notation where they say nothing.
+    pub fn completing(&self, options: &ReadOptions) -> ReadOptions {
+        let mut na = self.na.clone();
+        na.extend(options.na.iter().filter(|marker| !self.na.contains(marker)).cloned());
+        ReadOptions {
+            na,
+            only_na: self.only_na || options.only_na,
+            merge_case: !options.keep_case && (self.merge_case || options.merge_case),
+            encoding: options.encoding.clone().or_else(|| self.encoding.clone()),
+            ..options.clone()
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Column, Notation, Schema};
+use crate::options::Number;
 
 /// The class of a row that has none.
 pub(crate) const NO_CLASS: u32 = u32::MAX;
@@ -18,16 +19,53 @@ pub struct Table {
     pub(crate) source: String,
     pub(crate) schema: Arc<Schema>,
     pub(crate) notation: Notation,
-    pub(crate) columns: Vec<Column>,
+    pub(crate) columns: Arc<[Column]>,
     pub(crate) classes: Vec<u32>,
-    /// For rows that a model of a value is scored on: each one's value, or NaN.
+    /// Where the predicted column holds numbers: each row's, or NaN.
     pub(crate) values: Vec<f64>,
     /// `None` where every row weighs 1.
     pub(crate) weights: Option<Vec<f64>>,
+    /// Each row's group, whose rows no fold may divide.
+    pub(crate) groups: Option<Vec<u32>>,
+    /// Those of an earlier model, which a model of this table must keep.
+    pub(crate) units: Option<Units>,
+    pub(crate) kept: Vec<KeptColumn>,
     pub(crate) notes: Vec<String>,
 }
 
+/// How generated code holds the features.
+#[derive(Debug, Clone)]
+pub(crate) struct Units {
+    pub kind: Number,
+    pub exponents: Vec<i32>,
+    pub with_other_label: Vec<usize>,
+}
+
+/// A column that predictions copy, as the file spells it.
+#[derive(Debug, Clone)]
+pub(crate) struct KeptColumn {
+    pub name: String,
+    pub cells: Vec<String>,
+}
+
 impl Table {
+    /// A table whose rows all weigh 1. `target` is the predicted column, if the rows have it.
+    pub(crate) fn new(
+        source: String,
+        schema: Arc<Schema>,
+        columns: Vec<Column>,
+        target: Option<Column>,
+        rows: usize,
+    ) -> Self {
+        let (classes, values) = match target {
+            Some(labels) if schema.class.is_nominal() => (labels.into_classes(rows), Vec::new()),
+            Some(values) => (vec![NO_CLASS; rows], (0..rows).map(|row| values.get(row)).collect()),
+            None => (vec![NO_CLASS; rows], Vec::new()),
+        };
+        let (notation, weights, groups, units, kept, notes) = Default::default();
+        Self { source, schema, notation, columns: columns.into(), classes, values, weights, groups, units, kept, notes }
+    }
+
     /// The features and the class.
     pub fn schema(&self) -> &Schema {
         &self.schema
@@ -72,8 +110,19 @@ impl Table {
         (0..self.row_count() as u32).collect()
     }
 
+    /// The rows that have a class or a value.
     pub(crate) fn labelled_rows(&self) -> Vec<u32> {
-        (0..self.row_count() as u32).filter(|&row| self.classes[row as usize] != NO_CLASS).collect()
+        let is_labelled = |row: usize| self.class(row).is_some() || self.value(row).is_some();
+        (0..self.row_count() as u32).filter(|&row| is_labelled(row as usize)).collect()
+    }
+
+    /// The weight of each label's rows.
+    pub(crate) fn class_totals(&self) -> Vec<f64> {
+        let mut totals = vec![0.0; self.schema.labels().len()];
+        for row in 0..self.row_count() {
+            self.class(row).into_iter().for_each(|class| totals[class] += self.weight(row));
+        }
+        totals
     }
 
     /// A table of the given rows, each at most once, in the given order.
@@ -86,7 +135,10 @@ impl Table {
             classes: rows.iter().map(|&row| self.classes[row as usize]).collect(),
             values: rows.iter().filter_map(|&row| self.values.get(row as usize).copied()).collect(),
             weights: self.weights.as_ref().map(|weights| rows.iter().map(|&row| weights[row as usize]).collect()),
-            columns: self.columns.par_iter().map(|column| column.select(rows, &places)).collect(),
+            groups: self.groups.as_ref().map(|groups| rows.iter().map(|&row| groups[row as usize]).collect()),
+            columns: self.columns.par_iter().map(|column| column.select(rows, &places)).collect::<Vec<_>>().into(),
+            units: self.units.clone(),
+            kept: Vec::new(),
             source: self.source.clone(),
             schema: self.schema.clone(),
             notation: self.notation.clone(),

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
+use super::Declared;
 use crate::error::Result;
 use crate::lower::{Program, Target};
 use crate::options::{EmitOptions, OptionSpec, Tag};
@@ -22,6 +23,8 @@ pub(crate) struct Backend {
     pub names_file_after_unit: bool,
     /// The source, after any file that belongs beside it.
     pub write: fn(&Program, &Unit) -> Result<Vec<SourceFile>>,
+    /// The features and enums that such source declares.
+    pub declared_types: fn(&str) -> Vec<Declared>,
     /// The variables that name the compiler and its flags for `verify`, each with its default.
     pub compiler: [&'static str; 2],
     pub compiler_flags: Option<[&'static str; 2]>,
@@ -64,7 +67,8 @@ impl SourceFile {
 /// The driver reads doubles from standard input: the number of rows, the number of tested features, each one's
 /// index, and then the rows. For `--minimal` code, which has no `from_row`, they are the fields' own values, with a
 /// label as its index and one past the last for missing. For each row it prints a line of numbers: the answer, the
-/// answer by another way, any probabilities and any scores. Its last line is the result of the self-test.
+/// answer by another way, any probabilities and any scores. Any explanation follows a tab, in UTF-8.
+/// Its last line is the result of the self-test.
 pub(crate) struct Harness {
     /// The file that is to hold the generated code.
     pub source_file: String,

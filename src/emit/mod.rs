@@ -4,6 +4,7 @@ mod backend;
 mod c;
 mod go;
 mod identifiers;
+mod interface;
 mod java;
 mod javascript;
 mod literals;
@@ -16,6 +17,7 @@ mod syntax;
 mod text;
 
 pub(crate) use backend::{Backend, Harness, SourceFile, Unit};
+pub(crate) use interface::{Declared, changes as interface_changes};
 
 use crate::options::Lang;
 

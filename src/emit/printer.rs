@@ -233,6 +233,7 @@ impl<S: Syntax> Printer<'_, S> {
         let (syntax, text) = (self.syntax, |part: &Expr| self.nested(part, depth).text);
         match expression {
             &Expr::Number(value, scalar) => syntax.number(value, scalar),
+            Expr::Text(text) => syntax.text(text).into(),
             &Expr::Constant(constant) => syntax.constant(constant).into(),
             &Expr::Var(var) => syntax.local(var).into(),
             Expr::Item(array, index) => {

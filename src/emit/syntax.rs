@@ -66,6 +66,9 @@ pub(super) trait Syntax: Sync + Sized {
 
     /// NaN is the missing number.
     fn number(&self, value: f64, scalar: Scalar) -> Text;
+    fn text(&self, text: &str) -> String {
+        super::literals::unicode_string(text)
+    }
     fn table_item(&self, table: Table, index: &str) -> String;
     fn field(&self, owner: Var, feature: usize) -> String {
         [owner.name, ".", &self.names().fields[feature].name].concat()

@@ -2,7 +2,7 @@
 
 mod wording;
 
-pub(crate) use wording::{counted, listed, printable, quoted, suggest};
+pub(crate) use wording::{counted, listed, percent, printable, quoted, shell_word, suggest};
 
 use std::ops::Range;
 

@@ -28,14 +28,18 @@ impl Evaluator<'_> {
             if let Protocol::CrossValidation(_) = self.protocol { &Protocol::Split(66.0) } else { self.protocol };
         let settings = &learner.settings;
         let [training, test] =
-            protocol.tables(self.table, &protocol.rounds(self.table, settings.seed)?.next().unwrap_or_default());
+            protocol.tables(self.table, &protocol.rounds(self.table, settings)?.next().unwrap_or_default());
         let (grown, _) = learner.with(settings.unpruned()).counted_tree(&training, progress.part(2))?;
         let pruned = learner.fit(&training, progress.part(2))?.with_missing(self.missing);
         Ok(Growth {
-            protocol: protocol.to_string(),
-            points: growth_curve(&grown, settings, [&learner.round(&training), &learner.round(&test)]),
+            protocol: protocol.description(self.table, settings),
+            points: growth_curve(
+                &grown,
+                settings,
+                [&learner.as_seen(&training, &pruned), &learner.as_seen(&test, &pruned)],
+            ),
             pruned_leaves: pruned.leaf_count(),
-            pruned_error: 1.0 - score(&pruned, &test)?.accuracy,
+            pruned_error: 1.0 - score(&pruned, &test)?.merit().score,
         })
     }
 
@@ -43,7 +47,7 @@ impl Evaluator<'_> {
         let algorithms = [Algorithm::Compact, Algorithm::C45, Algorithm::Cart];
         let point = |algorithm, leaves| {
             let rival = learner.with(learner.settings.rival(algorithm, leaves));
-            Ok((leaves, self.scores(&rival, progress.part(algorithms.len() * BUDGETS.len()))?.accuracy))
+            Ok((leaves, self.pooled(&rival, progress.part(algorithms.len() * BUDGETS.len()))?.0.merit().score))
         };
         let curve = |algorithm| {
             Ok(BudgetCurve {

@@ -1,10 +1,12 @@
 //! Training and testing a learner, round by round.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
+use super::performance::{Outcomes, Performance};
 use super::protocol::{Protocol, Round};
-use super::scores::Scores;
-use super::tally::Outcomes;
+use super::{leaks, shortcomings};
 use crate::data::Table;
 use crate::error::{Error, Result};
 use crate::learn::{Learner, Progress};
@@ -19,32 +21,73 @@ pub(crate) struct Evaluator<'a> {
 }
 
 impl Evaluator<'_> {
-    pub fn scores(&self, learner: &Learner, progress: Progress) -> Result<Scores> {
+    /// The scores, with every reason not to trust them.
+    pub fn performance(&self, learner: &Learner, progress: Progress) -> Result<Performance> {
+        let (mut performance, tested) = self.pooled(learner, progress)?;
+        if !matches!(self.protocol, Protocol::Test(_)) && self.table.groups.is_none() {
+            self.add_stricter_scores(learner, &mut performance);
+        }
+        add_cautions(&mut performance, self.table, &tested);
+        Ok(performance)
+    }
+
+    /// The scores alone, and the features that some round's model tests.
+    pub(super) fn pooled(&self, learner: &Learner, progress: Progress) -> Result<(Performance, Vec<usize>)> {
         if learner.settings.cuts_by_hand() && !matches!(self.protocol, Protocol::Test(_)) {
             let error =
                 Error::usage("`--cut` names nodes of the tree of all rows, which other training rows do not give");
             return Err(error.help("score it with `--test FILE`"));
         }
-        let mut rounds = self.protocol.rounds(self.table, learner.settings.seed)?;
+        let play = |training: &Table, test: &Table, progress: Progress| {
+            let model = learner.fit(training, progress)?.with_missing(self.missing);
+            Ok((Outcomes::new(&model, test)?, model.tested_features()))
+        };
+        let (mut pooled, mut tested) = (None::<Outcomes>, BTreeSet::new());
+        self.each_round(learner, progress, play, |(outcomes, features)| {
+            tested.extend(features);
+            match &mut pooled {
+                Some(pooled) => pooled.add(outcomes)?,
+                None => pooled = Some(outcomes),
+            }
+            Ok(())
+        })?;
+        let protocol = self.protocol.description(self.table, &learner.settings);
+        let performance = pooled.expect("there is a round").performance(&self.table.schema, protocol)?;
+        Ok((performance, tested.into_iter().collect()))
+    }
+
+    /// Has `play` train and test in each round, and hands the results to `gather` in order.
+    pub(super) fn each_round<T: Send>(
+        &self,
+        learner: &Learner,
+        progress: Progress,
+        play: impl Fn(&Table, &Table, Progress) -> Result<T> + Sync,
+        mut gather: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let mut rounds = self.protocol.rounds(self.table, &learner.settings)?;
         let progress = progress.part(rounds.len());
         let play = |round: &Round| {
             let [training, test] = self.protocol.tables(self.table, round);
-            Outcomes::new(&learner.fit(&training, progress)?.with_missing(self.missing), &test)
+            play(&training, &test, progress)
         };
-        let mut pooled = Outcomes::default();
         // One round per thread at a time: each holds its own copy of the table.
         while rounds.len() > 0 {
             let wave: Vec<_> = rounds.by_ref().take(rayon::current_num_threads()).collect();
-            for outcomes in wave.par_iter().map(play).collect::<Vec<Result<_>>>() {
-                pooled.add(outcomes?)?;
-            }
+            wave.par_iter().map(play).collect::<Vec<_>>().into_iter().try_for_each(|result| gather(result?))?;
         }
-        pooled.scores(&self.table.schema, self.protocol.to_string())
+        Ok(())
     }
 }
 
-/// Scores a finished model of labels.
-pub(crate) fn score(model: &Model, test: &Table) -> Result<Scores> {
-    let scores = Outcomes::new(model, test)?.scores(&model.schema, Protocol::Test(test).to_string());
-    scores.map_err(|error| error.in_file(&test.source))
+fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize]) {
+    let found = [shortcomings::on_test_rows(performance), leaks::cautions(table, tested)].concat();
+    performance.findings().0.extend(found);
+}
+
+/// Scores a finished model.
+pub(crate) fn score(model: &Model, test: &Table) -> Result<Performance> {
+    let performance = Outcomes::new(model, test)?.performance(&model.schema, Protocol::Test(test).to_string());
+    let mut performance = performance.map_err(|error| error.in_file(&test.source))?;
+    add_cautions(&mut performance, test, &model.tested_features());
+    Ok(performance)
 }

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::data::{Folds, Table};
+use crate::data::{Folds, Mixing, Table, rows_by_group};
 use crate::error::{Error, Result, counted};
+use crate::learn::Settings;
 use crate::math::Random;
 
 /// Which rows to train on and which to test on. With the same seed, the rows are Weka's.
@@ -35,24 +36,56 @@ impl std::fmt::Display for Protocol<'_> {
 pub(super) type Round = (Vec<u32>, Vec<u32>);
 
 impl Protocol<'_> {
-    /// Each round is made when it is asked for, since all of them together can be far larger than the table.
-    pub(super) fn rounds(&self, table: &Table, seed: i64) -> Result<Box<dyn ExactSizeIterator<Item = Round>>> {
-        let (mut rows, mut random) = (table.all_rows(), Random::new(seed));
-        let too_few = |what: String| {
-            Error::data(format!("{} cannot be divided into {what}", counted(table.row_count(), "row")))
-                .in_file(&table.source)
+    /// In words, with how the table's groups and order were kept.
+    pub(super) fn description(&self, table: &Table, settings: &Settings) -> String {
+        let groups = table.groups.as_ref().map(|groups| rows_by_group(&table.all_rows(), groups).len());
+        let protocol = match (*self, groups) {
+            (Self::Test(_), _) => return self.to_string(),
+            (Self::CrossValidation(folds), Some(groups)) => Self::CrossValidation(folds.min(groups)),
+            (protocol, _) => protocol,
         };
-        let round = match *self {
+        let order = if settings.in_order { ", in the file's order" } else { "" };
+        format!(
+            "{protocol}{order}{}",
+            groups.map_or(String::new(), |groups| format!(", with {groups} groups kept whole"))
+        )
+    }
+
+    /// Each round is made when it is asked for, since all of them together can be far larger than the table.
+    pub(super) fn rounds(
+        &self,
+        table: &Table,
+        settings: &Settings,
+    ) -> Result<Box<dyn ExactSizeIterator<Item = Round>>> {
+        let (rows, mut random, in_order) = (table.all_rows(), Random::new(settings.seed), settings.in_order);
+        let groups = table.groups.as_ref().map(|groups| rows_by_group(&rows, groups));
+        let too_few = |what: &str| {
+            let amount =
+                groups.as_ref().map_or(counted(table.row_count(), "row"), |groups| counted(groups.len(), "group"));
+            Error::data(format!("{amount} cannot be divided into {what}")).in_file(&table.source)
+        };
+        // What a split must keep whole: each group, or else each row.
+        let units = || groups.clone().unwrap_or_else(|| rows.iter().map(|&row| vec![row]).collect());
+        let (training, test): (Vec<_>, Vec<_>) = match *self {
+            Self::Test(_) => return Ok(Box::new([(rows, Vec::new())].into_iter())),
             Self::CrossValidation(..2) => return Err(Error::usage("cross-validation needs at least 2 folds")),
-            Self::CrossValidation(folds) if folds > rows.len() => {
-                return Err(too_few(format!("{folds} folds")).help("lower `--cv`"));
+            Self::CrossValidation(_) if groups.as_ref().is_some_and(|groups| groups.len() < 2) => {
+                return Err(too_few("folds").help("choose another column for `--group`"));
+            }
+            Self::CrossValidation(folds) if groups.is_none() && folds > rows.len() => {
+                return Err(too_few(&format!("{folds} folds")).help("lower `--cv`"));
             }
             Self::CrossValidation(count) => {
-                random.shuffle(&mut rows);
-                let folds = Folds::stratified(rows, &table.classes, count);
+                let mixing = if in_order { Mixing::InOrder } else { Mixing::Shuffled(&mut random) };
+                let folds = Folds::new(table, rows, count, mixing);
+                let count = folds.len();
                 let round = move |fold| {
                     let mut training = folds.others(fold);
-                    random.shuffle(&mut training);
+                    if in_order {
+                        training.sort_unstable()
+                    } else {
+                        random.shuffle(&mut training)
+                    }
                     (training, folds.held_out(fold).to_vec())
                 };
                 return Ok(Box::new((0..count).map(round)));
@@ -61,19 +94,27 @@ impl Protocol<'_> {
                 return Err(Error::usage("`--split` takes a percentage between 0 and 100, or `alternate`"));
             }
             Self::Split(percent) => {
-                random.shuffle(&mut rows);
-                let test = rows.split_off((rows.len() as f64 * percent / 100.0).round() as usize);
-                (rows, test)
+                let (mut units, wanted, mut taken) = (units(), (rows.len() as f64 * percent / 100.0).round(), 0.0);
+                if !in_order {
+                    random.shuffle(&mut units);
+                }
+                units.into_iter().partition(|unit| {
+                    taken += unit.len() as f64;
+                    taken - unit.len() as f64 / 2.0 < wanted
+                })
             }
-            Self::Alternate => rows.into_iter().partition(|row| row % 2 == 0),
-            Self::Test(_) => return Ok(Box::new([(rows, Vec::new())].into_iter())),
+            Self::Alternate => {
+                let mut is_odd = false;
+                units().into_iter().partition(|_| {
+                    is_odd = !is_odd;
+                    is_odd
+                })
+            }
         };
-        if round.0.is_empty() || round.1.is_empty() {
-            return Err(
-                too_few("rows to train on and rows to test on".to_owned()).help("choose another split, or add rows")
-            );
+        if training.is_empty() || test.is_empty() {
+            return Err(too_few("rows to train on and rows to test on").help("choose another split, or add rows"));
         }
-        Ok(Box::new([round].into_iter()))
+        Ok(Box::new([(training.concat(), test.concat())].into_iter()))
     }
 
     pub(super) fn tables<'t>(&'t self, table: &'t Table, (training, test): &Round) -> [Cow<'t, Table>; 2] {

@@ -2,6 +2,9 @@
 
 use serde::Serialize;
 
+use super::StricterScore;
+use super::performance::Merit;
+
 /// How well a model did on test rows. Rates are fractions, and rows count by their weight.
 ///
 /// It prints as a report, and serialises to what `treegen eval --format json` prints.
@@ -26,6 +29,10 @@ pub struct Scores {
     pub accuracy: f64,
     /// The accuracy of always answering the commonest label of the training rows or, if those are not known, of the test rows.
     pub baseline: f64,
+    /// That label.
+    pub constant_label: String,
+    /// The mean of the labels' recalls, which a rare class counts in as much as a common one.
+    pub mean_recall: f64,
     /// Cohen's kappa: agreement beyond chance.
     pub kappa: f64,
     /// The mean absolute error of the probabilities.
@@ -48,6 +55,14 @@ pub struct Scores {
     pub classes: Vec<ClassScores>,
     /// Their means, weighted by each label's rows, over the labels for which they are defined.
     pub weighted: ClassScores,
+    /// Reasons not to trust the model or its score, each with what to try.
+    pub cautions: Vec<String>,
+    /// Clearly lower scores from folds that keep similar rows together.
+    pub stricter: Vec<StricterScore>,
+    #[serde(skip)]
+    pub(crate) merit: Merit,
+    #[serde(skip)]
+    pub(crate) classes_are_weighed: bool,
     #[serde(skip)]
     pub(crate) roc: Vec<Vec<[f64; 2]>>,
 }
@@ -56,6 +71,8 @@ pub struct Scores {
 #[derive(Debug, Clone, Copy, Serialize)]
 #[non_exhaustive]
 pub struct ClassScores {
+    /// The weight of its test rows.
+    pub rows: f64,
     /// The share of its rows that got it.
     pub tp_rate: Option<f64>,
     /// The share of the other rows that got it.
@@ -79,6 +96,7 @@ impl ClassScores {
         let (recall, precision) = (share(right, actual), share(right, predicted));
         let area = roc.windows(2).map(|step| (step[1][0] - step[0][0]) * step[0][1].midpoint(step[1][1])).sum();
         Self {
+            rows: actual,
             tp_rate: recall,
             fp_rate: share(predicted - right, rows - actual),
             precision,
@@ -98,7 +116,7 @@ impl ClassScores {
                 || classes.iter().zip(weights).filter_map(|(class, &weight)| Some((class.in_order()[score]?, weight)));
             share(defined().map(|(score, weight)| score * weight).sum(), defined().map(|(_, weight)| weight).sum())
         });
-        Self { tp_rate, fp_rate, precision, recall, f_measure, roc_area }
+        Self { rows: weights.iter().sum(), tp_rate, fp_rate, precision, recall, f_measure, roc_area }
     }
 }
 

@@ -2,19 +2,23 @@
 
 use std::collections::BTreeMap;
 
+use super::performance::Merit;
 use super::scores::{ClassScores, Scores};
 use crate::data::{Schema, Table, limits};
 use crate::error::{Error, Result};
-use crate::model::Model;
+use crate::model::{Counts, Model};
 
 const CONFIDENCE_OF_REGION: f64 = 0.95;
 
 #[derive(Default)]
-pub(super) struct Outcomes {
+pub(super) struct LabelOutcomes {
     rows: usize,
     is_weighted: bool,
     /// The weight of the rows that the commonest training label gets right, where that label is known.
     constant_right: Option<f64>,
+    /// That label and the class weights, of the first round.
+    constant: Option<usize>,
+    class_weights: Vec<f64>,
     /// The weight of each pair of actual and predicted label.
     confusion: BTreeMap<(usize, usize), f64>,
     /// Absolute and squared error, the same for the prior, coverage, and region size.
@@ -23,14 +27,14 @@ pub(super) struct Outcomes {
     ranking: BTreeMap<(usize, u64), [f64; 2]>,
 }
 
-impl Outcomes {
+impl LabelOutcomes {
     pub fn new(model: &Model, test: &Table) -> Result<Self> {
-        model.check_schema(test)?;
         let (labels, trained) = (model.schema.labels().len(), &model.origin.classes);
         let total = trained.total() + labels as f64;
         let prior: Vec<_> = (0..labels).map(|label| (trained.of(label) + 1.0) / total).collect();
         let constant = (!trained.is_empty()).then(|| trained.majority().0);
-        let mut outcomes = Self { is_weighted: test.weights.is_some(), ..Self::default() };
+        let class_weights = model.origin.class_weights.clone();
+        let mut outcomes = Self { is_weighted: test.weights.is_some(), constant, class_weights, ..Self::default() };
         for (row, class) in (0..test.row_count()).filter_map(|row| Some((row, test.class(row)?))) {
             let (answer, weight) =
                 (model.predictor().predict(|feature| test.columns[feature].get(row)), test.weight(row));
@@ -105,7 +109,22 @@ impl Outcomes {
         };
         let classes: Vec<_> = (0..labels.len()).map(class).collect();
         let [absolute, squared, prior_absolute, prior_squared, covered, region] = self.sums;
+        let recalls: Vec<_> = classes.iter().filter_map(|class| class.recall).collect();
+        let right: Vec<_> = (0..labels.len()).map(|label| confusion[label][label]).collect();
+        let constant = self.constant.unwrap_or_else(|| Counts::of_totals(&actual).majority().0);
+        let baseline = self.constant_right.unwrap_or(actual[constant]) / rows;
+        let mut merit = Merit::of_labels(&actual, &right, &self.class_weights, self.rows);
+        if self.class_weights.is_empty() {
+            merit.constant = baseline;
+        }
         Ok(Scores {
+            baseline,
+            constant_label: labels[constant].clone(),
+            mean_recall: recalls.iter().sum::<f64>() / recalls.len() as f64,
+            cautions: Vec::new(),
+            stricter: Vec::new(),
+            merit,
+            classes_are_weighed: !self.class_weights.is_empty(),
             protocol,
             target: schema.class.name.clone(),
             labels: labels.to_vec(),
@@ -114,7 +133,6 @@ impl Outcomes {
             is_weighted: self.is_weighted,
             correct,
             accuracy: correct / rows,
-            baseline: self.constant_right.unwrap_or_else(|| actual.iter().copied().fold(0.0, f64::max)) / rows,
             kappa: if chance < 1.0 { (correct / rows - chance) / (1.0 - chance) } else { 1.0 },
             mae: absolute / rows,
             rmse: (squared / rows).sqrt(),

@@ -2,12 +2,14 @@
 
 use serde::Serialize;
 
-use super::Protocol;
-use crate::data::Table;
+use super::StricterScore;
+use super::performance::Merit;
+use crate::data::{Schema, Table};
 use crate::error::{Error, Result};
 use crate::model::Model;
 
-/// How near a model's values came on test rows. The constant answer is the mean of those rows.
+/// How near a model's values came on test rows. The constant answer is the mean of the training rows or,
+/// if that is not known, of the test rows.
 ///
 /// It prints as a report, and serialises to what `treegen eval --format json` prints.
 #[derive(Debug, Clone, Serialize)]
@@ -31,41 +33,70 @@ pub struct ValueScores {
     pub r2: f64,
     /// The `rmse` of the constant answer.
     pub baseline: f64,
+    /// Reasons not to trust the model or its score, each with what to try.
+    pub cautions: Vec<String>,
+    /// Clearly lower scores from folds that keep similar rows together.
+    pub stricter: Vec<StricterScore>,
+    #[serde(skip)]
+    pub(crate) merit: Merit,
     /// Each row's actual and predicted value.
     #[serde(skip)]
     pub(crate) pairs: Vec<[f64; 2]>,
 }
 
-impl ValueScores {
-    pub(crate) fn of(model: &Model, test: &Table) -> Result<Self> {
+/// Each test row's weight, its actual and predicted value, and the mean of the training rows if that is known.
+pub(super) struct ValueOutcomes(Vec<(f64, [f64; 2], Option<f64>)>);
+
+impl ValueOutcomes {
+    pub fn new(model: &Model, test: &Table) -> Result<Self> {
         let predicted = model.predict_table(test)?;
-        let rows: Vec<_> = (0..test.row_count())
-            .filter_map(|row| Some((test.weight(row), [test.value(row)?, predicted[row]])))
-            .collect();
-        let weight: f64 = rows.iter().map(|row| row.0).sum();
+        let outcome = |row: usize| Some((test.weight(row), [test.value(row)?, predicted[row]], model.origin.mean));
+        Ok(Self((0..test.row_count()).filter_map(outcome).collect()))
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    pub fn scores(self, schema: &Schema, protocol: String) -> Result<ValueScores> {
+        let (weight, rows) = (self.0.iter().map(|row| row.0).sum::<f64>(), self.0);
         if weight == 0.0 {
-            return Err(Error::data("no test row has a value to be scored against").in_file(&test.source));
+            return Err(Error::data("no test row has a value to be scored against"));
         }
-        let mean =
-            |term: &dyn Fn([f64; 2]) -> f64| rows.iter().map(|&(own, pair)| own * term(pair)).sum::<f64>() / weight;
-        let constant = mean(&|[actual, _]| actual);
+        let centre = rows.iter().map(|&(own, [actual, _], _)| own * actual).sum::<f64>() / weight;
+        let mean = |term: &dyn Fn(f64, f64, f64) -> f64| {
+            let terms =
+                rows.iter().map(|&(own, [actual, answer], mean)| own * term(actual, answer, mean.unwrap_or(centre)));
+            terms.sum::<f64>() / weight
+        };
         let (mae, squared) =
-            (mean(&|[actual, answer]| (actual - answer).abs()), mean(&|[actual, answer]| (actual - answer).powi(2)));
-        let variance = mean(&|[actual, _]| (actual - constant).powi(2));
-        Ok(Self {
-            protocol: Protocol::Test(test).to_string(),
-            target: model.schema.class.name.clone(),
+            (mean(&|actual, answer, _| (actual - answer).abs()), mean(&|actual, answer, _| (actual - answer).powi(2)));
+        let (variance, of_constant) =
+            (mean(&|actual, _, _| (actual - centre).powi(2)), mean(&|actual, _, constant| (actual - constant).powi(2)));
+        let spread = mean(&|actual, answer, _| ((actual - answer).powi(2) - squared).powi(2));
+        Ok(ValueScores {
+            protocol,
+            target: schema.class.name.clone(),
             row_count: rows.len(),
             mae,
             rmse: squared.sqrt(),
-            rae: mae / mean(&|[actual, _]| (actual - constant).abs()),
-            rrse: (squared / variance).sqrt(),
+            rae: mae / mean(&|actual, _, constant| (actual - constant).abs()),
+            rrse: (squared / of_constant).sqrt(),
             r2: 1.0 - squared / variance,
-            baseline: variance.sqrt(),
+            baseline: of_constant.sqrt(),
+            cautions: Vec::new(),
+            stricter: Vec::new(),
+            merit: Merit {
+                score: 1.0 - squared / variance,
+                constant: 1.0 - of_constant / variance,
+                noise: (spread / rows.len() as f64).sqrt() / variance,
+            },
             pairs: rows.into_iter().map(|row| row.1).collect(),
         })
     }
+}
 
+impl ValueScores {
     /// The scores as one line of JSON, with `null` for what is undefined.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("scores are plain data") + "\n"

@@ -111,7 +111,9 @@ impl Reader {
         if splits.len() > MOST_DEPTH || values.len() != self.scores << splits.len() {
             return Err(damaged("a tree has not one value per leaf and output"));
         }
-        draft.add_tree(0, (1, splits.len()), |draft, node| match node.checked_sub(1 << splits.len()) {
+        let covers = tree.or_default("leaf_weights", Part::numbers)?;
+        let cover = |node: usize| covers.get(node.checked_sub(1 << splits.len())?).copied();
+        draft.add_tree(0, (1, splits.len()), cover, |draft, node| match node.checked_sub(1 << splits.len()) {
             Some(leaf) => self.leaf(run(&values, leaf * self.scores, self.scores)?),
             None => self.split(draft, splits[splits.len() - 1 - node.ilog2() as usize], [2 * node, 2 * node + 1]),
         })
@@ -120,14 +122,19 @@ impl Reader {
     fn add_nested(&self, draft: &mut Draft, root: Part) -> Result<()> {
         let mut nodes = vec![root];
         // JSON has no cycles.
-        draft.add_tree(0, (0, usize::MAX), |draft, node| {
-            let node = nodes[node];
-            let Some(split) = node.find("split")? else {
-                let value = node.get("value")?;
-                return self.leaf(&value.number().map(|value| vec![value]).or_else(|_| value.numbers())?);
-            };
-            nodes.extend([node.get("left")?, node.get("right")?]);
-            self.split(draft, split, [nodes.len() - 2, nodes.len() - 1])
-        })
+        draft.add_tree(
+            0,
+            (0, usize::MAX),
+            |_| None,
+            |draft, node| {
+                let node = nodes[node];
+                let Some(split) = node.find("split")? else {
+                    let value = node.get("value")?;
+                    return self.leaf(&value.number().map(|value| vec![value]).or_else(|_| value.numbers())?);
+                };
+                nodes.extend([node.get("left")?, node.get("right")?]);
+                self.split(draft, split, [nodes.len() - 2, nodes.len() - 1])
+            },
+        )
     }
 }

@@ -163,13 +163,16 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds the tree that is reached from `root`. `size` is how many nodes the importer numbers, which bounds a path.
+    /// `cover` gives the training weight of a leaf, where the file has it.
     pub fn add_tree(
         &mut self,
         score: usize,
         (root, size): (usize, usize),
+        cover: impl Fn(usize) -> Option<f64>,
         mut find: impl FnMut(&Self, usize) -> Result<Found>,
     ) -> Result<()> {
         let (mut nodes, mut pending) = (vec![Node::scalar(0.0)], vec![(0, root, 0)]);
+        let mut covers = Vec::new();
         while let Some((id, source, depth)) = pending.pop() {
             if depth > size {
                 return Err(damaged("a tree has a cycle"));
@@ -185,12 +188,19 @@ impl<'a> Draft<'a> {
                             nodes.push(Node::scalar(0.0));
                         }
                     }
+                    covers.resize(nodes.len(), 0.0);
+                    if node.split().is_none() {
+                        covers[id] = cover(source).filter(|rows| (0.0..=1e30).contains(rows)).unwrap_or(0.0);
+                    }
                     nodes[id] = node;
                 }
             }
         }
         self.node_count += nodes.len();
-        self.trees.push(Tree::new(nodes).adding_to(score));
+        if covers.iter().all(|&rows| rows == 0.0) {
+            covers.clear();
+        }
+        self.trees.push(Tree::new(nodes).adding_to(score).with_cover(covers));
         Ok(())
     }
 

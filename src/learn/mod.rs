@@ -1,5 +1,6 @@
 //! From a table to a model: sort once, grow, prune.
 
+mod class_weights;
 mod compact;
 mod cuts;
 mod descent;

@@ -19,16 +19,12 @@ pub(super) fn round<'a>(table: &'a Table, numbers: &Numbers) -> Cow<'a, Table> {
     if numbers.kind == Number::F64 {
         return Cow::Borrowed(table);
     }
-    let mut rounded = table.clone();
-    rounded
-        .columns
-        .par_iter_mut()
-        .enumerate()
-        .filter(|(feature, _)| !table.schema.features[*feature].is_nominal())
-        .for_each(|(feature, column)| {
-            *column = column.map(table.row_count(), |value| numbers.round(feature, value));
-        });
-    Cow::Owned(rounded)
+    let round = |(feature, column): (usize, &Column)| match table.schema.features[feature].is_nominal() {
+        true => column.clone(),
+        false => column.map(table.row_count(), |value| numbers.round(feature, value)),
+    };
+    let columns: Vec<_> = table.columns.par_iter().enumerate().map(round).collect();
+    Cow::Owned(Table { columns: columns.into(), ..table.clone() })
 }
 
 fn largest_size(column: &Column) -> f64 {
@@ -52,10 +48,11 @@ fn best_exponent(column: &Column, most: f64) -> (i32, bool) {
     (fitting.min(0)..=fitting).find(is_whole).map_or((fitting, false), |exponent| (exponent, true))
 }
 
-/// The exponent that `--scale` pins for each feature.
+/// The exponent that `--like` or `--scale` pins for each feature.
 fn pins(table: &Table, scale: &[String]) -> Result<Vec<Option<i32>>> {
     let numeric = || table.schema.features.iter().enumerate().filter(|(_, feature)| !feature.is_nominal());
-    let mut pins = vec![None; table.columns.len()];
+    let earlier = |feature: usize| table.units.as_ref().and_then(|units| units.exponents.get(feature).copied());
+    let mut pins: Vec<_> = (0..table.columns.len()).map(earlier).collect();
     for pin in scale {
         let parsed = pin.rsplit_once('=').and_then(|(name, factor)| {
             let factor: f64 = factor.trim().parse().ok()?;
@@ -69,9 +66,21 @@ fn pins(table: &Table, scale: &[String]) -> Result<Vec<Option<i32>>> {
             Error::usage(format!("`--scale` names {}, which is not a numeric feature", quoted(name)))
                 .help(suggest(name, numeric().map(|(_, feature)| feature.name())))
         })?;
+        if earlier(feature).is_some_and(|earlier| earlier != exponent) {
+            return Err(Error::usage(format!("`--like` pins the unit of {}", quoted(name))).help("drop `--scale`"));
+        }
         pins[feature] = Some(exponent);
     }
     Ok(pins)
+}
+
+fn number_type(table: &Table, settings: &Settings) -> Result<Number> {
+    match (table.units.as_ref().map(|units| units.kind), settings.number) {
+        (Some(pinned), Some(asked)) if pinned != asked => {
+            Err(Error::usage(format!("`--like` pins the number type to `{pinned}`")).help("drop `--number`"))
+        }
+        (pinned, asked) => Ok(pinned.or(asked).unwrap_or_default()),
+    }
 }
 
 /// The number type with a scale for each column. Where one loses digits, `exact_tree` tells if that matters.
@@ -80,7 +89,9 @@ pub(super) fn choose(
     settings: &Settings,
     exact_tree: impl FnOnce() -> Result<CountedTree>,
 ) -> Result<Numbers> {
-    let (kind, features) = (settings.number, &table.schema.features);
+    let (kind, features) = (number_type(table, settings)?, &table.schema.features);
+    let last_label_is_other = table.units.as_ref().map_or(Vec::new(), |units| units.with_other_label.clone());
+    let unscaled = Numbers { kind, last_label_is_other, ..Numbers::default() };
     let misfit = |feature: usize, how: &str, help: String| {
         Error::data(format!("column {} does not fit `{kind}` {how}", quoted(&features[feature].name))).help(help)
     };
@@ -88,7 +99,7 @@ pub(super) fn choose(
         let overflows = |column: &Column| kind == Number::F32 && (largest_size(column) as f32).is_infinite();
         return match table.columns.iter().position(overflows) {
             Some(feature) => Err(misfit(feature, "at all", "`--number f64` holds it".to_owned())),
-            None => Ok(Numbers { kind, ..Numbers::default() }),
+            None => Ok(unscaled),
         };
     };
     if let Some(feature) = features.iter().position(|feature| feature.label_count() as f64 > most) {
@@ -103,7 +114,7 @@ pub(super) fn choose(
         None => best_exponent(&table.columns[feature], most),
     };
     let (exponents, is_safe): (Vec<_>, Vec<_>) = (0..features.len()).into_par_iter().map(scale).unzip();
-    let numbers = Numbers { kind, exponents, ..Numbers::default() };
+    let numbers = Numbers { exponents, ..unscaled };
     if !is_safe.contains(&false) {
         return Ok(numbers);
     }

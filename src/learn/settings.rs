@@ -1,7 +1,9 @@
 //! The learning options, checked and with each learner's defaults filled in.
 
 use super::Impurity;
+use crate::data::{Folds, Mixing, Table};
 use crate::error::{Error, Result};
+use crate::math::Random;
 use crate::options::{Algorithm, Criterion, LearnOptions, Number, Prune, Search};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +18,9 @@ pub(crate) struct Settings {
     pub algorithm: Algorithm,
     pub prune: Prune,
     pub seed: i64,
+    pub in_order: bool,
+    pub(super) balance: bool,
+    pub(super) class_weights: Vec<String>,
     pub(super) criterion: Criterion,
     pub(super) impurity: Impurity,
     pub(super) search: Search,
@@ -34,7 +39,7 @@ pub(crate) struct Settings {
     pub(super) cut: Vec<usize>,
     pub(super) effort: usize,
     pub(super) laplace: bool,
-    pub(super) number: Number,
+    pub(super) number: Option<Number>,
     pub(super) scale: Vec<String>,
 }
 
@@ -59,6 +64,9 @@ impl Settings {
             algorithm,
             prune,
             seed: options.seed.unwrap_or(1),
+            in_order: options.in_order,
+            balance: options.balance,
+            class_weights: options.class_weight.clone(),
             criterion,
             impurity,
             search,
@@ -82,7 +90,7 @@ impl Settings {
             cut: options.cut.iter().map(|&id| id as usize).collect(),
             effort: options.effort.unwrap_or(4) as usize,
             laplace: options.laplace,
-            number: options.number.unwrap_or_default(),
+            number: options.number,
             scale: options.scale.clone(),
         };
         let faults = settings.out_of_range().into_iter().chain(settings.senseless(options));
@@ -101,9 +109,28 @@ impl Settings {
             max_leaves: Some(leaves as u32),
             seed: Some(self.seed),
             effort,
+            in_order: self.in_order,
+            balance: self.balance,
+            class_weight: self.class_weights.clone(),
             ..Default::default()
         };
         Self::new(&options).expect("each learner's defaults make sense")
+    }
+
+    /// An unpruned CART tree of `leaves`, otherwise alike.
+    pub fn first_splits(&self, leaves: usize) -> Self {
+        self.rival(Algorithm::Cart, leaves).unpruned()
+    }
+
+    /// The same learner, with folds that are runs of consecutive rows.
+    pub fn keeping_order(&self) -> Self {
+        Self { in_order: true, ..self.clone() }
+    }
+
+    /// `count` folds of some rows, for a learner to test itself on.
+    pub(super) fn folds(&self, table: &Table, rows: Vec<u32>, count: usize) -> Folds {
+        let (count, random) = (count.min(rows.len()), &mut Random::new(self.seed));
+        Folds::new(table, rows, count, if self.in_order { Mixing::InOrder } else { Mixing::Shuffled(random) })
     }
 
     /// The tree as it is grown, before any pruning.
@@ -206,7 +233,7 @@ impl Settings {
                 "`compact` chooses its own size, so it takes no `--prune`; limit it with `--max-leaves`",
             ),
             (
-                !options.scale.is_empty() && self.number.largest_integer().is_none(),
+                !options.scale.is_empty() && self.number.and_then(Number::largest_integer).is_none(),
                 "`--scale` needs `--number i32` or `--number i16`",
             ),
         ]

@@ -65,7 +65,7 @@ pub(super) fn sort(table: &Table) -> (Vec<Levels>, Sample) {
     }
     let mut entries = vec![0; total];
     let parts = carve(&mut entries, &lists, 0);
-    let columns = parts.into_par_iter().zip(&table.columns).zip(&table.schema.features);
+    let columns = parts.into_par_iter().zip(&*table.columns).zip(&table.schema.features);
     let levels = columns
         .map_init(Vec::new, |spare, ((entries, column), feature)| rank(column, feature.is_nominal(), entries, spare))
         .collect();

@@ -15,6 +15,8 @@ pub(crate) struct Cases {
     pub scores: Vec<Vec<Case>>,
     /// `None` where that is the answer.
     pub scoring: Option<Scoring>,
+    /// Cases whose outcome is the node at which a row stops, and the text for each node.
+    pub explanation: Option<(Case, Vec<String>)>,
 }
 
 pub(crate) enum Case {
@@ -49,13 +51,20 @@ pub(crate) enum Values {
     Unlisted(Vec<usize>),
 }
 
-pub(super) fn of_model(model: &Model) -> Result<Cases> {
+pub(super) fn of_model(model: &Model, explanations: &[String]) -> Result<Cases> {
     let mut terms = 0;
-    let mut case =
-        |tree, outcome: &dyn Fn(&Leaf) -> f64| Flattener::new(model, tree, outcome, &mut terms).case(0, MOST_LEVELS);
+    let mut explanation = None;
+    if !explanations.is_empty() {
+        let flattener = Flattener::new(model, &model.trees()[0], &|node, _| node as f64, &mut terms);
+        let case = Flattener { blend: |node| Case::Outcome(node as f64), ..flattener }.case(0, MOST_LEVELS)?;
+        explanation = Some((case, explanations.to_vec()));
+    }
+    let mut case = |tree, outcome: &dyn Fn(&Leaf) -> f64| {
+        Flattener::new(model, tree, &|_, leaf| outcome(leaf), &mut terms).case(0, MOST_LEVELS)
+    };
     if let Some(tree) = model.only_tree() {
         let answer = case(tree, &|leaf| model.predictor().leaf_answer(tree, leaf).number())?;
-        return Ok(Cases { scores: vec![vec![answer]], scoring: None });
+        return Ok(Cases { scores: vec![vec![answer]], scoring: None, explanation });
     }
     let mut scores = Vec::new();
     for score in 0..model.scoring.base.len() {
@@ -69,7 +78,7 @@ pub(super) fn of_model(model: &Model) -> Result<Cases> {
         let trees = model.trees().iter().filter(|tree| !is_scalar || tree.adds_to() == score);
         scores.push(trees.map(|tree| case(tree, &outcome)).collect::<Result<_>>()?);
     }
-    Ok(Cases { scores, scoring: Some(model.scoring.clone()) })
+    Ok(Cases { scores, scoring: Some(model.scoring.clone()), explanation })
 }
 
 struct Flattener<'a> {
@@ -80,15 +89,17 @@ struct Flattener<'a> {
     /// The levels that each node needs.
     levels: Vec<usize>,
     terms: &'a mut usize,
+    /// What a split gives where it would blend.
+    blend: fn(NodeId) -> Case,
 }
 
 impl<'a> Flattener<'a> {
-    fn new(model: &'a Model, tree: &'a Tree, outcome: &dyn Fn(&Leaf) -> f64, terms: &'a mut usize) -> Self {
+    fn new(model: &'a Model, tree: &'a Tree, outcome: &dyn Fn(NodeId, &Leaf) -> f64, terms: &'a mut usize) -> Self {
         let (mut outcomes, mut levels) = (vec![None; tree.nodes().len()], vec![0; tree.nodes().len()]);
         *terms += tree.nodes().len() / 8;
         for (id, node) in tree.nodes().iter().enumerate().rev() {
             outcomes[id] = match node {
-                Node::Leaf(leaf) => Some(outcome(leaf)),
+                Node::Leaf(leaf) => Some(outcome(id, leaf)),
                 Node::Split(split) => {
                     let mut below: Vec<_> = split.children.iter().map(|&child| levels[child]).collect();
                     below.sort_unstable_by(|a: &usize, b| b.cmp(a));
@@ -99,7 +110,7 @@ impl<'a> Flattener<'a> {
                 }
             };
         }
-        Self { model, tree, outcomes, levels, terms }
+        Self { model, tree, outcomes, levels, terms, blend: |_| Case::Unknown }
     }
 
     fn case(&mut self, node: NodeId, levels: usize) -> Result<Case> {
@@ -121,7 +132,7 @@ impl<'a> Flattener<'a> {
                 return Ok(Case::Outcome(self.outcomes[node].unwrap_or_default()));
             };
             if split.missing_branch(self.model.missing).is_none() {
-                list.push((self.path_to(path, split, None)?, Case::Unknown));
+                list.push((self.path_to(path, split, None)?, (self.blend)(node)));
             }
             let rest = (0..split.children.len()).max_by_key(|&branch| self.levels[split.children[branch]]).unwrap_or(0);
             for (branch, &child) in split.children.iter().enumerate().filter(|&(branch, _)| branch != rest) {

@@ -17,6 +17,8 @@ pub(super) struct Lowering<'a> {
     /// Whether the trees are written as nested tests, rather than walked through their tables.
     pub nests: bool,
     pub tables: Tables,
+    /// What `explain` says at each node.
+    pub explanations: Vec<String>,
     pub constants: Vec<(Constant, usize)>,
     /// The functions that were cut off the one being written.
     pub pieces: Vec<Function>,
@@ -47,6 +49,7 @@ impl<'a> Lowering<'a> {
             blends: model.blends(),
             nests: (wants_nesting && is_shallow) || tables.split_count == 0,
             tables,
+            explanations: Vec::new(),
             constants,
             pieces: Vec::new(),
             piece_count: 0,

@@ -43,6 +43,21 @@ fn prepared<'a>(model: &'a Model, options: &EmitOptions, target: &Target) -> Cow
     model
 }
 
+/// In the words of the model as it is, whatever a target does to its thresholds.
+fn explanations(model: &Model, options: &EmitOptions, target: &Target) -> Result<Vec<String>> {
+    let model = model.clone().with_missing(options.missing.unwrap_or(model.missing));
+    let help = "`treegen predict --explain` tells why a row got its answer";
+    match model.only_tree() {
+        None => {
+            Err(Error::usage("`--explain` writes the rules of one tree, and this model is a sum of trees").help(help))
+        }
+        Some(_) if model.depth() > target.most_nested_levels => {
+            Err(Error::data("the tree is too deep for `--explain` in this language").help(help))
+        }
+        Some(tree) => Ok(crate::describe::explanations(&model, tree)),
+    }
+}
+
 /// `flags` are the options, as the header is to show them.
 pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], target: &Target) -> Result<Program> {
     if options.minimal && (options.batch || options.self_test.is_some()) {
@@ -53,8 +68,11 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
     if model.only_tree().is_none() {
         limits::NODES_IN_CODE.check(model.stored_node_count())?;
     }
+    let explanations = if options.explain { explanations(model, options, target)? } else { Vec::new() };
     let model = &*prepared(model, options, target);
+    let cases = target.is_one_expression.then(|| cases::of_model(model, &explanations)).transpose()?;
     let mut lowering = Lowering::new(model, options, target);
+    lowering.explanations = explanations;
     let (mut functions, mut wanted) =
         (Vec::<Function>::new(), if target.is_one_expression { Vec::new() } else { routines::public(&lowering) });
     let (mut known, mut tables, mut constants): (FxHashSet<_>, _, _) =
@@ -112,7 +130,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
         decides_by_f64: (number == Scalar::F64 && lowering.tables.tests_numbers())
             || (sums_decide && lowering.score == Scalar::F64),
         nests_a_sum: lowering.nests && model.only_tree().is_none(),
-        cases: target.is_one_expression.then(|| cases::of_model(model)).transpose()?,
+        cases,
         functions,
         constants: lowering.constants.into_iter().filter(|(constant, _)| is_wanted(constant)).collect(),
         arrays: lowering.tables.arrays.into_iter().filter(|array| tables.contains(&array.table)).collect(),

@@ -50,6 +50,10 @@ impl Program {
         self.functions.iter().any(|function| function.routine == routine)
     }
 
+    pub fn explains(&self) -> bool {
+        self.has(Routine::Explain) || self.cases.as_ref().is_some_and(|cases| cases.explanation.is_some())
+    }
+
     pub fn has_batch(&self) -> bool {
         self.has(Routine::ClassifyBatch) || self.has(Routine::PredictBatch)
     }

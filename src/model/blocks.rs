@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Answer, Model, Node, NodeId, Predictor, Test, Tree};
+use super::{Answer, Model, Node, NodeId, Prediction, Predictor, Test, Tree};
 use crate::data::Table;
 use crate::error::{Error, Result};
 use crate::options::Number;
@@ -57,6 +57,11 @@ impl Predictor<'_> {
             sums.iter().map(|scores| self.answer_of(scores)).collect::<Vec<_>>()
         };
         (0..table.row_count().div_ceil(BLOCK)).into_par_iter().flat_map_iter(block).collect()
+    }
+
+    /// The same with probabilities, for some of the rows.
+    pub fn predictions(&self, table: &Table, rows: Range<usize>) -> Vec<Prediction> {
+        rows.into_par_iter().map(|row| self.predict(|feature| table.columns[feature].get(row))).collect()
     }
 
     fn comparisons(&self, tree: &Tree) -> Vec<Comparison> {

@@ -170,11 +170,12 @@ impl ModelBuilder {
     }
 }
 
-fn in_preorder(Tree { nodes, adds_to, mut counts }: Tree) -> Tree {
+fn in_preorder(Tree { nodes, adds_to, mut counts, cover }: Tree) -> Tree {
     let (nodes, former) = into_preorder(nodes, |node| match node {
         Node::Split(split) => &mut split.children,
         Node::Leaf(_) => &mut [],
     });
+    let cover = former.iter().map_while(|&id| cover.get(id).copied()).collect();
     let counts = former.into_iter().map_while(|id| counts.get_mut(id).map(std::mem::take)).collect();
-    Tree { nodes, adds_to, counts }
+    Tree { nodes, adds_to, counts, cover }
 }

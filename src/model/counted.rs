@@ -107,8 +107,8 @@ impl CountedTree {
                 Node::test(split.feature, split.test.clone(), &split.children[..], IfMissing::Blend(weights))
             }
         };
-        let nodes = self.0.iter().zip(answering).map(state).collect();
-        Tree { nodes, adds_to: 0, counts: self.0.into_iter().map(|node| node.counts).collect() }
+        let nodes: Vec<_> = self.0.iter().zip(answering).map(state).collect();
+        Tree { counts: self.0.into_iter().map(|node| node.counts).collect(), ..Tree::new(nodes) }
     }
 
     /// Gives the labels that no row had one branch between them. The leaves that this leaves behind are

@@ -9,6 +9,11 @@ use crate::math::above;
 pub(crate) struct Counts(pub Vec<(u32, f64)>);
 
 impl Counts {
+    /// From the weight of every class.
+    pub fn of_totals(totals: &[f64]) -> Self {
+        Self((0..).zip(totals.iter().copied()).filter(|&(_, total)| total > 0.0).collect())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

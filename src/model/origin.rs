@@ -16,6 +16,12 @@ pub(crate) struct Origin {
     pub is_weighted: bool,
     /// The weight of each class, pruning rows included.
     pub classes: Counts,
+    /// What each class's rows counted for in training, where the classes were weighed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub class_weights: Vec<f64>,
+    /// The mean of the training rows, for a model of a value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean: Option<f64>,
     /// The reading and learning options.
     pub flags: Vec<String>,
     /// Whether a test on some row would go the other way with 32-bit floats.

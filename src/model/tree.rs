@@ -10,6 +10,8 @@ pub struct Tree {
     pub(super) adds_to: usize,
     /// The training rows of each class at each node, or nothing. They serve views and remarks only.
     pub(super) counts: Vec<Counts>,
+    /// For a tree of a sum: the training weight at each node that is a leaf, or nothing. It serves explanations only.
+    pub(super) cover: Vec<f64>,
 }
 
 /// A test or an answer.
@@ -71,7 +73,7 @@ impl Tree {
     /// A tree whose root is the first of `nodes`. The others may stand in any order, and those that
     /// cannot be reached are dropped when the model is built.
     pub fn new(nodes: impl Into<Vec<Node>>) -> Self {
-        Self { nodes: nodes.into(), adds_to: 0, counts: Vec::new() }
+        Self { nodes: nodes.into(), adds_to: 0, counts: Vec::new(), cover: Vec::new() }
     }
 
     /// The same tree, with its scalar leaves added to this score in place of the first.
@@ -93,6 +95,37 @@ impl Tree {
     /// The training rows of each class that reached a node, where the model knows them.
     pub fn class_counts(&self, node: NodeId) -> Option<&[(u32, f64)]> {
         self.counts(node).map(|counts| &counts.0[..])
+    }
+
+    /// The same tree, with counts that were taken under these class weights turned back into real rows.
+    pub(crate) fn with_real_counts(mut self, class_weights: &[f64]) -> Self {
+        for (class, count) in self.counts.iter_mut().flat_map(|counts| &mut counts.0) {
+            let Some(weight) = class_weights.get(*class as usize) else { break };
+            let real = *count / weight;
+            *count = if (real - real.round()).abs() < 1e-9 * real { real.round() } else { real };
+        }
+        self
+    }
+
+    /// The same tree, knowing the training weight of each node that is a leaf.
+    pub(crate) fn with_cover(self, cover: Vec<f64>) -> Self {
+        Self { cover, ..self }
+    }
+
+    /// The training weight at each node. Where the model does not know it, each branch counts as much as its siblings.
+    pub(crate) fn node_weights(&self) -> Vec<f64> {
+        if self.cover.iter().all(|&rows| rows == 0.0) {
+            let mut shares = vec![1.0; self.len()];
+            for (id, split) in self.splits() {
+                split.children.iter().for_each(|&child| shares[child] = shares[id] / split.children.len() as f64);
+            }
+            return shares;
+        }
+        let mut weights = self.cover.clone();
+        for (id, split) in self.splits().rev() {
+            weights[id] = split.children.iter().map(|&child| weights[child]).sum();
+        }
+        weights
     }
 
     pub(crate) fn counts(&self, node: NodeId) -> Option<&Counts> {

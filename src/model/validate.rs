@@ -24,6 +24,11 @@ fn distinct<T: std::hash::Hash + Eq>(mut items: impl Iterator<Item = T>) -> bool
 pub(super) fn check(schema: &Schema, numbers: &Numbers, scoring: &Scoring, origin: &Origin, trees: &[Tree]) -> Checked {
     check_schema(schema)?;
     check_counts(&origin.classes, schema)?;
+    let (weights, labels) = (&origin.class_weights, schema.labels().len());
+    require(
+        weights.is_empty() || weights.len() == labels && weights.iter().all(|weight| COUNTS.contains(weight)),
+        "it needs a finite class weight per label, or none",
+    )?;
     check_numbers(numbers, schema)?;
     check_scoring(scoring, schema)?;
     require(!trees.is_empty(), "it has no tree")?;
@@ -148,6 +153,8 @@ impl Checker<'_> {
         require(tree.len() > 0, "it has no nodes")?;
         require(tree.adds_to < self.scoring.base.len(), "the score that it adds to is out of range")?;
         require(tree.counts.is_empty() || tree.counts.len() == tree.len(), "only some of its nodes have counts")?;
+        let has_cover = tree.cover.len() == tree.len() && tree.cover.iter().all(|rows| (0.0..=1e250).contains(rows));
+        require(tree.cover.is_empty() || has_cover, "a leaf's rows are not a finite number")?;
         let (mut is_reached, mut pending) = (vec![false; tree.len()], vec![0]);
         while let Some(id) = pending.pop() {
             let checked = match &tree[id] {

@@ -15,6 +15,10 @@ macro_rules! with_option_list {
                 ignore <COLUMN>: texts(String);
                 /// Take each row's weight from this column.
                 weight <COLUMN>: text(String);
+                /// Keep rows that share this column's value, such as a person, on one side of every test. It is no feature.
+                group <COLUMN>: text(String);
+                /// Keep an earlier model's class, columns, order, label numbers and units, so that its callers still work.
+                like <MODEL>: text(::std::path::PathBuf);
                 /// Read a column, or `all`, as labels. Repeat for more.
                 nominal <COLUMN>: texts(String);
                 /// Read a column as numbers. Repeat for more.
@@ -47,6 +51,12 @@ macro_rules! with_option_list {
             Learn learn: LearnOptions {
                 /// The learner (default: `c45`).
                 algorithm <NAME>: one($crate::Algorithm);
+                /// Weigh the classes in training so that each counts the same, however few rows it has.
+                balance [EveryLearner]: switch;
+                /// Weigh one class's rows in training, as in `fraud=10`. Repeat for more.
+                class_weight <WEIGHT> [EveryLearner]: texts(String);
+                /// Never shuffle: test on runs of consecutive rows, as for a log over time.
+                in_order [EveryLearner]: switch;
                 /// How splits are scored (default: the learner's own).
                 criterion <NAME>: one($crate::Criterion);
                 /// How a split is found (default: `exact`).
@@ -90,11 +100,11 @@ macro_rules! with_option_list {
                 /// How hard `compact` searches, from 1 to 100; time grows in step with it (default: 4).
                 effort <N>: one(u32);
                 /// The seed of everything random (default: 1).
-                seed -'Q' <N>: one(i64);
+                seed -'Q' <N> [EveryLearner]: one(i64);
                 /// The type of numeric features; the data is rounded to it before training (default: `f64`).
-                number <TYPE>: one($crate::Number);
+                number <TYPE> [EveryLearner]: one($crate::Number);
                 /// Pin the power of ten that a column is multiplied by for an integer type: `width=100`.
-                scale <PIN>: texts(String);
+                scale <PIN> [EveryLearner]: texts(String);
             }
             Emit emit: EmitOptions {
                 /// The language to write (default: what the output's extension says, else `rust`).
@@ -108,11 +118,15 @@ macro_rules! with_option_list {
                 /// How the SQL query quotes names and text (default: `standard`).
                 dialect <DIALECT> [OneLanguage]: one($crate::Dialect);
                 /// What a test does with a missing value (default: `blend`).
-                missing <RULE> [EveryCommand]: one($crate::Missing);
+                missing <RULE> [EveryCommand, EveryLearner]: one($crate::Missing);
                 /// Write the tree as nested tests, or as a packed table and a loop (default: `if`, but `table` for a large sum of trees).
                 layout <LAYOUT> [NeedsFunctions]: one($crate::Layout);
                 /// Write only the types and the deciding function, with only the features that are tested.
                 minimal: switch;
+                /// Add the rule that led to the answer: a function `explain` in code, a column `rule` in SQL and `predict`.
+                explain [EveryCommand]: switch;
+                /// Let the Rust types read and write the table's spellings with serde.
+                serde [OneLanguage]: switch;
                 /// Add a function that classifies many rows at once, faster than one by one.
                 batch [NeedsFunctions]: switch;
                 /// Add rows that reach every leaf, or a sample of N, and a function that checks them.

@@ -7,7 +7,9 @@ mod value;
 pub use choices::*;
 pub(crate) use value::Value;
 
-use crate::error::{Error, Result, quoted, suggest};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result, quoted, shell_word, suggest};
 
 /// The stage that an option steers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,6 +35,8 @@ pub enum Tag {
     NeedsFunctions,
     /// Although it is about the output, it also matters to commands that write no code.
     EveryCommand,
+    /// It means the same whichever learner is chosen.
+    EveryLearner,
     /// It names what the file of another library's model does not.
     Import,
 }
@@ -197,7 +201,8 @@ impl Options {
     }
 
     /// Only the options that `is_kept`.
-    pub(crate) fn keeping(&self, is_kept: impl Fn(&OptionSpec) -> bool) -> Self {
+    #[doc(hidden)]
+    pub fn keeping(&self, is_kept: impl Fn(&OptionSpec) -> bool) -> Self {
         let mut kept = Self::new();
         for (spec, text) in self.given().into_iter().filter(|(spec, _)| is_kept(spec)) {
             kept.set(spec.name, &text).expect("an option reads its own text");
@@ -207,14 +212,10 @@ impl Options {
 
     /// The options of `stages` that shape the result, as flags that are the same on every machine.
     pub(crate) fn flags(&self, stages: &[Stage]) -> Vec<String> {
-        let word = |text: &str| {
-            let plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "._-=".contains(c));
-            if plain { text.to_owned() } else { format!("'{text}'") }
-        };
         let flag = |(spec, text): (&OptionSpec, String)| match spec.arity {
             Arity::Switch => format!("--{}", spec.flag()),
             Arity::Optional => format!("--{}={text}", spec.flag()),
-            _ => format!("--{} {}", spec.flag(), word(&text)),
+            _ => format!("--{} {}", spec.flag(), shell_word(&text)),
         };
         // Each choice has one spelling, and a path is only its file's name.
         let mut options = self.clone();
@@ -224,24 +225,33 @@ impl Options {
             (std::mem::take(&mut learn.reduced_error), Prune::ReducedError),
         ];
         learn.prune = learn.prune.or(short.into_iter().find_map(|(is_given, prune)| is_given.then_some(prune)));
-        learn.validation = learn.validation.as_deref().and_then(|path| path.file_name()).map(Into::into);
+        options.paths().for_each(|path| *path = path.file_name().unwrap_or_default().into());
         let recorded =
             options.given().into_iter().filter(|(spec, _)| stages.contains(&spec.stage) && !spec.has(Tag::Unrecorded));
         recorded.map(flag).collect()
     }
 
-    /// Takes a relative `validation` path to start at `folder`, and returns the file that it names.
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.learn.validation.iter_mut().chain(&mut self.read.like)
+    }
+
+    /// Takes each relative path among the options to start at `folder`, and returns the files that they name.
     #[doc(hidden)]
-    pub fn anchor_validation(&mut self, folder: &std::path::Path) -> Option<std::path::PathBuf> {
-        let path = folder.join(self.learn.validation.as_ref()?);
-        self.learn.validation = Some(path.clone());
-        Some(path)
+    pub fn anchor_paths(&mut self, folder: &Path) -> Vec<PathBuf> {
+        self.paths().for_each(|path| *path = folder.join(&*path));
+        self.paths().map(|path| path.clone()).collect()
     }
 
     /// The `name` option.
     #[doc(hidden)]
     pub fn given_name(&self) -> Option<&str> {
         self.emit.name.as_deref()
+    }
+
+    /// The `explain` option.
+    #[doc(hidden)]
+    pub fn explains(&self) -> bool {
+        self.emit.explain
     }
 
     /// Whether notes are to be kept from the user.

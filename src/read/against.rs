@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::convert::Converter;
 use super::raw::{RawColumn, RawTable, Values};
+use super::roles;
 use super::stand_ins::{self, loosely};
-use crate::data::{Attribute, Column, Kind, NO_CLASS, Notation, Schema, Table};
+use crate::data::{Attribute, Column, KeptColumn, Kind, Notation, Schema, Table, limits};
 use crate::error::{Error, Result, counted, listed, quoted};
 use crate::model::label_of;
 use crate::options::ReadOptions;
@@ -24,18 +25,26 @@ pub(crate) struct Wanted<'a> {
     pub class: bool,
     /// Whether a tree learns from the rows, so that they cannot hold an infinite value.
     pub is_for_learning: bool,
+    /// Whether a label that the schema lacks is numbered after the others. Otherwise it is missing.
+    pub adds_labels: bool,
+    /// The column of groups, and those that predictions copy, as the user names them.
+    pub group: Option<&'a str>,
+    pub kept: &'a [String],
 }
 
 impl<'a> Wanted<'a> {
-    /// Every column of a training table.
-    pub fn like(table: &'a Table) -> Self {
+    /// Every feature and the class.
+    pub fn all_of(schema: &'a Arc<Schema>, notation: &'a Notation) -> Self {
         Self {
-            schema: &table.schema,
-            notation: &table.notation,
+            schema,
+            notation,
             with_other_label: &[],
-            features: (0..table.columns.len()).collect(),
+            features: (0..schema.features.len()).collect(),
             class: true,
             is_for_learning: false,
+            adds_labels: false,
+            group: None,
+            kept: &[],
         }
     }
 
@@ -64,6 +73,13 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     let mut notes = raw.notes.clone();
     notes.extend(stand_ins::name_columns(&mut columns, schema, wanted.notation, wanted.class)?);
     let converter = Converter::new(&raw, columns.iter(), options, wanted.notation.decimal);
+    let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
+    let named = |flag: &str, name: &str| roles::find(&names, 0, flag, name).map(|found| &columns[found[0]]);
+    let keep = |name: &String| {
+        named("keep", name).map(|column| KeptColumn { name: column.name.clone(), cells: converter.spellings(column) })
+    };
+    let kept = wanted.kept.iter().map(keep).collect::<Result<_>>()?;
+    let groups = wanted.group.map(|name| converter.groups(named("group", name)?)).transpose()?;
     let mut file = ByName::new(columns, schema);
     if let Some(twice) = wanted.attributes().find(|attribute| file.repeated.contains(&attribute.name)) {
         let error = Error::data(format!("two columns are called {}", quoted(&twice.name))).help("rename one");
@@ -84,42 +100,50 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     let read: Vec<_> = found
         .into_par_iter()
         .enumerate()
-        .filter_map(|(index, (attribute, column))| Some(values(&converter, column?, attribute, has_other_label(index))))
+        .filter_map(|(index, (attribute, column))| {
+            let unlisted = match (has_other_label(index), wanted.adds_labels) {
+                (true, _) => Unlisted::Other,
+                (_, true) => Unlisted::New,
+                _ => Unlisted::Missing,
+            };
+            Some(values(&converter, column?, attribute, unlisted))
+        })
         .collect();
 
-    let (mut columns, mut classes) = (vec![Column::new(true); schema.features.len()], vec![NO_CLASS; raw.row_count()]);
-    let mut targets = Vec::new();
+    let (mut columns, mut target, mut schema) = (vec![Column::new(true); schema.features.len()], None, schema.clone());
     for (index, read) in read.into_iter().enumerate() {
-        let (values, note) = read?;
+        let (Read { values, new_labels, note }, feature) = (read?, wanted.features.get(index).copied());
         notes.extend(note);
-        match wanted.features.get(index) {
-            Some(&feature) => {
-                if wanted.is_for_learning {
-                    converter.refuse_infinite(&schema.features[feature].name, &values)?;
-                }
-                columns[feature] = values;
-            }
-            None if schema.class.is_nominal() => classes = values.into_classes(raw.row_count()),
-            None => {
-                converter.refuse_infinite(&schema.class.name, &values)?;
-                targets = (0..raw.row_count()).map(|row| values.get(row)).collect();
-            }
+        if !new_labels.is_empty() {
+            add_labels(Arc::make_mut(&mut schema), feature, new_labels)?;
+        }
+        if wanted.is_for_learning || feature.is_none() {
+            let attribute = feature.map_or(&schema.class, |feature| &schema.features[feature]);
+            converter.refuse_infinite(&attribute.name, &values)?;
+        }
+        match feature {
+            Some(feature) => columns[feature] = values,
+            None => target = Some(values),
         }
     }
     let weights = match wanted.notation.weight.as_ref().filter(|_| wanted.class).and_then(|name| file.take(name)) {
         Some(column) => Some(converter.weights(column)?),
         None => raw.weights.clone(),
     };
-    Ok(Table {
-        source: raw.source.path.clone(),
-        schema: schema.clone(),
-        notation: wanted.notation.clone(),
-        columns,
-        classes,
-        values: targets,
-        weights,
-        notes,
-    })
+    let table = Table::new(raw.source.path.clone(), schema, columns, target, raw.row_count());
+    Ok(Table { notation: wanted.notation.clone(), weights, groups, kept, notes, ..table })
+}
+
+/// Adds labels to a feature or, with `None`, to the class.
+fn add_labels(schema: &mut Schema, feature: Option<usize>, new_labels: Vec<String>) -> Result<()> {
+    let (attribute, limit) = match feature {
+        Some(feature) => (&mut schema.features[feature], limits::LABELS),
+        None => (&mut schema.class, limits::CLASSES),
+    };
+    if let Kind::Nominal { labels } = &mut attribute.kind {
+        labels.extend(new_labels);
+    }
+    limit.check(attribute.label_count())
 }
 
 /// Without a header, the columns are the training table's, perhaps less the class, or just the features.
@@ -187,35 +211,59 @@ impl ByName {
     }
 }
 
-fn values(
-    converter: &Converter,
-    column: RawColumn,
-    attribute: &Attribute,
-    has_other_label: bool,
-) -> Result<(Column, Option<String>)> {
-    let labels = match (&attribute.kind, &column.values) {
-        (Kind::Numeric, _) | (Kind::Date { .. }, Values::Typed(Kind::Numeric, _)) => {
-            return Ok((converter.numbers(column)?, None));
-        }
-        (Kind::Nominal { labels }, _) if has_other_label => {
+/// What becomes of a label that the schema does not list.
+#[derive(PartialEq)]
+enum Unlisted {
+    Missing,
+    /// The last label stands for it.
+    Other,
+    New,
+}
+
+struct Read {
+    values: Column,
+    new_labels: Vec<String>,
+    note: Option<String>,
+}
+
+fn values(converter: &Converter, column: RawColumn, attribute: &Attribute, unlisted: Unlisted) -> Result<Read> {
+    let rows = converter.table.row_count();
+    let values = match (&attribute.kind, &column.values) {
+        (Kind::Numeric, _) | (Kind::Date { .. }, Values::Typed(Kind::Numeric, _)) => converter.numbers(column)?,
+        (Kind::Nominal { labels }, _) if unlisted == Unlisted::Other => {
             let help = "the model knows this column's categories only by their codes, so give those";
             let codes = converter.numbers(column).map_err(|error| error.help(help))?;
-            let label = |code| label_of(code, labels.len(), || true).map_or(f64::NAN, |label| label as f64);
-            return Ok((codes.map(converter.table.row_count(), label), None));
+            codes.map(rows, |code| label_of(code, labels.len(), || true).map_or(f64::NAN, |label| label as f64))
         }
-        (Kind::Date { format }, _) => return Ok((converter.dates(column, format)?, None)),
-        (kind, Values::Typed(declared, values)) if kind == declared => {
-            return Ok((converter.without_markers(kind, values.clone()), None));
-        }
-        (Kind::Nominal { labels }, _) => labels,
+        (Kind::Date { format }, _) => converter.dates(column, format)?,
+        (kind, Values::Typed(declared, values)) if kind == declared => converter.without_markers(kind, values.clone()),
+        (Kind::Nominal { labels }, _) => return matched_labels(converter, column, labels, unlisted),
     };
+    Ok(Read { values, new_labels: Vec::new(), note: None })
+}
+
+fn matched_labels(converter: &Converter, column: RawColumn, labels: &[String], unlisted: Unlisted) -> Result<Read> {
+    let (rows, name) = (converter.table.row_count(), quoted(&column.name));
     let ((), indices) = converter.reread(&column, |text| Ok(((), text.known_labels(labels, converter.case)?)))?;
-    let unlisted = indices.stored().filter(|&(_, index)| index < 0.0).count();
-    let note = format!(
-        "{} in column {} had a label that the model does not list, and counted as missing",
-        counted(unlisted, "row"),
-        quoted(&attribute.name)
-    );
-    let indices = indices.map(converter.table.row_count(), |index| if index < 0.0 { f64::NAN } else { index });
-    Ok((indices, (unlisted > 0).then_some(note)))
+    let strays: Vec<_> = indices.stored().filter(|&(_, index)| index < 0.0).map(|(row, _)| row).collect();
+    if strays.is_empty() || unlisted == Unlisted::Missing {
+        let amount = counted(strays.len(), "row");
+        let note =
+            format!("{amount} in column {name} had a label that the model does not list, and counted as missing");
+        let values = indices.map(rows, |index| if index < 0.0 { f64::NAN } else { index });
+        return Ok(Read { values, new_labels: Vec::new(), note: (!strays.is_empty()).then_some(note) });
+    }
+    let (kind, own) = converter.labels(column)?;
+    let own_labels = if let Kind::Nominal { labels } = kind { labels } else { Vec::new() };
+    let mut new: Vec<_> = strays.iter().map(|&row| own.get(row) as usize).collect();
+    new.sort_unstable();
+    new.dedup();
+    let index = |row: usize| match indices.get(row) {
+        ..0.0 => (labels.len() + new.partition_point(|&label| label < own.get(row) as usize)) as f64,
+        index => index,
+    };
+    let new_labels: Vec<_> = new.iter().map(|&label| own_labels[label].clone()).collect();
+    let note =
+        format!("column {name} has labels that the `--like` model lacks, numbered last: {}", listed(&new_labels));
+    Ok(Read { values: Column::Dense((0..rows).map(index).collect()), new_labels, note: Some(note) })
 }

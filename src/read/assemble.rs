@@ -35,6 +35,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
     let (mut features, mut values, mut left_out, mut taken) =
         (Vec::new(), Vec::new(), Vec::new(), FxHashSet::default());
     let (mut class, mut weights, mut weight_name, mut notes) = (None, raw.weights.clone(), None, raw.notes.clone());
+    let mut groups = None;
     for (position, ((name, declared_at), part)) in places.into_iter().zip(parts).enumerate() {
         let part = part?;
         if !matches!(part, Part::Ignored | Part::LeftOut { .. }) && !taken.insert(name.clone()) {
@@ -53,6 +54,10 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
                 (weights, weight_name) = (Some(column), Some(name.clone()));
                 left_out.push(LeftOut { name, position });
             }
+            Part::Groups(column) => {
+                groups = Some(column);
+                left_out.push(LeftOut { name, position });
+            }
             Part::Ignored => left_out.push(LeftOut { name, position }),
             Part::LeftOut { reason, flag } => {
                 notes.push(format!("left out column {}, which {reason}; `{flag}` keeps it", quoted(&name)));
@@ -65,28 +70,10 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
         let help = notes.last().map_or("leave fewer columns out", String::as_str);
         return Err(Error::data("no column is left to learn from").help(help));
     }
-    let classes = classes.into_classes(raw.row_count());
-    let notation = Notation {
-        na: options.na.clone(),
-        only_na: options.only_na,
-        merge_case: options.merge_case,
-        decimal: options.decimal,
-        encoding: options.encoding.clone(),
-        delimiter: options.delimiter.clone(),
-        weight: weight_name,
-        ..Notation::default()
-    };
+    let notation = Notation { weight: weight_name, ..Notation::of_options(options) };
     let schema = Arc::new(Schema { features, class, left_out });
-    let mut table = Table {
-        source: raw.source.path.clone(),
-        schema,
-        notation,
-        columns: values,
-        classes,
-        values: Vec::new(),
-        weights,
-        notes,
-    };
+    let table = Table::new(raw.source.path.clone(), schema, values, Some(classes), raw.row_count());
+    let mut table = Table { notation, weights, groups, notes, ..table };
     table.notes.extend(notes_on_the_class(&table));
     Ok(table)
 }
@@ -101,7 +88,7 @@ fn check_date_formats(roles: &Roles, fits_a_column: impl Fn(&DateFormat) -> bool
     }
 }
 
-fn notes_on_the_class(table: &Table) -> Vec<String> {
+pub(super) fn notes_on_the_class(table: &Table) -> Vec<String> {
     let (name, mut notes) = (quoted(&table.schema.class.name), Vec::new());
     if let Kind::Nominal { labels } = &table.schema.class.kind
         && let [only] = &labels[..]

@@ -136,6 +136,30 @@ impl<'a> Converter<'a> {
         Err(self.table.at_cell(Fault { row, cell: "inf".to_owned(), error: infinite(name) }))
     }
 
+    /// A number for each row's group. Rows where the column is missing are one group.
+    pub fn groups(&self, column: &RawColumn) -> Result<Vec<u32>> {
+        let ((), groups) = self.reread(column, |text| Ok(((), text.groups())))?;
+        Ok(groups.into_classes(self.table.row_count()))
+    }
+
+    /// Each row's cell as the file spells it or, where the file declared a type, as treegen would.
+    pub fn spellings(&self, column: &RawColumn) -> Vec<String> {
+        let rows = self.table.row_count();
+        let spell = |kind: &Kind, value: f64| match kind {
+            _ if value.is_nan() => String::new(),
+            Kind::Numeric => value.to_string(),
+            Kind::Date { format } => format.text(value),
+            Kind::Nominal { labels } => labels[value as usize].clone(),
+        };
+        match &column.values {
+            Values::Untyped(cells) => cells.iter().map(str::to_owned).collect(),
+            Values::Strings(starts) => {
+                arff::strings(self.table.source, starts, rows).iter().map(str::to_owned).collect()
+            }
+            Values::Typed(kind, values) => (0..rows).map(|row| spell(kind, values.get(row))).collect(),
+        }
+    }
+
     /// The column as weights, times any that the rows themselves carry.
     pub fn weights(&self, column: RawColumn) -> Result<Vec<f64>> {
         let values = self.numbers(column)?;

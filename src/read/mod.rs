@@ -8,6 +8,7 @@ mod condition;
 mod convert;
 mod delimited;
 mod file;
+mod like;
 mod parts;
 mod raw;
 mod roles;
@@ -26,6 +27,7 @@ pub(crate) use source::Source;
 
 use crate::data::{Survey, Table};
 use crate::error::{Error, Result};
+use crate::model::Model;
 use crate::options::ReadOptions;
 use raw::RawTable;
 
@@ -33,6 +35,11 @@ use raw::RawTable;
 pub(crate) fn table(source: &Source, options: &ReadOptions) -> Result<Table> {
     let table = raw_table(source, options, None).and_then(|raw| assemble::table(raw, options));
     table.map_err(|error| error.in_file(&source.path))
+}
+
+/// Reads a table to learn from, with the columns, labels and units of an earlier model.
+pub(crate) fn table_like(source: &Source, options: &ReadOptions, model: &Model) -> Result<Table> {
+    like::table(source, options, model).map_err(|error| error.in_file(&source.path))
 }
 
 /// Reads a table to say how each column is read.

@@ -1,4 +1,4 @@
-//! What becomes of each raw column: a feature, the class, the weights, or nothing.
+//! What becomes of each raw column: a feature, the class, the weights, the groups, or nothing.
 
 use rayon::prelude::*;
 
@@ -17,6 +17,7 @@ pub(super) enum Part {
     },
     Class(Kind, Column),
     Weights(Vec<f64>),
+    Groups(Vec<u32>),
     /// The user left it out.
     Ignored,
     /// treegen left it out, for this reason. The flag keeps it.
@@ -33,6 +34,7 @@ pub(super) fn of_columns(converter: &Converter, columns: Vec<RawColumn>, roles: 
             Ok(Part::LeftOut { reason: "is not among the file's `@inputs`", flag: "--numeric` or `--nominal" })
         }
         Role::Weight => converter.weights(column).map(Part::Weights),
+        Role::Group => converter.groups(&column).map(Part::Groups),
         &Role::Class { as_labels } => class(converter, column, as_labels),
         _ => feature(converter, column, role, roles).map_err(offering_to_ignore),
     };

@@ -17,6 +17,7 @@ pub(super) enum Role {
         as_labels: bool,
     },
     Weight,
+    Group,
     Ignored,
     /// A KEEL file names it neither as an input nor as its output.
     Unlisted,
@@ -30,7 +31,7 @@ pub(super) struct Roles {
 }
 
 /// The columns with a name, else with that name in another case, else the one in that place.
-fn find(names: &[&str], first_named: usize, flag: &str, wanted: &str) -> Result<Vec<usize>> {
+pub(super) fn find(names: &[&str], first_named: usize, flag: &str, wanted: &str) -> Result<Vec<usize>> {
     let called =
         |is_it: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&index| is_it(names[index])).collect::<Vec<_>>();
     let (exact, folded) =
@@ -86,6 +87,7 @@ pub(super) fn assign(columns: &[RawColumn], options: &ReadOptions) -> Result<Rol
         }
     }
     requests.extend(options.weight.iter().map(|name| ("weight", name.as_str(), Role::Weight)));
+    requests.extend(options.group.iter().map(|name| ("group", name.as_str(), Role::Group)));
 
     let clash = |index: usize, flag: &str| {
         Error::usage(format!("`--{flag}` and another option both name column {}", quoted(names[index])))
@@ -93,14 +95,19 @@ pub(super) fn assign(columns: &[RawColumn], options: &ReadOptions) -> Result<Rol
     };
     for (flag, name, role) in requests {
         let index = find(flag, name)?;
-        if ![&Role::Feature, &role].contains(&&roles.by_column[index]) {
+        // A group is no feature, so leaving it out or calling it labels as well says nothing new.
+        let is_implied = role == Role::Group && matches!(roles.by_column[index], Role::Ignored | Role::Nominal);
+        if !is_implied && ![&Role::Feature, &role].contains(&&roles.by_column[index]) {
             return Err(clash(index, flag));
         }
         roles.by_column[index] = role;
     }
 
-    let candidates =
-        || (0..columns.len()).rev().filter(|&index| !matches!(roles.by_column[index], Role::Ignored | Role::Weight));
+    let candidates = || {
+        (0..columns.len())
+            .rev()
+            .filter(|&index| !matches!(roles.by_column[index], Role::Ignored | Role::Weight | Role::Group))
+    };
     let class = match options.target.as_deref() {
         Some(name) if name != "last" || names.contains(&name) => Some(find("target", name)?),
         Some(_) => candidates().next(),

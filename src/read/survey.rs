@@ -21,6 +21,7 @@ pub(super) fn survey(mut raw: RawTable, options: &ReadOptions) -> Result<Survey>
             Ok(Part::Feature { kind, values, note }) => ("feature", Some((kind, values)), note),
             Ok(Part::Class(kind, values)) => ("class", Some((kind, values)), None),
             Ok(Part::Weights(weights)) => ("weight", Some((Kind::Numeric, Column::Dense(weights))), None),
+            Ok(Part::Groups(_)) => ("group", as_it_stands(&converter, column), None),
             Ok(Part::Ignored) => ("left out", as_it_stands(&converter, column), Some("`--ignore` names it".to_owned())),
             Ok(Part::LeftOut { reason, flag }) => {
                 ("left out", as_it_stands(&converter, column), Some(format!("it {reason}; `{flag}` keeps it")))
@@ -30,6 +31,7 @@ pub(super) fn survey(mut raw: RawTable, options: &ReadOptions) -> Result<Survey>
                 let role = match role {
                     Role::Class { .. } => "class",
                     Role::Weight => "weight",
+                    Role::Group => "group",
                     _ => "feature",
                 };
                 (role, as_it_stands(&converter, column), Some(format!("error: {}", error.message())))

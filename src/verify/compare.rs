@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use super::Subject;
 use super::rows::CheckedRows;
-use crate::error::{Error, Result, quoted};
+use crate::describe::Reasons;
+use crate::error::{Error, Result, printable, quoted};
 use crate::lower::Routine;
 use crate::model::{Model, Tree};
 use crate::options::Number;
@@ -39,7 +40,8 @@ pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Re
     let tolerance = if model.scoring.sum_as == Number::F32 { TOLERANCE_OF_F32 } else { TOLERANCE };
     let difference = |index: usize| {
         let expected = expected(subject, |feature| rows.value(index, feature));
-        let words = lines.get(index).into_iter().flat_map(|line| line.split_whitespace());
+        let words =
+            lines.get(index).into_iter().flat_map(|line| line.split('\t').take(1).flat_map(str::split_whitespace));
         let found: Vec<f64> = words.map(|word| word.parse().unwrap_or(f64::MIN)).collect();
         let agree = |(found, expected): (&f64, &f64)| {
             found == expected
@@ -54,6 +56,19 @@ pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Re
         return Err(Error::data(format!(
             "the code differs from the model on {row}\nthe code gives  {code}\nthe model gives {model}"
         )));
+    }
+    if subject.program.explains() {
+        let reasons = Reasons::new(model);
+        for (index, line) in lines.iter().enumerate().take(rows.len()) {
+            let (code, model) =
+                (line.split('\t').nth(1).unwrap_or_default(), reasons.of(&|feature| rows.value(index, feature), 0));
+            if code != model {
+                let (row, code) = (rows.describe(index), printable(code));
+                return Err(Error::data(format!(
+                    "the code differs from the model on {row}\nthe code says  {code}\nthe model says {model}"
+                )));
+            }
+        }
     }
     match lines.get(rows.len()).copied() {
         Some("0") => Ok(()),

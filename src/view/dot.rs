@@ -1,7 +1,7 @@
 //! The tree as a Graphviz graph.
 
-use super::outline::Outline;
 use super::words;
+use crate::describe::Outline;
 
 /// Graphviz reads backslash escapes and HTML entities inside a quoted label, and only 16 KB of it.
 fn escaped(text: &str) -> String {

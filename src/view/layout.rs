@@ -1,6 +1,6 @@
 //! A tidy layout after Reingold and Tilford: subtrees as close as their contours allow, parents centred.
 
-use super::outline::Entry;
+use super::folding::Shown;
 
 /// The left and right edge of a subtree at each level, deepest first, as distances from `origin`.
 #[derive(Default)]
@@ -25,11 +25,11 @@ impl Contour {
 }
 
 /// The centre of each node, with the leftmost edge at 0.
-pub(super) fn centres(entries: &[Entry], widths: &[f64], gap: f64) -> Vec<f64> {
-    let mut contours: Vec<Contour> = (0..entries.len()).map(|_| Contour::default()).collect();
-    let mut centres = vec![0.0; entries.len()];
-    for id in (0..entries.len()).rev() {
-        let (children, mut contour) = (&entries[id].children, Contour::default());
+pub(super) fn centres(nodes: &[Shown], widths: &[f64], gap: f64) -> Vec<f64> {
+    let mut contours: Vec<Contour> = (0..nodes.len()).map(|_| Contour::default()).collect();
+    let mut centres = vec![0.0; nodes.len()];
+    for id in (0..nodes.len()).rev() {
+        let (children, mut contour) = (&nodes[id].children, Contour::default());
         for &child in children {
             let mut next = std::mem::take(&mut contours[child]);
             centres[child] = contour
@@ -47,8 +47,8 @@ pub(super) fn centres(entries: &[Entry], widths: &[f64], gap: f64) -> Vec<f64> {
         contours[id] = contour;
     }
     centres[0] = contours[0].top_down().map(|(left, _)| -left).fold(0.0, f64::max);
-    for (id, entry) in entries.iter().enumerate() {
-        entry.children.iter().for_each(|&child| centres[child] += centres[id]);
+    for (id, node) in nodes.iter().enumerate() {
+        node.children.iter().for_each(|&child| centres[child] += centres[id]);
     }
     centres
 }

@@ -2,25 +2,25 @@
 
 mod chart;
 mod dot;
+mod folding;
 mod gains;
 mod importance;
 mod layout;
-mod outline;
+mod opening;
 mod predictions;
 mod report;
-mod rules;
 mod scores;
 mod survey;
 mod svg;
 mod text;
 mod words;
 
-pub use predictions::PredictionFormat;
-pub(crate) use report::{Performance, Report};
+pub use predictions::{PredictionFormat, Predictions};
+pub(crate) use report::Report;
 
+use crate::describe::{Outline, rules};
 use crate::error::{Error, Result, counted};
 use crate::model::Model;
-use outline::Outline;
 
 /// A way to show a tree.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -73,7 +73,7 @@ impl Model {
             TreeFormat::Nodes => text::nodes(&outline),
             TreeFormat::Matrix => text::matrix(&outline)?,
             TreeFormat::Dot => dot::graph(&outline),
-            TreeFormat::Svg => svg::picture(&outline),
+            TreeFormat::Svg => svg::picture(&outline, None),
         })
     }
 }

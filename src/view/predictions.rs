@@ -6,8 +6,12 @@ use std::fmt;
 use rayon::prelude::*;
 
 use crate::data::Table;
+use crate::describe::Reasons;
 use crate::error::{Error, Result};
-use crate::model::Model;
+use crate::model::{Model, Prediction};
+
+/// Rows are worked out in runs that have about this many scores together.
+const SCORES_AT_ONCE: usize = 1 << 19;
 
 /// A way to write predictions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,20 +27,25 @@ pub enum PredictionFormat {
 
 /// Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text.
 fn inert(text: &str) -> Cow<'_, str> {
-    let is_number = text.parse::<f64>().is_ok() && text.ends_with(|c: char| c.is_ascii_digit() || c == '.');
+    let is_number =
+        || text.replace(',', ".").parse::<f64>().is_ok() && text.ends_with(|c: char| c.is_ascii_digit() || c == '.');
     let runs = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         || text.starts_with(['\t', '\r', '\n']);
-    if runs && !is_number && text != "+" && text != "-" { format!("'{text}").into() } else { text.into() }
+    if runs && !is_number() && text != "+" && text != "-" { format!("'{text}").into() } else { text.into() }
 }
 
-/// One cell, quoted if need be.
-fn cell(text: &str) -> String {
-    // A spreadsheet may split on these too, which would start a new cell with what follows.
-    let style = if text.contains([';', '\t']) { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary };
-    let mut writer = csv::WriterBuilder::new().quote_style(style).from_writer(Vec::new());
-    writer.write_record([&*inert(text)]).expect("memory takes any text");
-    let line = writer.into_inner().expect("memory takes any text");
-    String::from_utf8_lossy(&line[..line.len() - 1]).into_owned()
+/// One cell, quoted if need be. A spreadsheet may also split on `;` and tabs, which would start a cell with what follows.
+fn cell(text: &str) -> Cow<'_, str> {
+    let text = inert(text);
+    if text.is_empty() || text.contains([',', ';', '\t', '"', '\r', '\n']) {
+        format!("\"{}\"", text.replace('"', "\"\"")).into()
+    } else {
+        text
+    }
+}
+
+fn json(value: impl serde::Serialize) -> String {
+    serde_json::to_string(&value).expect("text and numbers are plain data")
 }
 
 impl Model {
@@ -54,97 +63,119 @@ impl Model {
     }
 
     /// The same text, worked out piece by piece as it is printed, so that it is never all in memory.
-    pub fn lazy_predictions<'a>(
-        &'a self,
-        table: &'a Table,
-        format: PredictionFormat,
-    ) -> Result<impl fmt::Display + 'a> {
+    pub fn lazy_predictions<'a>(&'a self, table: &'a Table, format: PredictionFormat) -> Result<Predictions<'a>> {
         self.check_schema(table)?;
         if self.predicts_value() && format == PredictionFormat::CsvWithProbabilities {
             return Err(Error::usage("the model predicts a value, which has no probabilities"));
         }
-        Ok(Predictions { model: self, table, format })
+        Ok(Predictions { model: self, table, format, reasons: None })
     }
 }
 
-struct Predictions<'a> {
+/// The answers for a table's rows. It prints as CSV or JSON.
+pub struct Predictions<'a> {
     model: &'a Model,
     table: &'a Table,
     format: PredictionFormat,
+    reasons: Option<Reasons<'a>>,
 }
 
 impl Predictions<'_> {
-    fn write_values(&self, f: &mut fmt::Formatter<'_>, heading: &str) -> fmt::Result {
-        let values = self
-            .model
-            .predictor()
-            .answers(self.table)
-            .into_iter()
-            .map(|answer| serde_json::Value::from(answer.number()));
-        if self.format != PredictionFormat::Json {
-            return writeln!(f, "{heading}")
-                .and_then(|()| values.into_iter().try_for_each(|value| writeln!(f, "{value}")));
-        }
-        f.write_str("[")?;
-        values
-            .enumerate()
-            .try_for_each(|(row, value)| write!(f, "{}\n  {{\"value\": {value}}}", if row > 0 { "," } else { "" }))?;
-        f.write_str("\n]\n")
+    /// Adds a column `rule`: the rule of the row's leaf or, for a sum of trees, the features that moved its score most.
+    ///
+    /// ```
+    /// # use treegen::{Model, Options, PredictionFormat, Table};
+    /// # let table = Table::read("examples/ball.arff", &Options::new())?;
+    /// # let model = Model::fit(&table, &Options::new())?;
+    /// let text = model.lazy_predictions(&table, PredictionFormat::Csv)?.explained().to_string();
+    /// assert!(text.starts_with("bounces,rule\nYes,if rubber = Yes then bounces = Yes\n"));
+    /// # Ok::<(), treegen::Error>(())
+    /// ```
+    #[must_use]
+    pub fn explained(self) -> Self {
+        Self { reasons: Some(Reasons::new(self.model)), ..self }
     }
 
-    /// One line per row, from its label's name and its probabilities as a JSON array.
-    fn write_lines(
-        &self,
-        f: &mut fmt::Formatter<'_>,
-        line: impl Fn(usize, usize, &str) -> String + Sync,
-    ) -> fmt::Result {
-        const PROBABILITIES_AT_ONCE: usize = 1 << 19;
-        let (rows, step) = (self.table.row_count(), PROBABILITIES_AT_ONCE / self.model.schema.labels().len());
-        let line = |row: usize| {
-            let answer = self.model.predictor().predict(|feature| self.table.columns[feature].get(row));
-            line(
-                row,
-                answer.label,
-                &serde_json::to_string(&answer.probabilities).expect("probabilities are plain numbers"),
-            )
+    /// The names of the kept columns, and then of the others. A name that is taken gets a suffix.
+    fn headings(&self) -> Vec<String> {
+        let schema = &self.model.schema;
+        let mut own = match (self.format, self.model.predicts_value()) {
+            (PredictionFormat::Json, true) => vec!["value".to_owned()],
+            (PredictionFormat::Json, false) => vec!["label".to_owned(), "probabilities".to_owned()],
+            _ => vec![schema.class.name.clone()],
         };
-        (0..rows).step_by(step).try_for_each(|first| {
-            f.write_str(&(first..rows.min(first + step)).into_par_iter().map(line).collect::<String>())
-        })
+        if self.format == PredictionFormat::CsvWithProbabilities {
+            own.extend(schema.labels().iter().map(|label| format!("p({label})")));
+        }
+        if self.reasons.is_some() {
+            own.push(if own[0] == "rule" { "rule (reason)" } else { "rule" }.to_owned());
+        }
+        let mut kept = Vec::new();
+        for column in &self.table.kept {
+            let mut name = column.name.clone();
+            while own.contains(&name) || kept.contains(&name) {
+                name += " (input)";
+            }
+            kept.push(name);
+        }
+        [kept, own].concat()
+    }
+
+    /// `keys` are the headings as JSON, and `labels` the labels as they are written.
+    fn line(&self, row: usize, answer: Prediction, keys: &[String], labels: &[String]) -> String {
+        let is_json = self.format == PredictionFormat::Json;
+        let text = |text: &str| {
+            if is_json {
+                json(text)
+            } else if text.is_empty() {
+                String::new()
+            } else {
+                cell(text).into()
+            }
+        };
+        let mut cells: Vec<_> = self.table.kept.iter().map(|column| text(&column.cells[row])).collect();
+        cells.push(answer.value.map_or_else(|| labels[answer.label].clone(), json));
+        if !answer.probabilities.is_empty() {
+            let shares = json(&answer.probabilities);
+            cells.push(if is_json { shares } else { shares.trim_matches(['[', ']']).to_owned() });
+        }
+        if let Some(reasons) = &self.reasons {
+            cells.push(text(&reasons.of(&|feature| self.table.columns[feature].get(row), answer.label)));
+        }
+        if !is_json {
+            return cells.join(",") + "\n";
+        }
+        let members: Vec<_> = keys.iter().zip(cells).map(|(key, cell)| [key, ": ", &cell].concat()).collect();
+        format!("  {{{}}}{}\n", members.join(", "), if row + 1 < self.table.row_count() { "," } else { "" })
     }
 }
 
 impl fmt::Display for Predictions<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (labels, class) = (self.model.schema.labels(), cell(&self.model.schema.class.name));
-        let names = |quote: fn(&str) -> String| labels.iter().map(|label| quote(label)).collect::<Vec<_>>();
-        match self.format {
-            _ if self.model.predicts_value() => self.write_values(f, &class),
-            PredictionFormat::Csv => {
-                let lines = names(|label| cell(label) + "\n");
-                writeln!(f, "{class}")?;
-                self.model
-                    .predictor()
-                    .answers(self.table)
-                    .into_iter()
-                    .try_for_each(|label| f.write_str(&lines[label.number() as usize]))
-            }
-            PredictionFormat::CsvWithProbabilities => {
-                writeln!(f, "{class},{}", names(|label| cell(&format!("p({label})"))).join(","))?;
-                let names = names(cell);
-                self.write_lines(f, |_, label, shares| {
-                    format!("{},{}\n", names[label], shares.trim_matches(['[', ']']))
-                })
-            }
-            PredictionFormat::Json => {
-                let names = names(|label| serde_json::Value::from(label).to_string());
-                f.write_str("[\n")?;
-                self.write_lines(f, |row, label, shares| {
-                    let comma = if row + 1 < self.table.row_count() { "," } else { "" };
-                    format!("  {{\"label\": {}, \"probabilities\": {shares}}}{comma}\n", names[label])
-                })?;
-                f.write_str("]\n")
-            }
+        let (model, rows, is_json) = (self.model, self.table.row_count(), self.format == PredictionFormat::Json);
+        let written = |text: &String| if is_json { json(text) } else { cell(text).into() };
+        let (keys, labels): (Vec<_>, Vec<_>) =
+            (self.headings().iter().map(written).collect(), model.schema.labels().iter().map(written).collect());
+        writeln!(f, "{}", if is_json { "[".to_owned() } else { keys.join(",") })?;
+        if self.format == PredictionFormat::Csv && keys.len() == 1 && !model.predicts_value() {
+            let lines: Vec<_> = labels.into_iter().map(|label| label + "\n").collect();
+            return model
+                .predictor()
+                .answers(self.table)
+                .into_iter()
+                .try_for_each(|label| f.write_str(&lines[label.number() as usize]));
         }
+        let step = SCORES_AT_ONCE / labels.len().max(8);
+        for first in (0..rows).step_by(step) {
+            let answers = model.predictor().predictions(self.table, first..rows.min(first + step));
+            let line = |(at, mut answer): (usize, Prediction)| {
+                if self.format == PredictionFormat::Csv {
+                    answer.probabilities.clear();
+                }
+                self.line(first + at, answer, &keys, &labels)
+            };
+            f.write_str(&answers.into_par_iter().enumerate().map(line).collect::<String>())?;
+        }
+        f.write_str(if is_json { "]\n" } else { "" })
     }
 }

@@ -4,15 +4,17 @@ use askama::Template;
 
 use super::chart::{Axis, Chart};
 use super::importance::{Importance, combination, importance};
-use super::outline::Outline;
 use super::svg::{self, Share};
-use super::{rules, scores, words};
+use super::{opening, scores, words};
+use crate::describe::{Outline, rules};
 use crate::error::{Result, counted, printable};
-use crate::eval::{BudgetCurve, Growth, Scores, ValueScores};
+use crate::eval::{BudgetCurve, Growth, Performance, Scores, SmallerTree, ValueScores};
 use crate::model::Model;
 
-/// A larger tree is only listed, since its picture would be too wide to follow.
-const MOST_NODES_DRAWN: usize = 45;
+/// The picture is folded until it fits a wide and a narrow screen, in pixels.
+const PICTURE_WIDTHS: [f64; 2] = [1100.0, 460.0];
+/// The opening has a line per class up to this many.
+const MOST_CLASSES_IN_OPENING: usize = 12;
 /// The list opens whole levels while it stays within this many lines.
 const MOST_LINES_OPEN: usize = 60;
 /// The matrix and the curves show this many of the largest classes.
@@ -25,15 +27,14 @@ const MOST_TREES: usize = 20;
 pub(crate) struct Report<'a> {
     pub model: &'a Model,
     pub performance: Performance,
+    /// What the reading of the table had to say.
+    pub notes: &'a [String],
+    /// A much smaller tree that scores as well, after the command that makes it.
+    pub smaller: Option<(String, SmallerTree)>,
     pub growth: Option<Growth>,
     pub budgets: Option<Vec<BudgetCurve>>,
     /// Each language with its source, or with the reason why there is none.
     pub code: Vec<(&'static str, Result<String>)>,
-}
-
-pub(crate) enum Performance {
-    Labels(Box<Scores>),
-    Values(ValueScores),
 }
 
 #[derive(Template)]
@@ -43,7 +44,10 @@ struct Page<'a> {
     performance: &'a Performance,
     shown_tree_count: usize,
     has_counts: bool,
-    picture: Option<String>,
+    notes: &'a [String],
+    smaller: Option<(String, SmallerTree)>,
+    main_rules: Vec<(String, String)>,
+    pictures: [String; 2],
     outline: Vec<TreeLine>,
     /// The label and colour of each class.
     classes: Vec<(String, String)>,
@@ -69,7 +73,7 @@ struct TreeLine {
 
 impl Report<'_> {
     pub fn html(self) -> String {
-        let Self { model, performance, growth, budgets, code } = self;
+        let Self { model, performance, notes, smaller, growth, budgets, code } = self;
         let mut shown_classes: Vec<_> = (0..model.schema.labels().len()).collect();
         shown_classes.sort_by(|&a, &b| model.origin.classes.of(b).total_cmp(&model.origin.classes.of(a)));
         shown_classes.truncate(MOST_CLASSES);
@@ -88,7 +92,10 @@ impl Report<'_> {
             performance: &performance,
             shown_tree_count: outlines.len(),
             has_counts: model.trees()[0].counts(0).is_some(),
-            picture: (outlines[0].entries.len() <= MOST_NODES_DRAWN).then(|| svg::picture(&outlines[0])),
+            notes,
+            smaller,
+            main_rules: model.only_tree().map_or(Vec::new(), |_| opening::main_rules(&outlines[0])),
+            pictures: PICTURE_WIDTHS.map(|width| svg::picture(&outlines[0], Some(width))),
             outline: outlines
                 .iter()
                 .zip(1..)
@@ -130,16 +137,35 @@ impl Page<'_> {
             .collect()
     }
 
+    /// The classes' recall and precision: all of them, or else those that the model finds least often.
+    fn classes_in_opening(&self, scores: &Scores) -> (Vec<Vec<String>>, bool) {
+        let mut rows = scores::plainly_by_class(scores);
+        let is_cut = rows.len() > MOST_CLASSES_IN_OPENING;
+        if is_cut {
+            let recall = |row: &Vec<String>| row[2].trim_end_matches('%').parse().unwrap_or(f64::MAX);
+            rows.sort_by(|a, b| recall(a).total_cmp(&recall(b)));
+            rows.truncate(MOST_CLASSES_IN_OPENING / 2);
+        }
+        (rows, is_cut)
+    }
+
+    fn protocol(&self) -> &str {
+        match self.performance {
+            Performance::Labels(scores) => &scores.protocol,
+            Performance::Values(scores) => &scores.protocol,
+        }
+    }
+
     /// The anchor and title of each section that the page has.
     fn sections(&self) -> Vec<(&'static str, &'static str)> {
         let has_labels = matches!(self.performance, Performance::Labels(_));
         let sections = [
             ("tree", "Tree", true),
-            ("scores", "Scores", true),
+            ("importance", "Importance", true),
             ("confusion", "Confusion", has_labels),
+            ("scores", "Finer scores", true),
             ("roc", "ROC curves", has_labels),
             ("size", "Size", self.growth.is_some()),
-            ("importance", "Importance", true),
             ("rules", "Rules", self.rules.is_some()),
             ("code", "Code", true),
         ];
@@ -154,6 +180,16 @@ impl Page<'_> {
     fn options(&self) -> String {
         printable(&self.model.origin.flags.join(" "))
     }
+}
+
+/// Text as HTML, with what stands between backticks as code.
+fn marked(text: impl AsRef<str>) -> String {
+    let part = |(index, part): (usize, &str)| {
+        let escaped =
+            askama::filters::escape(part, askama::filters::Html).map(|text| text.to_string()).unwrap_or_default();
+        if index % 2 == 1 { format!("<code>{escaped}</code>") } else { escaped }
+    };
+    text.as_ref().split('`').enumerate().map(part).collect()
 }
 
 fn lines(outline: &Outline, root: &str, starts_open: bool) -> Vec<TreeLine> {
@@ -217,7 +253,7 @@ fn budget_chart(curves: Vec<BudgetCurve>) -> (Vec<BudgetCurve>, Chart) {
         points().map(|point| point.0).max().unwrap_or(1),
     );
     let up = Axis::percent(
-        "Test accuracy",
+        "Test score",
         points().map(|point| point.1).fold(0.99, f64::min),
         points().map(|point| point.1).fold(0.0, f64::max),
     );

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::words::{columns, figure, fixed, hundredths};
-use crate::error::{counted, printable, quoted};
-use crate::eval::{ClassScores, Scores, ValueScores};
+use crate::error::{self, counted, printable, quoted};
+use crate::eval::{ClassScores, Performance, Scores, StricterScore, ValueScores};
 
 /// A wider confusion matrix is nearly all zeros, and is written as a list.
 const MOST_LABELS_IN_MATRIX: usize = 100;
@@ -27,19 +27,84 @@ pub(super) fn overall_of_values(scores: &ValueScores) -> Vec<(&'static str, Stri
     ]
 }
 
-fn write_overall(
-    f: &mut fmt::Formatter<'_>,
-    target: &str,
-    protocol: &str,
-    overall: Vec<(&str, String)>,
-) -> fmt::Result {
-    let rows: Vec<_> = overall.into_iter().map(|(name, figure)| vec![name.to_owned(), figure]).collect();
-    write!(f, "Scores for {} from {protocol}\n\n{}", quoted(target), columns(&rows, |column| column == 0))
+/// The score beside that of a constant answer, and beside any stricter one.
+pub(super) fn verdict(performance: &Performance) -> String {
+    let beside = |stricter: &[StricterScore]| -> String {
+        let how =
+            |score: &StricterScore| if score.kind == "in-order" { "in the file's order" } else { "without copies" };
+        stricter.iter().map(|score| format!(", but {} when tested {}", score.figure(), how(score))).collect()
+    };
+    match performance {
+        Performance::Labels(scores) => {
+            let (accuracy, baseline) = (error::percent(scores.accuracy), error::percent(scores.baseline));
+            let (stricter, constant) = (beside(&scores.stricter), quoted(&scores.constant_label));
+            let present = scores.classes.iter().filter(|class| class.rows > 0.0).count();
+            let (recall, chance) = (error::percent(scores.mean_recall), error::percent(1.0 / present as f64));
+            format!(
+                "The model is right for {accuracy} of the test rows{stricter}. Always answering {constant} is right for \
+                 {baseline}. Averaged over the classes, it finds {recall} of their rows (the mean recall), and a \
+                 constant answer finds {chance}."
+            )
+        }
+        Performance::Values(scores) => format!(
+            "The model's typical error (the root mean square) is {}{}. Always answering the mean has an error of {}.",
+            figure(scores.rmse),
+            beside(&scores.stricter),
+            figure(scores.baseline)
+        ),
+    }
+}
+
+pub(super) const PLAIN_HEADINGS: [&str; 4] = ["Class", "Rows", "Recall", "Precision"];
+
+/// A row for each label that has test rows or was given, under `PLAIN_HEADINGS`.
+pub(super) fn plainly_by_class(scores: &Scores) -> Vec<Vec<String>> {
+    let row = |(label, class): (&String, &ClassScores)| {
+        let (recall, precision) = (class.recall.map(error::percent), class.precision.map(error::percent));
+        let rows = hundredths(class.rows).to_string();
+        vec![printable(label), rows, recall.unwrap_or("-".to_owned()), precision.unwrap_or("never given".to_owned())]
+    };
+    let classes = scores.labels.iter().zip(&scores.classes);
+    classes.filter(|(_, class)| class.rows > 0.0 || class.precision.is_some()).map(row).collect()
+}
+
+fn with_headings(headings: impl IntoIterator<Item = &'static str>, mut rows: Vec<Vec<String>>) -> String {
+    rows.insert(0, headings.into_iter().map(str::to_owned).collect());
+    columns(&rows, |column| column == 0)
+}
+
+impl fmt::Display for Performance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (target, protocol, overall) = match self {
+            Self::Labels(scores) => (&scores.target, &scores.protocol, overall(scores)),
+            Self::Values(scores) => (&scores.target, &scores.protocol, overall_of_values(scores)),
+        };
+        let layout =
+            textwrap::Options::new(100).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        writeln!(f, "Scores for {} from {protocol}\n\n{}\n", quoted(target), textwrap::fill(&verdict(self), &layout))?;
+        if let Self::Labels(scores) = self {
+            writeln!(f, "{}", with_headings(PLAIN_HEADINGS, plainly_by_class(scores)))?;
+        }
+        for caution in self.cautions() {
+            writeln!(f, "{}\n", textwrap::fill(&format!("Caution: {caution}."), &layout))?;
+        }
+        let rows: Vec<_> = overall.into_iter().map(|(name, figure)| vec![name.to_owned(), figure]).collect();
+        f.write_str(&columns(&rows, |column| column == 0))?;
+        let Self::Labels(scores) = self else { return Ok(()) };
+        writeln!(f, "\n{}", with_headings(["Class"].into_iter().chain(CLASS_HEADINGS), by_class(scores)))?;
+        scores.write_confusion(f)
+    }
 }
 
 impl fmt::Display for ValueScores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_overall(f, &self.target, &self.protocol, overall_of_values(self))
+        Performance::Values(self.clone().into()).fmt(f)
+    }
+}
+
+impl fmt::Display for Scores {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Performance::Labels(self.clone().into()).fmt(f)
     }
 }
 
@@ -79,15 +144,8 @@ pub(super) fn by_class(scores: &Scores) -> Vec<Vec<String>> {
     classes.chain([("Weighted mean".to_owned(), &scores.weighted)]).map(row).collect()
 }
 
-impl fmt::Display for Scores {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_overall(f, &self.target, &self.protocol, overall(self))?;
-        writeln!(f)?;
-
-        let mut classes = by_class(self);
-        classes.insert(0, ["Class"].into_iter().chain(CLASS_HEADINGS).map(str::to_owned).collect());
-        writeln!(f, "{}", columns(&classes, |column| column == 0))?;
-
+impl Scores {
+    fn write_confusion(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let unit = if self.is_weighted { "Weight" } else { "Rows" };
         if self.labels.len() > MOST_LABELS_IN_MATRIX {
             let mut list = vec![["Actual", "Predicted", unit].map(str::to_owned).to_vec()];

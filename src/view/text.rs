@@ -1,7 +1,7 @@
 //! A tree as lines of text: one line per branch, one line per node, or a matrix.
 
-use super::outline::{Entry, Outline};
 use super::words;
+use crate::describe::{Entry, Outline};
 use crate::error::{Error, Result};
 use crate::math::above;
 use crate::model::{Counts, Leaf, Node, Test, hundredths};
@@ -14,9 +14,10 @@ pub(super) fn branches(outline: &Outline) -> String {
         match (&outline.tree[entry.node], outline.counts(entry)) {
             (Node::Split(_), _) => {}
             (Node::Leaf(Leaf::Shares { parts, .. }), Some(counts)) => {
-                let errors = Some(counts.errors()).filter(|&errors| above(errors, 0.0));
+                let label = Counts(parts.clone()).majority().0;
+                let errors = Some(counts.total() - counts.of(label)).filter(|&errors| above(errors, 0.0));
                 let errors = errors.map_or(String::new(), |errors| format!("/{:?}", hundredths(errors)));
-                let label = words::label(&model.schema.class, Counts(parts.clone()).majority().0);
+                let label = words::label(&model.schema.class, label);
                 text += &format!(": {label} ({:?}{errors})", hundredths(counts.total()));
             }
             _ => text += &format!(": {}", outline.title(entry)),

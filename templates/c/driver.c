@@ -63,6 +63,9 @@ int main(void) {
             {{ p }}_scores(&rows[at], numbers);
             for (size_t score = 0; score < {{ up }}_SCORE_COUNT; score++) printf(" %.17g", numbers[score]);
 {%- endif %}
+{%- if program.explains() %}
+            printf("\t%s", {{ p }}_explain(&rows[at]));
+{%- endif %}
             printf("\n");
         }
     }

@@ -55,6 +55,9 @@ func main() {
 			fmt.Fprint(out, " ", score)
 		}
 {%- endif %}
+{%- if program.explains() %}
+		fmt.Fprint(out, "\t", rule.Explain(&rows[at]))
+{%- endif %}
 		fmt.Fprintln(out)
 	}
 	fmt.Fprintln(out, {% if program.has(Routine::SelfTest) %}rule.SelfTest(){% else %}0{% endif %})

@@ -32,7 +32,7 @@ public final class TreegenDriver {
         int rowsLeft = (int) next();
         int[] tested = new int[(int) next()];
         for (int slot = 0; slot < tested.length; slot++) tested[slot] = (int) next();
-        java.io.PrintWriter printer = new java.io.PrintWriter(System.out);
+        java.io.PrintWriter printer = new java.io.PrintWriter(new java.io.OutputStreamWriter(System.out, "UTF-8"));
         double[] values = new double[{{ program.fields.len() }}];
         while (rowsLeft > 0) {
             {{ rule }}.Features[] chunk = new {{ rule }}.Features[Math.min(rowsLeft, 1000)];
@@ -58,6 +58,9 @@ public final class TreegenDriver {
 {%- endif %}
 {%- if program.has(Routine::Scores) %}
                 for (double score : {{ rule }}.scores(chunk[at])) printer.print(" " + score);
+{%- endif %}
+{%- if program.explains() %}
+                printer.print("\t" + {{ rule }}.explain(chunk[at]));
 {%- endif %}
                 printer.println();
             }

@@ -34,5 +34,6 @@ const others = answers;
 {%- endif %}
 const lines = rows.map((x, index) => [number(answers[index]), number(others[index])
   {%- if program.has(Routine::Probabilities) %}, ...rule.probabilities(x){% endif %}
-  {%- if program.has(Routine::Scores) %}, ...rule.scores(x){% endif %}].join(" "));
+  {%- if program.has(Routine::Scores) %}, ...rule.scores(x){% endif %}
+  {%- if program.explains() %}, "\t" + rule.explain(x){% endif %}].join(" "));
 console.log([...lines, {% if program.has(Routine::SelfTest) %}rule.selfTest(){% else %}0{% endif %}].join("\n"));

@@ -3,6 +3,7 @@ import sys
 
 import rule
 
+sys.stdout.reconfigure(encoding="utf-8")
 numbers = iter(array.array("d", sys.stdin.buffer.read()))
 count = int(next(numbers))
 tested = [int(next(numbers)) for _ in range(int(next(numbers)))]
@@ -32,5 +33,6 @@ rule.{% if program.predicts_value() %}predict{% else %}classify{% endif %}_batch
 for x, answer, other in zip(rows, answers, others):
     print(number(answer), number(other)
     {%- if program.has(Routine::Probabilities) %}, *rule.probabilities(x){% endif %}
-    {%- if program.has(Routine::Scores) %}, *rule.scores(x){% endif %})
+    {%- if program.has(Routine::Scores) %}, *rule.scores(x){% endif %}
+    {%- if program.explains() %}, "\t" + rule.explain(x){% endif %})
 print({% if program.has(Routine::SelfTest) %}rule.self_test(){% else %}0{% endif %})

@@ -53,6 +53,9 @@ fn main() {
 {%- if program.has(Routine::Scores) %}
             rule::scores(x).iter().for_each(|score| write!(out, " {score:?}").unwrap());
 {%- endif %}
+{%- if program.explains() %}
+            write!(out, "\t{}", rule::explain(x)).unwrap();
+{%- endif %}
             writeln!(out).unwrap();
         }
     }

@@ -44,7 +44,8 @@ if '"."' in table:
 database.execute(f"CREATE TABLE {table} ({', '.join(names)})")
 database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(names))})", rows)
 labels = {label: index for index, label in enumerate({{ self::python_list(program.class.labels().unwrap_or_default().iter()) }})}
-for *_, answer in sorted(database.execute(query)):
+sys.stdout.reconfigure(encoding="utf-8")
+for *_, answer{% if program.explains() %}, rule{% endif %} in sorted(database.execute(query)):
     number = "nan" if answer is None else labels.get(answer, answer)
-    print(number, number)
+    print(number, number{% if program.explains() %}, "\t" + rule{% endif %})
 print(0)

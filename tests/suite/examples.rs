@@ -31,3 +31,22 @@ fn the_java_program() {
         assert!(make("java", "ball.arff").ends_with("Bounces: No\nLabel index: 0.0\n"));
     }
 }
+
+/// Each command of the walk-through runs, and prints what the page shows below it.
+#[test]
+fn the_walk_through() {
+    let (dir, page) = (tools::folder(&[]), include_str!("../../docs/walk-through.md"));
+    let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut said = String::new();
+    for block in page.split("```").skip(1).step_by(2) {
+        for line in block.lines().skip(1).filter(|line| *line != "…") {
+            if block.starts_with("text") {
+                assert!(squeezed(&said).contains(&squeezed(line)), "no `{line}` in:\n{said}");
+            } else if let Some(command) = line.strip_prefix("treegen ") {
+                let outcome = crate::support::run_in(&dir, command);
+                said = outcome.err.clone() + &outcome.ok();
+            }
+        }
+    }
+    assert!(dir.path().join("pump.c").exists());
+}

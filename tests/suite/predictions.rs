@@ -82,3 +82,40 @@ fn formulas_stay_text_in_csv() {
     let written = run_in(folder(&[("t.csv", &format!("n,=c\n{rows}"))]), "predict t.csv t.csv --algorithm id3").ok();
     assert_eq!(written, "'=c\n'=1+1\n'@SUM(A1)\n'+x\n'-2+3\n\"a;=1\"\n-\n+\n-1.5\nplain\n");
 }
+
+#[test]
+fn kept_columns_come_first_as_they_were_spelt() {
+    let dir = folder(&[("rows.csv", "note;id;rubber;bounces\n=1+1;007;Yes;No\n;1,50;;Yes\n")]);
+    let predict = |flags: &str| run_in(&dir, &format!("predict examples/ball.arff rows.csv {flags}"));
+    assert_eq!(
+        predict("--keep id --keep note --keep bounces --explain").ok(),
+        "id,note,bounces (input),bounces,rule\n007,'=1+1,No,Yes,if rubber = Yes then bounces = Yes\n\
+         \"1,50\",,Yes,No,\"rubber is missing, so the branches of its test were blended\"\n"
+    );
+    assert!(predict("--keep id --format json").ok().starts_with("[\n  {\"id\": \"007\", \"label\": \"Yes\", \"prob"));
+    assert!(
+        predict("--explain --missing heaviest").ok().ends_with("Yes,if (rubber = Yes or missing) then bounces = Yes\n")
+    );
+    predict("--keep di").fails(2, &["--keep", "`id`"]);
+}
+
+#[test]
+fn a_sum_of_trees_names_the_features_that_moved_its_score() {
+    use treegen::{IfMissing, Link, Model, Node, Test, Tree};
+    let stump = |feature, low, high| {
+        Tree::new([
+            Node::test(feature, Test::AtMost(0.0), [1, 2], IfMissing::Branch(0)),
+            Node::scalar(low),
+            Node::scalar(high),
+        ])
+    };
+    let builder =
+        Model::builder("t").numeric("a").numeric("b").labels("c", ["no", "yes"]).base([0.0]).link(Link::Sigmoid(1.0));
+    let model = builder.trees([stump(0, -1.0, 1.0), stump(1, -3.0, 3.0)]).build().unwrap();
+    let dir = folder(&[("model.json", &model.to_json()), ("rows.csv", "a,b\n1,2\n1,\n")]);
+    assert_eq!(
+        run_in(&dir, "predict model.json rows.csv --explain").ok(),
+        "c,rule\nyes,\"b = 2 (+3); a = 1 (+1)\"\nno,\"b is missing (+3); a = 1 (-1)\"\n"
+    );
+    run_in(&dir, "model.json --explain").fails(2, &["sum of trees", "predict --explain"]);
+}

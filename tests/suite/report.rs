@@ -6,7 +6,7 @@ use codegen_tests::tables::{Shape, example};
 use codegen_tests::tools;
 use treegen::{Protocol, Table, Trainer};
 
-use crate::support::{folder, options};
+use crate::support::{folder, options, run_in};
 
 /// Loads the report in a frame of each width, and returns what `report_probe.html` found and the console said.
 fn probe(table: &Table, flags: &str, compare_budgets: bool) -> Option<String> {
@@ -56,5 +56,42 @@ fn a_large_tree_with_hostile_names_folds_and_stays_text() {
                 && nodes > 200,
             "{line}"
         );
+    }
+}
+
+#[test]
+fn the_opening_names_a_smaller_tree_whose_command_gives_that_score() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let row = |_| {
+        let (plan, months) = (["No", "No internet service", "Yes"][random.usize(..3)], random.u8(..72));
+        let leaves = (plan == "No" && months < 30) != (random.f64() < 0.2);
+        format!("{},{plan},{months},{},{},{leaves}\n", random.u32(..), random.u8(..), random.u8(..))
+    };
+    let dir =
+        folder(&[("it's.csv", &format!("fax,backup,months,a,b,churn\n{}", (0..1500).map(row).collect::<String>()))]);
+    let page =
+        run_in(&dir, "report it's.csv --ignore fax --algorithm id3").ok().replace("&#39;", "'").replace("&#34;", "\"");
+    let opening = page.split("</section>").next().unwrap();
+    for words in
+        ["predicts <code>churn</code>", "Always answering", "The main rules", "Columns left out: <code>fax</code>"]
+    {
+        assert!(opening.contains(words), "{words}");
+    }
+    let flags = "--ignore fax --algorithm cart --prune none --max-leaves 3";
+    assert!(opening.contains(&format!("treegen 'it'\"'\"'s.csv' {flags}<")), "{opening}");
+    let accuracy =
+        run_in(&dir, &format!("eval it's.csv {flags}")).ok().split("right for ").nth(1).unwrap()[..5].to_owned();
+    assert!(opening.contains(&format!("it is right for {accuracy}")));
+    assert!(page.contains(" leaves</text>") && !page.contains('…'));
+    assert!(run_in(&dir, &format!("show it's.csv {flags} --format nodes")).ok().contains("backup = No "));
+}
+
+#[test]
+fn the_rest_of_a_set_is_named_where_that_is_shorter() {
+    let rows = "a,x\n".repeat(3) + &"b,x\n".repeat(3) + &"c,y\n".repeat(9);
+    let dir = folder(&[("t.csv", &format!("plan,class\n{rows}"))]);
+    for format in ["text", "rules", "svg", "dot"] {
+        let shown = run_in(&dir, &format!("show t.csv --algorithm cart --format {format}")).ok();
+        assert!(shown.contains("= c") && !shown.contains("not in"), "{shown}");
     }
 }

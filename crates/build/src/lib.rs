@@ -103,8 +103,8 @@ impl Builder {
         );
         let mut options = self.options.clone();
         let tables: Vec<_> = self.tables.iter().map(|table| root.join(table)).collect();
-        let validation = options.anchor_validation(&root);
-        let inputs: Vec<&Path> = tables.iter().chain(&validation).map(PathBuf::as_path).collect();
+        let others = options.anchor_paths(&root);
+        let inputs: Vec<&Path> = tables.iter().chain(&others).map(PathBuf::as_path).collect();
         inputs.iter().for_each(|input| tell_cargo("rerun-if-changed", &input.to_string_lossy()));
 
         std::fs::create_dir_all(&out_dir)

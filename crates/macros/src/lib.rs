@@ -39,7 +39,7 @@ fn expand(Arguments { path, visibility, mut options, module }: Arguments) -> syn
         .map(PathBuf::from)
         .or_else(|| std::env::current_dir().ok())
         .unwrap_or_default();
-    let (data, validation) = (root.join(path.value()), options.anchor_validation(&root));
+    let (data, others) = (root.join(path.value()), options.anchor_paths(&root));
     // A file that exists is named as the caller wrote it; for any other, the whole path shows what was tried.
     let at_path = |error: treegen::Error| {
         syn::Error::new(span, error.to_string().replace(&format!("--> {}", root.join("").display()), "--> "))
@@ -52,7 +52,7 @@ fn expand(Arguments { path, visibility, mut options, module }: Arguments) -> syn
         let is_keyword = syn::parse_str::<syn::Ident>(&name).is_err() || name == "gen";
         syn::Ident::new(&(name + if is_keyword { "_" } else { "" }), span)
     });
-    let files = [&data].into_iter().chain(&validation).map(|path| Path::to_string_lossy(path));
+    let files = [&data].into_iter().chain(&others).map(|path| Path::to_string_lossy(path));
     // A macro cannot warn on stable Rust, but the use of a deprecated item can.
     let notes = input.notes().iter().cloned().chain(input.code_note()).filter(|_| !options.is_quiet());
     let warnings = notes

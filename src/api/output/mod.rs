@@ -1,5 +1,6 @@
 //! Writing files safely: whole or not at all, and never over an input.
 
+mod changes;
 mod format;
 mod staging;
 
@@ -44,6 +45,11 @@ impl OutputFile {
     /// Whether the file already holds this text.
     pub fn is_up_to_date(&self) -> bool {
         self.path.is_file() && std::fs::read(&self.path).is_ok_and(|bytes| bytes == self.text.as_bytes())
+    }
+
+    /// How the features and labels in this text differ from those in the file, if both are generated code or saved models.
+    pub fn interface_changes(&self) -> Option<Vec<String>> {
+        changes::between(&std::fs::read_to_string(&self.path).ok()?, &self.text)
     }
 
     /// Writes every file, or leaves them as they were: none is ever half written, none replaces one

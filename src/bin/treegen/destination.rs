@@ -29,7 +29,7 @@ impl Destination {
         treegen::front_end::output_format(self.file().unwrap_or(Path::new("")), asked, offered)
     }
 
-    /// `inputs`, and a validation file in `options`, are never overwritten.
+    /// `inputs`, and files that `options` name, are never overwritten.
     pub fn send(&self, text: impl Display, inputs: &[&Path], options: &Options) -> Result<()> {
         self.stream(|out| write!(out, "{text}"), inputs, options)
     }
@@ -65,13 +65,22 @@ fn guarded(inputs: &[&Path], options: &Options, write: impl FnOnce(&[&Path]) -> 
         treegen::front_end::discard_unfinished_files();
         std::process::exit(INTERRUPTED);
     });
-    let validation = options.clone().anchor_validation(Path::new(""));
-    write(&[inputs, validation.as_deref().as_slice()].concat())
+    let named = options.clone().anchor_paths(Path::new(""));
+    write(&inputs.iter().copied().chain(named.iter().map(PathBuf::as_path)).collect::<Vec<_>>())
 }
 
 fn check(files: &[OutputFile]) -> Result<()> {
     files.iter().find(|file| !file.is_up_to_date()).map_or(Ok(()), |stale| {
         let state = if stale.path().exists() { "is not what would be written" } else { "does not exist" };
-        Err(Error::data(format!("{} {state}", stale.path().display())).help("run the same command without `--check`"))
+        let (mut message, mut help) = (format!("{} {state}", stale.path().display()), "run the same command without `--check`");
+        match files.iter().find_map(OutputFile::interface_changes) {
+            Some(changes) if changes.is_empty() => message += "; its features and labels are the same",
+            Some(changes) => {
+                message += &format!(", and its interface changes:\n- {}", changes.join("\n- "));
+                help = "train with `--like` and the earlier model to keep the interface, or run without `--check` and update the callers";
+            }
+            None => {}
+        }
+        Err(Error::data(message).help(help))
     })
 }

@@ -31,22 +31,17 @@ pub fn run(
 ) -> Result<()> {
     let is_json = destination.format(format.as_deref(), &["text", "json"])? == "json";
     let console = Console::new(&options);
-    let scores = if let Some(test) = &protocol.test {
+    let performance = if let Some(test) = &protocol.test {
         let input = console.open(&data)?;
         let rows = rows_flags.read(|options| input.model().read_labelled_rows(test, options))?;
         console.notes(rows.notes());
-        if input.model().predicts_value() {
-            let scores = input.model().score_values(&rows)?;
-            return destination.send(
-                if is_json { scores.to_json() } else { scores.to_string() },
-                &protocol.files(&data),
-                &options,
-            );
-        }
-        input.model().score(&rows)?
+        input.model().performance(&rows)?
     } else {
-        console.train(&data, |trainer| trainer.evaluate(&protocol.within_table()))?
+        console.train(&data, |trainer| trainer.performance(&protocol.within_table()))?
     };
-    let write = |out: &mut dyn std::io::Write| if is_json { scores.write_json(out) } else { write!(out, "{scores}") };
+    // Nobody reads JSON by eye.
+    console.notes(performance.cautions().iter().filter(|_| is_json));
+    let write =
+        |out: &mut dyn std::io::Write| if is_json { performance.write_json(out) } else { write!(out, "{performance}") };
     destination.stream(write, &protocol.files(&data), &options)
 }

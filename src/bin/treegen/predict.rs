@@ -17,6 +17,9 @@ pub struct Arguments {
     /// Add a column for the probability of each label; JSON always has them
     #[arg(long)]
     probabilities: bool,
+    /// Copy this column of the rows, such as an id, to the front of the output. Repeat for more
+    #[arg(long, value_name = "COLUMN")]
+    keep: Vec<String>,
     /// How to write the answers (default: what the output's extension says, else csv)
     #[arg(long, value_parser = ["csv", "json"])]
     format: Option<String>,
@@ -41,11 +44,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
         };
     let console = Console::new(options);
     let input = console.open(&arguments.input)?;
-    let rows = arguments.rows_flags.read(|options| input.model().read_rows(&arguments.rows, options))?;
+    let rows = arguments
+        .rows_flags
+        .read(|options| input.model().read_rows_keeping(&arguments.rows, options, &arguments.keep))?;
     console.notes(rows.notes());
     if format == PredictionFormat::Json {
         console.name_the_class(input.model());
     }
     let predictions = input.model().lazy_predictions(&rows, format)?;
+    let predictions = if options.explains() { predictions.explained() } else { predictions };
     arguments.destination.send(predictions, &paths, options)
 }

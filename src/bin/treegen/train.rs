@@ -20,5 +20,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -> Result<()> {
     destination.format(None, &["json"])?;
-    destination.send(Console::new(&options).open_to_save(&input)?.to_json(), &[&input], &options)
+    let json = Console::new(&options).open_to_save(&input)?.to_json();
+    // A model may replace the one that it is like.
+    destination.send(json, &[&input], &options.keeping(|spec| spec.name != "like"))
 }

@@ -10,6 +10,7 @@ use askama::Template;
 use rayon::prelude::*;
 
 use super::identifiers::{Enum, Identifiers};
+use super::interface::Layout;
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -33,9 +34,20 @@ pub(super) const BACKEND: Backend = Backend {
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
+    declared_types: |source| DECLARATIONS.read(source),
     compiler: ["CC", "cc"],
     compiler_flags: Some(["CFLAGS", "-O1"]),
     harness,
+};
+
+const DECLARATIONS: Layout = Layout {
+    opening: |line| matches!(line, "typedef enum {" | "typedef struct {").then_some(""),
+    member: |line| match line.strip_suffix(';') {
+        Some(field) => field.split_once(' ').map(|(ty, name)| (name, ty)),
+        // The enumerator for a missing label is always last, so a new label moves it.
+        None => line.strip_suffix(',').or(Some(line).filter(|last| !last.ends_with("_MISSING"))).map(|name| (name, "")),
+    },
+    is_closing: |line| line.starts_with('}'),
 };
 
 /// The longest string that C99 promises.
@@ -95,8 +107,10 @@ fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
     let is_nested = |function: &Function| {
         let needs_tables =
             || function.has_expression(|part| matches!(part, Expr::TableItem(..) | Expr::Constant(_) | Expr::Lend(..)));
-        matches!(function.routine, Routine::Classify | Routine::Predict | Routine::Subtree(_) | Routine::Trees(_))
-            && !needs_tables()
+        matches!(
+            function.routine,
+            Routine::Classify | Routine::Predict | Routine::Explain | Routine::Subtree(_) | Routine::Trees(_)
+        ) && !needs_tables()
     };
     let functions =
         |wanted: bool| print(&c, program.functions.iter().filter(|function| is_nested(function) == wanted), 0);

@@ -19,6 +19,7 @@ impl C<'_> {
             Type::Scalar(scalar) | Type::Array(scalar, _) | Type::Slice(scalar) => scalar_name(scalar).to_owned(),
             Type::Label | Type::Labels => format!("{}_label", self.p),
             Type::Features | Type::Rows => format!("{}_features", self.p),
+            Type::Text => "const char *".to_owned(),
             Type::Nothing | Type::Cells => "void".to_owned(),
         }
     }
@@ -36,7 +37,8 @@ impl C<'_> {
         let parameters =
             function.parameters.iter().map(parameter).reduce(|all, one| all + ", " + &one).unwrap_or("void".to_owned());
         let linkage = if function.routine.is_public() { self.public() } else { "static inline " };
-        format!("{linkage}{} {}({parameters})", self.type_name(function.returns), self.routine(function.routine))
+        let gap = if function.returns == Type::Text { "" } else { " " };
+        format!("{linkage}{}{gap}{}({parameters})", self.type_name(function.returns), self.routine(function.routine))
     }
 
     /// A number as an initialiser has it.
@@ -77,6 +79,10 @@ impl Syntax for C<'_> {
             false => literal.into(),
             true => Text::new(Binds::Prefix, literal),
         }
+    }
+
+    fn text(&self, text: &str) -> String {
+        literals::c_string(text)
     }
 
     fn table_item(&self, table: Table, index: &str) -> String {

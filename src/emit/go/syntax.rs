@@ -42,6 +42,7 @@ impl Go<'_> {
         match ty {
             Type::Scalar(scalar) => scalar_name(scalar).to_owned(),
             Type::Label => "Label".to_owned(),
+            Type::Text => "string".to_owned(),
             Type::Features => if is_parameter { "*Features" } else { "Features" }.to_owned(),
             Type::Array(scalar, length) if !is_parameter => {
                 format!("[{}]{}", self.constant(length), scalar_name(scalar))

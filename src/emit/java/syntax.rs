@@ -36,6 +36,7 @@ fn type_name(ty: Type) -> String {
         Type::Nothing => "void".to_owned(),
         Type::Scalar(scalar) => scalar_name(scalar).to_owned(),
         Type::Label => "Label".to_owned(),
+        Type::Text => "String".to_owned(),
         Type::Features => "Features".to_owned(),
         Type::Array(scalar, _) | Type::Slice(scalar) => format!("{}[]", scalar_name(scalar)),
         Type::Rows => "Features[]".to_owned(),
@@ -89,6 +90,10 @@ impl Syntax for Java<'_> {
             true => "MISSING".to_owned().into(),
             false => (literals::digits(value, scalar) + if scalar == Scalar::F32 { "f" } else { "" }).into(),
         }
+    }
+
+    fn text(&self, text: &str) -> String {
+        literals::java_string(text)
     }
 
     fn table_item(&self, table: Table, index: &str) -> String {

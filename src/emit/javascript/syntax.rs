@@ -14,6 +14,7 @@ fn type_name(ty: Type, is_read_only: bool) -> &'static str {
         Type::Scalar(Scalar::Bool) => "boolean",
         Type::Scalar(_) => "number",
         Type::Label => "Label",
+        Type::Text => "string",
         Type::Features => "Features",
         Type::Array(..) | Type::Slice(_) if is_read_only => "ArrayLike<number>",
         Type::Array(Scalar::F32, _) | Type::Slice(Scalar::F32) => "Float32Array",
@@ -50,6 +51,10 @@ impl Syntax for JavaScript<'_> {
 
     fn number(&self, value: f64, scalar: Scalar) -> Text {
         literals::widened_digits(value, scalar).trim_end_matches(".0").to_owned().into()
+    }
+
+    fn text(&self, text: &str) -> String {
+        literals::javascript_string(text)
     }
 
     fn table_item(&self, table: Table, index: &str) -> String {

@@ -5,6 +5,7 @@ mod syntax;
 use askama::Template;
 
 use super::identifiers::{Identifiers, Naming};
+use super::interface::{Layout, between};
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -28,12 +29,19 @@ pub(super) const BACKEND: Backend = Backend {
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
+    declared_types: |source| DECLARATIONS.read(source),
     compiler: ["PYTHON", "python3"],
     compiler_flags: None,
     harness: |program, _, _, folder| {
         let driver = Driver { names: Python::new(program).names, program }.to_string();
         Harness::interpreted("rule.py", ("driver.py", driver), folder)
     },
+};
+
+const DECLARATIONS: Layout = Layout {
+    opening: |line| between(line, "class ", "(Enum):").or(between(line, "class ", ":")),
+    member: |line| line.split_once(" = ").map(|(name, _)| name.split_once(": ").unwrap_or((name, ""))),
+    is_closing: |line| line.starts_with('@') || line.starts_with("def "),
 };
 
 const NAMING: Naming = Naming {
@@ -86,9 +94,11 @@ struct Module<'a> {
 /// Only what the functions name, since linters object to anything more.
 fn imports(python: &Python, program: &Program, functions: &[String]) -> Vec<String> {
     let is_used = |use_of_it: &str| {
-        functions
-            .iter()
-            .any(|function| function.lines().any(|line| !line.contains("\"\"\"") && line.contains(use_of_it)))
+        functions.iter().any(|function| {
+            function
+                .lines()
+                .any(|line| !line.contains("\"\"\"") && !line.contains("return \"") && line.contains(use_of_it))
+        })
     };
     let has_nan = program.has_numbers() || literals::names_missing_number(program);
     let modules: [(&str, &[(&str, bool)]); 5] = [

@@ -32,6 +32,7 @@ fn result_type(ty: Type) -> String {
         Type::Scalar(scalar) => scalar_name(scalar).to_owned(),
         Type::Array(scalar, _) => format!("list[{}]", scalar_name(scalar)),
         Type::Label => "Label".to_owned(),
+        Type::Text => "str".to_owned(),
         Type::Features => "Features".to_owned(),
         _ => "None".to_owned(),
     }

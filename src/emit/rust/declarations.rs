@@ -13,7 +13,7 @@ use crate::lower::{Constant, Routine};
 /// With more fields or variants than this, what rustc derives for them takes it seconds and gigabytes.
 const MOST_DERIVED: usize = 1000;
 
-fn ident(name: &str) -> Ident {
+pub(super) fn ident(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
 }
 
@@ -79,7 +79,9 @@ impl Rust<'_> {
             }
         });
         let (features, enums) = (self.features(), self.names.enums().map(|labels| self.enumeration(labels)));
-        print(quote!(#self_test #(#counts)* #feature_names #missing #features #(#enums)* #unknown_label)).collect()
+        let serde = self.has_serde.then(|| self.serde_of_features());
+        print(quote!(#self_test #(#counts)* #feature_names #missing #features #serde #(#enums)* #unknown_label))
+            .collect()
     }
 
     pub(super) fn private_constants(&self) -> String {
@@ -177,11 +179,13 @@ impl Rust<'_> {
                 }
             },
         };
+        let (serde, renames) = self.serde_attributes(texts);
         quote! {
             #summary
             #[derive(#derived Clone, Copy, PartialEq, Eq, Hash)]
+            #serde
             pub enum #name {
-                #(#docs #variants,)*
+                #(#docs #renames #variants,)*
             }
             #conversions
             #debug

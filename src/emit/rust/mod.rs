@@ -4,6 +4,7 @@
 //! place for a leaf's `//` remark and `syn` is slow on thousands of nodes.
 
 mod declarations;
+mod serde;
 mod syntax;
 
 use std::path::Path;
@@ -13,24 +14,34 @@ use askama::Template;
 use rayon::prelude::*;
 
 use super::identifiers::{Identifiers, Naming};
+use super::interface::{Layout, between};
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
 use super::{Backend, Harness, SourceFile, Unit, text};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lower::{Array, Program, Routine, Target};
 
 pub(super) const BACKEND: Backend = Backend {
     title: "Rust",
     extensions: &["rs"],
     target: Target { has_exp: false, ..Target::COMPILED },
-    own_options: &[],
+    own_options: &["serde"],
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
+    declared_types: |source| DECLARATIONS.read(source),
     compiler: ["RUSTC", "rustc"],
     compiler_flags: Some(["RUSTFLAGS", "-C opt-level=1"]),
     harness,
+};
+
+const DECLARATIONS: Layout = Layout {
+    opening: |line| between(line, "pub struct ", " {").or(between(line, "pub enum ", " {")),
+    member: |line| {
+        between(line, "pub ", ",").map_or(Some((line.trim_end_matches(','), "")), |field| field.split_once(": "))
+    },
+    is_closing: |line| line == "}",
 };
 
 const NAMING: Naming = Naming {
@@ -59,6 +70,7 @@ mod generated {
 struct Rust<'a> {
     program: &'a Program,
     names: Identifiers<'a>,
+    has_serde: bool,
 }
 
 impl<'a> Rust<'a> {
@@ -72,7 +84,7 @@ impl<'a> Rust<'a> {
                 labels.members[hiding] = choices.find(|name| !labels.members.contains(name)).unwrap_or_default();
             }
         }
-        Self { program, names }
+        Self { program, names, has_serde: false }
     }
 
     /// A `static`, since an unoptimised build copies a `const` array at each use.
@@ -83,8 +95,11 @@ impl<'a> Rust<'a> {
     }
 }
 
-fn write(program: &Program, _: &Unit) -> Result<Vec<SourceFile>> {
-    let rust = Rust::new(program);
+fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
+    if unit.options.serde && program.is_minimal {
+        return Err(Error::usage("`--minimal` writes no conversions, so it takes no `--serde`"));
+    }
+    let rust = Rust { has_serde: unit.options.serde, ..Rust::new(program) };
     let functions = |is_wanted: fn(Routine) -> bool, depth| {
         print(&rust, program.functions.iter().filter(|function| is_wanted(function.routine)), depth)
     };

@@ -22,6 +22,7 @@ impl Rust<'_> {
         match ty {
             Type::Scalar(scalar) => scalar_name(scalar).to_owned(),
             Type::Label => "Label".to_owned(),
+            Type::Text => "&'static str".to_owned(),
             Type::Features => "Features".to_owned(),
             Type::Array(scalar, length) => format!("[{}; {}]", scalar_name(scalar), self.constant(length)),
             Type::Slice(scalar) => format!("[{}]", scalar_name(scalar)),
@@ -55,6 +56,10 @@ impl Syntax for Rust<'_> {
             true => "MISSING".to_owned().into(),
             false => literals::digits(value, scalar).into(),
         }
+    }
+
+    fn text(&self, text: &str) -> String {
+        format!("\"{}\"", text.escape_default())
     }
 
     fn table_item(&self, table: Table, index: &str) -> String {

@@ -22,6 +22,7 @@ pub(super) const BACKEND: Backend = Backend {
     unit_name: |name, _| name.to_owned(),
     names_file_after_unit: false,
     write,
+    declared_types: |_| Vec::new(),
     // Python's SQLite takes doubles as they are, where a shell would take digits.
     compiler: ["PYTHON", "python3"],
     compiler_flags: None,
@@ -53,7 +54,12 @@ fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
     check_names(program)?;
     let table = table(unit).into_iter().map(|part| sql.dialect.name(part)).collect::<Result<Vec<_>>>()?.join(".");
     let (header, answer) = (text::header(program, "--"), sql.answer(cases)?);
-    Ok(SourceFile::only(format!("{header}SELECT\n  x.*,\n  {answer} AS prediction\nFROM {table} AS x\n")))
+    let mut rule = String::new();
+    if let Some((case, texts)) = &cases.explanation {
+        let case = sql.case(case, "  ", &|node| sql.dialect.string(&texts[node as usize]))?;
+        rule = format!(",\n  {case} AS {}", sql.dialect.name("rule")?);
+    }
+    Ok(SourceFile::only(format!("{header}SELECT\n  x.*,\n  {answer} AS prediction{rule}\nFROM {table} AS x\n")))
 }
 
 /// Most engines ignore letter case in names, even quoted ones.

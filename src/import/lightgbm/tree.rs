@@ -22,6 +22,7 @@ pub(super) struct Tree {
     decisions: Vec<u8>,
     children: [Vec<i32>; 2],
     leaves: Vec<f64>,
+    leaf_rows: Vec<f64>,
     set_starts: Vec<usize>,
     set_words: Vec<f64>,
 }
@@ -43,6 +44,7 @@ impl Tree {
             decisions: section.numbers("decision_type")?,
             children: [section.numbers("left_child")?, section.numbers("right_child")?],
             leaves: section.numbers("leaf_value")?,
+            leaf_rows: section.numbers("leaf_count")?,
             set_starts: section.numbers("cat_boundaries")?,
             set_words: section.numbers("cat_threshold")?,
         })
@@ -58,7 +60,8 @@ impl Tree {
     /// Leaves are numbered after the splits.
     pub fn add_to(&self, draft: &mut Draft, score: usize) -> Result<()> {
         let splits = self.features.len();
-        draft.add_tree(score, (0, splits), |draft, node| match node.checked_sub(splits) {
+        let cover = |node: usize| self.leaf_rows.get(node.checked_sub(splits)?).copied();
+        draft.add_tree(score, (0, splits), cover, |draft, node| match node.checked_sub(splits) {
             Some(leaf) => Ok(Found::Node(Node::scalar(at(&self.leaves, leaf)?))),
             None => self.split(draft, node),
         })

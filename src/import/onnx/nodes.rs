@@ -174,30 +174,35 @@ impl Nodes {
         let (mut keeps_to_one, scores) = (true, draft.scoring.base.len());
         for &root in &self.roots {
             let score = self.score_below(root, draft)?;
-            draft.add_tree(score, (root, self.entries.len()), |draft, node| match self.entry(node)? {
-                Entry::AtMost(_, fork) | Entry::Below(_, fork) if draft.feature(fork.feature)?.is_nominal() => {
-                    let name = quoted(&draft.feature(fork.feature)?.name);
-                    Err(refusal(
-                        format!("tests of {name} both as a number and as a category"),
-                        "give treegen the library's own file",
-                    ))
-                }
-                &Entry::AtMost(threshold, fork) => Ok(draft.at_most(threshold, fork)),
-                &Entry::Below(threshold, fork) => Ok(draft.below(threshold, fork)),
-                Entry::OneOf(codes, fork) => self.set(draft, codes, *fork),
-                Entry::Leaf(parts) if as_shares => {
-                    draft.allowance.spend(scores + parts.len())?;
-                    let mut shares = vec![0.0; scores];
-                    for &(score, weight) in parts {
-                        *shares.get_mut(score).ok_or_else(|| damaged("a class is out of range"))? += weight;
+            draft.add_tree(
+                score,
+                (root, self.entries.len()),
+                |_| None,
+                |draft, node| match self.entry(node)? {
+                    Entry::AtMost(_, fork) | Entry::Below(_, fork) if draft.feature(fork.feature)?.is_nominal() => {
+                        let name = quoted(&draft.feature(fork.feature)?.name);
+                        Err(refusal(
+                            format!("tests of {name} both as a number and as a category"),
+                            "give treegen the library's own file",
+                        ))
                     }
-                    Ok(Found::Node(Node::shares(shares)))
-                }
-                Entry::Leaf(parts) => {
-                    keeps_to_one &= parts.len() <= 1 && parts.iter().all(|part| part.0 == score);
-                    Ok(Found::Node(Node::scalar(parts.first().map_or(0.0, |part| part.1))))
-                }
-            })?;
+                    &Entry::AtMost(threshold, fork) => Ok(draft.at_most(threshold, fork)),
+                    &Entry::Below(threshold, fork) => Ok(draft.below(threshold, fork)),
+                    Entry::OneOf(codes, fork) => self.set(draft, codes, *fork),
+                    Entry::Leaf(parts) if as_shares => {
+                        draft.allowance.spend(scores + parts.len())?;
+                        let mut shares = vec![0.0; scores];
+                        for &(score, weight) in parts {
+                            *shares.get_mut(score).ok_or_else(|| damaged("a class is out of range"))? += weight;
+                        }
+                        Ok(Found::Node(Node::shares(shares)))
+                    }
+                    Entry::Leaf(parts) => {
+                        keeps_to_one &= parts.len() <= 1 && parts.iter().all(|part| part.0 == score);
+                        Ok(Found::Node(Node::scalar(parts.first().map_or(0.0, |part| part.1))))
+                    }
+                },
+            )?;
         }
         Ok(keeps_to_one)
     }

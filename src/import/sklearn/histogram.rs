@@ -73,17 +73,23 @@ fn add_tree(draft: &mut Draft, tree: Part, score: usize, inputs: &[Input]) -> Re
     let (places, thresholds, goes_left) =
         (field("feature_idx")?, field("num_threshold")?, field("missing_go_to_left")?);
     let (is_categorical, set_numbers) = (field("is_categorical")?, field("bitset_idx")?);
-    draft.add_tree(score, (0, left.len()), |draft, node| {
-        if at(&is_leaf, node)? != 0.0 {
-            return Ok(Found::Node(Node::scalar(values[node])));
-        }
-        let input = inputs.get(as_index(places[node])?).ok_or_else(|| damaged("a feature is out of range"))?;
-        let (passing, failing) = (as_index(left[node])?, as_index(right[node])?);
-        let fork = Fork { feature: input.feature, passing, failing, missing_passes: goes_left[node] != 0.0 };
-        if is_categorical[node] == 0.0 {
-            return Ok(draft.at_most(thresholds[node], fork));
-        }
-        let words = run(&sets, as_index(set_numbers[node])? * WORDS_PER_SET, WORDS_PER_SET)?;
-        draft.one_of(set_bits(words).filter_map(|code| input.codes.binary_search(&code).ok()), fork)
-    })
+    let covers = field("count").unwrap_or_default();
+    draft.add_tree(
+        score,
+        (0, left.len()),
+        |node| covers.get(node).copied(),
+        |draft, node| {
+            if at(&is_leaf, node)? != 0.0 {
+                return Ok(Found::Node(Node::scalar(values[node])));
+            }
+            let input = inputs.get(as_index(places[node])?).ok_or_else(|| damaged("a feature is out of range"))?;
+            let (passing, failing) = (as_index(left[node])?, as_index(right[node])?);
+            let fork = Fork { feature: input.feature, passing, failing, missing_passes: goes_left[node] != 0.0 };
+            if is_categorical[node] == 0.0 {
+                return Ok(draft.at_most(thresholds[node], fork));
+            }
+            let words = run(&sets, as_index(set_numbers[node])? * WORDS_PER_SET, WORDS_PER_SET)?;
+            draft.one_of(set_bits(words).filter_map(|code| input.codes.binary_search(&code).ok()), fork)
+        },
+    )
 }

@@ -139,17 +139,23 @@ fn add_tree(
     if outputs == 0 || values.len() != left.len().saturating_mul(outputs) {
         return Err(damaged("a tree has not one value per node and class"));
     }
-    draft.add_tree(score, (0, left.len()), |draft, node| {
-        if at(&left, node)? == -1.0 {
-            draft.allowance.spend(outputs)?;
-            return Ok(Found::Node(leaf(run(&values, node * outputs, outputs)?)));
-        }
-        let fork = Fork {
-            feature: as_index(features[node])?,
-            passing: as_index(left[node])?,
-            failing: as_index(right[node])?,
-            missing_passes: goes_left.get(node).is_some_and(|&flag| flag != 0.0),
-        };
-        Ok(draft.at_most(thresholds[node], fork))
-    })
+    let covers = nodes.column(Some("weighted_n_node_samples")).unwrap_or_default();
+    draft.add_tree(
+        score,
+        (0, left.len()),
+        |node| covers.get(node).copied(),
+        |draft, node| {
+            if at(&left, node)? == -1.0 {
+                draft.allowance.spend(outputs)?;
+                return Ok(Found::Node(leaf(run(&values, node * outputs, outputs)?)));
+            }
+            let fork = Fork {
+                feature: as_index(features[node])?,
+                passing: as_index(left[node])?,
+                failing: as_index(right[node])?,
+                missing_passes: goes_left.get(node).is_some_and(|&flag| flag != 0.0),
+            };
+            Ok(draft.at_most(thresholds[node], fork))
+        },
+    )
 }

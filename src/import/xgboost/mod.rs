@@ -120,31 +120,37 @@ fn add_tree(draft: &mut Draft, tree: Part, score: usize, weight: f32) -> Result<
         if outputs > 1 { numbers(if has_leaf_rows { "leaf_weights" } else { "base_weights" })? } else { Vec::new() };
     let weighted = |value: f64| f64::from(single(value) * weight);
 
-    draft.add_tree(score, (0, left.len()), |draft, node| {
-        if at(&left, node)? == -1.0 && outputs > 1 {
-            let row = if has_leaf_rows { as_index(at(&right, node)?)? } else { node };
-            draft.allowance.spend(outputs)?;
-            return Ok(Found::Node(Node::shares(
-                run(&vectors, row.saturating_mul(outputs), outputs)?.iter().copied().map(weighted),
-            )));
-        }
-        if at(&left, node)? == -1.0 {
-            return Ok(Found::Node(Node::scalar(weighted(at(&conditions, node)?))));
-        }
-        let fork = Fork {
-            feature: as_index(at(&features, node)?)?,
-            passing: as_index(left[node])?,
-            failing: as_index(at(&right, node)?)?,
-            missing_passes: at(&goes_left, node)? != 0.0,
-        };
-        match kinds.get(node).copied().unwrap_or(0.0) {
-            0.0 => Ok(draft.below(single(at(&conditions, node)?).into(), fork)),
-            // The listed categories go right.
-            1.0 => draft.one_of(
-                listed.get(&node).ok_or_else(|| damaged("a split lacks its categories"))?.iter().copied(),
-                fork.reversed(),
-            ),
-            kind => Err(refusal(format!("the `split_type` {kind}"), "update treegen")),
-        }
-    })
+    let covers = numbers("sum_hessian")?;
+    draft.add_tree(
+        score,
+        (0, left.len()),
+        |node| covers.get(node).copied(),
+        |draft, node| {
+            if at(&left, node)? == -1.0 && outputs > 1 {
+                let row = if has_leaf_rows { as_index(at(&right, node)?)? } else { node };
+                draft.allowance.spend(outputs)?;
+                return Ok(Found::Node(Node::shares(
+                    run(&vectors, row.saturating_mul(outputs), outputs)?.iter().copied().map(weighted),
+                )));
+            }
+            if at(&left, node)? == -1.0 {
+                return Ok(Found::Node(Node::scalar(weighted(at(&conditions, node)?))));
+            }
+            let fork = Fork {
+                feature: as_index(at(&features, node)?)?,
+                passing: as_index(left[node])?,
+                failing: as_index(at(&right, node)?)?,
+                missing_passes: at(&goes_left, node)? != 0.0,
+            };
+            match kinds.get(node).copied().unwrap_or(0.0) {
+                0.0 => Ok(draft.below(single(at(&conditions, node)?).into(), fork)),
+                // The listed categories go right.
+                1.0 => draft.one_of(
+                    listed.get(&node).ok_or_else(|| damaged("a split lacks its categories"))?.iter().copied(),
+                    fork.reversed(),
+                ),
+                kind => Err(refusal(format!("the `split_type` {kind}"), "update treegen")),
+            }
+        },
+    )
 }

@@ -102,6 +102,12 @@ impl BinnedRows {
         (0..self.len() as u32).collect()
     }
 
+    /// How many rows of equal weight would tell as much (Kish's effective sample size).
+    pub fn effective_len(&self) -> usize {
+        let squares: f64 = self.weights.iter().map(|&weight| f64::from(weight).powi(2)).sum();
+        ((self.weight() as f64).powi(2) / squares).round() as usize
+    }
+
     pub fn weight(&self) -> i64 {
         self.weights.iter().map(|&weight| i64::from(weight)).sum()
     }
@@ -114,6 +120,8 @@ pub(super) struct Binned {
     /// The whole weight that stands for a weight of 1 in the table.
     pub unit: f64,
     pub rows: BinnedRows,
+    /// The table's number for each of those rows, rising.
+    pub sources: Vec<u32>,
 }
 
 impl Binned {
@@ -161,7 +169,13 @@ impl Binned {
                 ((table.weight(row) * unit).round() as i32).max(1),
             );
         }
-        Self { features, classes: classes.len(), unit, rows: binned }
+        Self {
+            features,
+            classes: classes.len(),
+            unit,
+            rows: binned,
+            sources: rows.iter().map(|&row| row as u32).collect(),
+        }
     }
 }
 

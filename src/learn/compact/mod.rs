@@ -27,7 +27,7 @@ pub(super) fn tree(grower: &Grower, sample: Sample, rows: &[u32], progress: Prog
     let search = Search::new(&binned, settings);
     let fits_depth = 1usize.checked_shl(search.depth as u32).unwrap_or(usize::MAX);
     let most = settings.max_leaves.unwrap_or(usize::MAX).min(fits_depth).min(greedy.leaf_count().max(16));
-    let leaves = sizing::best_size(&search, most);
+    let leaves = sizing::best_size(&search, grower, most);
     progress.advance(0.2);
     let table = search.with_made_up_rows(&binned.rows, leaves, 1);
     let sketch = search.optimise(&table, leaves, settings.effort, |fraction| progress.advance(0.8 * fraction));

@@ -54,12 +54,13 @@ impl<'a> Search<'a> {
 
     /// The rows to search on, with `thrift` times fewer than a search for `leaves` would like.
     pub fn with_made_up_rows(&self, real: &BinnedRows, leaves: usize, thrift: usize) -> BinnedRows {
-        let wanted =
-            (leaves * ROWS_A_LEAF).clamp(FEWEST_ROWS, MOST_ROWS).min(MOST_ROWS_A_REAL_ONE * real.len()) / thrift;
-        if wanted <= 2 * real.len() {
+        // A few heavy rows are as easy to overfit as a few rows.
+        let count = real.effective_len();
+        let wanted = (leaves * ROWS_A_LEAF).clamp(FEWEST_ROWS, MOST_ROWS).min(MOST_ROWS_A_REAL_ONE * count) / thrift;
+        if wanted <= 2 * count {
             return real.clone();
         }
-        teacher::augment(real, &self.binned.features, self.shape.classes, wanted - real.len(), &self.random)
+        teacher::augment(real, &self.binned.features, self.shape.classes, wanted - count, &self.random)
     }
 
     /// A greedy tree with more than `leaves` if it can have them.

@@ -112,22 +112,23 @@ fn blend(table: &BinnedRows, source: u32, forest: &[RandomTree], mut random: Ran
     table.row(source).iter().enumerate().map(value).collect()
 }
 
-/// The forest's class, and by what share of the votes it leads.
-fn vote(table: &BinnedRows, bins: &[u8], forest: &[RandomTree], classes: usize) -> (u8, f32) {
-    let mut votes = vec![0.0f32; classes];
+/// The forest's class, and what a row of mean weight counts for with that class.
+///
+/// A leaf of one class would lose that class's weight, so leaves vote by their rows, and `class_weights` count after.
+fn vote(table: &BinnedRows, bins: &[u8], forest: &[RandomTree], class_weights: &[f32], least: usize) -> (u8, f32) {
+    let mut votes = vec![0.0f32; class_weights.len()];
     for tree in forest {
-        let leaf = tree.neighbours(bins, 1);
-        let rows = || {
-            leaf.iter()
-                .step_by(leaf.len().div_ceil(32))
-                .map(|&row| (usize::from(table.classes[row as usize]), table.weights[row as usize] as f32))
-        };
-        let total: f32 = rows().map(|(_, weight)| weight).sum();
-        rows().for_each(|(class, weight)| votes[class] += weight / total);
+        let leaf = tree.neighbours(bins, least);
+        let classes =
+            leaf.iter().step_by(leaf.len().div_ceil(32 * least)).map(|&row| usize::from(table.classes[row as usize]));
+        let share = 1.0 / (classes.len() * forest.len()) as f32;
+        classes.for_each(|class| votes[class] += share * class_weights[class]);
     }
-    let best = (0..classes).rev().max_by(|&a, &b| votes[a].total_cmp(&votes[b])).unwrap_or(0);
-    let most = std::mem::take(&mut votes[best]);
-    (best as u8, (most - votes.into_iter().fold(0.0, f32::max)) / forest.len() as f32)
+    let total: f32 = votes.iter().sum();
+    let best = (0..votes.len()).rev().max_by(|&a, &b| votes[a].total_cmp(&votes[b])).unwrap_or(0);
+    let lead = std::mem::take(&mut votes[best]) - votes.into_iter().fold(0.0, f32::max);
+    // A row counts for more the surer the forest is of it.
+    (best as u8, total * (lead / total).sqrt())
 }
 
 /// The real rows and `count` made-up ones.
@@ -140,13 +141,19 @@ pub(super) fn augment(
 ) -> BinnedRows {
     let forest: Vec<_> =
         (0..TREES).into_par_iter().map(|tree| RandomTree::new(table, features, classes, random.fork(tree))).collect();
-    let scale = (WEIGHT_RATIO * table.len() as f64 / count as f64).min(1.0);
+    let mut sums = vec![(0.0, 0.0f32); classes];
+    for (&class, &weight) in table.classes.iter().zip(&table.weights) {
+        sums[usize::from(class)] = (sums[usize::from(class)].0 + weight as f32, sums[usize::from(class)].1 + 1.0);
+    }
+    let class_weights: Vec<_> = sums.into_iter().map(|(weight, rows)| weight / rows.max(1.0)).collect();
+    let unevenness = table.len() as f64 / table.effective_len() as f64;
+    let scale = (WEIGHT_RATIO * table.len() as f64 / count as f64).min(unevenness);
     let make = |index: usize| {
-        let source = index % table.len();
+        let source = if count >= table.len() { index % table.len() } else { index * table.len() / count };
         let bins = blend(table, source as u32, &forest, random.fork(TREES + index));
-        let (class, lead) = vote(table, &bins, &forest, classes);
-        // A row counts for more the surer the forest is of it.
-        (bins, class, (f64::from(table.weights[source]) * scale * f64::from(lead.sqrt())).round() as i32)
+        let (class, weight) = vote(table, &bins, &forest, &class_weights, (unevenness * unevenness) as usize);
+        let own = table.weights[source] as f32 / class_weights[usize::from(table.classes[source])];
+        (bins, class, (f64::from(own * weight) * scale).round() as i32)
     };
     let mut all = table.clone();
     for (bins, class, weight) in (0..count).into_par_iter().map(make).collect::<Vec<_>>() {

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 
 use super::{Path, by_estimate, by_held_out};
-use crate::data::{Folds, Table};
+use crate::data::{Folds, Mixing, Table};
 use crate::error::{Error, Result, counted};
 use crate::learn::Progress;
 use crate::learn::grow::Grower;
 use crate::learn::sample::Sample;
-use crate::math::Random;
 use crate::model::CountedTree;
 use crate::options::Prune;
 
@@ -33,7 +32,9 @@ pub(in crate::learn) fn grown_and_pruned(
                     Error::data(format!("{} cannot fill {} pruning folds", counted(rows.len(), "row"), settings.folds));
                 return Err(error.help("lower `--pruning-folds`, or prune another way"));
             }
-            let (folds, last) = (Folds::stratified(rows, &table.classes, settings.folds), settings.folds - 1);
+            let mixing = if settings.in_order { Mixing::InOrder } else { Mixing::Dealt };
+            let folds = Folds::new(table, rows, settings.folds, mixing);
+            let last = folds.len() - 1;
             let tree = grower.grow(sample, &folds.others(last), progress);
             if tree[0].counts.is_empty() {
                 return Err(
@@ -49,7 +50,7 @@ pub(in crate::learn) fn grown_and_pruned(
 fn by_cost_complexity(
     grower: &Grower,
     sample: Sample,
-    mut rows: Vec<u32>,
+    rows: Vec<u32>,
     validation: Option<(&Table, Vec<u32>)>,
     progress: Progress,
 ) -> CountedTree {
@@ -60,10 +61,9 @@ fn by_cost_complexity(
     let whole = path(sample.clone(), &rows);
     let mut curves: Vec<_> = validation.iter().map(|(held_out, held_rows)| whole.errors(held_out, held_rows)).collect();
     if folds > 1 {
-        Random::new(settings.seed).shuffle(&mut rows);
-        let dealt = Folds::stratified(rows, &table.classes, folds);
+        let dealt = settings.folds(table, rows, folds);
         curves.extend(
-            (0..folds).map(|fold| path(sample.clone(), &dealt.others(fold)).errors(table, dealt.held_out(fold))),
+            (0..dealt.len()).map(|fold| path(sample.clone(), &dealt.others(fold)).errors(table, dealt.held_out(fold))),
         );
     }
     let alpha = settings.alpha.unwrap_or_else(|| whole.best_alpha(curves));

@@ -24,6 +24,8 @@ pub(crate) enum Type {
     Scalar(Scalar),
     /// The predicted label.
     Label,
+    /// A string that is a constant.
+    Text,
     Features,
     Array(Scalar, Constant),
     /// A parameter that takes an array of any length.
@@ -69,6 +71,7 @@ pub(crate) enum Operator {
 pub(crate) enum Expr {
     /// NaN is the missing number of any type.
     Number(f64, Scalar),
+    Text(String),
     Constant(Constant),
     Var(Var),
     Item(Var, Box<Expr>),
@@ -155,6 +158,7 @@ impl Expr {
             | Self::FieldIndex(.., scalar)
             | Self::Cast(_, scalar) => (*scalar).into(),
             Self::Constant(_) | Self::IndexOfLabel(_) | Self::OneIfAbove(_) | Self::Length(_) => Scalar::Index.into(),
+            Self::Text(_) => Type::Text,
             Self::Var(var) => var.ty,
             Self::Item(array, _) => match array.ty {
                 Type::Array(scalar, _) | Type::Slice(scalar) => scalar.into(),

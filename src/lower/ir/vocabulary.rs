@@ -31,6 +31,7 @@ vocabulary! {
         Predict = "predict",
         Probabilities = "probabilities",
         Scores = "scores",
+        Explain = "explain",
         FromRow = "from_row",
         ClassifyBatch = "classify_batch",
         PredictBatch = "predict_batch",
@@ -112,6 +113,7 @@ impl Routine {
                 | Predict
                 | Probabilities
                 | Scores
+                | Explain
                 | FromRow
                 | ClassifyBatch
                 | PredictBatch

@@ -20,7 +20,7 @@ pub(super) fn choose(steps: &[Step], limit: &FunctionSize) -> (Vec<bool>, usize)
     for step in steps {
         let (mut size, own_levels, mut next) = match *step {
             Step::If { comparison: None, then, otherwise, .. } => {
-                (limit.missing_check, usize::from(!matches!(steps[then], Step::Blend)), vec![then, otherwise])
+                (limit.missing_check, usize::from(!matches!(steps[then], Step::Blend(_))), vec![then, otherwise])
             }
             Step::If { comparison: Some(comparison), then, otherwise, .. } => {
                 (limit.comparison + comparison.if_missing.map_or(0, |_| limit.missing_check), 1, vec![then, otherwise])
@@ -30,7 +30,7 @@ pub(super) fn choose(steps: &[Step], limit: &FunctionSize) -> (Vec<bool>, usize)
                 (limit.switch + labels * limit.switch_label, 1, arms.iter().map(|arm| arm.then).collect())
             }
             Step::Answer { .. } => (limit.leaf, 0, Vec::new()),
-            Step::Blend => (limit.missing_check / 2, 0, Vec::new()),
+            Step::Blend(_) => (limit.missing_check / 2, 0, Vec::new()),
         };
         next.sort_by_key(|&next| extents[next].size);
         let (mut levels, mut calls) = (0, next.len());

@@ -32,7 +32,7 @@ struct Writer<'a, 'l> {
 
 /// The statements that take `x` down `tree`, and their size. Deep or large subtrees become functions.
 pub(super) fn tests(lowering: &mut Lowering, tree: &Tree, x: Var, outcomes: &Outcomes) -> (usize, Vec<Statement>) {
-    let steps = steps::of_tree(lowering, tree, outcomes.of_leaf);
+    let steps = steps::of_tree(lowering, tree, outcomes);
     let (is_cut, size) = cutting::choose(&steps, &lowering.target.function_size);
     let (returns, functions) = ((outcomes.expression)(0.0).ty(), vec![None; steps.len()]);
     let mut writer =
@@ -71,7 +71,8 @@ impl Writer<'_, '_> {
                 };
                 Statement::Remarked(statement.into(), remark)
             }
-            Step::Blend => {
+            &Step::Blend(node) if self.returns == Type::Text => finish((self.outcomes.expression)(node as f64)),
+            Step::Blend(_) => {
                 let routine = if self.returns == Type::Label { Routine::MostProbable } else { Routine::BlendedValue };
                 finish(call(routine, [self.x.into()], self.returns))
             }

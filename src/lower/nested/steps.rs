@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::lower::ir::Arm;
+use super::Outcomes;
+use crate::lower::ir::{Arm, Type};
 use crate::lower::lowering::Lowering;
 use crate::math::EPSILON;
 use crate::model::{LabelRule, Leaf, Model, Node, NodeId, Split, Test, Tree};
@@ -20,8 +21,8 @@ const MOST_NODES_IN_PRINTED_ORDER: usize = 31;
 pub(super) enum Step {
     /// `support` is how many of the training rows that get here have this label, and how many there are.
     Answer { outcome: f64, support: Option<(f64, f64)> },
-    /// The answer once the branches of missing values are blended.
-    Blend,
+    /// A missing value follows every branch of this split.
+    Blend(NodeId),
     /// With no comparison, it asks whether the feature is missing.
     If { feature: usize, comparison: Option<Comparison>, then: StepId, otherwise: StepId },
     /// The last arm takes whatever the others do not.
@@ -49,28 +50,29 @@ struct Builder<'a> {
 }
 
 /// Each step comes after those that it leads to, so the last is the first to run.
-pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcome_of: &dyn Fn(NodeId, &Leaf) -> f64) -> Vec<Step> {
+pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcomes: &Outcomes) -> Vec<Step> {
     let (model, is_known) = (lowering.model, known_features(lowering.model, tree));
     let mut builder =
         Builder { lowering, tree, steps: Vec::with_capacity(2 * tree.len()), step_of: vec![0; tree.len()] };
+    let gives_labels = (outcomes.expression)(0.0).ty() == Type::Label;
     // The one outcome that a node gives for every row, blends included.
     let mut sole: Vec<Option<f64>> = vec![None; tree.len()];
     for id in (0..tree.len()).rev() {
-        let counts = tree.counts(id).filter(|_| model.only_tree().is_some() && !model.predicts_value());
+        let counts = tree.counts(id).filter(|_| gives_labels);
         let answer = |outcome: f64| Step::Answer {
             outcome,
             support: counts.map(|counts| (counts.of(outcome as usize), counts.total())),
         };
         let step = match &tree[id] {
             Node::Leaf(leaf) => {
-                let outcome = outcome_of(id, leaf);
+                let outcome = (outcomes.of_leaf)(id, leaf);
                 sole[id] = (!lowering.blends || wins_any_blend(model, leaf, outcome as u32)).then_some(outcome);
                 answer(outcome)
             }
             Node::Split(split) => {
                 sole[id] = sole[split.children[0]]
                     .filter(|&outcome| split.children.iter().all(|&child| sole[child] == Some(outcome)));
-                sole[id].map_or_else(|| builder.test(split, is_known[id]), answer)
+                sole[id].map_or_else(|| builder.test(id, split, is_known[id]), answer)
             }
         };
         builder.step_of[id] = builder.push(step);
@@ -121,11 +123,11 @@ impl Builder<'_> {
         self.steps.len() - 1
     }
 
-    fn test(&mut self, split: &Split, is_known: bool) -> Step {
+    fn test(&mut self, id: NodeId, split: &Split, is_known: bool) -> Step {
         let (model, feature) = (self.lowering.model, split.feature);
         let missing = split.missing_branch(model.missing);
         let follows = missing.filter(|_| !is_known);
-        let blend = (!is_known && missing.is_none()).then(|| self.push(Step::Blend));
+        let blend = (!is_known && missing.is_none()).then(|| self.push(Step::Blend(id)));
         if split.test.labels().is_some() {
             return self.labels(split, follows, blend);
         }

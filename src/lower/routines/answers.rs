@@ -35,6 +35,17 @@ pub(super) fn decide(l: &mut Lowering, f: &mut Body) {
     }
 }
 
+pub(super) fn explain(l: &mut Lowering, f: &mut Body) {
+    f.doc("Why `x` gets its answer: the rule of the leaf that it reaches, or which missing value was blended.");
+    let (x, texts) = (f.parameter("x", Type::Features), std::mem::take(&mut l.explanations));
+    let outcomes = Outcomes {
+        of_leaf: &|node, _| node as f64,
+        expression: &|node| Expr::Text(texts[node as usize].clone()),
+        finish: &Statement::Return,
+    };
+    f.statements = nested::tests(l, &l.model.trees()[0], x, &outcomes).1;
+}
+
 fn label_by_table(l: &Lowering, f: &mut Body, x: Var) {
     let values = gathered(l, f, x);
     if !l.blends {

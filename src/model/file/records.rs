@@ -32,12 +32,14 @@ struct NodeRecord {
     /// Left out of a leaf whose shares are its counts.
     #[serde(skip_serializing_if = "Option::is_none")]
     counts: Option<Counts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cover: Option<f64>,
 }
 
 impl TreeRecord {
     pub fn of(tree: &Tree) -> Self {
         let record = |(id, node): (NodeId, &Node)| {
-            let counts = tree.counts(id).cloned();
+            let (counts, cover) = (tree.counts(id).cloned(), tree.cover.get(id).copied());
             match node.clone() {
                 Node::Split(split) => NodeRecord {
                     feature: Some(split.feature),
@@ -47,11 +49,14 @@ impl TreeRecord {
                     counts,
                     ..Default::default()
                 },
-                Node::Leaf(Leaf::Scalar(value)) => NodeRecord { value: Some(value), counts, ..Default::default() },
+                Node::Leaf(Leaf::Scalar(value)) => {
+                    NodeRecord { value: Some(value), counts, cover, ..Default::default() }
+                }
                 Node::Leaf(Leaf::Shares { parts, whole }) => NodeRecord {
                     counts: counts.filter(|counts| id == 0 || counts.0 != parts),
                     shares: Some(parts),
                     of: (whole != 1.0).then_some(whole),
+                    cover,
                     ..Default::default()
                 },
             }
@@ -61,11 +66,13 @@ impl TreeRecord {
 
     pub fn into_tree(self) -> Result<Tree, String> {
         let has_counts = self.nodes.first().is_some_and(|root| root.counts.is_some());
+        let has_cover = self.nodes.iter().any(|node| node.cover.is_some());
         let mut tree = Tree::new([]).adding_to(self.adds_to);
-        for (id, NodeRecord { feature, test, children, missing, value, shares, of, counts }) in
+        for (id, NodeRecord { feature, test, children, missing, value, shares, of, counts, cover }) in
             self.nodes.into_iter().enumerate()
         {
             tree.counts.extend(counts.or_else(|| shares.clone().filter(|_| has_counts).map(Counts)));
+            tree.cover.extend(has_cover.then(|| cover.unwrap_or(0.0)));
             tree.nodes.push(match (feature, test, missing, value, shares) {
                 (Some(feature), Some(test), Some(missing), None, None) => Node::test(feature, test, children, missing),
                 (None, None, None, Some(value), None) if children.is_empty() => Node::scalar(value),

@@ -142,6 +142,16 @@ impl<'a> TextColumn<'a> {
         (texts, distinct.values(&of_entry))
     }
 
+    /// A number for each row's cell. Cells that could be one thing share it, since a divided group flatters a score.
+    pub(in crate::read) fn groups(&self) -> Vec<f64> {
+        let (distinct, mut numbers) = (self.distinct(), FxHashMap::default());
+        let number = |entry: &Entry| {
+            let (key, next) = (likeness(&whole_number(entry.text).unwrap_or(entry.text.into())), numbers.len() as f64);
+            if entry.is_missing { f64::NAN } else { *numbers.entry(key).or_insert(next) }
+        };
+        distinct.values(&distinct.entries.iter().map(number).collect::<Vec<_>>())
+    }
+
     /// The sorted labels, and each row's index among them.
     pub(in crate::read) fn labels(&self, case: LetterCase) -> Result<(Vec<String>, Vec<f64>), Fault> {
         self.labels_of(&self.distinct(), case)

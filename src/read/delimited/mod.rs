@@ -39,9 +39,10 @@ pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions, wanted: Option
         delimiter: Some(dialect.delimiter),
         notes: frame.note.iter().cloned().collect(),
     };
+    let answers_each_row = wanted.is_some_and(|wanted| !wanted.is_for_learning);
     let mut cells =
-        rows::read(&mut table, Records::new(&text, frame.data_start, dialect.delimiter), &frame, schema.is_some())?;
-    if schema.is_none() {
+        rows::read(&mut table, Records::new(&text, frame.data_start, dialect.delimiter), &frame, answers_each_row)?;
+    if !answers_each_row {
         rows::drop_footers(&mut table, &mut cells);
     }
     let is_by_position = schema.is_some() && !table.named;

@@ -4,8 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::outline::{Arrival, Entry, Outline};
 use super::words;
-use crate::error::printable;
-use crate::model::{IfMissing, Model, Test, amount};
+use crate::error::{percent, printable};
+use crate::model::{Model, Test, amount};
+
+/// More labels than this are just "any other".
+const MOST_LEFT: usize = 6;
 
 /// A threshold, and whether it belongs to the values below it.
 type Bound = (f64, bool);
@@ -73,7 +76,7 @@ impl Condition {
                 format!("{name} {} {}", if is_excluded { ">" } else { ">=" }, value(low))
             }
             &Values::Range(None, Some(high)) => format!("{name} {}", upper(high)),
-            Values::NotIn(barred) if 2 * barred.len() >= attribute.label_count() => {
+            Values::NotIn(barred) if is_shorter_as_a_list(attribute.label_count() - barred.len(), barred.len()) => {
                 format!("{name} {}", words::label_set(attribute, &words::other_labels(attribute, barred), true))
             }
             Values::In(labels) | Values::NotIn(labels) => {
@@ -84,12 +87,34 @@ impl Condition {
     }
 }
 
+/// Whether to name the labels that are left, rather than those that are barred.
+fn is_shorter_as_a_list(left: usize, barred: usize) -> bool {
+    (1..=barred).contains(&left)
+}
+
+/// The labels that can take a branch of a test of labels, given the tests above it, where that is the short way to say it.
+pub(super) fn labels_left(outline: &Outline, arrival: Arrival) -> Option<Vec<u32>> {
+    let (feature, listed) = (arrival.split.feature, arrival.split.test.labels().filter(|_| arrival.label.is_none())?);
+    let mut values = Values::new(arrival);
+    let above = std::iter::successors(Some(arrival), |arrival| outline.entries[arrival.parent].arrival).skip(1);
+    above.filter(|above| above.split.feature == feature).for_each(|above| values.and(Values::new(above)));
+    let attribute = &outline.model.schema.features[feature];
+    match values {
+        Values::In(labels) => is_shorter_as_a_list(labels.len(), listed.len()).then_some(labels),
+        Values::NotIn(barred) => {
+            is_shorter_as_a_list(attribute.label_count() - barred.len(), listed.len().min(MOST_LEFT))
+                .then(|| words::other_labels(attribute, &barred))
+        }
+        Values::Range(..) => None,
+    }
+}
+
 fn conditions(outline: &Outline, leaf: &Entry) -> Vec<String> {
     let path: Vec<_> = std::iter::successors(leaf.arrival, |arrival| outline.entries[arrival.parent].arrival).collect();
     let (mut merged, mut place_of) = (Vec::<Condition>::new(), FxHashMap::default());
     for arrival in path.into_iter().rev() {
         let (feature, takes_missing) =
-            (arrival.split.feature, arrival.split.missing == IfMissing::Branch(arrival.branch));
+            (arrival.split.feature, arrival.split.missing_branch(outline.model.missing) == Some(arrival.branch));
         let place = *place_of.entry(feature).or_insert(merged.len());
         match merged.get_mut(place) {
             Some(earlier) => {
@@ -102,27 +127,26 @@ fn conditions(outline: &Outline, leaf: &Entry) -> Vec<String> {
     merged.iter().map(|condition| condition.text(outline.model)).collect()
 }
 
-pub(super) fn text(outline: &Outline) -> String {
-    let model = outline.model;
-    let rule = |leaf: &Entry| {
-        let conditions = conditions(outline, leaf);
-        let opening =
-            if conditions.is_empty() { "always".to_owned() } else { format!("if {} then", conditions.join(" and ")) };
+/// `if width <= 0.6 then class = setosa`
+pub(crate) fn rule(outline: &Outline, leaf: &Entry) -> String {
+    let (model, conditions) = (outline.model, conditions(outline, leaf));
+    let opening =
+        if conditions.is_empty() { "always".to_owned() } else { format!("if {} then", conditions.join(" and ")) };
+    let sign = if model.only_tree().is_some() { "=" } else { "gets" };
+    format!("{opening} {} {sign} {}", printable(&model.schema.class.name), outline.title(leaf))
+}
+
+/// Every rule with its support and confidence, one per line.
+pub(crate) fn text(outline: &Outline) -> String {
+    let line = |leaf: &Entry| {
         let evidence =
             outline.counts(leaf).zip(outline.tree.counts(0)).zip(outline.label(leaf)).map(|((own, all), label)| {
-                let confidence = if own.is_empty() {
-                    "unknown".to_owned()
-                } else {
-                    format!("{:.1}%", 100.0 * own.of(label) / own.total())
-                };
-                format!(
-                    "  (support {}, confidence {confidence})",
-                    amount(Some(own.total()), all.total(), model.origin.is_weighted)
-                )
+                let confidence =
+                    if own.is_empty() { "unknown".to_owned() } else { percent(own.of(label) / own.total()) };
+                let support = amount(Some(own.total()), all.total(), outline.model.origin.is_weighted);
+                format!("  (support {support}, confidence {confidence})")
             });
-        let (class, sign) =
-            (printable(&model.schema.class.name), if model.only_tree().is_some() { "=" } else { "gets" });
-        format!("{opening} {class} {sign} {}{}\n", outline.title(leaf), evidence.unwrap_or_default())
+        format!("{}{}\n", rule(outline, leaf), evidence.unwrap_or_default())
     };
-    outline.entries.iter().filter(|entry| entry.children.is_empty()).map(rule).collect()
+    outline.entries.iter().filter(|entry| entry.children.is_empty()).map(line).collect()
 }

@@ -1,5 +1,6 @@
 //! One tree as the views show it: an entry per branch, with the words for its test and its answer.
 
+use super::rules::labels_left;
 use super::words;
 use crate::error::printable;
 use crate::model::{Answer, Counts, IfMissing, Leaf, Model, Node, NodeId, Split, Test, Tree, amount};
@@ -7,14 +8,14 @@ use crate::model::{Answer, Counts, IfMissing, Leaf, Model, Node, NodeId, Split, 
 /// Past this, labels that no row had share one entry even where J48 gives each its own.
 const MOST_ENTRIES_SPELT_OUT: usize = 2_000_000;
 
-pub(super) struct Outline<'a> {
+pub(crate) struct Outline<'a> {
     pub model: &'a Model,
     pub tree: &'a Tree,
     /// In preorder.
     pub entries: Vec<Entry<'a>>,
 }
 
-pub(super) struct Entry<'a> {
+pub(crate) struct Entry<'a> {
     pub node: NodeId,
     pub depth: usize,
     /// `None` for the root.
@@ -23,7 +24,7 @@ pub(super) struct Entry<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Arrival<'a> {
+pub(crate) struct Arrival<'a> {
     /// The entry of the split.
     pub parent: usize,
     pub split: &'a Split,
@@ -104,23 +105,27 @@ impl<'a> Outline<'a> {
         printable(&self.model.schema.features[split.feature].name)
     }
 
-    /// What follows the feature's name on the way to an entry: `<= 0.6`, `= red`. J48 shows dates as numbers.
-    pub fn outcome(&self, arrival: Arrival, shows_dates: bool) -> String {
+    /// What follows the feature's name on the way to an entry: `<= 0.6`, `= red`. Unless it `is_plain`, it is
+    /// in J48's form, where dates are numbers.
+    pub fn outcome(&self, arrival: Arrival, is_plain: bool) -> String {
         let (model, Arrival { split, branch, label, .. }) = (self.model, arrival);
         let attribute = &model.schema.features[split.feature];
         let number =
-            |value| if shows_dates { words::value(model, split.feature, value) } else { model.numbers.text(value) };
-        let outcome = label.map_or_else(
-            || words::outcome(attribute, &split.test, branch, number),
-            |label| format!("= {}", words::label(attribute, label as usize)),
-        );
+            |value| if is_plain { words::value(model, split.feature, value) } else { model.numbers.text(value) };
+        // J48 writes `!=` for the rest of a test of one label.
+        let is_as_j48 = !is_plain && split.test.labels().is_some_and(|labels| labels.len() == 1);
+        let outcome = match (label, labels_left(self, arrival).filter(|_| !is_as_j48)) {
+            (Some(label), _) => words::label_set(attribute, &[label], true),
+            (None, Some(labels)) => words::label_set(attribute, &labels, true),
+            (None, None) => words::outcome(attribute, &split.test, branch, number),
+        };
         let takes_missing = split.missing == IfMissing::Branch(branch) && !(split.test == Test::IsKnown && branch == 1);
         outcome + if takes_missing { " or missing" } else { "" }
     }
 
     /// The feature and the outcome, or nothing for the root.
-    pub fn condition(&self, entry: &Entry, shows_dates: bool) -> Option<String> {
-        entry.arrival.map(|arrival| format!("{} {}", self.feature(arrival.split), self.outcome(arrival, shows_dates)))
+    pub fn condition(&self, entry: &Entry, is_plain: bool) -> Option<String> {
+        entry.arrival.map(|arrival| format!("{} {}", self.feature(arrival.split), self.outcome(arrival, is_plain)))
     }
 
     /// `47 of 48 rows` for a leaf, `48 rows` for a split, and nothing where the rows are not known.

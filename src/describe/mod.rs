@@ -1,0 +1,9 @@
+//! A model in words, for both the views and generated code.
+
+mod outline;
+mod reasons;
+pub(crate) mod rules;
+pub(crate) mod words;
+
+pub(crate) use outline::{Entry, Outline};
+pub(crate) use reasons::{Reasons, explanations};

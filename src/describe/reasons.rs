@@ -1,0 +1,117 @@
+//! Why a row got its answer.
+
+use super::{Outline, rules, words};
+use crate::error::printable;
+use crate::model::{Leaf, Model, Node, Tree};
+
+/// C promises strings of 4,095 bytes.
+const LONGEST_RULE: usize = 4000;
+const MOST_FEATURES: usize = 3;
+
+/// For each node of a model's only tree, what to tell a row that stops there: a leaf's rule, or that a test blends.
+pub(crate) fn explanations(model: &Model, tree: &Tree) -> Vec<String> {
+    let (outline, mut texts) = (Outline::new(model, tree, false), vec![String::new(); tree.len()]);
+    for entry in &outline.entries {
+        let mut text = match outline.split(entry) {
+            Some(split) => format!("{} is missing, so the branches of its test were blended", outline.feature(split)),
+            None => rules::rule(&outline, entry),
+        };
+        if let Some(end) = (LONGEST_RULE..text.len()).find(|&end| text.is_char_boundary(end)) {
+            text.replace_range(end.., "...");
+        }
+        texts[entry.node] = text;
+    }
+    texts
+}
+
+pub(crate) enum Reasons<'a> {
+    Rules(&'a Model, Vec<String>),
+    /// For each tree and node of a sum, the mean of the leaves below it.
+    Contributions(&'a Model, Vec<Vec<Scores>>),
+}
+
+/// Scores in rising order, each with its amount.
+type Scores = Vec<(u32, f64)>;
+
+impl<'a> Reasons<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        match model.only_tree() {
+            Some(tree) => Self::Rules(model, explanations(model, tree)),
+            None => Self::Contributions(model, model.trees().iter().map(means).collect()),
+        }
+    }
+
+    /// `label` is the row's answer, or 0 for a value.
+    pub fn of(&self, row: &impl Fn(usize) -> f64, label: usize) -> String {
+        match self {
+            Self::Rules(model, texts) => texts[model.predictor().descend(&model.trees()[0], 0, row)].clone(),
+            Self::Contributions(model, means) => {
+                let mut moved: Vec<_> = contributions(model, means, row, label).into_iter().collect();
+                moved.retain(|&(_, amount)| amount != 0.0);
+                moved.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+                let text = |&(feature, amount): &(usize, f64)| {
+                    let sign = if amount > 0.0 { "+" } else { "" };
+                    format!("{} ({sign}{})", setting(model, feature, row(feature)), words::rounded(amount, 3))
+                };
+                let listed = moved.iter().take(MOST_FEATURES).map(text).reduce(|all, one| all + "; " + &one);
+                listed.unwrap_or("no feature moved the score".to_owned())
+            }
+        }
+    }
+}
+
+fn means(tree: &Tree) -> Vec<Scores> {
+    let (weights, mut means) = (tree.node_weights(), vec![Scores::new(); tree.len()]);
+    for (id, node) in tree.nodes().iter().enumerate().rev() {
+        means[id] = match node {
+            &Node::Leaf(Leaf::Scalar(value)) => vec![(tree.adds_to() as u32, value)],
+            Node::Leaf(Leaf::Shares { parts, whole }) => {
+                parts.iter().map(|&(score, part)| (score, part / whole)).collect()
+            }
+            Node::Split(split) => {
+                let even = 1.0 / split.children.len() as f64;
+                let share = |child: usize| if weights[id] > 0.0 { weights[child] / weights[id] } else { even };
+                let mut parts: Scores = Vec::new();
+                for &child in &split.children {
+                    parts.extend(means[child].iter().map(|&(score, mean)| (score, mean * share(child))));
+                }
+                parts.sort_by_key(|part| part.0);
+                parts.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|part| part.1).sum())).collect()
+            }
+        };
+    }
+    means
+}
+
+/// Saabas's method: each test on a row's path is credited with the change in the mean of the leaves below.
+fn contributions(
+    model: &Model,
+    means: &[Vec<Scores>],
+    row: &impl Fn(usize) -> f64,
+    label: usize,
+) -> std::collections::BTreeMap<usize, f64> {
+    let (scoring, mut moved) = (&model.scoring, std::collections::BTreeMap::new());
+    // Of two labels with one score, a lower score speaks for the first.
+    let (score, sign) = if scoring.label_rule.takes_one_score() { (0, [-1.0, 1.0][label]) } else { (label, 1.0) };
+    for (tree, means) in model.trees().iter().zip(means) {
+        let mean = |node: usize| means[node].iter().find(|part| part.0 as usize == score).map_or(0.0, |part| part.1);
+        let mut node = 0;
+        while let Some(split) = tree[node].split() {
+            let branch = model.predictor().branch(split, row(split.feature)).unwrap_or_else(|| split.main_branch());
+            let child = split.children[branch];
+            *moved.entry(split.feature).or_default() += sign * (mean(child) - mean(node)) / scoring.divisor;
+            node = child;
+        }
+    }
+    moved
+}
+
+/// `width = 0.6`
+fn setting(model: &Model, feature: usize, value: f64) -> String {
+    let attribute = &model.schema.features[feature];
+    let text = match attribute.is_nominal() {
+        true => model.predictor().label(feature, value).map(|label| words::label(attribute, label)),
+        false => (!value.is_nan()).then(|| words::value(model, feature, value)),
+    };
+    format!("{} {}", printable(&attribute.name), text.map_or("is missing".to_owned(), |text| format!("= {text}")))
+}

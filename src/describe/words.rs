@@ -1,0 +1,63 @@
+//! The wording of labels, tests, numbers and counts.
+
+use crate::data::Attribute;
+use crate::error::printable;
+use crate::model::{Counts, Model, Numbers, Test, hundredths};
+
+pub(crate) fn label(attribute: &Attribute, index: usize) -> String {
+    printable(attribute.label(index))
+}
+
+/// The labels that are not among `listed`.
+pub(crate) fn other_labels(attribute: &Attribute, listed: &[u32]) -> Vec<u32> {
+    (0..attribute.label_count() as u32).filter(|label| listed.binary_search(label).is_err()).collect()
+}
+
+pub(crate) fn label_set(attribute: &Attribute, labels: &[u32], is_in: bool) -> String {
+    let is_single = labels.len() == 1;
+    let labels = labels.iter().map(|&index| label(attribute, index as usize)).collect::<Vec<_>>().join(", ");
+    match (is_single, is_in) {
+        (true, true) => format!("= {labels}"),
+        (true, false) => format!("!= {labels}"),
+        (false, true) => format!("in {{{labels}}}"),
+        (false, false) => format!("not in {{{labels}}}"),
+    }
+}
+
+/// A threshold as a person would write it.
+pub(crate) fn value(model: &Model, feature: usize, value: f64) -> String {
+    model.schema.features[feature].date_format().map_or_else(|| model.numbers.text(value), |format| format.text(value))
+}
+
+/// What follows the feature's name on a branch: `<= 0.6`, `= red`. `number` writes a threshold.
+pub(crate) fn outcome(attribute: &Attribute, test: &Test, branch: usize, number: impl Fn(f64) -> String) -> String {
+    match test {
+        Test::AtMost(threshold) => format!("{} {}", ["<=", ">"][branch], number(*threshold)),
+        Test::Below(threshold) => format!("{} {}", ["<", ">="][branch], number(*threshold)),
+        Test::IsKnown => ["is known", "is missing"][branch].to_owned(),
+        Test::OneOf(labels) => label_set(attribute, labels, branch == 0),
+        Test::EachOf(labels) if branch < labels.len() => label_set(attribute, &labels[branch..=branch], true),
+        Test::EachOf(labels) if attribute.label_count() <= labels.len() + 2 => {
+            label_set(attribute, &other_labels(attribute, labels), true)
+        }
+        Test::EachOf(_) => "is any other".to_owned(),
+    }
+}
+
+/// A number to six significant digits.
+pub(crate) fn figure(value: f64) -> String {
+    rounded(value, 6)
+}
+
+pub(crate) fn rounded(value: f64, digits: usize) -> String {
+    Numbers::default().text(format!("{value:.0$e}", digits - 1).parse().unwrap_or(value))
+}
+
+/// `setosa: 50, virginica: 1`
+pub(crate) fn class_counts(class: &Attribute, counts: &Counts) -> String {
+    counts
+        .iter()
+        .map(|(index, count)| format!("{}: {}", label(class, index), hundredths(count)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}

@@ -1,0 +1,62 @@
+//! `--serde`: the features read and written with the table's names, spellings and units.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::Rust;
+use super::declarations::ident;
+use crate::lower::Scalar;
+
+impl Rust<'_> {
+    /// What lets an enum use serde, and the attribute of each of its variants.
+    pub(super) fn serde_attributes(&self, texts: &[String]) -> (Option<TokenStream>, Vec<Option<TokenStream>>) {
+        let renames = texts.iter().map(|text| self.has_serde.then(|| quote!(#[serde(rename = #text)])));
+        (self.has_serde.then(|| quote!(#[derive(::serde::Serialize, ::serde::Deserialize)])), renames.collect())
+    }
+
+    /// A row as the table has it stands between serde and `Features`, so that missing is `None` and units are the table's.
+    pub(super) fn serde_of_features(&self) -> TokenStream {
+        let (fields, number) = (&self.names.fields, self.program.number);
+        let names: Vec<_> = fields.iter().map(|field| ident(&field.name)).collect();
+        let columns = self.program.feature_names();
+        let types = |float: TokenStream| -> Vec<TokenStream> {
+            let enums = fields.iter().map(|field| field.labels.as_ref().map(|labels| ident(&labels.name)));
+            enums.map(|labels| labels.map_or(float.clone(), |labels| quote!(#labels))).collect()
+        };
+        let (read_types, written_types) =
+            (types(quote!(f64)), types(if number == Scalar::F32 { quote!(f32) } else { quote!(f64) }));
+        let read = fields.iter().zip(&names).map(|(field, name)| match field.labels {
+            Some(_) => quote!(row.#name.map_or(f64::NAN, |label| label as u32 as f64)),
+            None => quote!(row.#name.unwrap_or(f64::NAN)),
+        });
+        let written = self.program.fields.iter().zip(&names).map(|(field, name)| {
+            let Some((exponent, _)) = field.unit else {
+                let known =
+                    (!field.attribute.is_nominal()).then(|| quote!(Some(self.#name).filter(|value| !value.is_nan())));
+                return known.unwrap_or(quote!(self.#name));
+            };
+            let power = Literal::f64_unsuffixed(crate::model::power_of_ten(exponent.abs()));
+            let unscaled = if exponent < 0 { quote!(* #power) } else { quote!(/ #power) };
+            quote!((self.#name != MISSING).then(|| f64::from(self.#name) #unscaled))
+        });
+        quote! {
+            impl<'de> ::serde::Deserialize<'de> for Features {
+                fn deserialize<__D: ::serde::Deserializer<'de>>(deserializer: __D) -> Result<Self, __D::Error> {
+                    #[derive(::serde::Deserialize)]
+                    #[serde(rename = "Features")]
+                    struct __Row { #(#[serde(rename = #columns)] #names: Option<#read_types>,)* }
+                    let row = <__Row as ::serde::Deserialize>::deserialize(deserializer)?;
+                    Ok(Self::from_row(&[#(#read),*]))
+                }
+            }
+            impl ::serde::Serialize for Features {
+                fn serialize<__S: ::serde::Serializer>(&self, serializer: __S) -> Result<__S::Ok, __S::Error> {
+                    #[derive(::serde::Serialize)]
+                    #[serde(rename = "Features")]
+                    struct __Row { #(#[serde(rename = #columns)] #names: Option<#written_types>,)* }
+                    ::serde::Serialize::serialize(&__Row { #(#names: #written,)* }, serializer)
+                }
+            }
+        }
+    }
+}

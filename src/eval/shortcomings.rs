@@ -1,0 +1,86 @@
+//! A model that never gives some label, or that does not beat a constant answer.
+
+use super::performance::Merit;
+use super::{Performance, Scores};
+use crate::data::Table;
+use crate::error::{listed, percent, quoted, shell_word};
+use crate::model::{Answer, Model};
+
+const TO_LEARN_MORE: &str = "check `--target`, add columns that bear on it, or try `--algorithm boost`";
+
+fn never_given(labels: &[String], missed: &[usize], totals: &[f64], is_weighed: bool) -> Option<String> {
+    let first = &labels[*missed.first()?];
+    let share = percent(missed.iter().map(|&label| totals[label]).sum::<f64>() / totals.iter().sum::<f64>());
+    let weight = crate::error::printable(&shell_word(&format!("{first}=10")));
+    let advice = match is_weighed {
+        true => "allow more leaves, raise its `--class-weight`, or add rows of it".to_owned(),
+        false => format!("if that matters, try `--balance` or `--class-weight {weight}`"),
+    };
+    let missed = listed(missed.iter().map(|&label| &labels[label]));
+    Some(format!("the model never gives {missed} ({share} of the rows); {advice}"))
+}
+
+fn no_better(constant: &str) -> String {
+    format!("the model does not clearly beat always answering {constant}; {TO_LEARN_MORE}")
+}
+
+fn of_scores(scores: &Scores) -> Vec<String> {
+    let totals: Vec<_> = scores.classes.iter().map(|class| class.rows).collect();
+    let is_missed = |&label: &usize| totals[label] > 0.0 && scores.classes[label].precision.is_none();
+    let missed: Vec<_> = (0..totals.len()).filter(is_missed).collect();
+    let Merit { score, constant, noise } = scores.merit;
+    let answer = if scores.classes_are_weighed { "the same label".to_owned() } else { quoted(&scores.constant_label) };
+    let loses = (score - noise <= constant + 1e-9 && constant < 1.0).then(|| no_better(&answer));
+    never_given(&scores.labels, &missed, &totals, scores.classes_are_weighed).into_iter().chain(loses).collect()
+}
+
+/// What test rows show.
+pub(super) fn on_test_rows(performance: &Performance) -> Vec<String> {
+    match performance {
+        Performance::Labels(scores) => of_scores(scores),
+        Performance::Values(scores) => (scores.rmse >= scores.baseline * 0.99 && scores.baseline > 0.0)
+            .then(|| no_better("the mean"))
+            .into_iter()
+            .collect(),
+    }
+}
+
+/// What shows even on the training rows.
+pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
+    if model.predicts_value() {
+        return model.splits().next().is_none().then(|| no_better("the mean")).into_iter().collect();
+    }
+    let (totals, weights) = (table.class_totals(), &model.origin.class_weights);
+    let mut is_given: Vec<_> = totals.iter().map(|&total| total == 0.0).collect();
+    let mut right = totals.clone();
+    if let Some(tree) = model.only_tree().filter(|tree| tree.counts(0).is_some()) {
+        right.fill(0.0);
+        for (id, leaf) in tree.leaves() {
+            let label = model.predictor().leaf_answer(tree, leaf).number() as usize;
+            is_given[label] = true;
+            right[label] += tree.counts(id).map_or(0.0, |counts| counts.of(label));
+        }
+        // Pruning may have kept rows from the tree.
+        let grown = tree.counts(0).map(|counts| (0..totals.len()).map(|label| counts.of(label)));
+        right.iter_mut().zip(&totals).zip(grown.into_iter().flatten()).for_each(|((right, all), grown)| {
+            *right *= all / grown.max(f64::MIN_POSITIVE);
+        });
+    } else {
+        // The first rows of each label nearly always settle it.
+        for row in 0..table.row_count() {
+            if table.class(row).is_some_and(|class| !is_given[class])
+                && let Answer::Label(label) = model.predictor().answer(&|feature| table.columns[feature].get(row))
+            {
+                is_given[label] = true;
+            }
+        }
+    }
+    let missed: Vec<_> = (0..totals.len()).filter(|&label| !is_given[label]).collect();
+    let present = totals.iter().filter(|&&total| total > 0.0).count();
+    let merit = Merit::of_labels(&totals, &right, weights, table.row_count());
+    let loses = present > 1 && (merit.score <= merit.constant + 1e-9 || missed.len() + 1 == present);
+    let mut notes: Vec<_> =
+        never_given(model.schema.labels(), &missed, &totals, !weights.is_empty()).into_iter().collect();
+    notes.extend(loses.then(|| no_better("the same label")));
+    notes
+}

@@ -1,0 +1,73 @@
+//! Looking for a much smaller tree that scores as well.
+
+use super::Evaluator;
+use super::performance::Merit;
+use crate::data::Table;
+use crate::error::Result;
+use crate::learn::{Learner, Progress};
+use crate::model::Model;
+
+const SIZES: [usize; 10] = [2, 3, 4, 6, 8, 12, 16, 24, 32, 64];
+/// How many times fewer leaves is much smaller.
+const SHRINKAGE: usize = 3;
+/// A tree this small is easy to read as it is.
+const SMALL_ENOUGH: usize = 15;
+/// A smaller tree may score lower by this much, if that is also within half a standard error.
+const TOLERANCE: f64 = 0.002;
+
+pub(crate) struct SmallerTree {
+    pub leaves: usize,
+    pub accuracy: f64,
+    pub mean_recall: f64,
+}
+
+impl Evaluator<'_> {
+    /// Tries the first splits of a CART tree, since one such tree per round gives every size.
+    pub fn smaller_tree(
+        &self,
+        learner: &Learner,
+        model: &Model,
+        to_match: Merit,
+        progress: Progress,
+    ) -> Result<Option<SmallerTree>> {
+        let sizes: Vec<_> = SIZES.into_iter().filter(|size| size * SHRINKAGE <= model.leaf_count()).collect();
+        let Some(&most) = sizes.last().filter(|_| model.leaf_count() > SMALL_ENOUGH && !model.predicts_value()) else {
+            return Ok(None);
+        };
+        let rival = learner.with(learner.settings.first_splits(most));
+        let labels = self.table.schema.labels().len();
+        let (mut actual, mut right, mut rows) = (vec![0.0; labels], vec![vec![0.0; labels]; sizes.len()], 0);
+        let play = |training: &Table, test: &Table, progress: Progress| {
+            let right = |model: Model| {
+                let (answers, mut right) = (model.with_missing(self.missing).classify_table(test)?, vec![0.0; labels]);
+                let hits = answers.into_iter().enumerate().filter(|&(row, label)| test.class(row) == Some(label));
+                hits.for_each(|(row, label)| right[label] += test.weight(row));
+                Ok(right)
+            };
+            let right =
+                rival.fit_sizes(training, &sizes, progress)?.into_iter().map(right).collect::<Result<Vec<_>>>()?;
+            Ok((test.class_totals(), right, test.labelled_rows().len()))
+        };
+        let add = |sums: &mut Vec<f64>, more: Vec<f64>| sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        self.each_round(learner, progress, play, |(totals, hits, count)| {
+            add(&mut actual, totals);
+            right.iter_mut().zip(hits).for_each(|(sums, hits)| add(sums, hits));
+            rows += count;
+            Ok(())
+        })?;
+        let is_as_good = |(_, right): &(usize, Vec<f64>)| {
+            let merit = Merit::of_labels(&actual, right, &model.origin.class_weights, rows);
+            merit.score >= to_match.score - TOLERANCE.min(to_match.noise / 2.0)
+                && merit.score > merit.constant + merit.noise
+        };
+        Ok(sizes.into_iter().zip(right).find(is_as_good).map(|(leaves, right)| {
+            let recalls: Vec<_> =
+                right.iter().zip(&actual).filter(|pair| *pair.1 > 0.0).map(|(right, all)| right / all).collect();
+            SmallerTree {
+                leaves,
+                accuracy: right.iter().sum::<f64>() / actual.iter().sum::<f64>(),
+                mean_recall: recalls.iter().sum::<f64>() / recalls.len() as f64,
+            }
+        }))
+    }
+}

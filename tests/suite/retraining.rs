@@ -1,0 +1,62 @@
+//! `--like`, and what `--check` says about the interface.
+
+use treegen::Lang;
+
+use crate::support::{folder, run_in};
+
+const OLD: &str = "width,wood,grade\n0.5,oak,low\n0.6,pine,low\n0.7,oak,low\n1.5,pine,top\n1.6,oak,top\n1.7,pine,top\n";
+const NEW: &str = "Grade;site;wood;Width\nlow;a;oak;0,55\nlow;b;ash;0,65\nbest;a;oak;9,25\nbest;b;oak;9,5\ntop;a;pine;1,55\ntop;b;ash;1,75\n";
+
+fn project(flags: &str) -> tempfile::TempDir {
+    let dir =
+        folder(&[("old.csv", OLD), ("new.csv", NEW), ("narrow.csv", "width,grade\n1,low\n1,low\n2,top\n2,top\n")]);
+    run_in(&dir, &format!("train old.csv -o model.json {flags}")).ok();
+    dir
+}
+
+#[test]
+fn columns_labels_and_units_keep_their_places() {
+    let dir = project("--number i16");
+    let made = run_in(&dir, "new.csv --like model.json --lang python");
+    assert!(made.err.contains("left out `site`") && made.err.contains("numbered last: `best`"), "{}", made.err);
+    assert!(made.out.contains("    LOW = \"low\"\n    TOP = \"top\"\n    BEST = \"best\"\n"));
+    assert!(made.out.contains("    OAK = \"oak\"\n    PINE = \"pine\"\n    ASH = \"ash\"\n"));
+    assert!(run_in(&dir, "new.csv --like model.json").ok().contains("pub width_x10: i16,\n        /// `wood`"));
+    run_in(&dir, "train new.csv --like model.json --target grade --number i16 -o model.json").ok();
+    assert_eq!(run_in(&dir, "predict model.json new.csv").ok(), "grade\nlow\nlow\nbest\nbest\ntop\ntop\n");
+}
+
+#[test]
+fn what_contradicts_the_earlier_model_is_refused() {
+    let dir = project("");
+    for (flags, words) in
+        [("--target wood", "the class is `grade`"), ("--nominal width", "type of `Width`"), ("--number f32", "`f64`")]
+    {
+        run_in(&dir, &format!("new.csv --like model.json {flags}")).fails(2, &["--like", words]);
+    }
+    run_in(&dir, "new.csv --like old.csv").fails(2, &["takes a model"]);
+    run_in(&dir, "eval new.csv --cv 2 --like model.json -o model.json").fails(1, &["is an input"]);
+    run_in(&dir, "narrow.csv --like model.json").fails(1, &["`wood`"]);
+    assert!(run_in(&dir, "narrow.csv --like model.json --ignore wood").ok().contains("pub wood: Option<Wood>"));
+}
+
+#[test]
+fn check_says_what_changed_in_every_language() {
+    let dir = project("");
+    for file in ["Rule.rs", "Rule.c", "Rule.java", "Rule.py", "Rule.js", "Rule.go"] {
+        run_in(&dir, &format!("old.csv -o {file}")).ok();
+        let said = |line: &str| run_in(&dir, &format!("{line} -o {file} --check")).err.to_lowercase();
+        let unpinned = said("new.csv --target grade");
+        let has = |text: &str, change: &str, name: &str| {
+            text.lines().any(|line| line.contains(change) && line.contains(name))
+        };
+        assert!(has(&unpinned, "gains", "site") && has(&unpinned, "another position", "width"), "{file}: {unpinned}");
+        assert!(has(&unpinned, "another position", "low"), "{file}: {unpinned}");
+        let pinned = said("new.csv --like model.json");
+        assert!(has(&pinned, "gains", "best") && has(&pinned, "gains", "ash"), "{file}: {pinned}");
+        assert!(!pinned.contains("another") && !pinned.contains("loses"), "{file}: {pinned}");
+        assert!(said("old.csv --midpoints").contains("features and labels are the same"), "{file}");
+    }
+    assert_eq!(Lang::ALL.len(), 7, "a new language belongs in the list above");
+    run_in(&dir, "train old.csv --number f32 -o model.json --check").fails(1, &["another type for `width`"]);
+}
