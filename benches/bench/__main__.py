@@ -1,6 +1,7 @@
 """Run treegen beside its peers, and print the figures as Markdown tables.
 
 train     training time against Weka, C5.0, scikit-learn and YDF
+sums      training time of forests and boosting against LightGBM, scikit-learn and YDF
 scale     time and memory as the table grows in each direction
 code      speed of generated C and Java against emlearn, m2cgen, tl2cgen and Weka
 languages speed of generated Python, JavaScript and Go against m2cgen
@@ -15,12 +16,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import build, cart, code, compact, languages, learners, scale, size, train
+from . import build, cart, code, compact, languages, learners, scale, size, sums, train
 from .common import Setting
 
 SUITES = {
     suite.__name__.split(".")[-1]: suite
-    for suite in (train, scale, code, languages, size, build, learners, compact, cart)
+    for suite in (train, sums, scale, code, languages, size, build, learners, compact, cart)
 }
 NEED_CORPUS = {"learners", "compact", "cart"}
 

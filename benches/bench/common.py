@@ -78,7 +78,7 @@ def node_count(saved: dict[str, Any]) -> int:
 
 
 def leaves(saved: dict[str, Any]) -> int:
-    return sum("children" not in node for node in nodes_of(saved)) + shared_leaves(saved)
+    return sum("children" not in node for tree in saved["trees"] for node in tree["nodes"]) + shared_leaves(saved)
 
 
 def accuracy(*arguments: object) -> float:

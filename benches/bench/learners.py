@@ -15,16 +15,14 @@ from .common import ROOT, Setting, accuracy, leaves, model, print_table, seconds
 
 LEARNERS = [
     "--algorithm c45",
-    "--algorithm c45 --prune none",
     "--algorithm id3",
-    "--algorithm id3 --prune error",
     "--algorithm cart",
-    "--algorithm cart --prune none",
     "--algorithm random",
-    "--algorithm random --prune error",
     "--algorithm compact",
+    "--algorithm forest",
+    "--algorithm boost",
 ]
-TABLES = ["car", "tic-tac-toe", "diabetes", "segment", "spambase", "letter"]
+TABLES = ["car", "tic-tac-toe", "diabetes", "spambase", "letter"]
 LENSES = [ROOT / "examples" / "lenses.txt", "--nominal", "all"]
 
 
@@ -36,7 +34,9 @@ def network(path: Path) -> str:
 
 
 def cell(table: list[Any], flags: str, *protocol: object) -> str:
-    return f"{accuracy(*table, *flags.split(), *protocol):.1%}, {leaves(model(*table, *flags.split())):,}"
+    arguments = [*table, *flags.split()]
+    time = seconds(lambda: treegen("train", *arguments))
+    return f"{accuracy(*arguments, *protocol):.1%}; {leaves(model(*arguments)):,}; {time:.2f}"
 
 
 def evolved(path: Path, flags: str) -> str:
@@ -49,7 +49,7 @@ def run(setting: Setting) -> None:
     data: dict[str, list[Any]] = {"lenses": LENSES, **{name: [setting.table(name)] for name in TABLES}}
     rows = [[f"`{flags}`", *(cell(table, flags, "--cv", 5) for table in data.values())] for flags in LEARNERS]
     rows.append(["MLP, 32 hidden units", *(network(setting.table(name)) for name in ["contact-lenses", *TABLES])])
-    print_table(["Accuracy, leaves", *data], rows)
+    print_table(["Accuracy; leaves; seconds", *data], rows)
 
     prunings = ["none", "error", "reduced-error", "cost-complexity"]
     alternate = ["--algorithm", "id3", "--split", "alternate", "--prune"]

@@ -1,8 +1,9 @@
 //! Sums of trees and models of values, in every language and layout.
 
 use codegen_tests::models::Recipe;
-use codegen_tests::{check_model, options, verifiers};
-use treegen::{LabelRule, Link, Model};
+use codegen_tests::tables::Shape;
+use codegen_tests::{check, check_model, options, verifiers};
+use treegen::{LabelRule, Link, Model, Table};
 
 fn check_both_layouts(recipe: Recipe, seed: u64) {
     let model = recipe.model(seed);
@@ -68,5 +69,20 @@ fn verify_sees_a_change_to_any_leaf_of_any_tree() {
             source.lines().enumerate().map(|(at, line)| if at == number { &changed } else { line }).collect();
         let error = verifier.verify_source(&model, &options, &[], &lines.join("\n")).unwrap_err();
         assert!(error.message().contains("differs from the model"), "{error}");
+    }
+}
+
+#[test]
+fn learned_models() {
+    let labels = Shape { is_weighted: true, ..Shape::default() }.table(1);
+    for flags in ["algorithm=boost trees=3 number=i16", "algorithm=forest trees=3", "algorithm=cart missing=learned"] {
+        check(&labels, flags);
+    }
+    let row =
+        |row: usize| format!("{},{},{}.5\n", ["1", "2.5", "?", "7"][row % 4], ["a", "b", "?"][row % 3], row % 12 * 3);
+    let text = "size,kind,price\n".to_owned() + &(0..100).map(row).collect::<String>();
+    let values = Table::parse("t.csv", text.as_bytes(), &options("regression")).unwrap();
+    for flags in ["algorithm=cart", "algorithm=boost trees=3"] {
+        check(&values, flags);
     }
 }

@@ -43,6 +43,7 @@ impl Contents {
                 .and_then(|()| Model::from_json(&source.text))
         };
         let model = model.map_err(|error| error.in_file(&path))?;
+        model.check_missing_rule(options).map_err(|error| error.in_file(&path))?;
         let missing = options.emit.missing.unwrap_or(model.missing);
         Ok(Self::Model(Box::new(model.with_missing(missing))))
     }

@@ -126,7 +126,18 @@ impl Model {
             .collect())
     }
 
+    pub(super) fn check_missing_rule(&self, options: &Options) -> Result<()> {
+        if options.emit.missing == Some(Missing::Learned)
+            && self.splits().any(|split| !split.blend_weights().is_empty())
+        {
+            return Err(Error::usage("this model has not learned where missing values go")
+                .help("train it with `--missing learned`"));
+        }
+        Ok(())
+    }
+
     pub(super) fn program(&self, options: &Options, lang: Lang) -> Result<Program> {
+        self.check_missing_rule(options)?;
         if let Some((spec, _)) = options.given().into_iter().find(|(spec, _)| !backend(lang).honours(spec)) {
             let owners = Lang::ALL.iter().map(|&other| backend(other)).filter(|other| other.honours(spec));
             let owners = owners.map(|owner| owner.title).collect::<Vec<_>>().join(", ");

@@ -3,7 +3,7 @@
 use super::Trainer;
 use crate::data::Table;
 use crate::emit::backend;
-use crate::error::{Result, shell_word};
+use crate::error::{Error, Result, shell_word};
 use crate::eval::Protocol;
 use crate::model::Model;
 use crate::options::{Algorithm, Lang, Options, Prune, Stage, Tag};
@@ -34,17 +34,21 @@ impl Trainer<'_> {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn report(&self, protocol: &Protocol, compare_budgets: bool) -> Result<String> {
+        if compare_budgets && !self.table.schema.class.is_nominal() {
+            return Err(Error::usage("`--budgets` compares learners of labels, and the target is a number"));
+        }
         let (evaluator, progress) = (self.evaluator(protocol), self.progress.part(1 + usize::from(compare_budgets)));
         let performance = evaluator.performance(&self.learner, progress.part(2))?;
         let model = self.fit_with(progress.part(8))?;
         let smaller = evaluator.smaller_tree(&self.learner, &model, performance.merit(), progress.part(4))?;
+        let has_curve = !self.learner.settings.is_sum() && !model.predicts_value();
         let report = Report {
             model: &model,
             performance,
             notes: self.notes(),
             smaller: smaller.map(|tree| (self.command_for_smaller_tree(&model, tree.leaves), tree)),
             // A table can be large enough to score and still leave one side of a single split empty.
-            growth: evaluator.growth(&self.learner, progress.part(8)).ok(),
+            growth: has_curve.then(|| evaluator.growth(&self.learner, progress.part(8)).ok()).flatten(),
             budgets: compare_budgets.then(|| evaluator.budget_curves(&self.learner, progress)).transpose()?,
             code: code(&model, self.options),
         };

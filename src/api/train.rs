@@ -31,7 +31,7 @@ pub struct Trainer<'a> {
 }
 
 impl Model {
-    /// Learns a tree. With default options it is the tree of Weka's J48.
+    /// Learns a model. With default options and a table of labels, it is the tree of Weka's J48.
     pub fn fit(table: &Table, options: &Options) -> Result<Self> {
         Trainer::new(table, options)?.fit()
     }
@@ -46,14 +46,17 @@ impl Model {
 impl Options {
     /// Refuses learning options that are out of range or make no sense together, before any data is read.
     pub fn check(&self) -> Result<()> {
-        Settings::new(&self.learn).map(drop)
+        let checked = Settings::new(self, self.read.regression).map(drop);
+        // Whether a named target is a number shows only in the data.
+        let may_be_value = self.read.target.is_some() || self.read.like.is_some();
+        if may_be_value && Settings::new(self, true).is_ok() { Ok(()) } else { checked }
     }
 }
 
 impl<'a> Trainer<'a> {
     /// Checks the options, and reads the validation file if they name one.
     pub fn new(table: &'a Table, options: &'a Options) -> Result<Self> {
-        let settings = Settings::new(&options.learn)?;
+        let settings = Settings::new(options, !table.schema.class.is_nominal())?;
         let wanted = Wanted { is_for_learning: true, ..Wanted::all_of(&table.schema, &table.notation) };
         let read = |path: &Path| second_file(path, &Options::new(), &wanted);
         let validation = options.learn.validation.as_deref().map(read).transpose()?;
@@ -121,7 +124,7 @@ impl<'a> Trainer<'a> {
 /// How many rows get another label from the heaviest branches than from blending.
 fn changed_by_heaviest(model: &Model, table: &Table) -> usize {
     let has_gap = |&feature: &usize| table.columns[feature].parts().1.iter().any(|value| value.is_nan());
-    if !model.tested_features().iter().any(has_gap) {
+    if !model.blends() || !model.tested_features().iter().any(has_gap) {
         return 0;
     }
     let [blended, followed] =

@@ -71,16 +71,24 @@ impl TableBuilder {
         name: impl Into<String>,
         labels: impl IntoIterator<Item: Into<Option<&'a str>>>,
     ) -> Result<Table> {
-        let mut built = self.nominal(name, labels);
-        built.check().map_err(|error| error.in_file(&built.name))?;
-        let (class, classes) = built.columns.pop().expect("the class was just added");
+        self.nominal(name, labels).finished()
+    }
+
+    /// Adds a column of numbers to predict, with NaN for missing, and finishes the table.
+    pub fn value(self, name: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Result<Table> {
+        self.numeric(name, values).finished()
+    }
+
+    fn finished(mut self) -> Result<Table> {
+        self.check().map_err(|error| error.in_file(&self.name))?;
+        let (class, classes) = self.columns.pop().expect("the class was just added");
         let rows = classes.len();
         let (features, columns) =
-            built.columns.into_iter().map(|(feature, values)| (feature, Column::Dense(values))).unzip();
+            self.columns.into_iter().map(|(feature, values)| (feature, Column::Dense(values))).unzip();
         let schema = Arc::new(Schema { features, class, left_out: Vec::new() });
         Ok(Table {
-            weights: built.weights,
-            ..Table::new(built.name, schema, columns, Some(Column::Dense(classes)), rows)
+            weights: self.weights,
+            ..Table::new(self.name, schema, columns, Some(Column::Dense(classes)), rows)
         })
     }
 

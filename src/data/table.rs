@@ -116,6 +116,13 @@ impl Table {
         (0..self.row_count() as u32).filter(|&row| is_labelled(row as usize)).collect()
     }
 
+    /// The weighted mean of the predicted column, where that holds numbers.
+    pub(crate) fn mean_value(&self) -> Option<f64> {
+        let rows = || (0..self.row_count()).filter_map(|row| Some((self.weight(row), self.value(row)?)));
+        let weight: f64 = rows().map(|row| row.0).sum();
+        (weight > 0.0).then(|| rows().map(|(own, value)| own / weight * value).sum())
+    }
+
     /// The weight of each label's rows.
     pub(crate) fn class_totals(&self) -> Vec<f64> {
         let mut totals = vec![0.0; self.schema.labels().len()];

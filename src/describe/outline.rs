@@ -13,6 +13,8 @@ pub(crate) struct Outline<'a> {
     pub tree: &'a Tree,
     /// In preorder.
     pub entries: Vec<Entry<'a>>,
+    /// The training weight at each node of a learned tree of a number. Other trees have counts, or nothing.
+    weights: Vec<f64>,
 }
 
 pub(crate) struct Entry<'a> {
@@ -60,7 +62,8 @@ impl<'a> Outline<'a> {
                 _ => pending.extend([by(1, None), by(0, None)]),
             }
         }
-        Self { model, tree, entries }
+        let has_weights = model.only_tree().is_some() && model.predicts_value() && model.origin.rows > 0;
+        Self { model, tree, entries, weights: if has_weights { tree.node_weights() } else { Vec::new() } }
     }
 
     pub fn split(&self, entry: &Entry) -> Option<&'a Split> {
@@ -69,6 +72,11 @@ impl<'a> Outline<'a> {
 
     pub fn counts(&self, entry: &Entry) -> Option<&'a Counts> {
         self.tree.counts(entry.node)
+    }
+
+    /// The training rows that reached an entry, where they are known.
+    pub fn total(&self, entry: &Entry) -> Option<f64> {
+        self.counts(entry).map(Counts::total).or(self.weights.get(entry.node).copied())
     }
 
     /// The label that a leaf of a model's only tree answers.
@@ -130,14 +138,9 @@ impl<'a> Outline<'a> {
 
     /// `47 of 48 rows` for a leaf, `48 rows` for a split, and nothing where the rows are not known.
     pub fn rows(&self, entry: &Entry) -> String {
-        let text = |counts: &Counts| {
-            amount(
-                self.label(entry).filter(|_| !counts.is_empty()).map(|label| counts.of(label)),
-                counts.total(),
-                self.model.origin.is_weighted,
-            )
-        };
-        self.counts(entry).map(text).unwrap_or_default()
+        let counts = self.counts(entry).filter(|counts| !counts.is_empty());
+        let right = counts.zip(self.label(entry)).map(|(counts, label)| counts.of(label));
+        self.total(entry).map(|total| amount(right, total, self.model.origin.is_weighted)).unwrap_or_default()
     }
 
     /// `setosa: 50, virginica: 1`

@@ -139,13 +139,14 @@ pub(crate) fn rule(outline: &Outline, leaf: &Entry) -> String {
 /// Every rule with its support and confidence, one per line.
 pub(crate) fn text(outline: &Outline) -> String {
     let line = |leaf: &Entry| {
-        let evidence =
-            outline.counts(leaf).zip(outline.tree.counts(0)).zip(outline.label(leaf)).map(|((own, all), label)| {
-                let confidence =
-                    if own.is_empty() { "unknown".to_owned() } else { percent(own.of(label) / own.total()) };
-                let support = amount(Some(own.total()), all.total(), outline.model.origin.is_weighted);
-                format!("  (support {support}, confidence {confidence})")
+        let evidence = outline.total(leaf).zip(outline.total(&outline.entries[0])).map(|(own, all)| {
+            let confidence = outline.counts(leaf).zip(outline.label(leaf)).map(|(counts, label)| {
+                let share = if counts.is_empty() { "unknown".to_owned() } else { percent(counts.of(label) / own) };
+                format!(", confidence {share}")
             });
+            let support = amount(Some(own), all, outline.model.origin.is_weighted);
+            format!("  (support {support}{})", confidence.unwrap_or_default())
+        });
         format!("{}{}\n", rule(outline, leaf), evidence.unwrap_or_default())
     };
     outline.entries.iter().filter(|entry| entry.children.is_empty()).map(line).collect()

@@ -27,7 +27,7 @@ impl Evaluator<'_> {
         if !matches!(self.protocol, Protocol::Test(_)) && self.table.groups.is_none() {
             self.add_stricter_scores(learner, &mut performance);
         }
-        add_cautions(&mut performance, self.table, &tested);
+        add_cautions(&mut performance, self.table, &tested, learner.settings.is_sum());
         Ok(performance)
     }
 
@@ -79,8 +79,8 @@ impl Evaluator<'_> {
     }
 }
 
-fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize]) {
-    let found = [shortcomings::on_test_rows(performance), leaks::cautions(table, tested)].concat();
+fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize], is_sum: bool) {
+    let found = [shortcomings::on_test_rows(performance, is_sum), leaks::cautions(table, tested)].concat();
     performance.findings().0.extend(found);
 }
 
@@ -88,6 +88,6 @@ fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize]) 
 pub(crate) fn score(model: &Model, test: &Table) -> Result<Performance> {
     let performance = Outcomes::new(model, test)?.performance(&model.schema, Protocol::Test(test).to_string());
     let mut performance = performance.map_err(|error| error.in_file(&test.source))?;
-    add_cautions(&mut performance, test, &model.tested_features());
+    add_cautions(&mut performance, test, &model.tested_features(), model.only_tree().is_none());
     Ok(performance)
 }

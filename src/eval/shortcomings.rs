@@ -6,7 +6,8 @@ use crate::data::Table;
 use crate::error::{listed, percent, quoted, shell_word};
 use crate::model::{Answer, Model};
 
-const TO_LEARN_MORE: &str = "check `--target`, add columns that bear on it, or try `--algorithm boost`";
+/// A note is not worth more walks down a tree than this, on top of one per row.
+const MOST_WALKS: usize = 1_000_000;
 
 fn never_given(labels: &[String], missed: &[usize], totals: &[f64], is_weighed: bool) -> Option<String> {
     let first = &labels[*missed.first()?];
@@ -20,26 +21,30 @@ fn never_given(labels: &[String], missed: &[usize], totals: &[f64], is_weighed: 
     Some(format!("the model never gives {missed} ({share} of the rows); {advice}"))
 }
 
-fn no_better(constant: &str) -> String {
-    format!("the model does not clearly beat always answering {constant}; {TO_LEARN_MORE}")
+fn no_better(constant: &str, is_sum: bool) -> String {
+    let advice = match is_sum {
+        false => "check `--target`, add columns that bear on it, or try `--algorithm boost`",
+        true => "check `--target`, or add columns that bear on it",
+    };
+    format!("the model does not clearly beat always answering {constant}; {advice}")
 }
 
-fn of_scores(scores: &Scores) -> Vec<String> {
+fn of_scores(scores: &Scores, is_sum: bool) -> Vec<String> {
     let totals: Vec<_> = scores.classes.iter().map(|class| class.rows).collect();
     let is_missed = |&label: &usize| totals[label] > 0.0 && scores.classes[label].precision.is_none();
     let missed: Vec<_> = (0..totals.len()).filter(is_missed).collect();
     let Merit { score, constant, noise } = scores.merit;
     let answer = if scores.classes_are_weighed { "the same label".to_owned() } else { quoted(&scores.constant_label) };
-    let loses = (score - noise <= constant + 1e-9 && constant < 1.0).then(|| no_better(&answer));
+    let loses = (score - noise <= constant + 1e-9 && constant < 1.0).then(|| no_better(&answer, is_sum));
     never_given(&scores.labels, &missed, &totals, scores.classes_are_weighed).into_iter().chain(loses).collect()
 }
 
 /// What test rows show.
-pub(super) fn on_test_rows(performance: &Performance) -> Vec<String> {
+pub(super) fn on_test_rows(performance: &Performance, is_sum: bool) -> Vec<String> {
     match performance {
-        Performance::Labels(scores) => of_scores(scores),
+        Performance::Labels(scores) => of_scores(scores, is_sum),
         Performance::Values(scores) => (scores.rmse >= scores.baseline * 0.99 && scores.baseline > 0.0)
-            .then(|| no_better("the mean"))
+            .then(|| no_better("the mean", is_sum))
             .into_iter()
             .collect(),
     }
@@ -47,8 +52,9 @@ pub(super) fn on_test_rows(performance: &Performance) -> Vec<String> {
 
 /// What shows even on the training rows.
 pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
+    let is_sum = model.only_tree().is_none();
     if model.predicts_value() {
-        return model.splits().next().is_none().then(|| no_better("the mean")).into_iter().collect();
+        return model.splits().next().is_none().then(|| no_better("the mean", is_sum)).into_iter().collect();
     }
     let (totals, weights) = (table.class_totals(), &model.origin.class_weights);
     let mut is_given: Vec<_> = totals.iter().map(|&total| total == 0.0).collect();
@@ -67,11 +73,16 @@ pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
         });
     } else {
         // The first rows of each label nearly always settle it.
+        let mut walks = 0;
         for row in 0..table.row_count() {
             if table.class(row).is_some_and(|class| !is_given[class])
                 && let Answer::Label(label) = model.predictor().answer(&|feature| table.columns[feature].get(row))
             {
                 is_given[label] = true;
+                walks += model.trees().len();
+            }
+            if walks > MOST_WALKS + table.row_count() {
+                return Vec::new();
             }
         }
     }
@@ -81,6 +92,6 @@ pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
     let loses = present > 1 && (merit.score <= merit.constant + 1e-9 || missed.len() + 1 == present);
     let mut notes: Vec<_> =
         never_given(model.schema.labels(), &missed, &totals, !weights.is_empty()).into_iter().collect();
-    notes.extend(loses.then(|| no_better("the same label")));
+    notes.extend(loses.then(|| no_better("the same label", is_sum)));
     notes
 }

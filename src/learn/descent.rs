@@ -85,15 +85,19 @@ impl<'a> Descent<'a> {
     pub fn fork(&mut self, id: NodeId, split: &CountedSplit, range: Range<usize>, weigh: impl Fn(usize, f64) -> f64) {
         let (width, column) = (split.children.len(), &self.table.columns[split.feature]);
         let rows = &mut self.rows[range.clone()];
-        let mut bounds = match (&split.test, column) {
-            (&Test::AtMost(threshold), Column::Dense(values)) => group_in_two(rows, &mut self.spare, values, threshold),
-            (test, _) => {
-                self.branches.clear();
-                self.branches
-                    .extend(rows.iter().map(|row| test.branch(column.get(row.index as usize)).unwrap_or(width) as u32));
-                group(rows, &mut self.spare, &self.branches, width)
-            }
-        };
+        let mut bounds =
+            match (&split.test, column) {
+                (&Test::AtMost(threshold), Column::Dense(values)) if split.missing.is_none() => {
+                    group_in_two(rows, &mut self.spare, values, threshold)
+                }
+                (test, _) => {
+                    self.branches.clear();
+                    self.branches.extend(rows.iter().map(|row| {
+                        test.branch(column.get(row.index as usize)).or(split.missing).unwrap_or(width) as u32
+                    }));
+                    group(rows, &mut self.spare, &self.branches, width)
+                }
+            };
         bounds.iter_mut().for_each(|bound| *bound += range.start);
 
         let mut fork = Fork { id, bounds, shares: Vec::new(), next_branch: 0, length: self.rows.len() };
@@ -187,12 +191,21 @@ pub(super) fn send_down(tree: &CountedTree, table: &Table, rows: &[u32], mut vis
     }
 }
 
-/// For each node, the weight of the labelled `rows` that it would get wrong as a leaf.
+/// 1, or for a tree of values their variance, so that tolerances hold in any unit.
+pub(super) fn unit_of_error(tree: &CountedTree) -> f64 {
+    tree[0].spread.map_or(1.0, |spread| (spread.squares / tree[0].counts.total()).max(f64::MIN_POSITIVE))
+}
+
+/// For each node as a leaf, the weight of the labelled `rows` that it would get wrong, or their squared error in that unit.
 pub(super) fn errors_as_leaves(tree: &CountedTree, table: &Table, rows: &[u32]) -> Vec<f64> {
-    let (counts, mut errors) = (tree.answering_counts(), vec![0.0; tree.len()]);
+    let (counts, unit, mut errors) = (tree.answering_counts(), unit_of_error(tree), vec![0.0; tree.len()]);
     send_down(tree, table, rows, |id, rows| {
         let answer = counts[id].majority().0 as u32;
-        errors[id] = rows.iter().filter(|row| row.class != answer).fold(0.0, |errors, row| errors + row.weight);
+        let error = |row: &Row| match tree[id].spread {
+            Some(spread) => (table.values[row.index as usize] - spread.mean).powi(2) / unit,
+            None => f64::from(row.class != answer),
+        };
+        errors[id] = rows.iter().fold(0.0, |errors, row| errors + row.weight * error(row));
     });
     errors
 }

@@ -42,6 +42,9 @@ pub struct FeatureGain {
 impl Gains {
     /// Of the given labelled rows. `settings` choose the kind of test and what makes one the best.
     pub(crate) fn of_rows(table: &Table, rows: &[u32], settings: &Settings) -> Result<Self> {
+        if !table.schema.class.is_nominal() {
+            return Err(Error::usage(format!("gains are about labels, and {} is a number", table.schema.class)));
+        }
         let criterion = if settings.impurity == Impurity::Gini { Criterion::Gini } else { Criterion::Gain };
         let min_leaf = if settings.is_c45() { 1.0 } else { settings.min_leaf };
         let settings = Settings {
@@ -49,6 +52,7 @@ impl Gains {
             criterion,
             mdl: false,
             midpoints: true,
+            learns_missing: false,
             min_leaf,
             ..settings.clone()
         };
@@ -66,7 +70,7 @@ impl Gains {
         let mut features = vec![FeatureGain { gain: 0.0, gain_ratio: 0.0, gini, test: None }; levels.len()];
         let splitter = Splitter::new(table, &levels, &settings);
         for candidate in splitter.candidates(&sample, &sample.lists) {
-            let Choice { list, test } = splitter.choice(&sample, candidate);
+            let Choice { list, test, .. } = splitter.choice(&sample, candidate);
             let feature = list.feature as usize;
             let width = test.branch_count(table.schema.features[feature].label_count());
             // Rows that miss the value get a branch of their own here, the last.

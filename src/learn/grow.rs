@@ -9,7 +9,7 @@ use super::{Levels, Progress, Settings, growth_order, prune};
 use crate::data::Table;
 use crate::math::Random;
 use crate::math::{above, near};
-use crate::model::{CountedNode, CountedSplit, CountedTree, Counts, NodeId, Test};
+use crate::model::{CountedNode, CountedSplit, CountedTree, Counts, NodeId, Spread, Test};
 
 /// Threads share work down to this many nested forks; below, a loop keeps the stack flat.
 const MOST_FORKS: usize = 48;
@@ -83,11 +83,18 @@ impl<'a> Grower<'a> {
 
     /// Nothing if the tree would have more than `most_leaves` with rows in them.
     fn grow_within(&self, sample: Sample, most_leaves: usize, progress: Progress) -> Option<CountedTree> {
-        let counts = sample.counts();
-        let arena = Mutex::new(vec![CountedNode::leaf(counts.clone())]);
-        let growth =
-            Growth { grower: self, progress, weight: counts.total(), arena, leaves: AtomicUsize::new(1), most_leaves };
-        if self.may_split(&counts, 0) {
+        let spread = (!sample.values.is_empty()).then_some(sample.spread);
+        let node = CountedNode { spread, ..CountedNode::leaf(sample.counts()) };
+        let arena = Mutex::new(vec![node.clone()]);
+        let growth = Growth {
+            grower: self,
+            progress,
+            weight: node.counts.total(),
+            arena,
+            leaves: AtomicUsize::new(1),
+            most_leaves,
+        };
+        if self.may_split(&node, 0) {
             let root = Bud { id: 0, depth: 0, share: 1.0, random: Random::new(self.settings.seed) };
             growth.run(growth.split(sample, root), 0);
         }
@@ -95,10 +102,12 @@ impl<'a> Grower<'a> {
             .then(|| CountedTree::from_arena(growth.arena.into_inner().expect("no thread panicked")))
     }
 
-    fn may_split(&self, counts: &Counts, depth: usize) -> bool {
-        let (weight, settings) = (counts.total(), self.settings);
+    fn may_split(&self, node: &CountedNode, depth: usize) -> bool {
+        let (weight, settings) = (node.counts.total(), self.settings);
         let has_room = depth < settings.max_depth && settings.max_leaves.is_none_or(|most| depth + 1 < most);
-        has_room && !above(2.0 * settings.min_leaf, weight) && !near(weight, counts.majority().1)
+        let is_pure =
+            node.spread.map_or_else(|| near(weight, node.counts.majority().1), |spread| spread.squares == 0.0);
+        has_room && !above(2.0 * settings.min_leaf, weight) && !is_pure
     }
 }
 
@@ -140,7 +149,7 @@ impl Growth<'_> {
 
     fn split(&self, sample: Sample, mut bud: Bud) -> Option<Job> {
         let grower = self.grower;
-        let Some(Choice { list, test }) = grower.splitter.choose(&sample, &mut bud.random) else {
+        let Some(Choice { list, test, missing_branch }) = grower.splitter.choose(&sample, &mut bud.random) else {
             self.progress.advance(sample.totals.iter().sum::<f64>() / self.weight);
             return None;
         };
@@ -148,7 +157,20 @@ impl Growth<'_> {
         let labels = grower.table.schema.features[feature].label_count();
         let branches = test.branch_count(labels);
         let mut goals = sample.branches(&list, &grower.levels[feature], &test);
+        let (learns_missing, mut has_gap) = (grower.settings.learns_missing, false);
+        for goal in goals.iter_mut().filter(|goal| learns_missing && **goal == MISSING) {
+            (*goal, has_gap) = (missing_branch as u32, true);
+        }
         let children = branch_counts(&sample, &goals, branches);
+        let heavier = || usize::from(children[1].0.total() > children[0].0.total());
+        let missing = learns_missing.then(|| if has_gap { missing_branch } else { heavier() });
+        let spread = |(branch, &(_, share)): (usize, &(Counts, f64))| {
+            let part = |goal: u32| if goal == MISSING { share } else { f64::from(goal as usize == branch) };
+            let rows =
+                sample.values.iter().enumerate().map(|(row, &value)| (part(goals[row]) * sample.weight(row), value));
+            (!sample.values.is_empty()).then(|| Spread::of(rows))
+        };
+        let spreads: Vec<_> = children.iter().enumerate().map(spread).collect();
         self.leaves
             .fetch_add(children.iter().filter(|(counts, _)| !counts.is_empty()).count().max(2) - 1, Ordering::Relaxed);
 
@@ -158,7 +180,8 @@ impl Growth<'_> {
         // A label's stream does not depend on which other labels have rows here.
         let stream = |branch: usize| if let Test::EachOf(labels) = &test { labels[branch] as usize } else { branch };
         for (branch, (counts, share)) in children.into_iter().enumerate() {
-            if grower.may_split(&counts, bud.depth + 1) {
+            let node = CountedNode { spread: spreads[branch], ..CountedNode::leaf(counts) };
+            if grower.may_split(&node, bud.depth + 1) {
                 goal_of[branch] = buds.len() as u32;
                 buds.push(Bud {
                     id: first + branch,
@@ -167,15 +190,16 @@ impl Growth<'_> {
                     random: bud.random.fork(stream(branch)),
                 });
             } else {
-                finished += counts.total();
+                finished += node.counts.total();
             }
-            arena.push(CountedNode::leaf(counts));
+            arena.push(node);
         }
         arena[bud.id].split = Some(CountedSplit {
             feature,
             width: test.width(labels),
             test,
             children: (first..first + branches).collect(),
+            missing,
         });
         drop(arena);
         self.progress.advance(finished / self.weight);

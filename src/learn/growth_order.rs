@@ -12,7 +12,7 @@ use crate::model::{CountedTree, NodeId};
 
 /// The splits in order, passing over any that would make more than `most_leaves`.
 pub(super) fn best_first(tree: &CountedTree, impurity: Impurity, most_leaves: usize) -> Vec<NodeId> {
-    let cost = |id: &NodeId| impurity.of_counts(&tree[*id].counts);
+    let cost = |id: &NodeId| impurity.of_node(&tree[*id]);
     let waiting = |id: NodeId| {
         let saved = cost(&id) - tree[id].split.as_ref()?.children.iter().map(cost).sum::<f64>();
         Some(((saved.max(0.0) + 0.0).to_bits(), Reverse(id)))

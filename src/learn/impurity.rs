@@ -3,7 +3,7 @@
 //! The impurity of some rows, times their weight, is `cost(weight, Σ term(weight of a class))`.
 
 use crate::math::EPSILON;
-use crate::model::Counts;
+use crate::model::{CountedNode, Counts};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Impurity {
@@ -33,6 +33,11 @@ impl Impurity {
         let (weight, terms) =
             weights.fold((0.0, 0.0), |(sum, terms), weight| (sum + weight, terms + self.term(weight)));
         self.cost(weight, terms)
+    }
+
+    /// For a node of values, their squared error.
+    pub fn of_node(self, node: &CountedNode) -> f64 {
+        node.spread.map_or_else(|| self.of_counts(&node.counts), |spread| spread.squares)
     }
 
     pub fn of_counts(self, counts: &Counts) -> f64 {

@@ -3,14 +3,18 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::ensemble::{Ensemble, Job, Standardised};
 use super::grow::Grower;
-use super::{Progress, Settings, class_weights, compact, cuts, growth_order, precision, prune, sorted};
+use super::{Progress, Settings, boost, class_weights, compact, cuts, forest, growth_order, precision, prune, sorted};
 use crate::data::Table;
 use crate::error::{Error, Result};
 use crate::model::{CountedTree, Counts, LabelRule, Model, ModelBuilder, Numbers, Origin, Scoring, Test};
 use crate::options::{Algorithm, Missing, Number};
 
-/// Everything that decides a tree apart from its training rows, so that folds can share it.
+/// Squares of larger values could overflow.
+const LARGEST_VALUE: f64 = 1e100;
+
+/// Everything that decides a model apart from its training rows, so that folds can share it.
 pub(crate) struct Learner {
     pub settings: Settings,
     numbers: Numbers,
@@ -22,11 +26,11 @@ impl Learner {
     pub fn new(table: &Table, settings: Settings, validation: Option<Table>) -> Result<Self> {
         let validation = validation.map(Arc::new);
         class_weights::of_table(table, &settings)?;
-        let exact = Self {
-            settings: Settings { cut: Vec::new(), ..settings.clone() },
-            numbers: Numbers::default(),
-            validation: validation.clone(),
-        };
+        if table.values.iter().any(|value| value.abs() > LARGEST_VALUE) {
+            let error = Error::data(format!("{} holds a value past {LARGEST_VALUE:e}", table.schema.class));
+            return Err(error.help("use a larger unit").in_file(&table.source));
+        }
+        let exact = Self { settings: settings.one_tree(), numbers: Numbers::default(), validation: validation.clone() };
         let exact_tree = || Ok(exact.counted_tree(table, Progress::SILENT)?.0);
         let numbers = precision::choose(table, &settings, exact_tree).map_err(|error| error.in_file(&table.source))?;
         Ok(Self { settings, numbers, validation })
@@ -48,56 +52,91 @@ impl Learner {
     }
 
     pub fn fit(&self, table: &Table, progress: Progress) -> Result<Model> {
-        let (tree, needs_f64) = self.counted_tree(table, progress)?;
-        self.model(table, tree, needs_f64)
+        let learn = match self.settings.algorithm {
+            Algorithm::Forest => forest::learn,
+            Algorithm::Boost => boost::learn,
+            _ => {
+                return self
+                    .counted_tree(table, progress)
+                    .and_then(|(tree, needs_f64)| self.model_of_tree(table, tree, needs_f64));
+            }
+        };
+        let (prepared, class_weights) = self.prepared(table)?;
+        let (settings, numbers) = (&self.settings, &self.numbers);
+        self.model(
+            table,
+            learn(&Job {
+                table: &only_usable_rows(prepared),
+                settings,
+                numbers,
+                class_weights: &class_weights,
+                progress,
+            })?,
+        )
     }
 
     /// The first splits of one grown tree, for each number of leaves in `sizes`.
     pub fn fit_sizes(&self, table: &Table, sizes: &[usize], progress: Progress) -> Result<Vec<Model>> {
         let (tree, needs_f64) = self.counted_tree(table, progress)?;
         let limited = |&leaves: &usize| growth_order::limit_leaves(tree.clone(), self.settings.impurity, leaves);
-        sizes.iter().map(|leaves| self.model(table, limited(leaves), needs_f64)).collect()
+        sizes.iter().map(|leaves| self.model_of_tree(table, limited(leaves), needs_f64)).collect()
     }
 
-    fn model(&self, table: &Table, tree: CountedTree, needs_f64: bool) -> Result<Model> {
-        let classes = table.schema.labels().len();
+    fn model_of_tree(&self, table: &Table, mut tree: CountedTree, needs_f64: bool) -> Result<Model> {
+        let standardised = Standardised::of(table);
+        for spread in tree.0.iter_mut().filter_map(|node| node.spread.as_mut()) {
+            spread.mean = standardised.tidied(spread.mean);
+        }
+        let plain = Scoring::plain(table.schema.labels().len().max(1), LabelRule::ClearlyLargest);
+        let trees = vec![tree.into_tree().with_real_counts(&class_weights::of_table(table, &self.settings)?)];
+        self.model(
+            table,
+            Ensemble {
+                scoring: Scoring { laplace: self.settings.laplace, ..plain },
+                trees,
+                needs_f64,
+                remarks: Vec::new(),
+            },
+        )
+    }
+
+    fn model(&self, table: &Table, Ensemble { scoring, trees, needs_f64, remarks }: Ensemble) -> Result<Model> {
         let origin = Origin {
             rows: table.row_count(),
             is_weighted: table.weights.is_some(),
             classes: Counts::of_totals(&table.class_totals()),
             class_weights: class_weights::of_table(table, &self.settings)?,
-            needs_f64,
+            mean: table.mean_value(),
+            needs_f64: needs_f64 && self.numbers.kind == Number::F64,
+            remarks,
             ..Origin::default()
         };
-        let trees = vec![tree.into_tree().with_real_counts(&origin.class_weights)];
-        let builder = ModelBuilder {
-            origin,
-            schema: table.schema.clone(),
-            notation: table.notation.clone(),
-            numbers: self.numbers.clone(),
-            scoring: Scoring { laplace: self.settings.laplace, ..Scoring::plain(classes, LabelRule::ClearlyLargest) },
-            missing: Missing::Blend,
-            trees,
-        };
-        builder.build()
+        let (schema, notation, numbers) = (table.schema.clone(), table.notation.clone(), self.numbers.clone());
+        ModelBuilder { origin, schema, notation, numbers, scoring, missing: Missing::Blend, trees }.build()
     }
 
-    /// The finished tree, and whether 32-bit floats would send a training row another way.
-    pub fn counted_tree(&self, table: &Table, progress: Progress) -> Result<(CountedTree, bool)> {
-        let (factors, rows) = (class_weights::of_table(table, &self.settings)?, table.labelled_rows());
-        let rounded = class_weights::applied(self.round(table), &factors);
-        if !rows.iter().any(|&row| table.weight(row as usize) > 0.0) {
+    /// The table rounded and with its classes weighed, and those weights.
+    fn prepared<'a>(&self, table: &'a Table) -> Result<(Cow<'a, Table>, Vec<f64>)> {
+        if usable_rows(table).is_empty() {
             let error =
                 Error::data("there is no row to learn from").help("some rows need a class and a weight above 0");
             return Err(error.in_file(&table.source));
         }
+        let factors = class_weights::of_table(table, &self.settings)?;
+        Ok((class_weights::applied(self.round(table), &factors), factors))
+    }
+
+    /// The finished tree, and whether 32-bit floats would send a training row another way.
+    pub fn counted_tree(&self, table: &Table, progress: Progress) -> Result<(CountedTree, bool)> {
+        let ((rounded, factors), is_compact) = (self.prepared(table)?, self.settings.algorithm == Algorithm::Compact);
+        let rounded = if is_compact { only_usable_rows(rounded) } else { rounded };
         let (levels, sample) = sorted::sort(&rounded);
         let grower = Grower::new(&rounded, &levels, &self.settings);
-        let tree = if self.settings.algorithm == Algorithm::Compact {
-            compact::tree(&grower, sample, &rows, progress)
+        let tree = if is_compact {
+            compact::tree(&grower, sample, progress)
         } else {
             let validation = self.validation.as_deref().map(|rows| class_weights::applied(self.round(rows), &factors));
-            prune::grown_and_pruned(&grower, sample, rows, validation, progress)
+            prune::grown_and_pruned(&grower, sample, rounded.labelled_rows(), validation, progress)
                 .map_err(|error| error.in_file(&table.source))?
         };
         let needs_f64 = self.numbers.kind == Number::F64 && precision::needs_f64(&tree, table, &levels);
@@ -109,4 +148,13 @@ impl Learner {
         }
         Ok((tree, needs_f64))
     }
+}
+
+fn usable_rows(table: &Table) -> Vec<u32> {
+    table.labelled_rows().into_iter().filter(|&row| table.weight(row as usize) > 0.0).collect()
+}
+
+fn only_usable_rows(table: Cow<Table>) -> Cow<Table> {
+    let rows = usable_rows(&table);
+    if rows.len() == table.row_count() { table } else { Cow::Owned(table.select(&rows)) }
 }

@@ -1,9 +1,13 @@
-//! From a table to a model: sort once, grow, prune.
+//! From a table to a model: one tree on sorted columns, or a search, a forest or boosting on bins.
 
+mod binned;
+mod boost;
 mod class_weights;
 mod compact;
 mod cuts;
 mod descent;
+mod ensemble;
+mod forest;
 mod gains;
 mod grow;
 mod growth_order;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Levels;
 use crate::data::{NO_CLASS, Table};
-use crate::model::{Counts, Test};
+use crate::model::{Counts, Spread, Test};
 
 /// The rank of a missing value, which sorts last, and the branch of a row that has one.
 pub(super) const MISSING: u32 = u32::MAX;
@@ -58,6 +58,9 @@ pub(super) struct Sample {
     pub classes: Vec<u16>,
     /// `None` where every row weighs 1.
     pub weights: Option<Vec<f64>>,
+    /// For a tree that predicts a number: each row's value, and their spread. All rows then have one class.
+    pub values: Vec<f64>,
+    pub spread: Spread,
     /// The table's number for each class that is present, and its weight here.
     pub class_ids: Vec<u32>,
     pub totals: Vec<f64>,
@@ -70,8 +73,16 @@ impl Sample {
     /// Every row of the table. Those with no class must be divided off before growing.
     pub fn whole(table: &Table, entries: Vec<u64>, lists: Vec<List>) -> Self {
         let classes = table.classes.iter().map(|&class| if class == NO_CLASS { 0 } else { class as u16 }).collect();
-        let class_ids = (0..table.schema.labels().len() as u32).collect();
-        Self { classes, weights: table.weights.clone(), class_ids, totals: Vec::new(), lists, entries }
+        let class_ids = (0..table.schema.labels().len().max(1) as u32).collect();
+        Self {
+            classes,
+            weights: table.weights.clone(),
+            values: table.values.clone(),
+            class_ids,
+            lists,
+            entries,
+            ..Self::default()
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -119,6 +130,7 @@ impl Sample {
             totals.retain(|&total| total > 0.0);
         }
         self.totals = totals;
+        self.spread = Spread::of(self.values.iter().enumerate().map(|(row, &value)| (self.weight(row), value)));
         let (entries, rows) = (&self.entries, self.classes.len());
         let rank = |at: usize| Entry(entries[at]).rank();
         self.lists.retain(|list| {
@@ -172,6 +184,7 @@ impl Sample {
         let [mut larger, mut smaller] = [0, 1].map(|side| Self {
             classes: pick(&self.classes, &numbers, side, sizes[side]),
             weights: self.weights.as_ref().map(|weights| pick(weights, &numbers, side, sizes[side])),
+            values: if self.values.is_empty() { Vec::new() } else { pick(&self.values, &numbers, side, sizes[side]) },
             class_ids: self.class_ids.clone(),
             ..Self::default()
         });

@@ -1,10 +1,11 @@
 //! The learning options, checked and with each learner's defaults filled in.
 
 use super::Impurity;
+use super::binned::Limits;
 use crate::data::{Folds, Mixing, Table};
 use crate::error::{Error, Result};
 use crate::math::Random;
-use crate::options::{Algorithm, Criterion, LearnOptions, Number, Prune, Search};
+use crate::options::{Algorithm, Criterion, LearnOptions, Missing, Number, Options, Prune, Search};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum NominalTest {
@@ -19,6 +20,12 @@ pub(crate) struct Settings {
     pub prune: Prune,
     pub seed: i64,
     pub in_order: bool,
+    pub(super) predicts_value: bool,
+    /// Whether the user asked for it. The learners on bins do it wherever rows have gaps.
+    pub(super) learns_missing: bool,
+    pub(super) trees: Option<usize>,
+    pub(super) learning_rate: Option<f64>,
+    pub(super) asked_min_leaf: Option<f64>,
     pub(super) balance: bool,
     pub(super) class_weights: Vec<String>,
     pub(super) criterion: Criterion,
@@ -37,15 +44,16 @@ pub(crate) struct Settings {
     pub(super) folds: usize,
     pub(super) alpha: Option<f64>,
     pub(super) cut: Vec<usize>,
-    pub(super) effort: usize,
+    pub(super) effort: Option<usize>,
     pub(super) laplace: bool,
     pub(super) number: Option<Number>,
     pub(super) scale: Vec<String>,
 }
 
 impl Settings {
-    pub fn new(options: &LearnOptions) -> Result<Self> {
-        let (algorithm, search) = (options.algorithm.unwrap_or_default(), options.search.unwrap_or_default());
+    pub fn new(all: &Options, predicts_value: bool) -> Result<Self> {
+        let (options, usual) = (&all.learn, if predicts_value { Algorithm::Cart } else { Algorithm::C45 });
+        let (algorithm, search) = (options.algorithm.unwrap_or(usual), options.search.unwrap_or_default());
         let is_c45 = algorithm == Algorithm::C45;
         let short_prune =
             options.unpruned.then_some(Prune::None).or(options.reduced_error.then_some(Prune::ReducedError));
@@ -65,6 +73,11 @@ impl Settings {
             prune,
             seed: options.seed.unwrap_or(1),
             in_order: options.in_order,
+            predicts_value,
+            learns_missing: all.emit.missing == Some(Missing::Learned),
+            trees: options.trees.map(|trees| trees as usize),
+            learning_rate: options.learning_rate,
+            asked_min_leaf: options.min_leaf.map(f64::from),
             balance: options.balance,
             class_weights: options.class_weight.clone(),
             criterion,
@@ -88,12 +101,16 @@ impl Settings {
             folds: options.pruning_folds.unwrap_or(if prune == Prune::ReducedError { 3 } else { 5 }) as usize,
             alpha: options.alpha,
             cut: options.cut.iter().map(|&id| id as usize).collect(),
-            effort: options.effort.unwrap_or(4) as usize,
+            effort: options.effort.map(|effort| effort as usize),
             laplace: options.laplace,
             number: options.number,
             scale: options.scale.clone(),
         };
-        let faults = settings.out_of_range().into_iter().chain(settings.senseless(options));
+        let faults = settings
+            .out_of_range()
+            .into_iter()
+            .chain(settings.senseless_for_its_kind(all))
+            .chain(settings.senseless(options));
         faults.filter(|&(applies, _)| applies).map(|(_, reason)| Error::usage(reason)).next().map_or(Ok(settings), Err)
     }
 
@@ -101,9 +118,24 @@ impl Settings {
         self.algorithm == Algorithm::C45
     }
 
+    pub fn is_sum(&self) -> bool {
+        matches!(self.algorithm, Algorithm::Forest | Algorithm::Boost)
+    }
+
+    pub(super) fn limits(&self, usual_leaves: usize) -> Limits {
+        Limits { leaves: self.max_leaves.unwrap_or(usual_leaves), depth: self.max_depth }
+    }
+
+    /// The learner of one tree that shows whether a number type is fine enough for the table.
+    pub(super) fn one_tree(&self) -> Self {
+        let own = Self { cut: Vec::new(), ..self.clone() };
+        let pruned = Self { prune: Prune::CostComplexity, nominal_test: NominalTest::TwoSets, ..own.scout() };
+        if self.is_sum() { pruned } else { own }
+    }
+
     /// Another learner with its own defaults, limited to `leaves` and otherwise alike.
     pub fn rival(&self, algorithm: Algorithm, leaves: usize) -> Self {
-        let effort = (algorithm == Algorithm::Compact).then_some(self.effort as u32);
+        let effort = self.effort.filter(|_| algorithm == Algorithm::Compact).map(|effort| effort as u32);
         let options = LearnOptions {
             algorithm: Some(algorithm),
             max_leaves: Some(leaves as u32),
@@ -114,7 +146,11 @@ impl Settings {
             class_weight: self.class_weights.clone(),
             ..Default::default()
         };
-        Self::new(&options).expect("each learner's defaults make sense")
+        let rival = Self::new(&Options { learn: options, ..Options::new() }, false);
+        Self {
+            learns_missing: self.learns_missing && algorithm != Algorithm::C45,
+            ..rival.expect("each learner's defaults make sense")
+        }
     }
 
     /// An unpruned CART tree of `leaves`, otherwise alike.
@@ -141,7 +177,15 @@ impl Settings {
     /// The greedy tree that shows `compact` which features and thresholds matter.
     pub(super) fn scout(&self) -> Self {
         let (criterion, impurity) = (Criterion::Gini, Impurity::Gini);
-        Self { algorithm: Algorithm::Cart, criterion, impurity, max_leaves: None, min_gain: None, ..self.clone() }
+        Self {
+            algorithm: Algorithm::Cart,
+            criterion,
+            impurity,
+            max_leaves: None,
+            min_gain: None,
+            learns_missing: true,
+            ..self.clone()
+        }
     }
 
     /// Sums of huge weights are off by more than a row, so that an empty branch could pass for a full one.
@@ -160,10 +204,56 @@ impl Settings {
             (!(self.confidence > 0.0 && self.confidence <= 0.5), "`--confidence` must be above 0 and at most 0.5"),
             (self.min_leaf < 1.0, "`--min-leaf` must be at least 1"),
             (self.max_leaves == Some(0), "`--max-leaves` must be at least 1"),
+            (self.trees == Some(0), "`--trees` must be at least 1"),
+            (
+                self.learning_rate.is_some_and(|rate| !(rate > 0.0 && rate <= 1.0)),
+                "`--learning-rate` must be above 0 and at most 1",
+            ),
             (self.folds < 2, "`--pruning-folds` must be at least 2"),
             (is_bad(self.min_gain), "`--min-gain` must be a number that is not negative"),
             (is_bad(self.alpha), "`--alpha` must be a number that is not negative"),
-            (!(1..=100).contains(&self.effort), "`--effort` must be from 1 to 100"),
+            (self.effort.is_some_and(|effort| !(1..=100).contains(&effort)), "`--effort` must be from 1 to 100"),
+        ]
+    }
+
+    /// What is wrong for a sum of trees, for a value, or for learned ways of missing values.
+    fn senseless_for_its_kind(&self, all: &Options) -> Vec<(bool, &'static str)> {
+        let (options, is_cart) = (&all.learn, self.algorithm == Algorithm::Cart);
+        let shapes_one_tree =
+            options.criterion.is_some() || options.search.is_some() || options.binary || options.laplace;
+        vec![
+            (options.trees.is_some() && !self.is_sum(), "`--trees` needs `--algorithm forest` or `--algorithm boost`"),
+            (
+                options.learning_rate.is_some() && self.algorithm != Algorithm::Boost,
+                "`--learning-rate` needs `--algorithm boost`",
+            ),
+            (
+                self.is_sum()
+                    && (shapes_one_tree
+                        || self.prune != Prune::None
+                        || options.min_gain.is_some()
+                        || self.cuts_by_hand()),
+                "`forest` and `boost` take no `--criterion`, `--search`, `--prune`, `--binary`, `--laplace`, `--min-gain` or `--cut`; limit their trees with `--max-leaves`, `--max-depth` or `--min-leaf`",
+            ),
+            (
+                self.is_sum() && all.emit.missing == Some(Missing::Blend),
+                "a sum of trees cannot blend; each of its tests learns where a missing value goes",
+            ),
+            (
+                self.learns_missing
+                    && !(self.is_sum()
+                        || self.algorithm == Algorithm::Compact
+                        || is_cart && self.search == Search::Exact),
+                "`--missing learned` needs `--algorithm cart`, `compact`, `forest` or `boost`",
+            ),
+            (
+                self.predicts_value && !(self.is_sum() || is_cart),
+                "this learner predicts labels, and the target is a number; use `--algorithm cart`, `forest` or `boost`, or name the target with `--nominal` if its values are labels",
+            ),
+            (
+                self.predicts_value && (shapes_one_tree || self.prune == Prune::Error),
+                "a tree that predicts a number goes by squared error, so it takes no `--criterion`, `--search`, `--laplace` or `--prune error`",
+            ),
         ]
     }
 

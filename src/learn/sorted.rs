@@ -72,7 +72,8 @@ pub(super) fn sort(table: &Table) -> (Vec<Levels>, Sample) {
     (levels, Sample::whole(table, entries, lists))
 }
 
-fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare: &mut Vec<u64>) -> Levels {
+/// Fills `entries`, one per stored value, with the column's rows in order of value.
+pub(super) fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare: &mut Vec<u64>) -> Levels {
     if let Column::Dense(values) = column
         && let Some(levels) = rank_small_integers(values, is_nominal, entries)
     {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::tree::into_preorder;
 use super::{LabelRule, Link, Model, Node, Numbers, Origin, Scoring, Tree, validate};
 use crate::data::{Attribute, Kind, Notation, Schema};
@@ -165,7 +167,7 @@ impl ModelBuilder {
             numbers,
             scoring,
             missing,
-            trees: trees.into_iter().map(in_preorder).collect(),
+            trees: trees.into_par_iter().map(in_preorder).collect::<Vec<_>>().into(),
         })
     }
 }

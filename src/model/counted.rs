@@ -12,7 +12,26 @@ pub(crate) struct CountedTree(pub Vec<CountedNode>);
 pub(crate) struct CountedNode {
     /// The training rows that arrived. A leaf with none answers as its parent would.
     pub counts: Counts,
+    /// In a tree that predicts a number, all rows count as one class, and this describes their values.
+    pub spread: Option<Spread>,
     pub split: Option<CountedSplit>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Spread {
+    pub mean: f64,
+    /// The weighted sum of the squared distances from the mean.
+    pub squares: f64,
+}
+
+impl Spread {
+    /// Of pairs of a weight and a value. Equal values have no spread at all, whatever the rounding.
+    pub fn of(rows: impl Iterator<Item = (f64, f64)> + Clone) -> Self {
+        let origin = rows.clone().find(|row| row.0 > 0.0).map_or(0.0, |row| row.1);
+        let (weight, sum) = rows.clone().fold((0.0, 0.0), |all, row| (all.0 + row.0, all.1 + row.0 * (row.1 - origin)));
+        let mean = origin + sum / f64::max(weight, f64::MIN_POSITIVE);
+        Self { mean, squares: rows.map(|(weight, value)| weight * (value - mean).powi(2)).sum() }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -22,11 +41,13 @@ pub(crate) struct CountedSplit {
     pub children: Vec<NodeId>,
     /// Its branches as J48 counts them, which limits and prices on leaves go by.
     pub width: usize,
+    /// The branch of a missing value, where the split has learned one. Otherwise it blends.
+    pub missing: Option<usize>,
 }
 
 impl CountedNode {
     pub fn leaf(counts: Counts) -> Self {
-        Self { counts, split: None }
+        Self { counts, spread: None, split: None }
     }
 
     pub fn children(&self) -> &[NodeId] {
@@ -101,13 +122,27 @@ impl CountedTree {
         self.share_empty_branches();
         let answering = self.answering_counts();
         let state = |(node, answering): (&CountedNode, &Counts)| match &node.split {
-            None => Node::Leaf(Leaf::Shares { parts: answering.0.clone(), whole: answering.total() }),
+            None => match node.spread {
+                Some(spread) => Node::scalar(spread.mean),
+                None => Node::Leaf(Leaf::Shares { parts: answering.0.clone(), whole: answering.total() }),
+            },
             Some(split) => {
-                let weights = split.children.iter().map(|&child| self[child].counts.total()).collect();
-                Node::test(split.feature, split.test.clone(), &split.children[..], IfMissing::Blend(weights))
+                let blend =
+                    || IfMissing::Blend(split.children.iter().map(|&child| self[child].counts.total()).collect());
+                Node::test(
+                    split.feature,
+                    split.test.clone(),
+                    &split.children[..],
+                    split.missing.map_or_else(blend, IfMissing::Branch),
+                )
             }
         };
         let nodes: Vec<_> = self.0.iter().zip(answering).map(state).collect();
+        if self[0].spread.is_some() {
+            return Tree::new(nodes).with_cover(
+                self.0.iter().map(|node| if node.split.is_none() { node.counts.total() } else { 0.0 }).collect(),
+            );
+        }
         Tree { counts: self.0.into_iter().map(|node| node.counts).collect(), ..Tree::new(nodes) }
     }
 

@@ -16,7 +16,7 @@ mod tree;
 mod validate;
 
 pub use builder::ModelBuilder;
-pub(crate) use counted::{CountedNode, CountedSplit, CountedTree};
+pub(crate) use counted::{CountedNode, CountedSplit, CountedTree, Spread};
 pub(crate) use counts::{Counts, Tally, amount, hundredths};
 pub(crate) use file::FORMAT;
 pub(crate) use numbers::{Numbers, ZERO_WIDTH, label_of, power_of_ten};
@@ -93,10 +93,11 @@ impl Model {
         self.trees.iter().flat_map(Tree::depths).max().unwrap_or(0)
     }
 
-    /// The same model with another rule for missing values.
+    /// The same model with another rule for the tests that would blend. `Learned` leaves them to blend, since only
+    /// training can learn a branch.
     #[must_use]
     pub fn with_missing(self, missing: Missing) -> Self {
-        Self { missing, ..self }
+        Self { missing: if missing == Missing::Learned { Missing::Blend } else { missing }, ..self }
     }
 
     /// One line on what was read and learned.

@@ -10,7 +10,7 @@ pub struct Tree {
     pub(super) adds_to: usize,
     /// The training rows of each class at each node, or nothing. They serve views and remarks only.
     pub(super) counts: Vec<Counts>,
-    /// For a tree of a sum: the training weight at each node that is a leaf, or nothing. It serves explanations only.
+    /// For a tree with no counts: the training weight at each node that is a leaf, or nothing. It too decides no answer.
     pub(super) cover: Vec<f64>,
 }
 
@@ -112,9 +112,13 @@ impl Tree {
         Self { cover, ..self }
     }
 
+    pub(crate) fn has_cover(&self) -> bool {
+        self.cover.iter().any(|&rows| rows > 0.0)
+    }
+
     /// The training weight at each node. Where the model does not know it, each branch counts as much as its siblings.
     pub(crate) fn node_weights(&self) -> Vec<f64> {
-        if self.cover.iter().all(|&rows| rows == 0.0) {
+        if !self.has_cover() {
             let mut shares = vec![1.0; self.len()];
             for (id, split) in self.splits() {
                 split.children.iter().for_each(|&child| shares[child] = shares[id] / split.children.len() as f64);

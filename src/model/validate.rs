@@ -1,5 +1,6 @@
 //! The checks on a model, after which nothing that uses it can go out of bounds or overflow.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Counts, IfMissing, LabelRule, Leaf, Link, Node, Numbers, Origin, Scoring, Split, Test, Tree};
@@ -34,15 +35,14 @@ pub(super) fn check(schema: &Schema, numbers: &Numbers, scoring: &Scoring, origi
     require(!trees.is_empty(), "it has no tree")?;
     let most = limits::NODES.most;
     require(trees.iter().map(Tree::len).sum::<usize>() <= most, &format!("it has over {}", counted(most, "node")))?;
-    let mut checker =
-        Checker { schema, numbers, scoring, may_blend: trees.len() == 1 && scoring.keeps_leaves(), is_scalar: None };
-    for (index, tree) in trees.iter().enumerate() {
-        checker.tree(tree).map_err(|fault| if trees.len() > 1 { format!("tree {index}: {fault}") } else { fault })?;
-    }
-    require(
-        !scoring.laplace || (checker.may_blend && checker.is_scalar == Some(false)),
-        "only one tree of shares can be smoothed",
-    )
+    let is_scalar = trees[0].leaves().next().is_some_and(|(_, leaf)| matches!(leaf, Leaf::Scalar(_)));
+    let checker =
+        Checker { schema, numbers, scoring, may_blend: trees.len() == 1 && scoring.keeps_leaves(), is_scalar };
+    let fault = |(index, tree): (usize, &Tree)| {
+        checker.tree(tree).err().map(|fault| if trees.len() > 1 { format!("tree {index}: {fault}") } else { fault })
+    };
+    trees.par_iter().enumerate().find_map_first(fault).map_or(Ok(()), Err)?;
+    require(!scoring.laplace || (checker.may_blend && !is_scalar), "only one tree of shares can be smoothed")
 }
 
 fn check_schema(schema: &Schema) -> Checked {
@@ -144,12 +144,12 @@ struct Checker<'a> {
     numbers: &'a Numbers,
     scoring: &'a Scoring,
     may_blend: bool,
-    /// The kind of the leaves so far.
-    is_scalar: Option<bool>,
+    /// The kind of the first leaf.
+    is_scalar: bool,
 }
 
 impl Checker<'_> {
-    fn tree(&mut self, tree: &Tree) -> Checked {
+    fn tree(&self, tree: &Tree) -> Checked {
         require(tree.len() > 0, "it has no nodes")?;
         require(tree.adds_to < self.scoring.base.len(), "the score that it adds to is out of range")?;
         require(tree.counts.is_empty() || tree.counts.len() == tree.len(), "only some of its nodes have counts")?;
@@ -169,9 +169,9 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn leaf(&mut self, leaf: &Leaf) -> Checked {
+    fn leaf(&self, leaf: &Leaf) -> Checked {
         let is_scalar = matches!(leaf, Leaf::Scalar(_));
-        require(*self.is_scalar.get_or_insert(is_scalar) == is_scalar, "the model mixes scalar leaves and shares")?;
+        require(self.is_scalar == is_scalar, "the model mixes scalar leaves and shares")?;
         let is_summable = |value: f64| {
             require(is_summable(value, self.scoring), "a leaf's value is not a finite number of the scores' type")
         };

@@ -63,6 +63,10 @@ choices! {
         Random = "random",
         /// A search for the most accurate tree of a given size.
         Compact = "compact",
+        /// A random forest: the mean of many trees, each on a bag of the rows.
+        Forest = "forest",
+        /// Gradient boosting: a sum of small trees, each of which mends the ones before it.
+        Boost = "boost",
     }
 
     /// How a node chooses among its possible tests.
@@ -159,6 +163,8 @@ choices! {
         Blend = "blend",
         /// Follow the branch that most training rows took.
         Heaviest = "heaviest",
+        /// Follow the branch that suited the training rows with a gap. It is chosen when training.
+        Learned = "learned",
     }
 
     /// The form of the generated `classify`.

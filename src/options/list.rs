@@ -9,6 +9,8 @@ macro_rules! with_option_list {
             Read read: ReadOptions {
                 /// The column to predict: its name, `first`, `last` (the default) or a number from 1.
                 target -'c' <COLUMN> [Import]: text(String);
+                /// Predict a number. It is implied when `--target` names a column of measurements.
+                regression: switch;
                 /// Name the classes of another library's model that only numbers them, as in `no,yes`.
                 labels <NAMES> [Import, Unrecorded]: text(String);
                 /// Leave a column out. Repeat for more.
@@ -49,8 +51,12 @@ macro_rules! with_option_list {
                 sheet <SHEET> [PerFile]: text(String);
             }
             Learn learn: LearnOptions {
-                /// The learner (default: `c45`).
+                /// The learner (default: `c45`, or `cart` for a number).
                 algorithm <NAME>: one($crate::Algorithm);
+                /// The trees of a forest (default: 100), or the rounds of boosting (default: chosen on held-out rows).
+                trees <N>: one(u32);
+                /// The share of each boosted tree that is added, above 0 and at most 1 (default: 0.1).
+                learning_rate <RATE>: one(f64);
                 /// Weigh the classes in training so that each counts the same, however few rows it has.
                 balance [EveryLearner]: switch;
                 /// Weigh one class's rows in training, as in `fraud=10`. Repeat for more.
@@ -69,7 +75,7 @@ macro_rules! with_option_list {
                 reduced_error -'R': switch;
                 /// Confidence for error-based pruning, above 0 and at most 0.5; lower prunes more (default: 0.25).
                 confidence -'C' <P>: one(f32);
-                /// The fewest rows in at least two branches of a split (default: 2 for `c45`, else 1).
+                /// The fewest rows in at least two branches of a split (default: 2 for `c45`, up to 10 for `boost`, else 1).
                 min_leaf -'M' <ROWS>: one(u32);
                 /// Keep subtrees that do not lower the training error.
                 no_collapse -'O': switch;
@@ -93,11 +99,11 @@ macro_rules! with_option_list {
                 cut <ID>: many(u32);
                 /// The most tests on the way to a leaf.
                 max_depth <N>: one(u32);
-                /// The most leaves.
+                /// The most leaves per tree.
                 max_leaves <N>: one(u32);
                 /// The least gain that a split must have.
                 min_gain <GAIN>: one(f64);
-                /// How hard `compact` searches, from 1 to 100; time grows in step with it (default: 4).
+                /// How hard `compact` searches, from 1 to 100; time grows in step with it (default: 4, or less for a tree of over 128 leaves).
                 effort <N>: one(u32);
                 /// The seed of everything random (default: 1).
                 seed -'Q' <N> [EveryLearner]: one(i64);
@@ -117,7 +123,7 @@ macro_rules! with_option_list {
                 from <TABLE> [Unrecorded, OneLanguage]: text(String);
                 /// How the SQL query quotes names and text (default: `standard`).
                 dialect <DIALECT> [OneLanguage]: one($crate::Dialect);
-                /// What a test does with a missing value (default: `blend`).
+                /// What a test does with a missing value (default: `blend`, or `learned` for `forest` and `boost`).
                 missing <RULE> [EveryCommand, EveryLearner]: one($crate::Missing);
                 /// Write the tree as nested tests, or as a packed table and a loop (default: `if`, but `table` for a large sum of trees).
                 layout <LAYOUT> [NeedsFunctions]: one($crate::Layout);

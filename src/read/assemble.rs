@@ -75,7 +75,19 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
     let table = Table::new(raw.source.path.clone(), schema, values, Some(classes), raw.row_count());
     let mut table = Table { notation, weights, groups, notes, ..table };
     table.notes.extend(notes_on_the_class(&table));
+    if !options.regression && !table.values.is_empty() && has_few_values(&table.values) {
+        let name = &table.schema.class;
+        table.notes.push(format!(
+            "predicting {name} as a number; `--nominal` makes its values labels, and `--regression` confirms this"
+        ));
+    }
     Ok(table)
+}
+
+/// Such a column may hold the codes of labels, even though its file declares numbers.
+fn has_few_values(values: &[f64]) -> bool {
+    let mut seen = FxHashSet::default();
+    values.iter().all(|value| !seen.insert(value.to_bits()) || seen.len() <= 10)
 }
 
 fn check_date_formats(roles: &Roles, fits_a_column: impl Fn(&DateFormat) -> bool) -> Result<()> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::against::{self, Wanted};
 use super::raw::RawTable;
-use super::roles::{self, Role};
+use super::roles::{self, Outcome, Role};
 use super::stand_ins::loosely;
 use super::{Source, assemble, raw_table};
 use crate::data::{Attribute, Kind, Notation, Schema, Table, Units};
@@ -64,11 +64,16 @@ fn reconcile(raw: &RawTable, options: &ReadOptions, old: &Schema) -> Result<(Arc
         let name = quoted(&column.name);
         let feature = schema.features.iter_mut().find(|feature| is_called(feature, &column.name));
         match (role, feature.map(|feature| &mut feature.kind)) {
-            (Role::Class { .. }, _) if column.name != class.name => {
+            (Role::Class(_), _) if column.name != class.name => {
                 return Err(changes(format!("the class is {} and not {name}", old.class)));
             }
+            (Role::Class(outcome), _)
+                if outcome == if old.class.is_nominal() { Outcome::Numbers } else { Outcome::Labels } =>
+            {
+                return Err(changes(format!("the type of {name} cannot change")));
+            }
             (Role::Ignored | Role::Weight | Role::Group, _) => unused.push(loosely(&column.name)),
-            (Role::Class { .. }, _) => {}
+            (Role::Class(_), _) => {}
             (_, None) if old.left_out.iter().any(|known| loosely(&known.name) == loosely(&column.name)) => {}
             (_, None) => new_columns.push(column.name.clone()),
             (Role::Date(given), Some(Kind::Date { format })) => *format = given,

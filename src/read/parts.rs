@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::cells::{Guess, Hints};
 use super::convert::Converter;
 use super::raw::{RawColumn, Values};
-use super::roles::{Role, Roles};
+use super::roles::{Outcome, Role, Roles};
 use crate::data::{Column, Kind, limits};
 use crate::error::{Error, Result, quoted};
 
@@ -35,7 +35,7 @@ pub(super) fn of_columns(converter: &Converter, columns: Vec<RawColumn>, roles: 
         }
         Role::Weight => converter.weights(column).map(Part::Weights),
         Role::Group => converter.groups(&column).map(Part::Groups),
-        &Role::Class { as_labels } => class(converter, column, as_labels),
+        &Role::Class(outcome) => class(converter, column, outcome),
         _ => feature(converter, column, role, roles).map_err(offering_to_ignore),
     };
     columns.into_par_iter().zip(&roles.by_column).map(part).collect()
@@ -76,9 +76,9 @@ fn feature(converter: &Converter, column: RawColumn, role: &Role, roles: &Roles)
     Ok(Part::Feature { kind, values, note })
 }
 
-fn class(converter: &Converter, column: RawColumn, as_labels: bool) -> Result<Part> {
+fn class(converter: &Converter, column: RawColumn, outcome: Outcome) -> Result<Part> {
     let unfit = match &column.values {
-        _ if as_labels => None,
+        _ if matches!(outcome, Outcome::Labels | Outcome::Numbers) => None,
         Values::Untyped(cells) => converter.text(&column.name, cells).unfit_as_class(),
         Values::Strings(_) => Some("of type string"),
         Values::Typed(Kind::Numeric, _) => Some("numeric"),
@@ -87,12 +87,18 @@ fn class(converter: &Converter, column: RawColumn, as_labels: bool) -> Result<Pa
     };
     let (name, declared_at) = (column.name.clone(), column.declared_at);
     let at_name = |error: Error| converter.table.at_name(error, declared_at, &name);
-    if let Some(what) = unfit {
-        let error = Error::data(format!("the class, {}, is {what}, but a tree predicts labels", quoted(&name)));
-        let help = "choose the class with `--target`, leave this column out with `--ignore`, or name it with `--nominal` if its values are labels";
-        return Err(at_name(error.help(help)));
-    }
-    let (kind, values) = converter.labels(column)?;
+    let (kind, values) = match (outcome, unfit) {
+        (Outcome::Numbers, _) | (Outcome::Either, Some("numeric")) => (Kind::Numeric, converter.numbers(column)?),
+        (_, None) => converter.labels(column)?,
+        (_, Some(what)) => {
+            let error = Error::data(format!("the class, {}, is {what}, but a tree predicts labels", quoted(&name)));
+            let as_number = if what == "numeric" { "predict its number with `--regression`, " } else { "" };
+            return Err(at_name(error.help(format!(
+                "choose the class with `--target`, {as_number}leave this column out with `--ignore`, or name it with `--nominal` if its values are labels"
+            ))));
+        }
+    };
+    converter.refuse_infinite(&name, &values)?;
     if let Kind::Nominal { labels } = &kind {
         limits::CLASSES.check(labels.len()).map_err(at_name)?;
     }

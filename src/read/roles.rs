@@ -13,14 +13,23 @@ pub(super) enum Role {
     Nominal,
     Numeric,
     Date(DateFormat),
-    Class {
-        as_labels: bool,
-    },
+    Class(Outcome),
     Weight,
     Group,
     Ignored,
     /// A KEEL file names it neither as an input nor as its output.
     Unlisted,
+}
+
+/// What the predicted column is to be read as.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outcome {
+    Labels,
+    Numbers,
+    /// Whichever it looks like.
+    Either,
+    /// Labels, if it looks like them. A last column of measurements is more often an oversight than a target.
+    FitLabels,
 }
 
 pub(super) struct Roles {
@@ -115,8 +124,13 @@ pub(super) fn assign(columns: &[RawColumn], options: &ReadOptions) -> Result<Rol
     };
     let class = class.ok_or_else(|| Error::usage("every column is left out"))?;
     roles.by_column[class] = match roles.by_column[class] {
-        Role::Feature => Role::Class { as_labels: roles.all_nominal },
-        Role::Nominal => Role::Class { as_labels: true },
+        Role::Feature | Role::Numeric if options.regression => Role::Class(Outcome::Numbers),
+        Role::Nominal if options.regression => return Err(clash(class, "regression")),
+        Role::Numeric if options.target.is_some() => Role::Class(Outcome::Numbers),
+        Role::Nominal => Role::Class(Outcome::Labels),
+        Role::Feature if roles.all_nominal => Role::Class(Outcome::Labels),
+        Role::Feature if options.target.is_some() => Role::Class(Outcome::Either),
+        Role::Feature => Role::Class(Outcome::FitLabels),
         _ => return Err(clash(class, "target")),
     };
     for (role, column) in roles.by_column.iter_mut().zip(columns) {

@@ -29,7 +29,7 @@ pub(super) fn survey(mut raw: RawTable, options: &ReadOptions) -> Result<Survey>
             Err(error) => {
                 notes.push(format!("column {} would stop training: {error}", quoted(&name)));
                 let role = match role {
-                    Role::Class { .. } => "class",
+                    Role::Class(_) => "class",
                     Role::Weight => "weight",
                     Role::Group => "group",
                     _ => "feature",

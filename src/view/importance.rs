@@ -1,9 +1,11 @@
 //! Which features matter most, and a summary of a sum of trees.
 
+use std::collections::BTreeMap;
+
 use super::words;
 use crate::error::printable;
 use crate::learn::Impurity;
-use crate::model::{Link, Model};
+use crate::model::{Leaf, Link, Model, Node, Tree};
 
 pub(super) struct Importance {
     /// What the percentages are of, as a sentence.
@@ -12,26 +14,49 @@ pub(super) struct Importance {
     pub percentages: Vec<(String, f64)>,
 }
 
+/// What each split of a tree takes off the entropy of the classes.
+fn entropy_gains(tree: &Tree) -> Vec<f64> {
+    let entropy = |id: &usize| tree.counts(*id).map_or(0.0, |counts| Impurity::Entropy.of_counts(counts));
+    (0..tree.len()).map(|id| entropy(&id) - tree[id].children().iter().map(entropy).sum::<f64>()).collect()
+}
+
+/// What each split of a tree explains of the variance of its leaves, over the training rows.
+fn variance_gains(tree: &Tree) -> Vec<f64> {
+    let weights = tree.node_weights();
+    let (mut sums, mut squares) = (vec![BTreeMap::<u32, f64>::new(); tree.len()], vec![0.0; tree.len()]);
+    for id in (0..tree.len()).rev() {
+        let parts: Vec<_> = match &tree[id] {
+            Node::Leaf(Leaf::Scalar(value)) => vec![(0, weights[id] * value)],
+            Node::Leaf(Leaf::Shares { parts, whole }) => {
+                parts.iter().map(|&(score, part)| (score, weights[id] * part / whole)).collect()
+            }
+            Node::Split(split) => split.children.iter().flat_map(|&child| std::mem::take(&mut sums[child])).collect(),
+        };
+        parts.into_iter().for_each(|(score, part)| *sums[id].entry(score).or_default() += part);
+        squares[id] = sums[id].values().map(|sum| sum * sum).sum::<f64>() / weights[id].max(f64::MIN_POSITIVE);
+    }
+    (0..tree.len())
+        .map(|id| tree[id].children().iter().map(|&child| squares[child]).sum::<f64>() - squares[id])
+        .collect()
+}
+
 pub(super) fn importance(model: &Model) -> Importance {
-    let (mut amounts, has_counts) = (vec![0.0; model.schema.features.len()], model.trees()[0].counts(0).is_some());
-    for tree in model.trees() {
-        let entropy = |id: &usize| tree.counts(*id).map_or(0.0, |counts| Impurity::Entropy.of_counts(counts));
-        for (id, split) in tree.splits() {
-            amounts[split.feature] += if has_counts {
-                (entropy(&id) - split.children.iter().map(entropy).sum::<f64>()).max(0.0)
-            } else {
-                1.0
-            };
+    let (measure, gains): (_, fn(&Tree) -> Vec<f64>) = match &model.trees()[0] {
+        tree if tree.counts(0).is_some() => {
+            ("Each tested feature's share of the entropy that the tree removes.", entropy_gains)
         }
+        tree if tree.has_cover() => ("Each tested feature's share of the variation in the leaves.", variance_gains),
+        _ => ("Each tested feature's share of the splits.", |tree| vec![1.0; tree.len()]),
+    };
+    let mut amounts = vec![0.0; model.schema.features.len()];
+    for tree in model.trees() {
+        let gains = gains(tree);
+        tree.splits().for_each(|(id, split)| amounts[split.feature] += gains[id].max(0.0));
     }
     let (total, mut features) = (amounts.iter().sum::<f64>().max(f64::MIN_POSITIVE), model.tested_features());
     features.sort_by(|&a, &b| amounts[b].total_cmp(&amounts[a]));
     Importance {
-        measure: if has_counts {
-            "Each tested feature's share of the entropy that the tree removes."
-        } else {
-            "Each tested feature's share of the splits."
-        },
+        measure,
         percentages: features
             .into_iter()
             .map(|feature| (printable(&model.schema.features[feature].name), 100.0 * amounts[feature] / total))

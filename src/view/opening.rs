@@ -51,7 +51,8 @@ pub(super) fn main_rules(outline: &Outline) -> Vec<(String, String)> {
                 words::amount(Some(counts.of(label).round()), counts.total().round(), outline.model.origin.is_weighted);
             format!("Right for {rows} in training.")
         });
-        (words::sentence(&rules::rule(outline, leaf)), evidence.unwrap_or_default())
+        let mean = || outline.total(leaf).map(|_| format!("The mean of {} in training.", outline.rows(leaf)));
+        (words::sentence(&rules::rule(outline, leaf)), evidence.or_else(mean).unwrap_or_default())
     };
     firsts.into_iter().chain(others).filter(|leaf| support(leaf) > 0.0).take(MOST_RULES).map(line).collect()
 }

@@ -158,7 +158,8 @@ fn node_box(outline: &Outline, node: &Shown) -> NodeBox {
     let (title, rows) = match node.hidden_leaves {
         0 => (outline.title(entry), outline.rows(entry)),
         leaves => {
-            let rows = (!counts.is_empty()).then(|| words::amount(None, counts.total(), model.origin.is_weighted));
+            let total: f64 = node.entries.iter().filter_map(|&id| outline.total(&outline.entries[id])).sum();
+            let rows = (total > 0.0).then(|| words::amount(None, total, model.origin.is_weighted));
             (format!("+ {}", counted(leaves, "leaf")), rows.unwrap_or_default())
         }
     };

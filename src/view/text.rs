@@ -20,7 +20,10 @@ pub(super) fn branches(outline: &Outline) -> String {
                 let label = words::label(&model.schema.class, label);
                 text += &format!(": {label} ({:?}{errors})", hundredths(counts.total()));
             }
-            _ => text += &format!(": {}", outline.title(entry)),
+            _ => {
+                text += &format!(": {}", outline.title(entry));
+                text.extend(outline.total(entry).map(|total| format!(" ({:?})", hundredths(total))));
+            }
         }
         text.push('\n');
     }
@@ -38,7 +41,7 @@ pub(super) fn nodes(outline: &Outline) -> String {
             (id + 1).to_string(),
             entry.depth.to_string(),
             or_dash(entry.arrival.map(|arrival| (arrival.parent + 1).to_string())),
-            or_dash(outline.counts(entry).map(|counts| hundredths(counts.total()).to_string())),
+            or_dash(outline.total(entry).map(|total| hundredths(total).to_string())),
             or_dash(outline.condition(entry, true)),
             format!("{} {}", if entry.children.is_empty() { "leaf" } else { "test" }, outline.title(entry)),
             outline.class_counts(entry),

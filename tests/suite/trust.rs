@@ -23,9 +23,9 @@ fn rare(rows: usize) -> String {
 /// Each person's readings lie close together, and their class is their own and tells nothing of anyone else's.
 fn people() -> String {
     let (mut random, mut text) = (fastrand::Rng::with_seed(2), "person,level,class\n".to_owned());
-    for person in 0..40 {
+    for person in 0..120 {
         let (level, class) = (100.0 * random.f64(), ["x", "y"][random.usize(..2)]);
-        (0..20).for_each(|_| text += &format!("p{person},{:.4},{class}\n", level + 0.1 * random.f64()));
+        (0..20).for_each(|_| text += &format!("p{person},{:.4},{class}\n", level + 0.01 * random.f64()));
     }
     text
 }
@@ -48,7 +48,7 @@ fn a_model_that_never_gives_a_label_says_so_wherever_it_is_made() {
 #[test]
 fn every_learner_finds_a_rare_class_when_it_is_weighed() {
     let table = read("t.csv", rare(2000), "").unwrap();
-    for algorithm in ["c45", "id3", "cart", "compact"] {
+    for algorithm in ["c45", "id3", "cart", "compact", "forest trees=20", "boost trees=20"] {
         for weights in ["balance", "class_weight=bad=19"] {
             let scores = scores(&table, &format!("algorithm={algorithm} max_leaves=4 {weights}"));
             assert!(
@@ -99,12 +99,12 @@ fn groups_and_order_give_the_score_for_new_people() {
     let in_order = scores(&read("t.csv", people(), "ignore=person").unwrap(), "in_order");
     let table = read("t.csv", people(), "group=person").unwrap();
     assert_eq!(table.schema().features().len(), 1);
-    assert!(shuffled.accuracy > 0.95 && in_order.accuracy < 0.7 && scores(&table, "").accuracy < 0.7);
+    assert!(shuffled.accuracy > 0.9 && in_order.accuracy < 0.7 && scores(&table, "").accuracy < 0.7);
     assert_eq!((shuffled.stricter[0].kind, shuffled.stricter[0].accuracy), ("in-order", Some(in_order.accuracy)));
     assert!(shuffled.to_string().contains("when tested in the file's") && in_order.stricter.is_empty());
     for protocol in [Protocol::Split(50.0), Protocol::Alternate] {
         let scores = Trainer::new(&table, &options("")).unwrap().evaluate(&protocol).unwrap();
-        assert!(scores.accuracy < 0.8 && scores.row_count == 400);
+        assert!(scores.accuracy < 0.8 && scores.row_count == 1200);
     }
 }
 

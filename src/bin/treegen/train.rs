@@ -20,7 +20,8 @@ pub struct Arguments {
 
 pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -> Result<()> {
     destination.format(None, &["json"])?;
-    let json = Console::new(&options).open_to_save(&input)?.to_json();
+    // The process is about to end, so freeing the model would be wasted time.
+    let opened = std::mem::ManuallyDrop::new(Console::new(&options).open_to_save(&input)?);
     // A model may replace the one that it is like.
-    destination.send(json, &[&input], &options.keeping(|spec| spec.name != "like"))
+    destination.stream(|out| opened.model().write_json(out), &[&input], &options.keeping(|spec| spec.name != "like"))
 }

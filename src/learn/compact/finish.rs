@@ -1,12 +1,14 @@
 //! From a sketch to a tree of the table's own values and counts.
 
-use super::bins::Feature;
+use rustc_hash::FxHashSet;
+
 use super::sketch::Sketch;
-use crate::learn::descent::{Descent, Row, Visit, count, rows_of};
+use crate::learn::binned::Feature;
+use crate::learn::descent::{Row, count, rows_of};
 use crate::learn::grow::Grower;
 use crate::learn::{Impurity, prune};
 use crate::math::at_least;
-use crate::model::{CountedNode, CountedSplit, CountedTree, NodeId, Tally, Test};
+use crate::model::{CountedNode, CountedSplit, CountedTree, NodeId, Numbers, Tally, Test};
 
 struct Finisher<'a> {
     grower: &'a Grower<'a>,
@@ -36,25 +38,24 @@ impl Finisher<'_> {
             return id;
         };
         let feature = &self.features[test.feature];
-        let Some((real_test, is_swapped)) = feature.real_test(test.bins) else {
-            return self.add(&children[usize::from(test.bins & 1 == 0)], rows);
-        };
-        let mut split = CountedSplit { feature: feature.index, test: real_test, children: vec![0, 1], width: 2 };
-        let (mut descent, mut sides, mut known) = (Descent::new(self.grower.table, rows.clone()), Vec::new(), [0.0; 2]);
-        descent.fork(id, &split, 0..rows.len(), |_, known| known);
-        while let Some(step) = descent.next() {
-            match step {
-                Visit::Branch(_, _, range) => sides.push(descent.rows[range].to_vec()),
-                Visit::Done(fork) => {
-                    known = [0, 1].map(|side| descent.rows[fork.known(side)].iter().map(|row| row.weight).sum())
-                }
-            }
-        }
-        let child = |side: usize| &children[side ^ usize::from(is_swapped)];
+        let (real, column) =
+            (feature.real_test(test.bins, &Numbers::default()), &self.grower.table.columns[feature.index]);
+        // Where no row had a gap, the search has learned nothing about gaps.
+        let has_gap = rows.iter().any(|row| column.get(row.index as usize).is_nan());
+        let missing = has_gap.then_some(real.missing_branch);
+        let mut split =
+            CountedSplit { feature: feature.index, test: real.test, children: vec![0, 1], width: 2, missing };
+        let goes_first =
+            |row: &Row| split.test.branch(column.get(row.index as usize)).unwrap_or(real.missing_branch) == 0;
+        let sides: [Vec<Row>; 2] = rows.iter().partition(|row| goes_first(row)).into();
+        let weights = sides.each_ref().map(|rows| rows.iter().map(|row| row.weight).sum::<f64>());
+        let (heavier, child) =
+            (usize::from(weights[1] > weights[0]), |side: usize| &children[side ^ usize::from(real.is_swapped)]);
         // Made-up rows can hold up a branch that too few real ones take.
-        if !known.iter().all(|&weight| at_least(weight, self.grower.settings.min_leaf)) {
-            return self.add(child(usize::from(known[1] > known[0])), rows);
+        if !at_least(weights[1 - heavier], self.grower.settings.min_leaf) {
+            return self.add(child(heavier), rows);
         }
+        split.missing = missing.or(self.grower.settings.learns_missing.then_some(heavier));
         self.centre(&mut split, &rows);
         self.nodes.push(CountedNode::leaf(count(&mut self.tally, &rows)));
         split.children = sides.into_iter().enumerate().map(|(side, rows)| self.add(child(side), rows)).collect();
@@ -68,12 +69,21 @@ impl Finisher<'_> {
         let values = || rows.iter().map(|row| column.get(row.index as usize));
         match &mut split.test {
             Test::AtMost(threshold) => {
-                let below = values().filter(|value| value <= threshold).fold(f64::MIN, f64::max);
-                let above = values().filter(|value| value > threshold).fold(f64::MAX, f64::min);
-                *threshold =
-                    levels.threshold(levels.count_up_to(below) as u32 - 1, levels.count_up_to(above) as u32 - 1, true);
+                let below = values().filter(|value| value <= threshold).reduce(f64::max);
+                let above = values().filter(|value| value > threshold).reduce(f64::min);
+                // One side may have only the rows with a gap.
+                if let Some((below, above)) = below.zip(above) {
+                    let [below, above] = [below, above].map(|value| levels.count_up_to(value) as u32 - 1);
+                    *threshold = levels.threshold(below, above, true);
+                }
             }
-            Test::OneOf(labels) => labels.retain(|&label| values().any(|value| value == f64::from(label))),
+            Test::OneOf(labels) => {
+                let present: FxHashSet<_> =
+                    values().filter(|value| !value.is_nan()).map(|value| value as u32).collect();
+                if labels.iter().any(|label| present.contains(label)) {
+                    labels.retain(|label| present.contains(label));
+                }
+            }
             _ => {}
         }
     }

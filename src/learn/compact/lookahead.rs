@@ -2,10 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::bins::{BinTest, MISSING_BIN};
-use super::histogram::Histogram;
-use super::moves::Moves;
+use super::moves::{Moves, Tallied};
 use super::sketch::Sketch;
+use crate::learn::binned::BinTest;
 use crate::math::Random;
 
 /// Nodes with fewer rows are not worth another thread.
@@ -35,10 +34,10 @@ impl Moves<'_> {
         if depth == 0 || current.leaf_errors <= self.price {
             return current;
         }
-        let histogram = self.shape.histogram(self.table, rows);
-        let trials = self.trials(&current, &histogram, rows, depth, pass, &mut random);
+        let tallied = self.tally(rows);
+        let trials = self.trials(&current, &tallied, rows, depth, pass, &mut random);
         let attempt = |&(test, completion): &(BinTest, Completion)| {
-            self.mend(&self.completed(test, completion, &current, &histogram, rows, depth), rows, true)
+            self.mend(&self.completed(test, completion, &current, &tallied, rows, depth), rows, true)
         };
         let mut sketches: Vec<_> = if rows.len() > ROWS_WORTH_SHARING {
             trials.par_iter().map(attempt).collect()
@@ -73,13 +72,13 @@ impl Moves<'_> {
     fn trials(
         &self,
         current: &Sketch,
-        histogram: &Histogram,
+        tallied: &Tallied,
         rows: &[u32],
         depth: usize,
         pass: Pass,
         random: &mut Random,
     ) -> Vec<(BinTest, Completion)> {
-        let (ranked, mut trials) = (self.ranked_tests(histogram), Vec::<(BinTest, Completion)>::new());
+        let (ranked, mut trials) = (self.ranked_tests(tallied), Vec::<(BinTest, Completion)>::new());
         let count = if let Pass::Best(count) = pass { count } else { DRAWN_TESTS };
         for at in (0..count).filter(|_| !ranked.is_empty()) {
             let (mut test, mut completion) = (ranked[at % ranked.len()], Completion::Greedy);
@@ -105,12 +104,13 @@ impl Moves<'_> {
 
     /// A test that no impurity would choose, for the search to escape by.
     fn random_test(&self, rows: &[u32], feature: usize, random: &mut Random) -> BinTest {
-        let mut drawn = [(); 3].map(|()| usize::from(self.table.row(rows[random.below(rows.len())])[feature]));
-        if self.shape.features[feature].is_nominal {
-            return BinTest { feature, bins: (1 << drawn[0] | 1 << drawn[1]) & !(1 << MISSING_BIN) };
+        let mut drawn = [(); 3].map(|()| usize::from(self.table.bins.row(rows[random.below(rows.len())])[feature]));
+        let own = &self.features[feature];
+        if own.is_nominal() {
+            return BinTest { feature, bins: drawn[..2].iter().copied().collect() };
         }
         drawn.sort_unstable();
-        BinTest::up_to(feature, drawn[1].min(self.shape.features[feature].bin_count().saturating_sub(2)), false)
+        BinTest { feature, bins: own.up_to(drawn[1].min(own.missing_bin().saturating_sub(2)), false) }
     }
 
     fn completed(
@@ -118,18 +118,15 @@ impl Moves<'_> {
         test: BinTest,
         completion: Completion,
         current: &Sketch,
-        histogram: &Histogram,
+        tallied: &Tallied,
         rows: &[u32],
         depth: usize,
     ) -> Sketch {
         let children = match completion {
-            Completion::Greedy => return self.complete(rows, histogram.clone(), test, depth),
+            Completion::Greedy => return self.complete(rows, tallied.clone(), test, depth),
             Completion::Present => [current.clone(), current.clone()],
             Completion::BetterOfBoth => self.divide(rows, test).map(|side| {
-                let (kept, fresh) = (
-                    self.mend(current, &side, true),
-                    self.greedy(&side, self.shape.histogram(self.table, &side), depth - 1),
-                );
+                let (kept, fresh) = (self.mend(current, &side, true), self.greedy(&side, depth - 1));
                 if kept.cost(self.price) <= fresh.cost(self.price) { kept } else { fresh }
             }),
         };

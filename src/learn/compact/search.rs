@@ -3,18 +3,19 @@
 //! Each leaf gets a price, under which subtrees can be improved one by one. The price is steered
 //! until the tree has about the right size, and the best pruning then meets it exactly.
 
-use super::bins::{Binned, BinnedRows};
-use super::histogram::Shape;
 use super::lookahead::Pass;
 use super::moves::Moves;
+use super::problem::Problem;
 use super::sketch::{Prunings, Sketch};
 use super::teacher;
 use crate::learn::Settings;
+use crate::learn::binned::ClassRows;
 use crate::math::Random;
 
 /// Sketches are walked by recursion, and a deeper tree would not be compact.
 const MOST_DEPTH: usize = 64;
-const FIRST_PASS: Pass = Pass::Best(32);
+/// In a tree with more leaves, each test matters less and costs more to judge, so the usual search is shorter.
+pub(super) const SMALL_TREE: usize = 128;
 /// With about this many rows a leaf, the search finds structure rather than noise.
 const ROWS_A_LEAF: usize = 500;
 const FEWEST_ROWS: usize = 12_000;
@@ -22,52 +23,47 @@ const MOST_ROWS: usize = 32_000;
 const MOST_ROWS_A_REAL_ONE: usize = 20;
 
 pub(super) struct Search<'a> {
-    pub binned: &'a Binned,
+    pub problem: &'a Problem,
     pub depth: usize,
     pub random: Random,
-    shape: Shape<'a>,
-    wishes: Shape<'a>,
     least_weight: i32,
     /// A leaf must put right at least half a row.
     least_price: i64,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(binned: &'a Binned, settings: &Settings) -> Self {
-        let rows = &binned.rows;
-        let classes = rows.classes.iter().map(|&class| usize::from(class) + 1).fold(binned.classes, usize::max);
+    pub fn new(problem: &'a Problem, settings: &Settings) -> Self {
+        let rows = &problem.rows;
         Self {
-            binned,
+            problem,
             depth: settings.max_depth.min(MOST_DEPTH),
             random: Random::new(settings.seed),
-            shape: Shape::new(&binned.features, classes),
-            wishes: Shape::new(&binned.features, 2),
-            least_weight: ((settings.min_leaf * binned.unit) as i32).max(1),
+            least_weight: ((settings.min_leaf * problem.unit) as i32).max(1),
             least_price: rows.weight() / rows.len() as i64 / 2,
         }
     }
 
-    fn moves(&'a self, table: &'a BinnedRows, price: i64) -> Moves<'a> {
-        let (answers, price) = (self.binned.classes, price.max(self.least_price));
-        Moves { table, shape: &self.shape, wishes: &self.wishes, answers, least_weight: self.least_weight, price }
+    fn moves(&'a self, table: &'a ClassRows, price: i64) -> Moves<'a> {
+        let (answers, price) = (self.problem.classes, price.max(self.least_price));
+        Moves { table, features: &self.problem.features, answers, least_weight: self.least_weight, price }
     }
 
     /// The rows to search on, with `thrift` times fewer than a search for `leaves` would like.
-    pub fn with_made_up_rows(&self, real: &BinnedRows, leaves: usize, thrift: usize) -> BinnedRows {
+    pub fn with_made_up_rows(&self, real: &ClassRows, leaves: usize, thrift: usize) -> ClassRows {
         // A few heavy rows are as easy to overfit as a few rows.
         let count = real.effective_len();
         let wanted = (leaves * ROWS_A_LEAF).clamp(FEWEST_ROWS, MOST_ROWS).min(MOST_ROWS_A_REAL_ONE * count) / thrift;
         if wanted <= 2 * count {
             return real.clone();
         }
-        teacher::augment(real, &self.binned.features, self.shape.classes, wanted - count, &self.random)
+        teacher::augment(real, &self.problem.features, self.problem.classes + 1, wanted - count, &self.random)
     }
 
     /// A greedy tree with more than `leaves` if it can have them.
-    pub fn overgrown(&self, table: &BinnedRows, leaves: usize) -> Sketch {
+    pub fn overgrown(&self, table: &ClassRows, leaves: usize) -> Sketch {
         let (rows, mut price) = (table.all(), table.weight() / (8 * leaves as i64));
         loop {
-            let sketch = self.moves(table, price).greedy(&rows, self.shape.histogram(table, &rows), self.depth);
+            let sketch = self.moves(table, price).greedy(&rows, self.depth);
             if sketch.leaves() > leaves + leaves / 4 || price <= self.least_price {
                 return sketch;
             }
@@ -76,15 +72,17 @@ impl<'a> Search<'a> {
     }
 
     /// One pass over a sketch, at the price that it pays for a leaf when it has `leaves`.
-    pub fn improved(&self, sketch: &Sketch, table: &BinnedRows, leaves: usize, pass: Pass) -> (Sketch, i64) {
+    pub fn improved(&self, sketch: &Sketch, table: &ClassRows, leaves: usize, pass: Pass) -> (Sketch, i64) {
         let (rows, moves) = (table.all(), self.moves(table, Prunings::new(sketch, 2 * leaves).slope(leaves)));
         (moves.improve(moves.mend(sketch, &rows, false), &rows, self.depth, pass, self.random.clone()), moves.price)
     }
 
-    pub fn optimise(&self, table: &BinnedRows, leaves: usize, passes: usize, advance: impl Fn(f64)) -> Sketch {
+    pub fn optimise(&self, table: &ClassRows, leaves: usize, effort: Option<usize>, advance: impl Fn(f64)) -> Sketch {
+        let passes = effort.unwrap_or(if leaves > SMALL_TREE { 1 } else { 4 });
+        let first_pass = Pass::Best(if leaves > SMALL_TREE && effort.is_none() { 6 } else { 32 });
         let (rows, greedy) = (table.all(), self.overgrown(table, leaves));
         let mut best = Prunings::new(&greedy, leaves).tree(leaves);
-        let (mut current, mut price) = self.improved(&greedy, table, leaves, FIRST_PASS);
+        let (mut current, mut price) = self.improved(&greedy, table, leaves, first_pass);
         for pass in 0..passes {
             let (moves, random) = (self.moves(table, price), self.random.fork(pass));
             if pass > 0 {

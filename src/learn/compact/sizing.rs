@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::bins::BinnedRows;
 use super::lookahead::Pass;
-use super::search::Search;
+use super::search::{SMALL_TREE, Search};
 use super::sketch::{Prunings, Sketch};
+use crate::data::Folds;
+use crate::learn::binned::ClassRows;
 use crate::learn::grow::Grower;
 
 const FOLDS: usize = 5;
@@ -19,35 +20,35 @@ fn tolerance_of_a_leaf(rows: usize) -> f64 {
 }
 
 pub(super) fn best_size(search: &Search, grower: &Grower, most: usize) -> usize {
-    let real = &search.binned.rows;
+    let real = &search.problem.rows;
     let sizes: Vec<_> = std::iter::successors(Some(most), |&size| (size > 1).then_some(size * 3 / 4)).collect();
-    let folds = grower.settings.folds(grower.table, search.binned.sources.clone(), FOLDS);
-    let binned = |rows: &[u32]| -> Vec<u32> {
-        rows.iter().map(|row| search.binned.sources.partition_point(|source| source < row) as u32).collect()
-    };
-    let held_out: Vec<_> = (0..folds.len()).map(|fold| binned(folds.held_out(fold))).collect();
+    let folds = grower.settings.folds(grower.table, real.all(), FOLDS);
     let start = |fold: usize| {
-        let table = search.with_made_up_rows(&real.select(&binned(&folds.others(fold))), most, 2);
+        let table = search.with_made_up_rows(&real.select(&folds.others(fold)), most, 2);
         (search.overgrown(&table, most), table)
     };
     let mut trained: Vec<_> = (0..folds.len()).into_par_iter().map(start).collect();
-    if choose(&sizes, &trained, &held_out, real) == most {
+    let greedy_size = choose(&sizes, &trained, &folds, real);
+    if greedy_size == most {
         return most;
     }
     // Before leaves are given up, look ahead: a greedy tree misses features that matter only together.
-    trained.par_iter_mut().for_each(|(sketch, table)| *sketch = search.improved(sketch, table, most, Pass::Best(6)).0);
-    choose(&sizes, &trained, &held_out, real)
+    let reach = most.min(SMALL_TREE.max(greedy_size));
+    let pass = Pass::Best(if reach > SMALL_TREE { 2 } else { 6 });
+    trained.par_iter_mut().for_each(|(sketch, table)| *sketch = search.improved(sketch, table, reach, pass).0);
+    choose(&sizes, &trained, &folds, real)
 }
 
 /// `sizes` fall from the largest to 1.
-fn choose(sizes: &[usize], trained: &[(Sketch, BinnedRows)], held_out: &[Vec<u32>], real: &BinnedRows) -> usize {
+fn choose(sizes: &[usize], trained: &[(Sketch, ClassRows)], folds: &Folds, real: &ClassRows) -> usize {
     // For each size, the weight that it gets wrong of each held-out row.
     let mut mistakes = vec![Vec::new(); sizes.len()];
     for (fold, (sketch, _)) in trained.iter().enumerate() {
         let prunings = Prunings::new(sketch, sizes[0]);
         for (mistakes, pruned) in mistakes.iter_mut().zip(sizes.iter().map(|&size| prunings.tree(size))) {
-            let is_wrong = |row: u32| pruned.classify(real.row(row)) != real.classes[row as usize];
-            mistakes.extend(held_out[fold].iter().map(|&row| i32::from(is_wrong(row)) * real.weights[row as usize]));
+            let is_wrong = |row: u32| pruned.classify(real.bins.row(row)) != real.classes[row as usize];
+            mistakes
+                .extend(folds.held_out(fold).iter().map(|&row| i32::from(is_wrong(row)) * real.weights[row as usize]));
         }
     }
     let best = mistakes.iter().min_by_key(|mistakes| mistakes.iter().sum::<i32>()).expect("there is a size");

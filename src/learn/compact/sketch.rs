@@ -1,11 +1,11 @@
 //! A tree under search: small, shallow and cheap to copy.
 
-use super::bins::BinTest;
+use crate::learn::binned::BinTest;
 
 #[derive(Clone)]
 pub(super) struct Sketch {
     /// Its answer as a leaf, and the weight that this gets wrong.
-    pub class: u8,
+    pub class: u16,
     pub leaf_errors: i64,
     pub split: Option<Box<(BinTest, [Sketch; 2])>>,
 }
@@ -20,10 +20,10 @@ impl Sketch {
     }
 
     #[inline]
-    pub fn classify(&self, row: &[u8]) -> u8 {
+    pub fn classify(&self, row: &[u8]) -> u16 {
         let mut node = self;
         while let Some(split) = &node.split {
-            node = &split.1[split.0.branch(row)];
+            node = &split.1[split.0.branch(row[split.0.feature])];
         }
         node.class
     }

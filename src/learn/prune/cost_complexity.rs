@@ -4,10 +4,11 @@ use std::collections::BinaryHeap;
 
 use crate::data::Table;
 use crate::learn::Impurity;
-use crate::learn::descent::errors_as_leaves;
+use crate::learn::descent::{errors_as_leaves, unit_of_error};
 use crate::model::CountedTree;
 
-/// A tree, and for each split the least α at which it is gone. α is in mean impurity a leaf.
+/// A tree, and for each split the least α at which it is gone. α is in mean impurity per leaf, or for
+/// values in shares of their variance.
 pub(in crate::learn) struct Path {
     tree: CountedTree,
     alphas: Vec<f64>,
@@ -18,8 +19,8 @@ pub(in crate::learn) type ErrorChanges = Vec<(f64, f64)>;
 
 impl Path {
     pub fn new(tree: CountedTree, impurity: Impurity) -> Self {
-        let weight = tree[0].counts.total();
-        let risks: Vec<_> = tree.0.iter().map(|node| impurity.of_counts(&node.counts) / weight).collect();
+        let (weight, unit) = (tree[0].counts.total(), unit_of_error(&tree));
+        let risks: Vec<_> = tree.0.iter().map(|node| impurity.of_node(node) / weight / unit).collect();
         // Each subtree's groups of splits that go together: α (whose bits order as it does) and leaves.
         let mut groups = vec![BinaryHeap::<(u64, usize)>::new(); tree.len()];
         let mut alphas = vec![0.0; tree.len()];
@@ -74,6 +75,11 @@ impl Path {
             }
         }
         best.0
+    }
+
+    /// An α in the data's own units, as scikit-learn takes it.
+    pub fn scaled(&self, alpha: f64) -> f64 {
+        alpha / unit_of_error(&self.tree)
     }
 
     pub fn at(self, alpha: f64) -> CountedTree {

@@ -84,7 +84,8 @@ fn renumber(slots: &mut [Slot], from: NodeId, to: NodeId) {
 /// Raising brings rows with labels that had none at this node. Each such label gets its own leaf.
 fn give_labels_their_branches(slots: &mut Vec<Slot>, id: NodeId, table: &Table, rows: &[Row]) {
     let first_new = slots.len();
-    let Some(CountedSplit { feature, test: Test::EachOf(labels), children, width }) = &mut slots[id].node.split else {
+    let Some(CountedSplit { feature, test: Test::EachOf(labels), children, width, .. }) = &mut slots[id].node.split
+    else {
         return;
     };
     let Some(&rest) = children.get(labels.len()) else { return };

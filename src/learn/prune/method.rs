@@ -66,6 +66,6 @@ fn by_cost_complexity(
             (0..dealt.len()).map(|fold| path(sample.clone(), &dealt.others(fold)).errors(table, dealt.held_out(fold))),
         );
     }
-    let alpha = settings.alpha.unwrap_or_else(|| whole.best_alpha(curves));
+    let alpha = settings.alpha.map_or_else(|| whole.best_alpha(curves), |alpha| whole.scaled(alpha));
     whole.at(alpha)
 }

@@ -11,6 +11,8 @@ pub(super) struct Known<'a> {
     pub levels: &'a Levels,
     /// Without the rows that a sparse list omits.
     pub entries: &'a [u64],
+    /// The rows with a gap, where they are taken as the least value or as the greatest.
+    pub gaps: [&'a [u64]; 2],
     /// The weight of each class, and of all.
     pub totals: Cow<'a, [f64]>,
     pub weight: f64,
@@ -29,7 +31,14 @@ impl<'a> Known<'a> {
             entries = rest;
         }
         let (weight, node_weight) = (totals.iter().sum(), sample.totals.iter().sum());
-        Self { sample, list, levels, entries, totals, weight, node_weight }
+        Self { sample, list, levels, entries, gaps: [&[], &[]], totals, weight, node_weight }
+    }
+
+    /// All of the node's rows, with missing as one more value: the least, or else the greatest.
+    pub fn with_missing(&self, is_least: bool) -> Self {
+        let gaps = &self.sample.entries(self.list)[self.entries.len()..];
+        let gaps = if is_least { [gaps, &[]] } else { [&[], gaps] };
+        Self { gaps, totals: Cow::from(&self.sample.totals), weight: self.node_weight, ..*self }
     }
 
     pub fn omitted_rows(&self) -> usize {
@@ -49,9 +58,13 @@ impl<'a> Known<'a> {
             (entry.rank(), usize::from(classes[entry.row()]), weights.map_or(1.0, |weights| weights[entry.row()]))
         };
         let mut rest = self.entries;
+        self.gaps[0].iter().map(|&entry| row(entry)).for_each(|(rank, class, weight)| visit(rank, class, weight));
         if let Some(omitted) = self.levels.omitted.filter(|_| self.omitted_rows() > 0) {
             let mut remainder = self.totals.to_vec();
-            rest.iter().map(|&entry| row(entry)).for_each(|(_, class, weight)| remainder[class] -= weight);
+            rest.iter()
+                .chain(self.gaps.into_iter().flatten())
+                .map(|&entry| row(entry))
+                .for_each(|(_, class, weight)| remainder[class] -= weight);
             let lower;
             (lower, rest) = rest.split_at(rest.partition_point(|&entry| Entry(entry).rank() < omitted));
             lower.iter().map(|&entry| row(entry)).for_each(|(rank, class, weight)| visit(rank, class, weight));
@@ -61,24 +74,20 @@ impl<'a> Known<'a> {
             let (rank, class, weight) = row(entry);
             visit(rank, class, weight);
         }
+        self.gaps[1].iter().map(|&entry| row(entry)).for_each(|(rank, class, weight)| visit(rank, class, weight));
     }
 
     /// Visits each rank that occurs with the weight of each class among its rows.
     pub fn for_each_value(&self, mut visit: impl FnMut(u32, &[f64])) {
-        let (mut counts, mut current) = (vec![0.0; self.totals.len()], MISSING);
+        let (mut counts, mut current) = (vec![0.0; self.totals.len()], None);
         self.for_each(|rank, class, weight| {
-            if rank != current {
-                if current != MISSING {
-                    visit(current, &counts);
-                    counts.fill(0.0);
-                }
-                current = rank;
+            if let Some(finished) = current.replace(rank).filter(|&finished| finished != rank) {
+                visit(finished, &counts);
+                counts.fill(0.0);
             }
             counts[class] += weight;
         });
-        if current != MISSING {
-            visit(current, &counts);
-        }
+        current.into_iter().for_each(|last| visit(last, &counts));
     }
 
     pub fn distinct_values(&self) -> usize {

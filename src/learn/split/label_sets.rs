@@ -3,11 +3,12 @@
 use crate::learn::Impurity;
 use crate::math::at_least;
 
+const EXHAUSTIVE_LABELS: usize = 12;
 /// Where there are too many to try every division, labels are lined up by their share of each of
 /// this many of the largest classes.
 const ORDERINGS: usize = 8;
 
-pub(in crate::learn) struct Division {
+pub(super) struct Division {
     /// Whether each label is in the first set, and that set's weight.
     pub members: Vec<bool>,
     pub weight: f64,
@@ -25,14 +26,8 @@ struct Search<'a> {
 
 /// `counts` holds, for each label in turn, the weight of each class.
 ///
-/// The result is exact for two classes (Breiman's ordering) or up to `few` labels, and else a local optimum.
-pub(in crate::learn) fn best(
-    counts: &[f64],
-    totals: &[f64],
-    impurity: Impurity,
-    min_leaf: f64,
-    few: usize,
-) -> Option<Division> {
+/// The result is exact for two classes (Breiman's ordering) or up to `EXHAUSTIVE_LABELS`, and else a local optimum.
+pub(super) fn best(counts: &[f64], totals: &[f64], impurity: Impurity, min_leaf: f64) -> Option<Division> {
     let (labels, classes) = (counts.len() / totals.len(), totals.len());
     let mut search =
         Search { counts, totals, impurity, min_leaf, members: vec![false; labels], first_set: vec![0.0; classes] };
@@ -41,7 +36,7 @@ pub(in crate::learn) fn best(
     let ordering_is_exact = classes == 2 && at_least(lightest, min_leaf);
     let mut cost = f64::INFINITY;
     let mut members = None;
-    if labels <= few && !ordering_is_exact {
+    if labels <= EXHAUSTIVE_LABELS && !ordering_is_exact {
         // A Gray code: each step moves one label, and the last label stays in the second set.
         for step in 1..1u32 << labels.saturating_sub(1) {
             if search.flip_improves(step.trailing_zeros() as usize, &mut cost) {

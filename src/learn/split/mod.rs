@@ -2,16 +2,17 @@
 
 mod evolve;
 mod known;
-pub(super) mod label_sets;
+mod label_sets;
 mod nominal;
 mod numeric;
+mod squared;
 
 use rayon::prelude::*;
 
 use super::impurity::n_log_n;
-use super::sample::{List, Sample};
+use super::sample::{List, MISSING, Sample};
 use super::{Levels, Settings};
-use crate::data::Table;
+use crate::data::{Schema, Table};
 use crate::math::Random;
 use crate::math::{EPSILON, at_least, near};
 use crate::model::Test;
@@ -22,6 +23,8 @@ use numeric::Scratch;
 pub(super) struct Choice {
     pub list: List,
     pub test: Test,
+    /// Where the node's missing values go, if the learner learns that.
+    pub missing_branch: usize,
 }
 
 /// The best test of one feature.
@@ -30,20 +33,23 @@ pub(super) struct Candidate {
     pub gain: f64,
     pub ratio: f64,
     shape: Shape,
+    /// Whether missing values were put below a cut.
+    missing_is_low: bool,
 }
 
 enum Shape {
-    /// Between these two ranks.
+    /// Between these two ranks. With `MISSING` as one, it parts the known from the missing.
     Cut(u32, u32),
     /// A branch for each label that has rows, which are listed only if this test is chosen.
     EachLabel,
-    Labels(Test),
+    /// These labels against the rest. `MISSING` may be the last of them.
+    Set(Vec<u32>),
 }
 
 pub(super) struct Splitter<'a> {
     settings: &'a Settings,
     levels: &'a [Levels],
-    class_count: usize,
+    schema: &'a Schema,
     /// By how much a gain must beat the holder.
     margin: f64,
     /// Whether a feature's gain counts towards the mean that a test must reach.
@@ -53,7 +59,7 @@ pub(super) struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(table: &Table, levels: &'a [Levels], settings: &'a Settings) -> Self {
+    pub fn new(table: &'a Table, levels: &'a [Levels], settings: &'a Settings) -> Self {
         let many = 0.3 * table.row_count() as f64;
         let features = table.schema.features.iter();
         let mut counts_in_mean: Vec<_> =
@@ -64,7 +70,7 @@ impl<'a> Splitter<'a> {
         Self {
             settings,
             levels,
-            class_count: table.schema.labels().len(),
+            schema: &table.schema,
             margin: if settings.is_c45() { EPSILON } else { 1e-12 },
             counts_in_mean,
             n_log_n: (0..=table.row_count() as u32).map(|rows| n_log_n(f64::from(rows))).collect(),
@@ -81,9 +87,12 @@ impl<'a> Splitter<'a> {
         Some(self.choice(sample, candidates.swap_remove(best)))
     }
 
-    pub fn choice(&self, sample: &Sample, Candidate { list, shape, .. }: Candidate) -> Choice {
+    pub fn choice(&self, sample: &Sample, Candidate { list, shape, missing_is_low, .. }: Candidate) -> Choice {
+        let mut missing_branch = 1;
         let test = match shape {
+            Shape::Cut(MISSING, _) | Shape::Cut(_, MISSING) => Test::IsKnown,
             Shape::Cut(below, above) => {
+                missing_branch = usize::from(!missing_is_low);
                 Test::AtMost(self.levels[list.feature as usize].threshold(below, above, self.settings.midpoints))
             }
             Shape::EachLabel => {
@@ -92,18 +101,35 @@ impl<'a> Splitter<'a> {
                     .for_each(|label, _, _| labels.extend((labels.last() != Some(&label)).then_some(label)));
                 Test::EachOf(labels)
             }
-            Shape::Labels(test) => test,
+            Shape::Set(labels) if labels == [MISSING] => {
+                Test::OneOf((0..self.schema.features[list.feature as usize].label_count() as u32).collect())
+            }
+            Shape::Set(mut labels) => {
+                missing_branch = usize::from(labels.pop_if(|label| *label == MISSING).is_none());
+                Test::OneOf(labels)
+            }
         };
-        Choice { list, test }
+        Choice { list, test, missing_branch }
     }
 
     pub fn candidates(&self, sample: &Sample, lists: &[List]) -> Vec<Candidate> {
         let candidate = |scratch: &mut Scratch, list: &List| {
             let known = Known::new(sample, list, &self.levels[list.feature as usize]);
-            if known.levels.is_nominal {
-                nominal::candidate(self, &known)
-            } else {
-                numeric::candidate(self, &known, scratch)
+            let learns_missing = self.settings.learns_missing && known.entries.len() < list.len;
+            match (known.levels.is_nominal, learns_missing) {
+                _ if !sample.values.is_empty() => squared::candidate(self, &known),
+                (true, false) => nominal::candidate(self, &known),
+                (true, true) => nominal::candidate(self, &known.with_missing(false)),
+                (false, false) => numeric::candidate(self, &known, scratch),
+                (false, true) => {
+                    let [high, low] = [false, true].map(|missing_is_low| {
+                        let candidate = numeric::candidate(self, &known.with_missing(missing_is_low), scratch)?;
+                        Some(Candidate { missing_is_low, ..candidate })
+                    });
+                    high.into_iter()
+                        .chain(low)
+                        .reduce(|high, low| if low.gain - high.gain > self.margin { low } else { high })
+                }
             }
         };
         if sample.is_large() {
@@ -192,6 +218,6 @@ impl<'a> Splitter<'a> {
 
     fn two_way(&self, known: &Known, gain: f64, first_weight: f64, shape: Shape) -> Candidate {
         let ratio = self.ratio(known, gain, n_log_n(first_weight) + n_log_n(known.weight - first_weight));
-        Candidate { list: *known.list, gain, ratio, shape }
+        Candidate { list: *known.list, gain, ratio, shape, missing_is_low: false }
     }
 }

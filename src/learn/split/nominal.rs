@@ -4,10 +4,6 @@ use super::{Candidate, Known, Shape, Splitter, label_sets};
 use crate::learn::impurity::n_log_n;
 use crate::learn::settings::NominalTest;
 use crate::math::at_least;
-use crate::model::Test;
-
-/// Up to this many labels at a node, every division into two sets is tried.
-const EXHAUSTIVE_LABELS: usize = 12;
 
 pub(super) fn candidate(splitter: &Splitter, known: &Known) -> Option<Candidate> {
     let unsplit = splitter.settings.impurity.of(known.totals.iter().copied());
@@ -28,7 +24,13 @@ fn each_label(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candid
     });
     let gain = splitter.gain(known, saved);
     let ratio = splitter.ratio(known, gain, branch_terms);
-    (large_branches >= 2).then_some(Candidate { list: *known.list, gain, ratio, shape: Shape::EachLabel })
+    (large_branches >= 2).then_some(Candidate {
+        list: *known.list,
+        gain,
+        ratio,
+        shape: Shape::EachLabel,
+        missing_is_low: false,
+    })
 }
 
 fn one_against_rest(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidate> {
@@ -44,8 +46,7 @@ fn one_against_rest(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<
         }
         let rest = known.totals.iter().zip(counts).map(|(total, count)| total - count);
         let saved = unsplit - settings.impurity.of(counts.iter().copied()) - settings.impurity.of(rest);
-        let candidate =
-            splitter.two_way(known, splitter.gain(known, saved), weight, Shape::Labels(Test::OneOf(vec![label])));
+        let candidate = splitter.two_way(known, splitter.gain(known, saved), weight, Shape::Set(vec![label]));
         if label == 0 || score(&candidate) - bar > splitter.margin {
             bar = score(&candidate);
             holder = Some(candidate);
@@ -65,21 +66,10 @@ fn two_sets(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidat
             counts.extend_from_slice(of_label);
         }
     });
-    let best = label_sets::best(
-        &counts,
-        &known.totals,
-        splitter.settings.impurity,
-        splitter.settings.min_leaf,
-        EXHAUSTIVE_LABELS,
-    )?;
+    let best = label_sets::best(&counts, &known.totals, splitter.settings.impurity, splitter.settings.min_leaf)?;
     // The lighter side is the one listed, so labels that no row here has go with the majority.
     let listed_side = 2.0 * best.weight <= known.weight;
     let listed =
         labels.into_iter().zip(best.members).filter(|&(_, is_member)| is_member == listed_side).map(|(label, _)| label);
-    Some(splitter.two_way(
-        known,
-        splitter.gain(known, unsplit - best.cost),
-        best.weight,
-        Shape::Labels(Test::OneOf(listed.collect())),
-    ))
+    Some(splitter.two_way(known, splitter.gain(known, unsplit - best.cost), best.weight, Shape::Set(listed.collect())))
 }

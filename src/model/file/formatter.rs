@@ -2,15 +2,15 @@
 
 use serde::Serialize;
 
-pub(super) fn to_json(value: &impl Serialize) -> String {
+/// The value as it is written at this depth of objects.
+pub(super) fn to_json(value: &impl Serialize, depth: usize) -> String {
     let mut json = Vec::new();
-    let mut writer = serde_json::Serializer::with_formatter(&mut json, LinePerRecord::default());
+    let mut writer = serde_json::Serializer::with_formatter(&mut json, LinePerRecord { depth, in_list: depth > 0 });
     value.serialize(&mut writer).expect("a model is plain data");
-    String::from_utf8(json).expect("JSON is UTF-8") + "\n"
+    String::from_utf8(json).expect("JSON is UTF-8")
 }
 
 /// Starts a line for each top-level key and each object in a list, so that a diff shows whole nodes.
-#[derive(Default)]
 struct LinePerRecord {
     depth: usize,
     in_list: bool,

@@ -6,6 +6,7 @@ mod version_1;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Model, ModelBuilder, Numbers, Origin, Scoring};
@@ -16,6 +17,7 @@ use records::TreeRecord;
 
 pub(crate) const FORMAT: &str = "treegen-model";
 const VERSION: u64 = 2;
+const NODES_AT_ONCE: usize = 100_000;
 
 /// What every version starts with.
 #[derive(Deserialize)]
@@ -57,7 +59,15 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn to_json(&self) -> String {
-        formatter::to_json(&File {
+        let mut json = Vec::new();
+        self.write_json(&mut json).expect("memory takes any text");
+        String::from_utf8(json).expect("JSON is UTF-8")
+    }
+
+    /// Writes the same, a few trees at a time.
+    pub fn write_json(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+        const END: &str = "]\n}";
+        let without_trees = File {
             format: FORMAT.to_owned(),
             version: VERSION,
             origin: self.origin.clone(),
@@ -66,8 +76,16 @@ impl Model {
             numbers: self.numbers.clone(),
             scoring: self.scoring.clone(),
             missing: self.missing,
-            trees: self.trees.iter().map(TreeRecord::of).collect(),
-        })
+            trees: Vec::new(),
+        };
+        out.write_all(formatter::to_json(&without_trees, 0).trim_end_matches(END).as_bytes())?;
+        let mut comma = "";
+        for trees in self.trees.chunks(1 + NODES_AT_ONCE * self.trees.len() / self.stored_node_count()) {
+            for text in trees.par_iter().map(|tree| formatter::to_json(&TreeRecord::of(tree), 1)).collect::<Vec<_>>() {
+                write!(out, "{}{text}", std::mem::replace(&mut comma, ","))?;
+            }
+        }
+        writeln!(out, "{END}")
     }
 
     /// Reads what [`Model::to_json`] wrote, in this release or an earlier one, and checks that it is whole and sound.

@@ -83,7 +83,8 @@ impl File {
                 test.width(labels) == children.len(),
                 "a test does not suit its feature, or has the wrong number of children",
             )?;
-            Ok(CountedNode { counts, split: Some(CountedSplit { feature, test, width: children.len(), children }) })
+            let split = CountedSplit { feature, test, width: children.len(), children, missing: None };
+            Ok(CountedNode { split: Some(split), ..CountedNode::leaf(counts) })
         };
         let tree = CountedTree(self.nodes.into_iter().map(&mut node).collect::<Result<_, String>>()?).into_tree();
 

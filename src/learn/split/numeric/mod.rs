@@ -55,7 +55,7 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known, scratch: &mut Scratc
     let settings = splitter.settings;
     let mut least = settings.min_leaf;
     if settings.is_c45() {
-        let tenth = 0.1 * known.weight / splitter.class_count as f64;
+        let tenth = 0.1 * known.weight / splitter.schema.labels().len() as f64;
         if !at_least(least, tenth) {
             least = if above(tenth, 25.0) { 25.0 } else { tenth };
         }
@@ -70,7 +70,10 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known, scratch: &mut Scratc
     let minds_gaps = settings.is_c45() && known.levels.has_close_values;
     if settings.impurity == Impurity::Gini {
         weighted::scan_gini(&mut scan, known, minds_gaps);
-    } else if known.sample.weights.is_none() && known.omitted_rows() == 0 {
+    } else if known.sample.weights.is_none()
+        && known.omitted_rows() == 0
+        && known.gaps.iter().all(|gaps| gaps.is_empty())
+    {
         whole_rows::scan(&mut scan, known, minds_gaps, &splitter.n_log_n, &mut scratch.sides);
     } else {
         scratch.blocks.scan_entropy(&mut scan, known, minds_gaps);

@@ -1,0 +1,232 @@
+//! A table's rows as bins.
+
+use rayon::prelude::*;
+
+use super::{BinTest, Cuts, Feature};
+use crate::data::Table;
+use crate::learn::sample::Entry;
+use crate::learn::sorted;
+
+/// The sum of whole weights that leaves 32 bits room for made-up rows.
+const TOTAL_WEIGHT: f64 = 2e8;
+const ROWS_PER_TASK: usize = 2048;
+const BATCH: usize = u64::BITS as usize;
+
+/// The first `width` features have a byte in every row. The others are mostly 0, and are listed where they are not.
+#[derive(Clone, Default)]
+pub(in crate::learn) struct BinnedRows {
+    pub width: usize,
+    dense: Vec<u8>,
+    /// The same by feature, or nothing for rows that were pushed.
+    columns: Vec<Vec<u8>>,
+    /// For each row, where its part of `listed` ends.
+    ends: Vec<usize>,
+    /// A feature and its bin, in rising order within each row.
+    listed: Vec<(u32, u8)>,
+    /// The bin of 0, for each feature past `width`.
+    zero_bins: Vec<u8>,
+}
+
+impl BinnedRows {
+    #[inline(always)]
+    pub fn row(&self, row: u32) -> &[u8] {
+        let start = row as usize * self.width;
+        &self.dense[start..start + self.width]
+    }
+
+    pub(super) fn column(&self, feature: usize) -> Option<&[u8]> {
+        self.columns.get(feature).map(Vec::as_slice)
+    }
+
+    pub(super) fn listed(&self, row: u32) -> &[(u32, u8)] {
+        let row = row as usize;
+        &self.listed[if row == 0 { 0 } else { self.ends[row - 1] }..self.ends[row]]
+    }
+
+    pub(super) fn zero_bin(&self, feature: usize) -> u8 {
+        self.zero_bins[feature - self.width]
+    }
+
+    #[inline(always)]
+    fn bin(&self, row: u32, feature: usize) -> u8 {
+        if feature < self.width {
+            return self.dense[row as usize * self.width + feature];
+        }
+        let listed = self.listed(row);
+        listed
+            .binary_search_by_key(&(feature as u32), |entry| entry.0)
+            .map_or(self.zero_bin(feature), |at| listed[at].1)
+    }
+
+    /// Puts the rows that take the first branch in front, keeping their order, and returns how many they are.
+    /// `spare` then starts with the others.
+    pub fn partition(&self, rows: &mut [u32], test: &BinTest, spare: &mut Vec<u32>) -> usize {
+        if spare.len() < rows.len() {
+            spare.resize(rows.len(), 0);
+        }
+        let (size, spare, mut firsts) = (rows.len(), &mut spare[..], 0);
+        for start in (0..size).step_by(BATCH) {
+            // With the loads done first, none has to wait until it is known where the row before it goes.
+            let (count, mut batch) = (BATCH.min(size - start), [0; BATCH]);
+            batch[..count].copy_from_slice(&rows[start..start + count]);
+            let mut goes_first = match self.columns.get(test.feature) {
+                Some(column) => members(&batch[..count], test, |row| column[row as usize]),
+                None => members(&batch[..count], test, |row| self.bin(row, test.feature)),
+            };
+            let (mut goes_second, mut seconds) = (!goes_first & u64::MAX >> (BATCH - count), start - firsts);
+            while goes_first != 0 {
+                rows[firsts] = batch[goes_first.trailing_zeros() as usize % BATCH];
+                (goes_first, firsts) = (goes_first & (goes_first - 1), firsts + 1);
+            }
+            while goes_second != 0 {
+                spare[seconds] = batch[goes_second.trailing_zeros() as usize % BATCH];
+                (goes_second, seconds) = (goes_second & (goes_second - 1), seconds + 1);
+            }
+        }
+        rows[firsts..].copy_from_slice(&spare[..size - firsts]);
+        firsts
+    }
+}
+
+/// A bit for each of up to 64 rows, which says whether it takes the first branch.
+#[inline(always)]
+fn members(rows: &[u32], test: &BinTest, bin: impl Fn(u32) -> u8) -> u64 {
+    let (mut bits, mut at) = (0, rows.len());
+    while at > 0 {
+        at -= 1;
+        bits = 2 * bits + test.bins.contains(bin(rows[at])) as u64;
+    }
+    bits
+}
+
+pub(in crate::learn) struct Binned {
+    pub features: Vec<Feature>,
+    pub rows: BinnedRows,
+}
+
+impl Binned {
+    /// Bins the table's columns `indices`. Unless it `lists_sparse_columns`, every feature has a byte in every row.
+    pub fn new<'a>(
+        table: &Table,
+        mut indices: Vec<usize>,
+        lists_sparse_columns: bool,
+        cuts: impl Fn(usize) -> Cuts<'a> + Sync,
+    ) -> Self {
+        let (count, is_listed) =
+            (table.row_count(), |index: usize| lists_sparse_columns && table.columns[index].is_sparse());
+        indices.sort_by_key(|&index| (is_listed(index), index));
+        let bin_column = |spare: &mut Vec<u64>, &index: &usize| {
+            let (column, attribute) = (&table.columns[index], &table.schema.features[index]);
+            let mut entries = vec![0; column.stored().len()];
+            let levels = sorted::rank(column, attribute.is_nominal(), &mut entries, spare);
+            let feature = Feature::new(index, attribute.label_count(), &levels, &entries, count, &cuts(index));
+            if is_listed(index) {
+                return (feature, Vec::new());
+            }
+            let (mut bins, mut rest) = (vec![feature.bin(0.0); count], &entries[..]);
+            while let Some(&first) = rest.first() {
+                let bin_of = |entry: u64| feature.bin(levels.value(Entry(entry).rank()));
+                // The labels that share the last bin lie among the others.
+                let is_alike = |&entry: &u64| {
+                    if levels.is_nominal {
+                        Entry(entry).rank() == Entry(first).rank()
+                    } else {
+                        bin_of(entry) == bin_of(first)
+                    }
+                };
+                let (run, later) = rest.split_at(rest.partition_point(is_alike));
+                let bin = bin_of(first);
+                run.iter().for_each(|&entry| bins[Entry(entry).row()] = bin);
+                rest = later;
+            }
+            (feature, bins)
+        };
+        let (features, columns): (Vec<_>, Vec<_>) = indices.par_iter().map_init(Vec::new, bin_column).unzip();
+        let width = indices.partition_point(|&index| !is_listed(index));
+        let mut rows = BinnedRows { width, dense: vec![0; width * count], ..BinnedRows::default() };
+        rows.dense.par_chunks_mut((width * ROWS_PER_TASK).max(1)).enumerate().for_each(|(task, dense)| {
+            for (feature, column) in columns[..width].iter().enumerate() {
+                let cells = dense[feature..].iter_mut().step_by(width);
+                cells.zip(&column[task * ROWS_PER_TASK..]).for_each(|(cell, &bin)| *cell = bin);
+            }
+        });
+        rows.columns = columns;
+        rows.columns.truncate(width);
+        if width < features.len() {
+            let stored = || {
+                let sparse = features.iter().enumerate().skip(width);
+                sparse.flat_map(|(number, feature)| {
+                    table.columns[feature.index].stored().map(move |cell| (number, feature, cell))
+                })
+            };
+            rows.ends = vec![0; count];
+            stored().for_each(|(.., (row, _))| rows.ends[row] += 1);
+            let total = rows.ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
+            rows.listed = vec![(0, 0); total];
+            for (number, feature, (row, value)) in stored() {
+                rows.listed[rows.ends[row]] = (number as u32, feature.bin(value));
+                rows.ends[row] += 1;
+            }
+            rows.zero_bins = features[width..].iter().map(|feature| feature.bin(0.0)).collect();
+        }
+        Self { features, rows }
+    }
+
+    /// Every column, cut at even steps into at most `most` + 1 bins.
+    pub fn evenly(table: &Table, most: usize) -> Self {
+        Self::new(table, (0..table.columns.len()).collect(), true, |_| Cuts { most, even: most, wanted: &[] })
+    }
+}
+
+/// Rows with classes and whole weights, so that histograms can be subtracted exactly.
+#[derive(Clone, Default)]
+pub(in crate::learn) struct ClassRows {
+    pub bins: BinnedRows,
+    pub classes: Vec<u16>,
+    pub weights: Vec<i32>,
+}
+
+impl ClassRows {
+    /// Also returns the whole weight that stands for a weight of 1 in the table.
+    pub fn new(table: &Table, bins: BinnedRows, classes: Vec<u16>) -> (Self, f64) {
+        let (count, total) = (table.row_count(), (0..table.row_count()).map(|row| table.weight(row)).sum::<f64>());
+        let unit = (TOTAL_WEIGHT / count as f64).clamp(1.0, 1024.0).floor() * count as f64 / total;
+        let weights = (0..count).map(|row| ((table.weight(row) * unit).round() as i32).max(1)).collect();
+        (Self { bins, classes, weights }, unit)
+    }
+
+    pub fn len(&self) -> usize {
+        self.classes.len()
+    }
+
+    /// For rows that list no feature.
+    pub fn push(&mut self, bins: &[u8], class: u16, weight: i32) {
+        self.bins.columns.clear();
+        self.bins.dense.extend_from_slice(bins);
+        self.classes.push(class);
+        self.weights.push(weight);
+    }
+
+    /// For rows that list no feature.
+    pub fn select(&self, rows: &[u32]) -> Self {
+        let mut selected =
+            Self { bins: BinnedRows { width: self.bins.width, ..BinnedRows::default() }, ..Self::default() };
+        rows.iter()
+            .for_each(|&row| selected.push(self.bins.row(row), self.classes[row as usize], self.weights[row as usize]));
+        selected
+    }
+
+    pub fn all(&self) -> Vec<u32> {
+        (0..self.len() as u32).collect()
+    }
+
+    pub fn weight(&self) -> i64 {
+        self.weights.iter().map(|&weight| i64::from(weight)).sum()
+    }
+
+    /// How many rows of equal weight would tell as much (Kish's effective sample size).
+    pub fn effective_len(&self) -> usize {
+        let squares: f64 = self.weights.iter().map(|&weight| f64::from(weight).powi(2)).sum();
+        ((self.weight() as f64).powi(2) / squares).round() as usize
+    }
+}

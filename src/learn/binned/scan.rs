@@ -1,0 +1,167 @@
+//! The best test of a feature, from its histogram. Each test learns where missing values go.
+
+use super::histogram::{LANES, Lanes, sum};
+use super::{BinSet, BinTest, Feature, Histogram, Objective};
+use crate::math::Random;
+
+/// Up to this many labels, every division is tried where no one order is sure to hold the best.
+const EXHAUSTIVE_LABELS: usize = 6;
+const EMPTY: Lanes = [0; LANES];
+
+#[derive(Clone, Copy)]
+pub(in crate::learn) struct Found {
+    /// By how much the test improves the objective.
+    pub gain: f32,
+    pub test: BinTest,
+}
+
+impl Found {
+    /// The first with the most gain.
+    pub fn best(found: impl Iterator<Item = Self>) -> Option<Self> {
+        found.reduce(|best, later| if later.gain > best.gain { later } else { best })
+    }
+}
+
+impl Histogram {
+    /// The best test of each feature that `is_open`, where it has one.
+    pub fn best_tests<'a, O: Objective>(
+        &'a self,
+        features: &'a [Feature],
+        objective: &'a O,
+        mut is_open: impl FnMut(usize) -> bool + 'a,
+    ) -> impl Iterator<Item = Found> + 'a {
+        let (totals, undivided, mut first) = (&self.totals[..], objective.undivided(&self.totals), self.totals.clone());
+        self.features().filter(move |&(feature, _)| is_open(feature)).filter_map(move |(feature, cells)| {
+            let scan = Scan { feature: &features[feature], cells, totals, objective };
+            let (score, bins) = match totals {
+                _ if scan.feature.is_nominal() => scan.labels(&mut first),
+                // With its length known, the one block stays in a register.
+                &[totals] => Scan { totals: &[totals], ..scan }.threshold(&mut [EMPTY]),
+                _ => scan.threshold(&mut first),
+            }?;
+            Some(Found { gain: score - undivided, test: BinTest { feature, bins } })
+        })
+    }
+
+    /// One test of each feature, cut at random among the bins that have rows.
+    pub fn random_tests<'a, O: Objective>(
+        &'a self,
+        features: &'a [Feature],
+        objective: &'a O,
+        random: &'a mut Random,
+    ) -> impl Iterator<Item = Found> + 'a {
+        let (totals, undivided, mut first) = (&self.totals[..], objective.undivided(&self.totals), self.totals.clone());
+        self.features().filter_map(move |(feature, cells)| {
+            let scan = Scan { feature: &features[feature], cells, totals, objective };
+            let occupied = || (0..=scan.feature.missing_bin()).filter(|&bin| !scan.is_empty(bin));
+            let (low, high) = (occupied().next()?, occupied().next_back()?);
+            let drawn = low + random.below(Some(high - low).filter(|&span| span > 0)?);
+            let bins = match scan.feature.is_nominal() {
+                true => BinSet::from_iter(occupied().nth(random.below(occupied().count()))),
+                false => BinSet::below(drawn + 1),
+            };
+            first.fill(EMPTY);
+            (low..=high).filter(|&bin| bins.contains(bin as u8)).for_each(|bin| scan.add(&mut first, bin));
+            let gain = objective.score(&first, totals) - undivided;
+            gain.is_finite().then_some(Found { gain, test: BinTest { feature, bins } })
+        })
+    }
+}
+
+struct Scan<'a, O> {
+    feature: &'a Feature,
+    cells: &'a [Lanes],
+    totals: &'a [Lanes],
+    objective: &'a O,
+}
+
+impl<O: Objective> Scan<'_, O> {
+    #[inline(always)]
+    fn sums(&self, bin: usize) -> &[Lanes] {
+        &self.cells[bin * self.totals.len()..][..self.totals.len()]
+    }
+
+    #[inline(always)]
+    fn is_empty(&self, bin: usize) -> bool {
+        self.objective.size(self.sums(bin)) == 0
+    }
+
+    #[inline(always)]
+    fn add(&self, first: &mut [Lanes], bin: usize) {
+        first.iter_mut().zip(self.sums(bin)).for_each(|(first, &more)| *first = sum(*first, more));
+    }
+
+    fn is_heavier(&self, side: i32) -> bool {
+        side >= self.objective.size(self.totals) - side
+    }
+
+    #[inline(always)]
+    fn threshold(&self, first: &mut [Lanes]) -> Option<(f32, BinSet)> {
+        let missing = self.feature.missing_bin();
+        let has_missing = !self.is_empty(missing);
+        let (mut best_score, mut best) = (f32::NEG_INFINITY, None);
+        // Listed without a branch, since in a small node no one can guess which bins have rows.
+        let (mut occupied, mut count) = ([0u8; 256], 0u8);
+        for (bin, sums) in self.cells.chunks_exact(self.totals.len()).take(missing).enumerate() {
+            occupied[usize::from(count)] = bin as u8;
+            count += u8::from(self.objective.size(sums) != 0);
+        }
+        for takes_missing in [false, true].into_iter().take(1 + usize::from(has_missing)) {
+            first.fill(EMPTY);
+            if takes_missing {
+                self.add(first, missing);
+            }
+            for bin in occupied[..usize::from(count)].iter().map(|&bin| usize::from(bin)) {
+                self.add(first, bin);
+                let score = self.objective.score(first, self.totals);
+                if score > best_score {
+                    (best_score, best) = (score, Some((bin, takes_missing, self.objective.size(first))));
+                }
+            }
+        }
+        let (bin, takes_missing, size) = best?;
+        // The cut goes midway through a stretch that no row has. If no value follows, it parts the known from the missing.
+        let last =
+            (bin + 1..missing).find(|&next| !self.is_empty(next)).map_or(missing - 1, |next| bin.midpoint(next - 1));
+        Some((best_score, self.feature.up_to(last, if has_missing { takes_missing } else { self.is_heavier(size) })))
+    }
+
+    /// The lighter of the best two sets. Missing counts as a label, and any bin with no rows goes with the heavier.
+    fn labels(&self, first: &mut [Lanes]) -> Option<(f32, BinSet)> {
+        let mut present: Vec<_> = (0..=self.feature.missing_bin()).filter(|&bin| !self.is_empty(bin)).collect();
+        present.get(1)?;
+        let (orderings, mut best) = (self.objective.orderings(self.totals), (f32::NEG_INFINITY, BinSet::default(), 0));
+        let mut consider = |first: &[Lanes], bins: &dyn Fn() -> BinSet| {
+            let score = self.objective.score(first, self.totals);
+            if score > best.0 {
+                best = (score, bins(), self.objective.size(first));
+            }
+        };
+        if orderings.len() > 1 && present.len() <= EXHAUSTIVE_LABELS {
+            for members in 1..1u32 << (present.len() - 1) {
+                let bins = || {
+                    present.iter().enumerate().filter(move |(place, _)| members >> place & 1 == 1).map(|(_, &bin)| bin)
+                };
+                first.fill(EMPTY);
+                bins().for_each(|bin| self.add(first, bin));
+                consider(first, &|| bins().collect());
+            }
+        } else {
+            for channel in orderings {
+                let mut keys: Vec<_> = present
+                    .iter()
+                    .map(|&bin| (self.objective.key(self.sums(bin), self.totals, channel), bin))
+                    .collect();
+                keys.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+                first.fill(EMPTY);
+                for end in 1..keys.len() {
+                    self.add(first, keys[end - 1].1);
+                    consider(first, &|| keys[..end].iter().map(|key| key.1).collect());
+                }
+            }
+        }
+        let (score, bins, size) = best;
+        present.retain(|&bin| bins.contains(bin as u8) != self.is_heavier(size));
+        score.is_finite().then(|| (score, present.into_iter().collect()))
+    }
+}

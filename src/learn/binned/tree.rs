@@ -1,0 +1,130 @@
+//! A tree of tests of bins, with the rows at each node.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use super::{BinTest, BinnedRows, Feature, Found};
+use crate::model::{IfMissing, Node, Numbers, Tree};
+
+#[derive(Clone, Copy)]
+pub(in crate::learn) struct Limits {
+    pub leaves: usize,
+    pub depth: usize,
+}
+
+#[derive(Clone)]
+struct BinNode {
+    /// The first of its two children and its place among the tests, or 0 for a leaf.
+    first_child: u32,
+    test: u32,
+    rows: Range<u32>,
+}
+
+#[derive(Clone)]
+pub(in crate::learn) struct BinTree {
+    nodes: Vec<BinNode>,
+    tests: Vec<BinTest>,
+    /// Each node's rows are a run of these.
+    order: Vec<u32>,
+}
+
+impl BinTree {
+    /// Grows a tree on `rows`, with the best split first where the leaves are limited.
+    ///
+    /// `find` gives the test of a node, if it is to have one. It also gets the node's parent and sibling, and is asked
+    /// about the child with fewer rows first.
+    pub fn grow(
+        table: &BinnedRows,
+        rows: Vec<u32>,
+        limits: Limits,
+        mut find: impl FnMut(&Self, usize, Option<[usize; 2]>) -> Option<Found>,
+    ) -> Self {
+        let root = BinNode { first_child: 0, test: 0, rows: 0..rows.len() as u32 };
+        let mut tree = Self { nodes: vec![root], tests: Vec::new(), order: rows };
+        let (mut waiting, mut found, mut spare) = (BinaryHeap::new(), Vec::new(), Vec::new());
+        let is_limited = limits.leaves < tree.order.len();
+        let mut opened = vec![(0, None, 0)];
+        loop {
+            for (node, family, depth) in opened.drain(..) {
+                let has_room = depth < limits.depth && tree.tests.len() + 1 < limits.leaves;
+                if let Some(Found { gain, test }) = has_room.then(|| find(&tree, node, family)).flatten() {
+                    // Otherwise the deepest goes first, since its rows are in the cache.
+                    let priority = if is_limited { gain.max(0.0).to_bits() } else { depth as u32 };
+                    waiting.push((priority, Reverse(node), depth, found.len()));
+                    found.push(test);
+                }
+            }
+            let Some((_, Reverse(node), depth, test)) = waiting.pop().filter(|_| tree.tests.len() + 1 < limits.leaves)
+            else {
+                return tree;
+            };
+            let (Range { start, end }, first) = (tree.nodes[node].rows.clone(), tree.nodes.len());
+            let middle =
+                start + table.partition(&mut tree.order[start as usize..end as usize], &found[test], &mut spare) as u32;
+            (tree.nodes[node].first_child, tree.nodes[node].test) = (first as u32, tree.tests.len() as u32);
+            tree.tests.push(found[test]);
+            tree.nodes.extend([start..middle, middle..end].map(|rows| BinNode { first_child: 0, test: 0, rows }));
+            let (smaller, larger) =
+                if middle - start <= end - middle { (first, first + 1) } else { (first + 1, first) };
+            opened.extend([(smaller, Some([node, larger]), depth + 1), (larger, Some([node, smaller]), depth + 1)]);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn rows(&self, node: usize) -> &[u32] {
+        &self.order[self.nodes[node].rows.start as usize..self.nodes[node].rows.end as usize]
+    }
+
+    pub fn is_leaf(&self, node: usize) -> bool {
+        self.nodes[node].first_child == 0
+    }
+
+    /// The child that a row goes to, given its bin of each feature.
+    #[inline(always)]
+    pub fn child(&self, node: usize, bin: impl Fn(usize) -> u8) -> Option<usize> {
+        let node = &self.nodes[node];
+        (node.first_child > 0).then(|| {
+            let test = &self.tests[node.test as usize];
+            node.first_child as usize + test.branch(bin(test.feature))
+        })
+    }
+
+    /// Hands `visit` each leaf that some of `rows` reach, with those rows.
+    pub fn route(&self, table: &BinnedRows, mut rows: Vec<u32>, mut visit: impl FnMut(usize, &[u32])) {
+        let (mut pending, mut spare) = (vec![(0, 0..rows.len())], Vec::new());
+        while let Some((node, range)) = pending.pop() {
+            let BinNode { first_child, test, .. } = self.nodes[node];
+            if first_child == 0 {
+                visit(node, &rows[range]);
+                continue;
+            }
+            let middle =
+                range.start + table.partition(&mut rows[range.clone()], &self.tests[test as usize], &mut spare);
+            let sides = [(first_child as usize, range.start..middle), (first_child as usize + 1, middle..range.end)];
+            pending.extend(sides.into_iter().filter(|(_, range)| !range.is_empty()));
+        }
+    }
+
+    pub fn needs_f64(&self, features: &[Feature]) -> bool {
+        self.tests.iter().any(|test| features[test.feature].needs_f64(test.bins))
+    }
+
+    /// The tree on the table's own values. `leaf` gives a leaf with its training weight.
+    pub fn to_tree(&self, features: &[Feature], numbers: &Numbers, mut leaf: impl FnMut(usize) -> (Node, f64)) -> Tree {
+        let node = |(id, node): (usize, &BinNode)| {
+            let Some(test) = self.tests.get(node.test as usize).filter(|_| node.first_child > 0) else {
+                return leaf(id);
+            };
+            let (feature, first) = (&features[test.feature], node.first_child as usize);
+            let real = feature.real_test(test.bins, numbers);
+            let children = if real.is_swapped { [first + 1, first] } else { [first, first + 1] };
+            (Node::test(feature.index, real.test, children, IfMissing::Branch(real.missing_branch)), 0.0)
+        };
+        let (nodes, cover): (Vec<_>, _) = self.nodes.iter().enumerate().map(node).unzip();
+        Tree::new(nodes).with_cover(cover)
+    }
+}

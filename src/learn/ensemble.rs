@@ -1,0 +1,52 @@
+//! What the learners of a sum of trees are given, and what they give back.
+
+use super::{Progress, Settings};
+use crate::data::Table;
+use crate::model::{Numbers, Scoring, Tree, power_of_ten};
+
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    /// Rounded to the number type and with its classes weighed. Every row has an answer and a weight above 0.
+    pub table: &'a Table,
+    pub settings: &'a Settings,
+    pub numbers: &'a Numbers,
+    pub class_weights: &'a [f64],
+    pub progress: Progress<'a>,
+}
+
+pub(super) struct Ensemble {
+    pub scoring: Scoring,
+    pub trees: Vec<Tree>,
+    pub needs_f64: bool,
+    /// For the header of generated code.
+    pub remarks: Vec<String>,
+}
+
+/// A table's values with a mean of 0 and a standard deviation of 1, so that one set of defaults serves any unit.
+pub(super) struct Standardised {
+    pub values: Vec<f64>,
+    pub mean: f64,
+    pub deviation: f64,
+}
+
+impl Standardised {
+    pub fn of(table: &Table) -> Self {
+        let mean = table.mean_value().unwrap_or(0.0);
+        let total: f64 = (0..table.row_count()).map(|row| table.weight(row)).sum();
+        let squares =
+            table.values.iter().enumerate().map(|(row, value)| table.weight(row) / total * (value - mean).powi(2));
+        let deviation = Some(squares.sum::<f64>().sqrt()).filter(|&deviation| deviation > 0.0).unwrap_or(1.0);
+        Self { values: table.values.iter().map(|value| (value - mean) / deviation).collect(), mean, deviation }
+    }
+
+    /// A number in the table's unit, without the digits that are far below its spread.
+    pub fn tidied(&self, value: f64) -> f64 {
+        let decimals = 6 - libm::log10(self.deviation).floor() as i32;
+        let scaled = (value * power_of_ten(decimals)).round();
+        match decimals {
+            _ if decimals.abs() > Numbers::MAX_EXPONENT || scaled.abs() > 1e15 => value,
+            0.. => scaled / power_of_ten(decimals) + 0.0,
+            _ => scaled * power_of_ten(-decimals) + 0.0,
+        }
+    }
+}

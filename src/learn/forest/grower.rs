@@ -1,0 +1,118 @@
+//! One tree of a forest, whose every node sees only some of the features.
+
+use crate::learn::binned::{
+    Amounts, BinTree, BinnedRows, ClassAmounts, Feature, Found, Gini, Gradients, Histogram, Lanes, Limits, Objective,
+};
+use crate::math::Random;
+
+/// What a node's sums of values are scaled to, which leaves room for their rounding.
+const FULL_SCALE: f64 = 1e9;
+
+#[derive(Clone, Copy)]
+pub(in crate::learn) enum Target<'a> {
+    /// Each row's class, and how many classes there are.
+    Classes(&'a [u16], usize),
+    Values(&'a [f64]),
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::learn) struct RandomTrees<'a> {
+    pub features: &'a [Feature],
+    pub table: &'a BinnedRows,
+    pub target: Target<'a>,
+    pub limits: Limits,
+    pub least_weight: i32,
+    /// The features that each node draws.
+    pub drawn: usize,
+    /// Whether each drawn feature gets one random cut, in place of its best.
+    pub cuts_at_random: bool,
+}
+
+/// What one node leaves for the next.
+struct Scratch {
+    random: Random,
+    pool: Vec<usize>,
+    histogram: Histogram,
+}
+
+impl RandomTrees<'_> {
+    /// A tree of the rows whose weight is above 0.
+    pub fn grow(&self, weights: &[i32], random: Random) -> BinTree {
+        let rows = (0..weights.len() as u32).filter(|&row| weights[row as usize] > 0).collect();
+        let mut scratch = Scratch { random, pool: (0..self.features.len()).collect(), histogram: Histogram::default() };
+        match self.target {
+            Target::Classes(classes, count) => {
+                let (mut channel_of, mut present) = (vec![u16::MAX; count], Vec::new());
+                BinTree::grow(self.table, rows, self.limits, |tree, node, _| {
+                    present.drain(..).for_each(|class: u16| channel_of[usize::from(class)] = u16::MAX);
+                    for &row in tree.rows(node) {
+                        let class = classes[row as usize];
+                        if channel_of[usize::from(class)] == u16::MAX {
+                            channel_of[usize::from(class)] = present.len() as u16;
+                            present.push(class);
+                        }
+                    }
+                    present.get(1)?;
+                    let amounts = ClassAmounts { classes, weights, channel_of: &channel_of, channels: present.len() };
+                    self.best_test(&mut scratch, tree.rows(node), &amounts, &Gini { least_weight: self.least_weight })
+                })
+            }
+            Target::Values(values) => {
+                let mut amounts = vec![Lanes::default(); values.len()];
+                let objective =
+                    Gradients { least_rows: self.least_weight, damping: f32::MIN_POSITIVE, label_damping: 0.0 };
+                BinTree::grow(self.table, rows, self.limits, |tree, node, _| {
+                    let scale = centre(values, weights, tree.rows(node), &mut amounts)?;
+                    let found = self.best_test(&mut scratch, tree.rows(node), &amounts[..], &objective)?;
+                    Some(Found { gain: (f64::from(found.gain) / scale / scale) as f32, ..found })
+                })
+            }
+        }
+    }
+
+    /// The best test of some drawn features, and of twice as many again while none of them can split.
+    fn best_test<A: Amounts + ?Sized>(
+        &self,
+        scratch: &mut Scratch,
+        rows: &[u32],
+        amounts: &A,
+        objective: &impl Objective,
+    ) -> Option<Found> {
+        let Scratch { random, pool, histogram } = scratch;
+        let (mut start, size) = (0, pool.len());
+        while start < size {
+            let end = (2 * start + self.drawn).min(size);
+            (start..end).for_each(|place| pool.swap(place, place + random.below(size - place)));
+            pool[start..end].sort_unstable();
+            histogram.reset(self.features, pool[start..end].iter().copied(), amounts.blocks());
+            histogram.add_rows(self.table, rows, amounts);
+            // Small nodes have many ties, which must not all go to the first columns.
+            let mut ties = random.fork(rows.len());
+            let shaken = |found: Found| Found { gain: found.gain * (1.0 + 1e-5 * ties.below(64) as f32), ..found };
+            let found = match self.cuts_at_random {
+                true => Found::best(histogram.random_tests(self.features, objective, random).map(shaken)),
+                false => Found::best(histogram.best_tests(self.features, objective, |_| true).map(shaken)),
+            };
+            if found.is_some() || objective.size(&histogram.totals) < 2 * self.least_weight {
+                return found;
+            }
+            start = end;
+        }
+        None
+    }
+}
+
+/// Sets the rows' amounts to their distances from the node's mean, and returns the scale of those. Nothing if all are equal.
+fn centre(values: &[f64], weights: &[i32], rows: &[u32], amounts: &mut [Lanes]) -> Option<f64> {
+    let origin = values[rows[0] as usize];
+    let weighted = || rows.iter().map(|&row| (f64::from(weights[row as usize]), values[row as usize] - origin));
+    let (weight, total) =
+        weighted().fold((0.0, 0.0), |sums, (weight, value)| (sums.0 + weight, sums.1 + weight * value));
+    let spread: f64 = weighted().map(|(own, value)| own * (value - total / weight).abs()).sum();
+    let scale = Some(FULL_SCALE / spread).filter(|scale| scale.is_finite())?;
+    for (&row, (own, value)) in rows.iter().zip(weighted()) {
+        amounts[row as usize] =
+            Gradients::amount(own as i32, own as i32, (own * (value - total / weight) * scale) as i32);
+    }
+    Some(scale)
+}
