@@ -10,6 +10,32 @@ pub fn arff(text: &str) -> Table {
     Table::parse("test.arff", text.as_bytes(), &Options::new()).unwrap()
 }
 
+/// A price that may be below 0, from a number and a label that both have gaps.
+pub fn prices() -> Table {
+    let row = |row: usize| {
+        let (size, kind) = (["-1", "2.5", "?", "7", "0"][row % 5], ["a", "b", "?"][row % 3]);
+        format!("{size},{kind},{}\n", (row % 5 * 7 + row % 3 * 2) as f64 - 10.3)
+    };
+    let text = "size,kind,price\n".to_owned() + &(0..150).map(row).collect::<String>();
+    Table::parse("prices.csv", text.as_bytes(), &Options::new().regression(true)).unwrap()
+}
+
+/// A slanted border, which one tree can only follow in steps.
+pub fn slanted(rows: usize, classes: usize, seed: u64) -> Table {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let columns = [(); 4].map(|()| (0..rows).map(|_| random.f64()).collect::<Vec<_>>());
+    let class = |row: usize| {
+        let sum: f64 = columns.iter().map(|column| column[row]).sum();
+        ["low", "mid", "high"][(((sum - 1.25) / 1.5 * classes as f64) as usize).min(classes - 1)]
+    };
+    let classes: Vec<_> = (0..rows).map(class).collect();
+    let named = ["a", "b", "c", "d"].into_iter().zip(columns);
+    named
+        .fold(Table::builder("t"), |table, (name, column)| table.numeric(name, column))
+        .class("class", classes)
+        .unwrap()
+}
+
 pub struct Shape<'a> {
     pub rows: usize,
     /// The features' names. The even ones hold numbers and the odd ones labels, if there are `labels`.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use codegen_tests::tables::{Shape, arff, example};
+use codegen_tests::tables::{Shape, arff, example, prices, slanted};
 use codegen_tests::{options, tools};
 use treegen::{Model, OutputFile, Table};
 
@@ -37,6 +37,9 @@ fn cases() -> Vec<(Table, &'static str)> {
         (mixed(), "number=i32 missing=heaviest self_test=100"),
         (mixed(), "algorithm=cart number=i16 layout=table self_test=100"),
         (large_table(), LARGE),
+        (Shape::default().table(2), "max_bytes=900 self_test=100"),
+        (mixed(), "layout=packed missing=heaviest number=i16 self_test=100"),
+        (prices(), "max_bytes=700 self_test=100"),
     ]
 }
 
@@ -99,6 +102,53 @@ fn integer_code_links_no_floating_point_and_nothing_unused() {
             "{symbols}"
         );
         assert!(size(folder.path(), "arm-none-eabi-size").0 <= most, "{flags}");
+    }
+}
+
+/// The bytes that the header tells, and the real ones of the deciding function with the names of all that it links.
+fn told_and_real(table: &Table, flags: &str) -> (usize, usize, String) {
+    let (folder, model) = project(table, flags);
+    let source = std::fs::read_to_string(folder.path().join("rule.c")).unwrap();
+    let told = source.split_once("// Flash: ").unwrap().1.split_once(" bytes").unwrap().0;
+    let entry = if model.predicts_value() { "rule_predict" } else { "rule_classify" };
+    tools::run(folder.path(), &format!("{CORTEX_M0} -e {entry} rule.c -o test.elf"));
+    let told = told.replace(|c: char| !c.is_ascii_digit(), "").parse().unwrap();
+    (told, size(folder.path(), "arm-none-eabi-size").0, tools::run(folder.path(), "arm-none-eabi-nm test.elf"))
+}
+
+#[test]
+fn a_packed_model_keeps_to_its_budget_and_links_nothing() {
+    if !tools::has("arm-none-eabi-gcc") {
+        return;
+    }
+    let mixed = Shape::default();
+    for (table, budget, flags) in [
+        (mixed.table(1), 1200, ""),
+        (mixed.table(2), 500, "number=f32"),
+        (slanted(300, 2, 3), 800, "number=i16"),
+        (slanted(300, 3, 4), 340, ""),
+        (slanted(300, 3, 5), 900, "number=i32"),
+        (example("ball.arff"), 400, ""),
+        (prices(), 800, ""),
+    ] {
+        let (told, real, symbols) = told_and_real(&table, &format!("max_bytes={budget} {flags}"));
+        assert!(real <= told && told <= budget && told < real + 150, "{budget} {flags}: told {told}, really {real}");
+        assert!(!symbols.contains("__aeabi_") && !symbols.contains(" mem"), "{symbols}");
+    }
+}
+
+#[test]
+fn the_header_tells_about_the_real_size() {
+    if !tools::has("arm-none-eabi-gcc") {
+        return;
+    }
+    let table = Shape { rows: 800, ..Shape::default() }.table(1);
+    let integers = "number=i16 missing=heaviest";
+    for flags in
+        ["", "number=f32 missing=heaviest", integers, &format!("{integers} layout=table"), "algorithm=boost trees=9"]
+    {
+        let (told, real, _) = told_and_real(&table, flags);
+        assert!(told.abs_diff(real) < real * 3 / 10, "{flags}: told {told}, really {real}");
     }
 }
 

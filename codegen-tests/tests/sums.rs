@@ -1,9 +1,9 @@
 //! Sums of trees and models of values, in every language and layout.
 
 use codegen_tests::models::Recipe;
-use codegen_tests::tables::Shape;
+use codegen_tests::tables::{Shape, prices};
 use codegen_tests::{check, check_model, options, verifiers};
-use treegen::{LabelRule, Link, Model, Table};
+use treegen::{LabelRule, Link, Model};
 
 fn check_both_layouts(recipe: Recipe, seed: u64) {
     let model = recipe.model(seed);
@@ -78,11 +78,6 @@ fn learned_models() {
     for flags in ["algorithm=boost trees=3 number=i16", "algorithm=forest trees=3", "algorithm=cart missing=learned"] {
         check(&labels, flags);
     }
-    let row =
-        |row: usize| format!("{},{},{}.5\n", ["1", "2.5", "?", "7"][row % 4], ["a", "b", "?"][row % 3], row % 12 * 3);
-    let text = "size,kind,price\n".to_owned() + &(0..100).map(row).collect::<String>();
-    let values = Table::parse("t.csv", text.as_bytes(), &options("regression")).unwrap();
-    for flags in ["algorithm=cart", "algorithm=boost trees=3"] {
-        check(&values, flags);
-    }
+    check(&prices(), "algorithm=cart");
+    check(&prices(), "max_bytes=600");
 }

@@ -8,7 +8,7 @@ use crate::data::Table;
 use crate::emit::backend;
 use crate::error::{Result, counted};
 use crate::lower;
-use crate::model::Model;
+use crate::model::{Model, Packing};
 use crate::options::{Lang, Missing, Options};
 
 /// What the command, the macro and the build helper all start from.
@@ -73,6 +73,13 @@ impl Input {
     /// The model.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// The size and the expected score of a model that was just learned for a budget of bytes.
+    pub fn budget_summary(&self) -> Option<String> {
+        let model = Some(&self.model).filter(|model| model.origin.is_packed && self.table.is_some())?;
+        let size = format!("the model takes at most {}", counted(Packing::of(model).ok()?.most_flash(model), "byte"));
+        Some([size].into_iter().chain(model.origin.remarks.iter().cloned()).collect::<Vec<_>>().join(". "))
     }
 
     /// The table that it was just learned from, unless it was a saved one.

@@ -23,7 +23,8 @@ fn code(model: &Model, options: &Options) -> Vec<(&'static str, Result<String>)>
 
 impl Trainer<'_> {
     /// A report that works offline: the tree, its scores and curves, its rules and its code.
-    /// `compare_budgets` adds the accuracy of three learners at several sizes, which takes longer.
+    /// `compare_budgets` adds the accuracy of three learners at several numbers of leaves, or with `max_bytes` that at
+    /// several numbers of bytes. It takes longer.
     ///
     /// ```
     /// # use treegen::{Options, Protocol, Table, Trainer};

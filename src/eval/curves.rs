@@ -15,17 +15,16 @@ pub(crate) struct Growth {
     pub pruned_error: f64,
 }
 
-/// One learner's accuracy at each limit on its leaves.
+/// One learner's accuracy at each limit on its leaves or bytes.
 pub(crate) struct BudgetCurve {
-    pub algorithm: Algorithm,
+    pub name: String,
     pub points: Vec<(usize, f64)>,
 }
 
 impl Evaluator<'_> {
     pub fn growth(&self, learner: &Learner, progress: Progress) -> Result<Growth> {
         // Folds give different trees, so the curve is that of one split.
-        let protocol =
-            if let Protocol::CrossValidation(_) = self.protocol { &Protocol::Split(66.0) } else { self.protocol };
+        let protocol = self.one_split();
         let settings = &learner.settings;
         let [training, test] =
             protocol.tables(self.table, &protocol.rounds(self.table, settings)?.next().unwrap_or_default());
@@ -43,15 +42,36 @@ impl Evaluator<'_> {
         })
     }
 
+    fn one_split(&self) -> &Protocol<'_> {
+        if let Protocol::CrossValidation(_) = self.protocol { &Protocol::Split(66.0) } else { self.protocol }
+    }
+
+    /// From a quarter of the budget to four times as much.
+    fn byte_curve(&self, learner: &Learner, asked: usize, progress: Progress) -> Result<BudgetCurve> {
+        let (evaluator, mut points) = (Evaluator { protocol: self.one_split(), ..*self }, Vec::new());
+        for bytes in [asked / 4, asked / 2, asked, asked.saturating_mul(2), asked.saturating_mul(4)] {
+            match evaluator.pooled(&learner.with(learner.settings.within(bytes)), progress.part(5)) {
+                Ok((performance, _)) => points.push((bytes, performance.merit().score)),
+                // No model may fit a smaller budget.
+                Err(_) if bytes < asked => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(BudgetCurve { name: "--max-bytes".to_owned(), points })
+    }
+
     pub fn budget_curves(&self, learner: &Learner, progress: Progress) -> Result<Vec<BudgetCurve>> {
+        if let Some(bytes) = learner.settings.max_bytes {
+            return Ok(vec![self.byte_curve(learner, bytes, progress)?]);
+        }
         let algorithms = [Algorithm::Compact, Algorithm::C45, Algorithm::Cart];
         let point = |algorithm, leaves| {
             let rival = learner.with(learner.settings.rival(algorithm, leaves));
             Ok((leaves, self.pooled(&rival, progress.part(algorithms.len() * BUDGETS.len()))?.0.merit().score))
         };
-        let curve = |algorithm| {
+        let curve = |algorithm: Algorithm| {
             Ok(BudgetCurve {
-                algorithm,
+                name: algorithm.to_string(),
                 points: BUDGETS.iter().map(|&leaves| point(algorithm, leaves)).collect::<Result<_>>()?,
             })
         };

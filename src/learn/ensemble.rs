@@ -22,6 +22,23 @@ pub(super) struct Ensemble {
     pub remarks: Vec<String>,
 }
 
+impl Ensemble {
+    pub fn new(scoring: Scoring, trees: Vec<Tree>) -> Self {
+        Self { scoring, trees, needs_f64: false, remarks: Vec::new() }
+    }
+}
+
+impl Job<'_> {
+    /// The training and the held-out rows of as many of five folds as it takes to hold out `wanted` rows.
+    pub fn held_out_folds(&self, wanted: usize) -> Vec<[Vec<u32>; 2]> {
+        let (folds, rows) = (self.settings.folds(self.table, self.table.all_rows(), 5), self.table.row_count());
+        // The last folds come first, since rows in order are best tested on the latest.
+        let usable = (0..folds.len()).rev().filter(|&fold| (1..rows).contains(&folds.held_out(fold).len()));
+        let taken = usable.take((wanted * folds.len()).div_ceil(rows));
+        taken.map(|fold| [folds.others(fold), folds.held_out(fold).to_vec()]).collect()
+    }
+}
+
 /// A table's values with a mean of 0 and a standard deviation of 1, so that one set of defaults serves any unit.
 pub(super) struct Standardised {
     pub values: Vec<f64>,

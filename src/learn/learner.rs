@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::ensemble::{Ensemble, Job, Standardised};
 use super::grow::Grower;
-use super::{Progress, Settings, boost, class_weights, compact, cuts, forest, growth_order, precision, prune, sorted};
+use super::{
+    Progress, Settings, boost, budget, class_weights, compact, cuts, forest, growth_order, precision, prune, sorted,
+};
 use crate::data::Table;
 use crate::error::{Error, Result};
 use crate::model::{CountedTree, Counts, LabelRule, Model, ModelBuilder, Numbers, Origin, Scoring, Test};
@@ -53,6 +55,7 @@ impl Learner {
 
     pub fn fit(&self, table: &Table, progress: Progress) -> Result<Model> {
         let learn = match self.settings.algorithm {
+            _ if self.settings.max_bytes.is_some() => budget::learn,
             Algorithm::Forest => forest::learn,
             Algorithm::Boost => boost::learn,
             _ => {
@@ -89,15 +92,8 @@ impl Learner {
         }
         let plain = Scoring::plain(table.schema.labels().len().max(1), LabelRule::ClearlyLargest);
         let trees = vec![tree.into_tree().with_real_counts(&class_weights::of_table(table, &self.settings)?)];
-        self.model(
-            table,
-            Ensemble {
-                scoring: Scoring { laplace: self.settings.laplace, ..plain },
-                trees,
-                needs_f64,
-                remarks: Vec::new(),
-            },
-        )
+        let scoring = Scoring { laplace: self.settings.laplace, ..plain };
+        self.model(table, Ensemble { needs_f64, ..Ensemble::new(scoring, trees) })
     }
 
     fn model(&self, table: &Table, Ensemble { scoring, trees, needs_f64, remarks }: Ensemble) -> Result<Model> {
@@ -109,6 +105,7 @@ impl Learner {
             mean: table.mean_value(),
             needs_f64: needs_f64 && self.numbers.kind == Number::F64,
             remarks,
+            is_packed: self.settings.max_bytes.is_some(),
             ..Origin::default()
         };
         let (schema, notation, numbers) = (table.schema.clone(), table.notation.clone(), self.numbers.clone());

@@ -2,6 +2,7 @@
 
 mod binned;
 mod boost;
+mod budget;
 mod class_weights;
 mod compact;
 mod cuts;

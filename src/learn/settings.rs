@@ -5,7 +5,7 @@ use super::binned::Limits;
 use crate::data::{Folds, Mixing, Table};
 use crate::error::{Error, Result};
 use crate::math::Random;
-use crate::options::{Algorithm, Criterion, LearnOptions, Missing, Number, Options, Prune, Search};
+use crate::options::{Algorithm, Criterion, Layout, LearnOptions, Missing, Number, Options, Prune, Search};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum NominalTest {
@@ -23,6 +23,7 @@ pub(crate) struct Settings {
     pub(super) predicts_value: bool,
     /// Whether the user asked for it. The learners on bins do it wherever rows have gaps.
     pub(super) learns_missing: bool,
+    pub max_bytes: Option<usize>,
     pub(super) trees: Option<usize>,
     pub(super) learning_rate: Option<f64>,
     pub(super) asked_min_leaf: Option<f64>,
@@ -52,7 +53,12 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn new(all: &Options, predicts_value: bool) -> Result<Self> {
-        let (options, usual) = (&all.learn, if predicts_value { Algorithm::Cart } else { Algorithm::C45 });
+        let options = &all.learn;
+        let usual = match options.max_bytes {
+            Some(_) => Algorithm::Boost,
+            None if predicts_value => Algorithm::Cart,
+            None => Algorithm::C45,
+        };
         let (algorithm, search) = (options.algorithm.unwrap_or(usual), options.search.unwrap_or_default());
         let is_c45 = algorithm == Algorithm::C45;
         let short_prune =
@@ -75,6 +81,7 @@ impl Settings {
             in_order: options.in_order,
             predicts_value,
             learns_missing: all.emit.missing == Some(Missing::Learned),
+            max_bytes: options.max_bytes.map(|bytes| bytes as usize),
             trees: options.trees.map(|trees| trees as usize),
             learning_rate: options.learning_rate,
             asked_min_leaf: options.min_leaf.map(f64::from),
@@ -118,6 +125,7 @@ impl Settings {
         self.algorithm == Algorithm::C45
     }
 
+    /// Whether the model may have several trees.
     pub fn is_sum(&self) -> bool {
         matches!(self.algorithm, Algorithm::Forest | Algorithm::Boost)
     }
@@ -129,7 +137,7 @@ impl Settings {
     /// The learner of one tree that shows whether a number type is fine enough for the table.
     pub(super) fn one_tree(&self) -> Self {
         let own = Self { cut: Vec::new(), ..self.clone() };
-        let pruned = Self { prune: Prune::CostComplexity, nominal_test: NominalTest::TwoSets, ..own.scout() };
+        let pruned = Self { prune: Prune::CostComplexity, ..own.scout() };
         if self.is_sum() { pruned } else { own }
     }
 
@@ -151,6 +159,16 @@ impl Settings {
             learns_missing: self.learns_missing && algorithm != Algorithm::C45,
             ..rival.expect("each learner's defaults make sense")
         }
+    }
+
+    /// The same learner with another budget of bytes.
+    pub fn within(&self, bytes: usize) -> Self {
+        Self { max_bytes: Some(bytes), ..self.clone() }
+    }
+
+    /// A learner that competes for a budget of bytes.
+    pub(super) fn entrant(&self, algorithm: Algorithm, leaves: usize, trees: Option<usize>) -> Self {
+        Self { algorithm, max_leaves: Some(leaves), trees, effort: Some(self.effort.unwrap_or(1)), ..self.scout() }
     }
 
     /// An unpruned CART tree of `leaves`, otherwise alike.
@@ -179,6 +197,7 @@ impl Settings {
         let (criterion, impurity) = (Criterion::Gini, Impurity::Gini);
         Self {
             algorithm: Algorithm::Cart,
+            nominal_test: NominalTest::TwoSets,
             criterion,
             impurity,
             max_leaves: None,
@@ -221,7 +240,18 @@ impl Settings {
         let (options, is_cart) = (&all.learn, self.algorithm == Algorithm::Cart);
         let shapes_one_tree =
             options.criterion.is_some() || options.search.is_some() || options.binary || options.laplace;
+        let sets_size = options.algorithm.is_some() || options.trees.is_some() || options.max_leaves.is_some();
+        let sets_method = shapes_one_tree || options.learning_rate.is_some() || options.min_gain.is_some();
         vec![
+            (
+                self.max_bytes.is_some()
+                    && (sets_size || sets_method || self.prune != Prune::None || self.cuts_by_hand()),
+                "`--max-bytes` chooses the learner and the size itself; of their options it takes only `--max-depth` and `--min-leaf`",
+            ),
+            (
+                self.max_bytes.is_some() && all.emit.layout.is_some_and(|layout| layout != Layout::Packed),
+                "only the packed layout keeps to `--max-bytes`; drop `--layout`",
+            ),
             (options.trees.is_some() && !self.is_sum(), "`--trees` needs `--algorithm forest` or `--algorithm boost`"),
             (
                 options.learning_rate.is_some() && self.algorithm != Algorithm::Boost,

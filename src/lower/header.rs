@@ -24,6 +24,15 @@ pub(super) fn paragraphs(model: &Model, flags: &[String]) -> Vec<String> {
     paragraphs.into_iter().chain(origin.remarks.iter().cloned()).collect()
 }
 
+pub(super) fn most_flash(bytes: usize) -> String {
+    format!("Flash: at most {} for the deciding function, on a Cortex-M0 with -Os", counted(bytes, "byte"))
+}
+
+pub(super) fn estimated_flash(bytes: usize) -> String {
+    let unit = 10usize.pow(bytes.max(1).ilog10().saturating_sub(1));
+    format!("Flash: about {} for the deciding function, on a Cortex-M0 with -Os", counted(bytes / unit * unit, "byte"))
+}
+
 /// Where a language cannot give the model's very answer.
 pub(crate) fn caveats(model: &Model, target: &Target) -> Vec<String> {
     let caveats = [

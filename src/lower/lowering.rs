@@ -1,9 +1,11 @@
 //! What every routine is written against: the model, its tables, and the language's abilities.
 
+use super::array::Array;
 use super::ir::{Body, Constant, Expr, Function, Routine, Scalar, Statement, Table, Type, Var};
 use super::tables::Tables;
 use super::target::Target;
-use crate::model::{Model, ZERO_WIDTH};
+use crate::error::Result;
+use crate::model::{Model, Packing, ZERO_WIDTH};
 use crate::options::{EmitOptions, Layout};
 
 pub(super) struct Lowering<'a> {
@@ -17,6 +19,8 @@ pub(super) struct Lowering<'a> {
     /// Whether the trees are written as nested tests, rather than walked through their tables.
     pub nests: bool,
     pub tables: Tables,
+    /// What the deciding function reads in the packed layout. The other functions use the tables.
+    pub packing: Option<Packing>,
     /// What `explain` says at each node.
     pub explanations: Vec<String>,
     pub constants: Vec<(Constant, usize)>,
@@ -26,8 +30,15 @@ pub(super) struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(model: &'a Model, options: &'a EmitOptions, target: &'a Target) -> Self {
-        let tables = Tables::new(model);
+    pub fn new(model: &'a Model, options: &'a EmitOptions, target: &'a Target) -> Result<Self> {
+        let mut tables = Tables::new(model);
+        let is_packed = options.layout.map_or(model.origin.is_packed, |layout| layout == Layout::Packed);
+        let packing =
+            (is_packed && target.has_keys && tables.split_count > 0).then(|| Packing::of(model)).transpose()?;
+        tables.arrays.extend(packing.iter().map(|packing| {
+            let (doc, bytes) = ("The model, as one string of bits.", packing.bytes.iter().map(|&byte| byte.into()));
+            Array::narrowest(Table::Packed, Scalar::U32, doc, bytes.collect())
+        }));
         let nodes = model.stored_node_count();
         let nests_by_default = model.only_tree().is_some() || nodes <= target.most_nested_nodes;
         let wants_nesting = options.layout.map_or(nests_by_default, |layout| layout == Layout::If);
@@ -40,7 +51,8 @@ impl<'a> Lowering<'a> {
             (Constant::Splits, tables.split_count),
             (Constant::Tested, tables.slots.len()),
         ];
-        Self {
+        Ok(Self {
+            packing,
             model,
             options,
             target,
@@ -53,7 +65,7 @@ impl<'a> Lowering<'a> {
             constants,
             pieces: Vec::new(),
             piece_count: 0,
-        }
+        })
     }
 
     pub fn read(&self, table: Table, index: impl Into<Expr>) -> Expr {

@@ -2,6 +2,7 @@
 
 mod array;
 mod cases;
+mod flash;
 mod header;
 mod ir;
 mod lowering;
@@ -15,7 +16,7 @@ pub(crate) use array::Array;
 pub(crate) use cases::{Case, Cases, Condition, Values};
 pub(crate) use header::caveats;
 pub(crate) use ir::{Arm, Binding, Constant, Expr, Function, Operator, Routine, Scalar, Statement, Table, Type, Var};
-pub(crate) use program::{Field, Program};
+pub(crate) use program::{Field, PackedFields, Program};
 pub(crate) use target::{FunctionSize, Target};
 
 use std::borrow::Cow;
@@ -71,7 +72,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
     let explanations = if options.explain { explanations(model, options, target)? } else { Vec::new() };
     let model = &*prepared(model, options, target);
     let cases = target.is_one_expression.then(|| cases::of_model(model, &explanations)).transpose()?;
-    let mut lowering = Lowering::new(model, options, target);
+    let mut lowering = Lowering::new(model, options, target)?;
     lowering.explanations = explanations;
     let (mut functions, mut wanted) =
         (Vec::<Function>::new(), if target.is_one_expression { Vec::new() } else { routines::public(&lowering) });
@@ -84,9 +85,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
         let written = routines::write(&mut lowering, routine)?;
         for function in [written].into_iter().chain(lowering.pieces.drain(..)) {
             function.visit_expressions(|expression| match *expression {
-                Expr::Call(callee, ..)
-                    if callee.piece().is_none() && callee != Routine::Cell && known.insert(callee) =>
-                {
+                Expr::Call(callee, ..) if callee.piece().is_none() && !callee.is_native() && known.insert(callee) => {
                     wanted.push(callee)
                 }
                 Expr::TableItem(table, ..) => drop(tables.insert(table)),
@@ -120,8 +119,12 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
         |constant: &Constant| constants.contains(constant) || (!options.minimal && *constant == Constant::FeatureCount);
     let sums_decide = model.only_tree().is_none() || model.predicts_value();
     let caveats = header::caveats(model, target);
+    let size = target.tells_flash.then(|| match &lowering.packing {
+        Some(packing) => header::most_flash(packing.most_flash(model)),
+        None => header::estimated_flash(flash::estimate(&functions, &lowering.tables.arrays)),
+    });
     Ok(Program {
-        header: header::paragraphs(model, flags).into_iter().chain(caveats).collect(),
+        header: header::paragraphs(model, flags).into_iter().chain(size).chain(caveats).collect(),
         class: model.schema.class.clone(),
         fields: model.schema.features.iter().enumerate().map(field).collect(),
         number,
@@ -131,6 +134,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
             || (sums_decide && lowering.score == Scalar::F64),
         nests_a_sum: lowering.nests && model.only_tree().is_none(),
         cases,
+        packed: lowering.packing.as_ref().map(|packing| PackedFields::new(model, packing)),
         functions,
         constants: lowering.constants.into_iter().filter(|(constant, _)| is_wanted(constant)).collect(),
         arrays: lowering.tables.arrays.into_iter().filter(|array| tables.contains(&array.table)).collect(),

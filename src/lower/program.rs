@@ -4,6 +4,7 @@ use super::array::Array;
 use super::cases::Cases;
 use super::ir::{Constant, Expr, Function, Routine, Scalar};
 use crate::data::{Attribute, DateFormat};
+use crate::model::{Model, Packing, Verdict};
 
 pub(crate) struct Program {
     /// The paragraphs of the comment at the top. Like all text here, they may hold users' text as it stands.
@@ -23,6 +24,7 @@ pub(crate) struct Program {
     pub nests_a_sum: bool,
     /// For a language of one expression, these stand in place of all that follows.
     pub cases: Option<Cases>,
+    pub packed: Option<PackedFields>,
     /// The deciding function first, then the other public ones, then those that they call.
     pub functions: Vec<Function>,
     pub arrays: Vec<Array>,
@@ -35,6 +37,31 @@ pub(crate) struct Field {
     pub unit: Option<(i32, f64)>,
     /// Whether its labels are codes, the last of which stands for all others.
     pub has_other_label: bool,
+}
+
+/// What a back end needs to read a packed model's fields.
+pub(crate) struct PackedFields {
+    /// The tested features, those with labels first.
+    pub slots: Vec<usize>,
+    pub label_counts: Vec<usize>,
+    /// The bytes that hold any offset of a field, and any count of labels.
+    pub offset_bytes: usize,
+    pub count_bytes: usize,
+    /// For a model of a value, the power of two that its sum counts.
+    pub value_exponent: Option<i32>,
+}
+
+impl PackedFields {
+    pub(super) fn new(model: &Model, packing: &Packing) -> Self {
+        let nominals = packing.slots[..packing.nominal_slots].iter();
+        Self {
+            slots: packing.slots.clone(),
+            label_counts: nominals.map(|&feature| model.schema.features[feature].label_count()).collect(),
+            offset_bytes: packing.offset_bytes(model),
+            count_bytes: packing.count_bytes(model),
+            value_exponent: if let Verdict::Value { exponent, .. } = packing.verdict { Some(exponent) } else { None },
+        }
+    }
 }
 
 impl Program {

@@ -12,6 +12,10 @@ pub(crate) struct Target {
     /// Whether `exp` is at hand without linking anything.
     pub has_exp: bool,
     pub has_prefetch: bool,
+    /// Whether the back end can turn fields into keys, for the packed layout.
+    pub has_keys: bool,
+    /// Whether the header tells the size on a microcontroller.
+    pub tells_flash: bool,
     /// Whether walking rows together pays. Otherwise a batch is a plain loop.
     pub walks_rows_together: bool,
     /// Whether to write the call that Weka's generated classes have.
@@ -52,6 +56,8 @@ impl Target {
         missing_compares_false: true,
         has_exp: true,
         has_prefetch: false,
+        has_keys: false,
+        tells_flash: false,
         walks_rows_together: true,
         has_weka_call: false,
         // Compile time grows faster than a function's size.

@@ -172,7 +172,7 @@ impl ModelBuilder {
     }
 }
 
-fn in_preorder(Tree { nodes, adds_to, mut counts, cover }: Tree) -> Tree {
+pub(super) fn in_preorder(Tree { nodes, adds_to, mut counts, cover }: Tree) -> Tree {
     let (nodes, former) = into_preorder(nodes, |node| match node {
         Node::Split(split) => &mut split.children,
         Node::Leaf(_) => &mut [],

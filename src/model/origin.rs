@@ -24,6 +24,9 @@ pub(crate) struct Origin {
     pub mean: Option<f64>,
     /// The reading and learning options.
     pub flags: Vec<String>,
+    /// Whether it was learned for a budget of bytes, which only the packed layout keeps to.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_packed: bool,
     /// Whether a test on some row would go the other way with 32-bit floats.
     pub needs_f64: bool,
     /// How many rows get another label from the heaviest branch than from blending.

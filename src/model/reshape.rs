@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Model, Node, Numbers, Split, Test};
+use super::{Model, Node, Numbers, Split, Test, Tree};
 use crate::data::Schema;
 use crate::options::Number;
 
@@ -15,6 +15,24 @@ impl Model {
             }
         }
         Self { trees: trees.into(), ..self.clone() }
+    }
+
+    /// The model without the splits whose leaves are all equal. A tree with class counts is left as it is.
+    pub(crate) fn without_idle_splits(self) -> Self {
+        let merged = |tree: &Tree| {
+            let mut tree = tree.clone();
+            for id in (0..tree.len()).rev().filter(|_| tree.counts.is_empty()) {
+                let &[first, second] = tree.nodes[id].children() else { continue };
+                if tree.nodes[first].split().is_none() && tree.nodes[first] == tree.nodes[second] {
+                    tree.nodes[id] = tree.nodes[first].clone();
+                    if !tree.cover.is_empty() {
+                        tree.cover[id] = tree.cover[first] + tree.cover[second];
+                    }
+                }
+            }
+            super::builder::in_preorder(tree)
+        };
+        Self { trees: self.trees.iter().map(merged).collect(), ..self }
     }
 
     /// The model with only the features that it tests. One that tests none keeps its first.

@@ -87,6 +87,10 @@ impl Tree {
         &self.nodes
     }
 
+    pub(crate) fn nodes_mut(&mut self) -> &mut [Node] {
+        &mut self.nodes
+    }
+
     /// The score that its scalar leaves are added to.
     pub fn adds_to(&self) -> usize {
         self.adds_to

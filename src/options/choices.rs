@@ -173,8 +173,10 @@ choices! {
         /// Nested tests that read like the tree.
         #[default]
         If = "if",
-        /// A packed table and a small loop.
+        /// A table and a small loop.
         Table = "table",
+        /// The fewest bytes: one string of bits, and no floating point. Other languages than C and Rust get a table.
+        Packed = "packed",
     }
 }
 

@@ -101,6 +101,8 @@ macro_rules! with_option_list {
                 max_depth <N>: one(u32);
                 /// The most leaves per tree.
                 max_leaves <N>: one(u32);
+                /// Learn the most accurate model whose deciding function fits this much of a Cortex-M0's flash.
+                max_bytes <N>: one(u32);
                 /// The least gain that a split must have.
                 min_gain <GAIN>: one(f64);
                 /// How hard `compact` searches, from 1 to 100; time grows in step with it (default: 4, or less for a tree of over 128 leaves).
@@ -125,7 +127,7 @@ macro_rules! with_option_list {
                 dialect <DIALECT> [OneLanguage]: one($crate::Dialect);
                 /// What a test does with a missing value (default: `blend`, or `learned` for `forest` and `boost`).
                 missing <RULE> [EveryCommand, EveryLearner]: one($crate::Missing);
-                /// Write the tree as nested tests, or as a packed table and a loop (default: `if`, but `table` for a large sum of trees).
+                /// Write the tree as nested tests, as a table and a loop, or as packed bits (default: `if`, but `table` for a large sum of trees).
                 layout <LAYOUT> [NeedsFunctions]: one($crate::Layout);
                 /// Write only the types and the deciding function, with only the features that are tested.
                 minimal: switch;

@@ -110,7 +110,7 @@ impl Report<'_> {
                 .collect(),
             shown_classes,
             growth: growth.map(|growth| (growth.protocol.clone(), growth_chart(&growth))),
-            budgets: budgets.map(budget_chart),
+            budgets: budgets.map(|curves| budget_chart(curves, model.origin.is_packed)),
             importance: importance(model),
             rules: model.only_tree().map(|_| rules::text(&outlines[0])),
             code,
@@ -245,10 +245,10 @@ fn growth_chart(growth: &Growth) -> Chart {
         )
 }
 
-fn budget_chart(curves: Vec<BudgetCurve>) -> (Vec<BudgetCurve>, Chart) {
+fn budget_chart(curves: Vec<BudgetCurve>, is_of_bytes: bool) -> (Vec<BudgetCurve>, Chart) {
     let points = || curves.iter().flat_map(|curve| curve.points.iter().copied());
     let across = Axis::doubling(
-        "Most leaves",
+        if is_of_bytes { "Most bytes" } else { "Most leaves" },
         points().map(|point| point.0).min().unwrap_or(1),
         points().map(|point| point.0).max().unwrap_or(1),
     );

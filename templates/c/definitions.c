@@ -52,6 +52,9 @@ __attribute__((cold))
 {%- if loop.last %}
 {% endif %}
 {%- endfor %}
+{%- if let Some(packed) = program.packed %}
+{% include "c/packed.c" %}
+{% endif %}
 {%- if program.has(Routine::BatchStep) %}
 static inline void {{ p }}_prefetch(const {{ p }}_features *x) {
     (void)x;

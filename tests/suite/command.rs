@@ -68,7 +68,7 @@ fn wrong_calls_exit_with_2_and_bad_data_with_1() {
     run("examples/iris.arff -M many").fails(2, &["whole number"]);
     run("examples/iris.arff --ignore sepalwdth").fails(2, &["did you mean `sepalwidth`"]);
     run("examples/iris.arff --package a.b").fails(2, &["Java"]);
-    run("examples/iris.arff --target 1").fails(1, &["iris.arff:3", "numeric", "--target"]);
+    run("examples/iris.arff --ignore class").fails(1, &["iris.arff:6", "numeric", "--target", "--regression"]);
     run("no-such-file.csv").fails(1, &["no-such-file.csv"]);
 }
 

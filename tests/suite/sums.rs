@@ -1,6 +1,6 @@
 //! Forests and boosted trees.
 
-use codegen_tests::tables::Shape;
+use codegen_tests::tables::{Shape, slanted};
 use treegen::{Model, Table, TreeFormat};
 
 use crate::support::{command, finish, folder, options, read, run, run_in, to_arff};
@@ -9,22 +9,6 @@ const LEARNERS: [&str; 2] = ["algorithm=forest trees=30", "algorithm=boost"];
 
 fn fit(table: &Table, flags: &str) -> Model {
     Model::fit(table, &options(flags)).unwrap()
-}
-
-/// A slanted border, which one tree can only follow in steps.
-fn slanted(rows: usize, classes: usize, seed: u64) -> Table {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let columns = [(); 4].map(|()| (0..rows).map(|_| random.f64()).collect::<Vec<_>>());
-    let class = |row: usize| {
-        let sum: f64 = columns.iter().map(|column| column[row]).sum();
-        ["low", "mid", "high"][(((sum - 1.25) / 1.5 * classes as f64) as usize).min(classes - 1)]
-    };
-    let classes: Vec<_> = (0..rows).map(class).collect();
-    let named = ["a", "b", "c", "d"].into_iter().zip(columns);
-    named
-        .fold(Table::builder("t"), |table, (name, column)| table.numeric(name, column))
-        .class("class", classes)
-        .unwrap()
 }
 
 #[test]

@@ -46,6 +46,13 @@ fn a_model_that_never_gives_a_label_says_so_wherever_it_is_made() {
 }
 
 #[test]
+fn a_model_for_a_budget_finds_a_rare_class_when_it_is_weighed() {
+    let table = read("t.csv", rare(1000), "").unwrap();
+    let model = Model::fit(&table, &options("max_bytes=400 balance")).unwrap();
+    assert!(model.score(&table).unwrap().mean_recall > 0.72);
+}
+
+#[test]
 fn every_learner_finds_a_rare_class_when_it_is_weighed() {
     let table = read("t.csv", rare(2000), "").unwrap();
     for algorithm in ["c45", "id3", "cart", "compact", "forest trees=20", "boost trees=20"] {

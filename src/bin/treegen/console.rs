@@ -84,6 +84,7 @@ impl<'a> Console<'a> {
     fn announce(&self, opened: Result<Input>) -> Result<Input> {
         let input = opened.map_err(RowsFlags::redirect)?;
         self.notes(input.notes());
+        self.notes(input.budget_summary());
         if self.is_watched {
             tell(&input.model().summary());
         }

@@ -16,7 +16,7 @@ pub struct Arguments {
     data: PathBuf,
     #[command(flatten)]
     protocol: ProtocolFlags,
-    /// Also plot test accuracy against leaves for compact, c45 and cart, to pick a budget
+    /// Also plot test accuracy against leaves for compact, c45 and cart, or with --max-bytes against bytes
     #[arg(long)]
     budgets: bool,
     #[command(flatten)]

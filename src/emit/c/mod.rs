@@ -16,7 +16,7 @@ use super::printer::print;
 use super::syntax::Syntax;
 use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::error::{Error, Result, quoted};
-use crate::lower::{Array, Expr, Function, Program, Routine, Scalar, Table, Target};
+use crate::lower::{Array, Expr, Function, PackedFields, Program, Routine, Scalar, Table, Target};
 use syntax::scalar_name;
 
 pub(super) const BACKEND: Backend = Backend {
@@ -28,6 +28,8 @@ pub(super) const BACKEND: Backend = Backend {
         missing_compares_false: false,
         has_exp: false,
         has_prefetch: true,
+        has_keys: true,
+        tells_flash: true,
         ..Target::COMPILED
     },
     own_options: &[],
@@ -111,6 +113,7 @@ fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
             function.routine,
             Routine::Classify | Routine::Predict | Routine::Explain | Routine::Subtree(_) | Routine::Trees(_)
         ) && !needs_tables()
+            && (program.packed.is_none() || function.routine == Routine::Explain)
     };
     let functions =
         |wanted: bool| print(&c, program.functions.iter().filter(|function| is_nested(function) == wanted), 0);
@@ -198,6 +201,16 @@ impl<'a> C<'a> {
 
     fn feature_names(&self) -> String {
         literals::strings(self.program.feature_names(), "", literals::c_string).replace('\n', " \\\n")
+    }
+
+    fn packed_offsets(&self, packed: &PackedFields) -> String {
+        let offset = |&feature: &usize| format!("offsetof({}_features, {})", self.p, self.names.fields[feature].name);
+        text::list(packed.slots.iter().map(offset), "")
+    }
+
+    fn packed_sizes(&self, packed: &PackedFields) -> String {
+        let nominals = packed.slots[..packed.label_counts.len()].iter();
+        text::list(nominals.map(|&feature| format!("sizeof({})", self.names.labels(Some(feature)).name)), "")
     }
 
     fn doc(&self, function: &Function) -> String {

@@ -6,7 +6,7 @@ use crate::emit::names::{Case, Names};
 use crate::lower::{Constant, Program, Routine, Table};
 
 /// What follows the prefix in the names that the templates declare.
-const DECLARED: &str = "features features_from_row label label_name label_parse is_missing is_nan same_text prefetch";
+const DECLARED: &str = "features features_from_row label label_name label_parse is_missing is_nan same_text prefetch packed_offset packed_size packed_labels";
 const DECLARED_MACROS: &str = "features_missing feature_names treegen_h";
 
 /// Keywords of C and C++, and lower-case macros of compilers and of the standard, POSIX, Qt and Windows headers.

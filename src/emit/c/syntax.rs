@@ -73,6 +73,8 @@ impl Syntax for C<'_> {
         let literal = self.literal(value, scalar);
         let is_exact = value.is_nan() || ((value * 16.0).fract() == 0.0 && value.abs() < 1e5);
         match literal.starts_with('(') {
+            // Without the suffix, a large one would have 64 bits.
+            false if scalar == Scalar::U32 && value > 32767.0 => (literal + "u").into(),
             false if scalar.is_float() && !is_exact => {
                 Text::new(Binds::Prefix, ["(", scalar_name(scalar), ")", &literal].concat())
             }

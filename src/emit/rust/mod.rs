@@ -4,6 +4,7 @@
 //! place for a leaf's `//` remark and `syn` is slow on thousands of nodes.
 
 mod declarations;
+mod packed;
 mod serde;
 mod syntax;
 
@@ -25,7 +26,7 @@ use crate::lower::{Array, Program, Routine, Target};
 pub(super) const BACKEND: Backend = Backend {
     title: "Rust",
     extensions: &["rs"],
-    target: Target { has_exp: false, ..Target::COMPILED },
+    target: Target { has_exp: false, has_keys: true, ..Target::COMPILED },
     own_options: &["serde"],
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
@@ -120,6 +121,7 @@ fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
         .chain(rust.declarations())
         .chain(from_row)
         .chain(private)
+        .chain(program.packed.iter().map(|packed| rust.packed_helpers(packed)))
         .chain([rust.private_constants(), arrays]);
     let items: Vec<_> = items.filter(|item| !item.is_empty()).collect();
     Ok(SourceFile::only([&text::header(program, "//"), OPENING, &items.join("\n"), "}\n"].concat()))

@@ -6,7 +6,7 @@ use crate::learn::Levels;
 use crate::learn::sample::{Entry, MISSING};
 use crate::model::{Numbers, Test};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::learn) struct BinSet([u64; 4]);
 
 impl BinSet {
@@ -23,6 +23,13 @@ impl BinSet {
         self.0[(bin >> 6) as usize] >> (bin & 63) & 1 == 1
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().enumerate().flat_map(|(word, bits)| {
+            let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| 64 * word + rest.trailing_zeros() as usize)
+        })
+    }
+
     pub fn with(mut self, bin: usize, is_member: bool) -> Self {
         self.0[bin >> 6] |= u64::from(is_member) << (bin & 63);
         self
@@ -35,7 +42,7 @@ impl FromIterator<usize> for BinSet {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::learn) struct BinTest {
     pub feature: usize,
     /// The bins that take the first branch.
@@ -115,6 +122,10 @@ impl Feature {
 
     pub fn is_nominal(&self) -> bool {
         self.label_count > 0
+    }
+
+    pub fn gaps(&self) -> &[[f64; 2]] {
+        &self.gaps
     }
 
     /// The bin of missing values, which is also how many others there are.

@@ -66,7 +66,7 @@ impl Amounts for [Lanes] {
 }
 
 #[inline(always)]
-pub(super) fn sum(a: Lanes, b: Lanes) -> Lanes {
+pub(in crate::learn) fn sum(a: Lanes, b: Lanes) -> Lanes {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]]
 }
 

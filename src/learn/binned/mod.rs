@@ -8,7 +8,7 @@ mod scan;
 mod tree;
 
 pub(super) use bins::{BinSet, BinTest, Cuts, Feature};
-pub(super) use histogram::{Amounts, ClassAmounts, Histogram, LANES, Lanes};
+pub(super) use histogram::{Amounts, ClassAmounts, Histogram, LANES, Lanes, sum};
 pub(super) use objective::{Gini, Gradients, Objective};
 pub(super) use rows::{Binned, BinnedRows, ClassRows};
 pub(super) use scan::Found;

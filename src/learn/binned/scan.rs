@@ -60,10 +60,21 @@ impl Histogram {
                 true => BinSet::from_iter(occupied().nth(random.below(occupied().count()))),
                 false => BinSet::below(drawn + 1),
             };
-            first.fill(EMPTY);
-            (low..=high).filter(|&bin| bins.contains(bin as u8)).for_each(|bin| scan.add(&mut first, bin));
-            let gain = objective.score(&first, totals) - undivided;
-            gain.is_finite().then_some(Found { gain, test: BinTest { feature, bins } })
+            scan.judge(BinTest { feature, bins }, &mut first, undivided)
+        })
+    }
+
+    /// Each feature's `given` tests, with their gains.
+    pub fn given_tests<'a, O: Objective, Tests: Iterator<Item = BinTest> + 'a>(
+        &'a self,
+        features: &'a [Feature],
+        objective: &'a O,
+        given: impl Fn(usize) -> Tests + 'a,
+    ) -> impl Iterator<Item = Found> + 'a {
+        let (totals, undivided, mut first) = (&self.totals[..], objective.undivided(&self.totals), self.totals.clone());
+        let tests = self.features().flat_map(move |(feature, cells)| given(feature).map(move |test| (test, cells)));
+        tests.filter_map(move |(test, cells)| {
+            Scan { feature: &features[test.feature], cells, totals, objective }.judge(test, &mut first, undivided)
         })
     }
 }
@@ -89,6 +100,16 @@ impl<O: Objective> Scan<'_, O> {
     #[inline(always)]
     fn add(&self, first: &mut [Lanes], bin: usize) {
         first.iter_mut().zip(self.sums(bin)).for_each(|(first, &more)| *first = sum(*first, more));
+    }
+
+    fn judge(&self, test: BinTest, first: &mut [Lanes], undivided: f32) -> Option<Found> {
+        first.fill(EMPTY);
+        match first {
+            [first] => *first = test.bins.iter().fold(EMPTY, |all, bin| sum(all, self.cells[bin])),
+            _ => test.bins.iter().for_each(|bin| self.add(first, bin)),
+        }
+        let gain = self.objective.score(first, self.totals) - undivided;
+        gain.is_finite().then_some(Found { gain, test })
     }
 
     fn is_heavier(&self, side: i32) -> bool {

@@ -79,6 +79,15 @@ impl BinTree {
         &self.order[self.nodes[node].rows.start as usize..self.nodes[node].rows.end as usize]
     }
 
+    /// Frees the rows, after which no node's may be asked for.
+    pub fn forget_rows(&mut self) {
+        self.order = Vec::new();
+    }
+
+    pub fn tests(&self) -> &[BinTest] {
+        &self.tests
+    }
+
     pub fn is_leaf(&self, node: usize) -> bool {
         self.nodes[node].first_child == 0
     }

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::loss::Loss;
-use crate::learn::binned::{BinTree, Binned, Found, Gradients, Histogram, Lanes, Limits, Objective};
+use super::prices::Prices;
+use crate::learn::binned::{BinTree, Binned, Found, Gradients, Histogram, Lanes, Limits, Objective, sum};
 use crate::math::Random;
 
 /// What the sums over all rows are scaled to, which leaves room for rounding.
@@ -37,17 +38,20 @@ pub(in crate::learn) struct Recipe {
 pub(in crate::learn) struct Step {
     pub tree: BinTree,
     pub values: Vec<f32>,
+    /// What its splits improve the objective by.
+    pub gain: f32,
 }
 
+#[derive(Clone)]
 pub(in crate::learn) struct Booster<'a> {
-    binned: &'a Binned,
-    loss: &'a Loss<'a>,
-    recipe: Recipe,
+    pub binned: &'a Binned,
+    pub loss: &'a Loss<'a>,
+    pub recipe: Recipe,
     random: Random,
-    training: Vec<u32>,
+    pub training: Vec<u32>,
     pub held_out: Vec<u32>,
     pub base: Vec<f32>,
-    scores: Vec<Vec<f32>>,
+    pub scores: Vec<Vec<f32>>,
     pub answers: Vec<Vec<f32>>,
 }
 
@@ -79,11 +83,13 @@ impl<'a> Booster<'a> {
     }
 
     /// Grows the trees of one round and adds them to the scores.
-    pub fn round(&mut self, number: usize) -> Vec<Step> {
+    ///
+    /// With `prices`, each split must pay. Nothing is then left to chance: too few trees would average it out.
+    pub fn round(&mut self, number: usize, prices: Option<&Prices>) -> Vec<Step> {
         let (mut scores, random) = (std::mem::take(&mut self.scores), self.random.fork(number));
         let step = |(score, scores): (usize, &mut Vec<f32>)| {
             let mut scratch = SCRATCH.take();
-            let (step, mut others) = self.step(score, random.fork(score), &mut scratch);
+            let (step, mut others) = self.step(score, random.fork(score), prices, &mut scratch);
             SCRATCH.set(scratch);
             let mut add =
                 |leaf: usize, rows: &[u32]| rows.iter().for_each(|&row| scores[row as usize] += step.values[leaf]);
@@ -101,17 +107,25 @@ impl<'a> Booster<'a> {
     }
 
     /// Also returns the training rows that the tree was not grown on.
-    fn step(&self, score: usize, mut random: Random, scratch: &mut Scratch) -> (Step, Vec<u32>) {
+    fn step(
+        &self,
+        score: usize,
+        mut random: Random,
+        prices: Option<&Prices>,
+        scratch: &mut Scratch,
+    ) -> (Step, Vec<u32>) {
         let (Scratch { derivatives, amounts, histograms: spare }, recipe) = (scratch, self.recipe);
         self.loss.derivatives(score, &self.answers[score], derivatives);
-        thin(derivatives, random.below(1 << 30) as u32);
+        if prices.is_none() {
+            thin(derivatives, random.below(1 << 30) as u32);
+        }
         let [slope_scale, curvature_scale] =
             derivatives.each_ref().map(|amounts| FULL_SCALE / size_of_all(amounts).max(1e-6));
         let (mut rows, mut others) = (self.training.clone(), self.training.clone());
         let ([slopes, curvatures], mut drawn) = (&*derivatives, 0);
         for (at, &row) in self.training.iter().enumerate() {
             (rows[drawn], others[at - drawn]) = (row, row);
-            drawn += usize::from(curvatures[row as usize] > 0.0);
+            drawn += usize::from(curvatures[row as usize] > 0.0 || prices.is_some());
         }
         rows.truncate(drawn);
         others.truncate(self.training.len() - drawn);
@@ -125,11 +139,12 @@ impl<'a> Booster<'a> {
             damping: recipe.damping * curvature_scale,
             label_damping: LABEL_DAMPING * curvature_scale,
         };
-        let least_gain = LEAST_GAIN * slope_scale * (slope_scale / curvature_scale);
+        let unit = slope_scale * (slope_scale / curvature_scale);
 
         let mut chosen: Vec<_> = (0..self.binned.features.len()).collect();
         random.shuffle(&mut chosen);
-        chosen.truncate(((chosen.len() as f64 * FEATURE_SHARE).ceil() as usize).max(FEW_FEATURES));
+        let share = if prices.is_some() { 1.0 } else { FEATURE_SHARE };
+        chosen.truncate(((chosen.len() as f64 * share).ceil() as usize).max(FEW_FEATURES));
         chosen.sort_unstable();
         let mut kept: Vec<Option<Histogram>> = Vec::new();
         let is_random = random.fraction() < RANDOM_SHARE;
@@ -151,14 +166,16 @@ impl<'a> Booster<'a> {
             }
             let features = &self.binned.features;
             let (sure, draws) = (chosen[random.below(chosen.len())], &mut random);
-            let found = if is_random {
+            let found = if let Some(prices) = prices {
+                prices.best(&histogram, features, &objective, unit)
+            } else if is_random {
                 Found::best(histogram.random_tests(features, &objective, draws))
             } else {
                 let is_open = |feature: usize| feature == sure || draws.fraction() < FEATURE_SHARE;
                 may_split(rows).then(|| Found::best(histogram.best_tests(features, &objective, is_open))).flatten()
             };
-            let found =
-                found.filter(|found| found.gain > least_gain.max(1e-6 * objective.undivided(&histogram.totals)));
+            let found = found
+                .filter(|found| found.gain > (LEAST_GAIN * unit).max(1e-6 * objective.undivided(&histogram.totals)));
             if found.is_some() {
                 kept[node] = Some(histogram)
             } else {
@@ -168,15 +185,16 @@ impl<'a> Booster<'a> {
         });
         spare.extend(kept.into_iter().flatten());
 
-        let value = |node: usize| {
-            let rows = if tree.is_leaf(node) { tree.rows(node) } else { &[] };
-            let sum = |lane: usize| rows.iter().map(|&row| amounts[row as usize][lane]).sum::<i32>() as f32;
-            let step =
-                -sum(Gradients::SLOPE) / slope_scale / (sum(Gradients::CURVATURE) / curvature_scale + recipe.damping);
-            recipe.learning_rate
-                * if self.loss.labels.is_empty() { step } else { step.clamp(-LONGEST_STEP, LONGEST_STEP) }
-        };
-        (Step { values: (0..tree.len()).map(value).collect(), tree }, others)
+        let (mut values, mut gain, mut all) = (vec![0.0; tree.len()], 0.0, Lanes::default());
+        for leaf in (0..tree.len()).filter(|&node| tree.is_leaf(node)) {
+            let sums = tree.rows(leaf).iter().fold(Lanes::default(), |sums, &row| sum(sums, amounts[row as usize]));
+            let curvature = sums[Gradients::CURVATURE] as f32 / curvature_scale + recipe.damping;
+            let step = -sums[Gradients::SLOPE] as f32 / slope_scale / curvature;
+            let longest = if self.loss.labels.is_empty() { f32::MAX } else { LONGEST_STEP };
+            values[leaf] = recipe.learning_rate * step.clamp(-longest, longest);
+            (gain, all) = (gain + objective.undivided(&[sums]), sum(all, sums));
+        }
+        (Step { tree, values, gain: (gain - objective.undivided(&[all])) / unit }, others)
     }
 
     fn histogram(&self, rows: &[u32], chosen: &[usize], amounts: &[Lanes], mut histogram: Histogram) -> Histogram {

@@ -68,7 +68,8 @@ pub(super) fn augment(
         target: Target::Classes(&table.classes, classes),
         limits: Limits { leaves: usize::MAX, depth: usize::MAX },
         least_weight: 1,
-        drawn: 3 * features.len().isqrt(),
+        // A tempting feature must sometimes be out of sight, or no tree finds those that matter only together.
+        drawn: (3 * features.len().isqrt()).min(features.len() - 1).max(1),
         // Such trees draw smoother borders between the real rows than bagged ones do.
         cuts_at_random: true,
     };

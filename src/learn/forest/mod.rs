@@ -58,7 +58,7 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
     };
 
     let scoring = Scoring { divisor: count as f64, ..Scoring::plain(scores, LabelRule::Largest) };
-    let (mut forest, mut nodes) = (Ensemble { scoring, trees: Vec::new(), needs_f64: false, remarks: Vec::new() }, 0);
+    let (mut forest, mut nodes) = (Ensemble::new(scoring, Vec::new()), 0);
     let mut votes = Votes::new(if is_scored { table.row_count() } else { 0 }, scores);
     while forest.trees.len() < count {
         let wave = forest.trees.len()..count.min(forest.trees.len() + 10 * rayon::current_num_threads());

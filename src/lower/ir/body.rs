@@ -43,6 +43,10 @@ impl Body {
         self.statements.push(statement);
     }
 
+    pub fn comment(&mut self, line: &str) {
+        self.push(Statement::Comment(line.to_owned()));
+    }
+
     fn bind(&mut self, name: &'static str, binding: Binding, value: Expr) -> Var {
         let var = local(name, value.ty(), binding == Binding::Mutable);
         self.push(Statement::Let(var, binding, value));

@@ -57,6 +57,10 @@ vocabulary! {
         HasGap = "has_gap",
         Cell = "read_cell",
         TestsUndeclared = "tests_undeclared",
+        PackedBits = "packed_bits",
+        PackedPasses = "packed_passes",
+        PackedKey = "packed_key",
+        PackedValue = "packed_value",
     } {
         Subtree = "subtree",
         Trees = "some_trees",
@@ -88,6 +92,7 @@ vocabulary! {
         TestValue = "test_value",
         TestAnswer = "test_label",
         SlotColumn = "slot_column",
+        Packed = "packed_model",
     }
 
     /// A count.
@@ -128,6 +133,11 @@ impl Routine {
             Self::Subtree(number) | Self::Trees(number) | Self::Statements(number) => Some(number),
             _ => None,
         }
+    }
+
+    /// Whether the back end writes it, since it needs more than this language has.
+    pub fn is_native(self) -> bool {
+        matches!(self, Self::Cell | Self::PackedKey | Self::PackedValue)
     }
 
     /// Whether it runs only for the odd row with a missing value.

@@ -19,6 +19,9 @@ pub(super) fn decide(l: &mut Lowering, f: &mut Body) {
         (false, false) => "Where a tested feature is missing, the branch that the model keeps for that is followed.",
     });
     let x = f.parameter("x", Type::Features);
+    if let Some(packing) = &l.packing {
+        return super::packed::decide(l, packing, f, x);
+    }
     match model.only_tree() {
         Some(tree) if l.nests => {
             let outcomes = Outcomes {

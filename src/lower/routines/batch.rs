@@ -17,7 +17,9 @@ fn walked_tree<'a>(l: &Lowering<'a>) -> Option<&'a Tree> {
     // `x < 0` would become a comparison with a subnormal number, which some processors flush.
     let is_plain =
         l.model.numbers.zero_is_missing.is_empty() && l.model.splits().all(|split| split.test != Test::Below(0.0));
-    l.model.only_tree().filter(|_| l.target.walks_rows_together && fits && is_plain && !l.model.predicts_value())
+    l.model.only_tree().filter(|_| {
+        l.target.walks_rows_together && l.packing.is_none() && fits && is_plain && !l.model.predicts_value()
+    })
 }
 
 pub(super) fn batch(l: &mut Lowering, f: &mut Body) {

@@ -5,6 +5,7 @@ mod batch;
 mod batch_table;
 mod cells;
 mod links;
+mod packed;
 mod rows;
 mod self_test;
 mod sums;
@@ -62,7 +63,14 @@ pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Functio
         Routine::SelfTest => self_test::self_test(lowering, f)?,
         Routine::ClassifyCells => cells::classify_cells(lowering, f),
         Routine::TestsUndeclared => cells::tests_undeclared(lowering, f),
-        Routine::Cell | Routine::Subtree(_) | Routine::Trees(_) | Routine::Statements(_) => {
+        Routine::PackedBits => packed::read_bits(lowering, f),
+        Routine::PackedPasses => packed::passes(lowering.packing.as_ref().expect("only a packed model calls it"), f),
+        Routine::Cell
+        | Routine::PackedKey
+        | Routine::PackedValue
+        | Routine::Subtree(_)
+        | Routine::Trees(_)
+        | Routine::Statements(_) => {
             unreachable!("a back end has {routine:?}, or it was cut off another function")
         }
     }

@@ -1,0 +1,55 @@
+//! What a packed model needs that only the language can say: fields as keys, and a sum as a value.
+
+use super::Rust;
+use super::syntax::scalar_name;
+use crate::lower::{PackedFields, Scalar};
+
+impl Rust<'_> {
+    pub(super) fn packed_helpers(&self, packed: &PackedFields) -> String {
+        let (nominals, number) = (packed.label_counts.len(), self.program.number);
+        let arm = |(slot, &feature): (usize, &usize)| {
+            let field = &self.names.fields[feature].name;
+            match slot < nominals {
+                true => format!(
+                    "            {slot} => if let Some(label) = x.{field} {{ label as u32 + 1 }} else {{ 0 }},\n"
+                ),
+                false => format!("            {slot} => number_key(x.{field}),\n"),
+            }
+        };
+        let arms: String = packed.slots.iter().enumerate().map(arm).collect();
+        let mut text = format!(
+            "    /// A tested field as a whole number that rises as the field does, or 0 if it is missing.
+    const fn packed_key(x: &Features, slot: usize) -> u32 {{
+        match slot {{
+{arms}            _ => 0,
+        }}
+    }}
+"
+        );
+        if nominals < packed.slots.len() {
+            let of_float = |bits: &str, infinity: &str| {
+                format!(
+                    "let bits = {bits};
+        let size = bits & 0x7fff_ffff;
+        if size > {infinity} {{ 0 }} else if bits == size {{ 0x8000_0000 + size }} else {{ 0x8000_0000 - size }}"
+                )
+            };
+            let body = match number {
+                Scalar::F64 => {
+                    of_float("(value.to_bits() >> 32) as u32 | (value.to_bits() as u32 != 0) as u32", "0x7ff0_0000")
+                }
+                Scalar::F32 => of_float("value.to_bits()", "0x7f80_0000"),
+                _ => "value.abs_diff(MISSING) as u32".to_owned(),
+            };
+            text += &format!(
+                "\n    const fn number_key(value: {}) -> u32 {{\n        {body}\n    }}\n",
+                scalar_name(number)
+            );
+        }
+        text.extend(packed.value_exponent.map(|exponent| {
+            let unit = libm::ldexp(1.0, exponent);
+            format!("\n    const fn packed_value(units: i32) -> f64 {{\n        units as f64 * {unit:?}\n    }}\n")
+        }));
+        text
+    }
+}

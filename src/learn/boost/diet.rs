@@ -1,0 +1,233 @@
+//! Boosting for a budget of bytes: splits pay for their bits, all leaves are refitted together, and then rounded.
+
+use rayon::prelude::*;
+
+use super::booster::{Booster, Recipe, Step};
+use super::loss::Loss;
+use super::prices::Prices;
+use crate::learn::binned::{BinTree, Binned, Limits};
+use crate::learn::ensemble::Ensemble;
+use crate::math::Random;
+use crate::model::{Node, Numbers, Tree};
+
+/// The price of a bit, as a share of what the bits of the round before gained. A lower one gives larger trees.
+const PRICE_SHARE: f32 = 0.55;
+const MOST_LEAVES: usize = 64;
+const MOST_ROUNDS: usize = 1500;
+/// Boosting is over when a round has come up empty at this many ever lower prices.
+const MOST_EMPTY_ROUNDS: usize = 6;
+/// The share of a Newton step that a refit takes, since the trees of a round all step at once.
+const REFIT_RATE: f32 = 0.7;
+
+#[derive(Clone, Copy)]
+pub(in crate::learn) struct Plan {
+    pub learning_rate: f32,
+    /// How hard a refit pulls each leaf towards 0, in rows.
+    pub ridge: f32,
+    pub leaf_bits: u32,
+}
+
+#[derive(Clone)]
+struct Member {
+    score: usize,
+    tree: BinTree,
+    leaves: Vec<Leaf>,
+}
+
+#[derive(Clone, Copy)]
+struct Leaf {
+    node: usize,
+    value: f32,
+    rows: usize,
+    /// How much the loss minds a change to the value.
+    curvature: f32,
+}
+
+impl Member {
+    /// Each leaf as the nearest of `levels` neighbouring multiples of `step`.
+    fn rounded(&self, step: f32, levels: f32) -> impl Iterator<Item = f32> {
+        let steps = move || self.leaves.iter().map(move |leaf| (leaf.value / step).round());
+        let (least, most) = (steps().fold(f32::MAX, f32::min), steps().fold(f32::MIN, f32::max));
+        let low = (-levels / 2.0).min(most + 1.0 - levels).max(least);
+        steps().map(move |steps| steps.clamp(low, low + levels - 1.0))
+    }
+}
+
+#[derive(Clone)]
+pub(in crate::learn) struct Diet<'a> {
+    booster: Booster<'a>,
+    plan: Plan,
+    prices: Prices,
+    members: Vec<Member>,
+    rounds: usize,
+    empty_rounds: usize,
+}
+
+impl<'a> Diet<'a> {
+    pub fn new(binned: &'a Binned, loss: &'a Loss<'a>, plan: Plan, least_rows: i32, depth: usize) -> Self {
+        let (limits, learning_rate) = (Limits { leaves: MOST_LEAVES, depth }, plan.learning_rate);
+        let recipe = Recipe { limits, learning_rate, least_rows, damping: 1.0 };
+        let booster = Booster::new(binned, loss, recipe, loss.table.all_rows(), Vec::new(), Random::new(0));
+        let mut diet =
+            Self { booster, plan, prices: Prices::default(), members: Vec::new(), rounds: 0, empty_rounds: 0 };
+        // A trial round of small trees shows what a bit is worth.
+        let mut trial = diet.clone();
+        trial.booster.recipe.limits.leaves = 4;
+        trial.add_round();
+        diet.prices.per_bit = trial.prices.per_bit;
+        diet
+    }
+
+    fn add_round(&mut self) {
+        let (mut gain, mut bits) = (0.0, 0.0);
+        let steps = self.booster.round(self.rounds, Some(&self.prices));
+        for (score, Step { mut tree, values, gain: own }) in steps.into_iter().enumerate() {
+            if tree.is_leaf(0) {
+                self.booster.base[score] += values[0];
+                continue;
+            }
+            gain += own;
+            bits += tree.tests().iter().map(|&test| self.prices.buy(test)).sum::<f32>();
+            let leaf = |node: usize| Leaf { node, value: values[node], rows: tree.rows(node).len(), curvature: 1.0 };
+            let leaves = (0..tree.len()).filter(|&node| tree.is_leaf(node)).map(leaf).collect();
+            tree.forget_rows();
+            self.members.push(Member { score, tree, leaves });
+        }
+        self.rounds += 1;
+        self.empty_rounds = if bits == 0.0 { self.empty_rounds + 1 } else { 0 };
+        self.prices.per_bit = if bits == 0.0 { self.prices.per_bit / 2.0 } else { PRICE_SHARE * gain / bits };
+    }
+
+    fn leaf_count(&self) -> usize {
+        self.members.iter().map(|member| member.leaves.len()).sum()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.rounds >= MOST_ROUNDS || self.empty_rounds >= MOST_EMPTY_ROUNDS
+    }
+
+    /// Boosts on until the model no longer `fits`, and returns the most of it that does.
+    pub fn within(&mut self, fits: impl Fn(Ensemble) -> bool) -> Option<Ensemble> {
+        let first_fit = |diet: &Self, count: usize| fits(diet.ensemble(count, diet.best_exponent()));
+        while !self.is_over() && (self.members.is_empty() || first_fit(self, self.members.len())) {
+            let wanted = self.leaf_count() + self.leaf_count() / 6;
+            while !self.is_over() && self.leaf_count() <= wanted {
+                self.add_round();
+            }
+            self.refit(None);
+        }
+        let counts: Vec<_> = (1..=self.members.len()).collect();
+        let mut count = counts.partition_point(|&count| first_fit(self, count));
+        let mut kept = self.clone();
+        while count > 0 {
+            kept.keep_first(count);
+            (0..2).for_each(|_| kept.refit(None));
+            let (mut rounded, exponent) = (kept.clone(), kept.best_exponent());
+            rounded.round_base(exponent);
+            (0..2).for_each(|_| rounded.refit(Some(exponent)));
+            match (1..=count).rev().find(|&fewer| fits(rounded.ensemble(fewer, exponent)))? {
+                fewer if fewer < count => count = fewer,
+                _ => return Some(rounded.ensemble(count, exponent)),
+            }
+        }
+        None
+    }
+
+    fn keep_first(&mut self, count: usize) {
+        let Booster { binned, loss, training, scores, answers, .. } = &mut self.booster;
+        for Member { score, tree, leaves } in self.members.drain(count..) {
+            tree.route(&binned.rows, training.clone(), |node, rows| {
+                let value = leaves[leaves.partition_point(|leaf| leaf.node < node)].value;
+                rows.iter().for_each(|&row| scores[score][row as usize] -= value);
+            });
+        }
+        loss.answer(scores, answers);
+    }
+
+    /// A power of two in the table's unit, as a step of the scores.
+    fn step(&self, exponent: i32) -> f32 {
+        (libm::ldexp(1.0, exponent) / self.booster.loss.standardised.deviation) as f32
+    }
+
+    fn levels(&self) -> f32 {
+        (1 << self.plan.leaf_bits) as f32
+    }
+
+    /// The power of two whose multiples are nearest to the leaves.
+    fn best_exponent(&self) -> i32 {
+        let error = |&exponent: &i32| {
+            let step = self.step(exponent);
+            let pairs =
+                self.members.iter().flat_map(|member| member.leaves.iter().zip(member.rounded(step, self.levels())));
+            pairs.map(|(leaf, steps)| leaf.curvature * (leaf.value - steps * step).powi(2)).sum::<f32>().to_bits()
+        };
+        let standardised = &self.booster.loss.standardised;
+        // The base must be a whole number of steps that is not too large.
+        let least = (libm::ilogb(standardised.deviation) - 10).max(libm::ilogb(standardised.mean).max(-2000) - 27);
+        (least..least + 12).min_by_key(error).unwrap_or(least)
+    }
+
+    fn base(&self, score: usize, exponent: i32) -> f64 {
+        let standardised = &self.booster.loss.standardised;
+        let base = f64::from(self.booster.base[score]) * standardised.deviation + standardised.mean;
+        libm::ldexp(libm::ldexp(base, -exponent).round(), exponent)
+    }
+
+    fn round_base(&mut self, exponent: i32) {
+        let standardised = &self.booster.loss.standardised;
+        for score in 0..self.booster.base.len() {
+            let rounded = ((self.base(score, exponent) - standardised.mean) / standardised.deviation) as f32;
+            let change = rounded - std::mem::replace(&mut self.booster.base[score], rounded);
+            self.booster.scores[score].iter_mut().for_each(|own| *own += change);
+        }
+    }
+
+    /// Moves each tree's leaves to suit all of the others, and with an `exponent` onto multiples of that power of two.
+    fn refit(&mut self, exponent: Option<i32>) {
+        let (step, levels, ridge) = (exponent.map(|exponent| self.step(exponent)), self.levels(), self.plan.ridge);
+        let Booster { binned, loss, training, scores, answers, .. } = &mut self.booster;
+        for round in self.members.chunk_by_mut(|earlier, later| earlier.score < later.score) {
+            let mut own_scores: Vec<_> = round.iter().map(|member| std::mem::take(&mut scores[member.score])).collect();
+            round.par_iter_mut().zip(&mut own_scores).for_each(|(member, scores)| {
+                let (mut derivatives, mut reached) = ([Vec::new(), Vec::new()], Vec::new());
+                let before: Vec<_> = member.leaves.iter().map(|leaf| leaf.value).collect();
+                loss.derivatives(member.score, &answers[member.score], &mut derivatives);
+                member.tree.route(&binned.rows, training.clone(), |node, rows| {
+                    let place = member.leaves.partition_point(|leaf| leaf.node < node);
+                    let [slope, curvature] = derivatives
+                        .each_ref()
+                        .map(|amounts| rows.iter().map(|&row| amounts[row as usize]).sum::<f32>());
+                    let leaf = &mut member.leaves[place];
+                    leaf.curvature = curvature + ridge;
+                    leaf.value -= REFIT_RATE * ((slope + ridge * leaf.value) / leaf.curvature).clamp(-2.0, 2.0);
+                    reached.push((place, rows.to_vec()));
+                });
+                if let Some(step) = step {
+                    let rounded: Vec<_> = member.rounded(step, levels).collect();
+                    member.leaves.iter_mut().zip(rounded).for_each(|(leaf, steps)| leaf.value = steps * step);
+                }
+                for (place, rows) in reached {
+                    let change = member.leaves[place].value - before[place];
+                    rows.iter().for_each(|&row| scores[row as usize] += change);
+                }
+            });
+            round.iter().zip(own_scores).for_each(|(member, own)| scores[member.score] = own);
+            loss.answer(scores, answers);
+        }
+    }
+
+    /// The first `count` trees, with their leaves rounded.
+    fn ensemble(&self, count: usize, exponent: i32) -> Ensemble {
+        let (Booster { binned, loss, .. }, step) = (&self.booster, self.step(exponent));
+        let tree = |member: &Member| -> Tree {
+            let steps: Vec<_> = member.rounded(step, self.levels()).collect();
+            let leaf = |node: usize| {
+                let place = member.leaves.partition_point(|leaf| leaf.node < node);
+                (Node::scalar(libm::ldexp(steps[place].into(), exponent) + 0.0), member.leaves[place].rows as f64)
+            };
+            member.tree.to_tree(&binned.features, &Numbers::default(), leaf).adding_to(loss.model_score(member.score))
+        };
+        let base: Vec<_> = (0..loss.score_count()).map(|score| self.base(score, exponent)).collect();
+        Ensemble::new(loss.scoring(&base), self.members[..count].iter().map(tree).collect())
+    }
+}

@@ -1,0 +1,80 @@
+//! The few thresholds that a packed model may use, each the roundest number near an even cut.
+//!
+//! The learners see each number as the count of thresholds below it, so whatever they learn lies on the grid.
+
+use rayon::prelude::*;
+
+use crate::data::{Column, Table};
+use crate::learn::binned::{Binned, Feature};
+use crate::model::{Node, Numbers, Test, Tree};
+
+const MOST_THRESHOLDS: usize = 63;
+
+pub(super) struct Grid {
+    /// By feature, in rising order.
+    thresholds: Vec<Vec<f64>>,
+}
+
+/// The key from `low` to `high` that ends in the most zero bits.
+fn roundest(low: u32, high: u32) -> u32 {
+    (0..32).rev().map(|zeros| high >> zeros << zeros).find(|&key| key >= low).unwrap_or(high)
+}
+
+fn thresholds(feature: &Feature, numbers: &Numbers) -> Vec<f64> {
+    let (gaps, index) = (feature.gaps(), feature.index);
+    let threshold = |(cut, &[below, above]): (usize, &[f64; 2])| {
+        // A cut stays off the values beside it, unless its bins hold so many values that none is special.
+        let from = cut.checked_sub(1).map_or(below, |before| gaps[before][1]);
+        let to = gaps.get(cut + 1).map_or(above, |after| after[0]);
+        let low = 0.75 * below + 0.25 * above - (below / 3.0 - from / 3.0);
+        let high = 0.25 * below + 0.75 * above + (to / 3.0 - above / 3.0);
+        let [low, high] = [low, high].map(|end| numbers.key(index, numbers.round_down(index, end)));
+        let key = roundest(low, high);
+        numbers.threshold_of_key(index, key).or(numbers.threshold_of_key(index, key - 1))
+    };
+    let mut thresholds: Vec<_> =
+        gaps.iter().enumerate().filter_map(threshold).filter(|value| value.is_finite()).collect();
+    thresholds.sort_by(f64::total_cmp);
+    thresholds.dedup();
+    thresholds
+}
+
+impl Grid {
+    pub fn new(table: &Table, numbers: &Numbers) -> Self {
+        let mut all = vec![Vec::new(); table.columns.len()];
+        for feature in Binned::evenly(table, MOST_THRESHOLDS).features {
+            all[feature.index] = thresholds(&feature, numbers);
+        }
+        Self { thresholds: all }
+    }
+
+    fn count_below(&self, feature: usize, value: f64) -> f64 {
+        self.thresholds[feature].partition_point(|&threshold| threshold < value) as f64
+    }
+
+    /// The table with each number as its count of thresholds, less that of 0 so that a sparse column stays sparse.
+    pub fn counted(&self, table: &Table) -> Table {
+        let count = |(feature, column): (usize, &Column)| {
+            let zero = self.count_below(feature, 0.0);
+            match table.schema.features[feature].is_nominal() {
+                true => column.clone(),
+                false => column.map(table.row_count(), |value| {
+                    if value.is_nan() { value } else { self.count_below(feature, value) - zero }
+                }),
+            }
+        };
+        Table { columns: table.columns.par_iter().enumerate().map(count).collect::<Vec<_>>().into(), ..table.clone() }
+    }
+
+    /// Turns a tree of those counts into one of the table's own values.
+    pub fn restore(&self, tree: &mut Tree) {
+        for node in tree.nodes_mut() {
+            if let Node::Split(split) = node
+                && let Test::AtMost(count) = &mut split.test
+            {
+                *count =
+                    self.thresholds[split.feature][(count.floor() + self.count_below(split.feature, 0.0)) as usize];
+            }
+        }
+    }
+}
