@@ -125,7 +125,8 @@ fn a_packed_model_keeps_to_its_budget_and_links_nothing() {
     for (table, budget, flags) in [
         (mixed.table(1), 1200, ""),
         (mixed.table(2), 500, "number=f32"),
-        (slanted(300, 2, 3), 800, "number=i16"),
+        (mixed.table(3), 800, "number=i16"),
+        (slanted(300, 2, 3), 800, ""),
         (slanted(300, 3, 4), 340, ""),
         (slanted(300, 3, 5), 900, "number=i32"),
         (example("ball.arff"), 400, ""),
