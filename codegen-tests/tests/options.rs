@@ -32,6 +32,8 @@ fn each_learner() {
     for flags in ["algorithm=id3", "algorithm=random", "binary", "reduced_error", "algorithm=id3 search=evolve"] {
         assert!(check(&table, flags).node_count() > 5, "{flags}");
     }
+    // With few rows, `compact` rightly keeps hardly any test.
+    let table = Shape { rows: 1000, is_weighted: true, ..Shape::default() }.table(2);
     for flags in
         ["algorithm=cart", "algorithm=cart layout=table missing=heaviest", "algorithm=compact max_leaves=12 number=i16"]
     {
