@@ -55,15 +55,15 @@ impl Standardised {
         let deviation = Some(squares.sum::<f64>().sqrt()).filter(|&deviation| deviation > 0.0).unwrap_or(1.0);
         Self { values: table.values.iter().map(|value| (value - mean) / deviation).collect(), mean, deviation }
     }
+}
 
-    /// A number in the table's unit, without the digits that are far below its spread.
-    pub fn tidied(&self, value: f64) -> f64 {
-        let decimals = 6 - libm::log10(self.deviation).floor() as i32;
-        let scaled = (value * power_of_ten(decimals)).round();
-        match decimals {
-            _ if decimals.abs() > Numbers::MAX_EXPONENT || scaled.abs() > 1e15 => value,
-            0.. => scaled / power_of_ten(decimals) + 0.0,
-            _ => scaled * power_of_ten(-decimals) + 0.0,
-        }
+/// A value without the digits that are far below the standard deviation of its column.
+pub(super) fn tidied(value: f64, deviation: f64) -> f64 {
+    let decimals = 6 - libm::log10(deviation).floor() as i32;
+    let scaled = (value * power_of_ten(decimals)).round();
+    match decimals {
+        _ if decimals.abs() > Numbers::MAX_EXPONENT || scaled.abs() > 1e15 => value,
+        0.. => scaled / power_of_ten(decimals) + 0.0,
+        _ => scaled * power_of_ten(-decimals) + 0.0,
     }
 }

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::ensemble::{Ensemble, Job, Standardised};
+use super::ensemble::{Ensemble, Job, tidied};
 use super::grow::Grower;
 use super::{
-    Progress, Settings, boost, budget, class_weights, compact, cuts, forest, growth_order, precision, prune, sorted,
+    Progress, Settings, boost, budget, class_weights, compact, cuts, descent, forest, growth_order, precision, prune,
+    sorted,
 };
 use crate::data::Table;
 use crate::error::{Error, Result};
@@ -86,9 +87,9 @@ impl Learner {
     }
 
     fn model_of_tree(&self, table: &Table, mut tree: CountedTree, needs_f64: bool) -> Result<Model> {
-        let standardised = Standardised::of(table);
+        let deviation = descent::unit_of_error(&tree).sqrt();
         for spread in tree.0.iter_mut().filter_map(|node| node.spread.as_mut()) {
-            spread.mean = standardised.tidied(spread.mean);
+            spread.mean = tidied(spread.mean, deviation);
         }
         let plain = Scoring::plain(table.schema.labels().len().max(1), LabelRule::ClearlyLargest);
         let trees = vec![tree.into_tree().with_real_counts(&class_weights::of_table(table, &self.settings)?)];

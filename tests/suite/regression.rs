@@ -48,6 +48,15 @@ fn every_learner_does_as_well_in_any_unit() {
 }
 
 #[test]
+fn a_row_with_no_value_changes_no_leaf() {
+    let dir = folder(&[("t.csv", &prices(1e-9)), ("gap.csv", &(prices(1e-9) + "3,oak,\n"))]);
+    for flags in ["cart", "forest --trees 5", "boost --trees 5"] {
+        let answers = |table| run_in(&dir, &format!("predict {table} t.csv --regression --algorithm {flags}")).ok();
+        assert_eq!(answers("gap.csv"), answers("t.csv"), "{flags}");
+    }
+}
+
+#[test]
 fn pruning_leaves_little_of_noise() {
     let mut random = fastrand::Rng::with_seed(3);
     let rows: String = (0..400).map(|_| format!("{},{}\n", random.f64(), random.f64())).collect();

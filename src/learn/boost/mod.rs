@@ -8,7 +8,7 @@ mod prices;
 use rayon::prelude::*;
 
 use super::binned::{Binned, Cuts};
-use super::ensemble::{Ensemble, Job};
+use super::ensemble::{Ensemble, Job, tidied};
 use super::{Progress, Settings};
 use crate::data::{Table, limits};
 use crate::error::{Result, counted};
@@ -51,9 +51,10 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
     };
     limits::NODES.check(rounds * loss.score_count())?;
     let mut booster = Booster::new(&binned, &loss, recipe, table.all_rows(), Vec::new(), Random::new(settings.seed));
-    let in_units = |score: f32| loss.standardised.tidied(f64::from(score) * loss.standardised.deviation);
+    let deviation = loss.standardised.deviation;
+    let in_units = |score: f32| tidied(f64::from(score) * deviation, deviation);
     let base: Vec<_> =
-        booster.base.iter().map(|&base| loss.standardised.tidied(in_units(base) + loss.standardised.mean)).collect();
+        booster.base.iter().map(|&base| tidied(in_units(base) + loss.standardised.mean, deviation)).collect();
     let remarks = settings
         .trees
         .is_none()

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 pub(super) use grower::{RandomTrees, Target};
 
 use super::binned::{BinTree, Binned, Cuts};
-use super::ensemble::{Ensemble, Job, Standardised};
+use super::ensemble::{Ensemble, Job, Standardised, tidied};
 use crate::data::{Table, limits};
 use crate::describe::words::rounded;
 use crate::error::{Result, percent};
@@ -87,7 +87,7 @@ fn leaf(
     let weight: f64 = rows().map(|(_, weight)| weight).sum();
     if !table.schema.class.is_nominal() {
         let mean = rows().map(|(row, own)| own / weight * table.values[row]).sum();
-        return (Node::scalar(standardised.tidied(mean)), weight);
+        return (Node::scalar(tidied(mean, standardised.deviation)), weight);
     }
     rows().for_each(|(row, own)| tally.add(table.classes[row], own));
     let leaf = match tally.take() {
