@@ -25,6 +25,14 @@ fn models_for_a_budget() {
 }
 
 #[test]
+fn boosted_trees_for_a_budget() {
+    let table = slanted(300, 2, 3);
+    let model = Model::fit(&table, &options("max_bytes=800")).unwrap();
+    assert!(model.trees().len() > 1);
+    check(&model, "batch", &[&table]);
+}
+
+#[test]
 fn single_trees() {
     let packed = "layout=packed missing=heaviest";
     learn_and_check(&Shape::default().table(3), &format!("{packed} number=f32 explain"));
