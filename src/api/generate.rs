@@ -127,9 +127,7 @@ impl Model {
     }
 
     pub(super) fn check_missing_rule(&self, options: &Options) -> Result<()> {
-        if options.emit.missing == Some(Missing::Learned)
-            && self.splits().any(|split| !split.blend_weights().is_empty())
-        {
+        if options.emit.missing == Some(Missing::Learned) && self.can_blend() {
             return Err(Error::usage("this model has not learned where missing values go")
                 .help("train it with `--missing learned`"));
         }

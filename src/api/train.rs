@@ -124,8 +124,7 @@ impl<'a> Trainer<'a> {
 /// How many rows get another label from the heaviest branches than from blending.
 fn changed_by_heaviest(model: &Model, table: &Table) -> usize {
     let has_gap = |&feature: &usize| table.columns[feature].parts().1.iter().any(|value| value.is_nan());
-    let can_blend = model.splits().any(|split| !split.blend_weights().is_empty());
-    if !can_blend || !model.tested_features().iter().any(has_gap) {
+    if !model.can_blend() || !model.tested_features().iter().any(has_gap) {
         return 0;
     }
     let [blended, followed] =

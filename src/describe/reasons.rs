@@ -2,7 +2,7 @@
 
 use super::{Outline, rules, words};
 use crate::error::printable;
-use crate::model::{Leaf, Model, Node, Tree};
+use crate::model::{MeanScores, Model, Tree};
 
 /// C promises strings of 4,095 bytes.
 const LONGEST_RULE: usize = 4000;
@@ -27,17 +27,14 @@ pub(crate) fn explanations(model: &Model, tree: &Tree) -> Vec<String> {
 pub(crate) enum Reasons<'a> {
     Rules(&'a Model, Vec<String>),
     /// For each tree and node of a sum, the mean of the leaves below it.
-    Contributions(&'a Model, Vec<Vec<Scores>>),
+    Contributions(&'a Model, Vec<Vec<MeanScores>>),
 }
-
-/// Scores in rising order, each with its amount.
-type Scores = Vec<(u32, f64)>;
 
 impl<'a> Reasons<'a> {
     pub fn new(model: &'a Model) -> Self {
         match model.only_tree() {
             Some(tree) => Self::Rules(model, explanations(model, tree)),
-            None => Self::Contributions(model, model.trees().iter().map(means).collect()),
+            None => Self::Contributions(model, model.trees().iter().map(Tree::node_means).collect()),
         }
     }
 
@@ -60,33 +57,10 @@ impl<'a> Reasons<'a> {
     }
 }
 
-fn means(tree: &Tree) -> Vec<Scores> {
-    let (weights, mut means) = (tree.node_weights(), vec![Scores::new(); tree.len()]);
-    for (id, node) in tree.nodes().iter().enumerate().rev() {
-        means[id] = match node {
-            &Node::Leaf(Leaf::Scalar(value)) => vec![(tree.adds_to() as u32, value)],
-            Node::Leaf(Leaf::Shares { parts, whole }) => {
-                parts.iter().map(|&(score, part)| (score, part / whole)).collect()
-            }
-            Node::Split(split) => {
-                let even = 1.0 / split.children.len() as f64;
-                let share = |child: usize| if weights[id] > 0.0 { weights[child] / weights[id] } else { even };
-                let mut parts: Scores = Vec::new();
-                for &child in &split.children {
-                    parts.extend(means[child].iter().map(|&(score, mean)| (score, mean * share(child))));
-                }
-                parts.sort_by_key(|part| part.0);
-                parts.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|part| part.1).sum())).collect()
-            }
-        };
-    }
-    means
-}
-
 /// Saabas's method: each test on a row's path is credited with the change in the mean of the leaves below.
 fn contributions(
     model: &Model,
-    means: &[Vec<Scores>],
+    means: &[Vec<MeanScores>],
     row: &impl Fn(usize) -> f64,
     label: usize,
 ) -> std::collections::BTreeMap<usize, f64> {

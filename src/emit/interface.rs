@@ -11,14 +11,14 @@ pub(crate) struct Declared {
 }
 
 /// How a language lays out a declaration. Each function gets one line without its indentation and comment.
-pub(crate) struct Layout {
+pub(crate) struct DeclarationLines {
     /// The type's name, if the line opens one. It is empty if the closing line has it.
     pub opening: fn(&str) -> Option<&str>,
     pub member: fn(&str) -> Option<(&str, &str)>,
     pub is_closing: fn(&str) -> bool,
 }
 
-impl Layout {
+impl DeclarationLines {
     pub fn read(&self, source: &str) -> Vec<Declared> {
         let (mut types, mut current) = (Vec::new(), None::<Declared>);
         for line in source.lines().map(str::trim).filter(|line| !line.starts_with(['/', '#', '"'])) {

@@ -29,6 +29,7 @@ pub(crate) use probes::probes;
 pub(crate) use scoring::Scoring;
 pub use scoring::{LabelRule, Link};
 pub use split::{IfMissing, NodeId, Split, Test};
+pub(crate) use tree::MeanScores;
 pub use tree::{Leaf, Node, Tree};
 
 use std::sync::Arc;
@@ -124,6 +125,11 @@ impl Model {
 
     pub(crate) fn splits(&self) -> impl Iterator<Item = &Split> {
         self.trees.iter().flat_map(|tree| tree.splits().map(|(_, split)| split))
+    }
+
+    /// Whether some test has not learned a branch for missing values, whatever the rule in force.
+    pub(crate) fn can_blend(&self) -> bool {
+        self.splits().any(|split| !split.blend_weights().is_empty())
     }
 
     /// Whether some missing value follows every branch of a test.

@@ -14,6 +14,9 @@ pub struct Tree {
     pub(super) cover: Vec<f64>,
 }
 
+/// Scores in rising order, each with its mean.
+pub(crate) type MeanScores = Vec<(u32, f64)>;
+
 /// A test or an answer.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Node {
@@ -134,6 +137,33 @@ impl Tree {
             weights[id] = split.children.iter().map(|&child| weights[child]).sum();
         }
         weights
+    }
+
+    /// For each node, the mean of the leaves below it, by their training weight.
+    pub(crate) fn node_means(&self) -> Vec<MeanScores> {
+        let (weights, mut means) = (self.node_weights(), vec![MeanScores::new(); self.len()]);
+        for (id, node) in self.nodes.iter().enumerate().rev() {
+            means[id] = match node {
+                &Node::Leaf(Leaf::Scalar(value)) => vec![(self.adds_to as u32, value)],
+                Node::Leaf(Leaf::Shares { parts, whole }) => {
+                    parts.iter().map(|&(score, part)| (score, part / whole)).collect()
+                }
+                Node::Split(split) => {
+                    let even = 1.0 / split.children.len() as f64;
+                    let share = |child: usize| if weights[id] > 0.0 { weights[child] / weights[id] } else { even };
+                    let mut parts = MeanScores::new();
+                    for &child in &split.children {
+                        parts.extend(means[child].iter().map(|&(score, mean)| (score, mean * share(child))));
+                    }
+                    parts.sort_by_key(|part| part.0);
+                    parts
+                        .chunk_by(|a, b| a.0 == b.0)
+                        .map(|run| (run[0].0, run.iter().map(|part| part.1).sum()))
+                        .collect()
+                }
+            };
+        }
+        means
     }
 
     pub(crate) fn counts(&self, node: NodeId) -> Option<&Counts> {

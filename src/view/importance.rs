@@ -1,11 +1,9 @@
 //! Which features matter most, and a summary of a sum of trees.
 
-use std::collections::BTreeMap;
-
 use super::words;
 use crate::error::printable;
 use crate::learn::Impurity;
-use crate::model::{Leaf, Link, Model, Node, Tree};
+use crate::model::{Link, Model, Tree};
 
 pub(super) struct Importance {
     /// What the percentages are of, as a sentence.
@@ -22,22 +20,9 @@ fn entropy_gains(tree: &Tree) -> Vec<f64> {
 
 /// What each split of a tree explains of the variance of its leaves, over the training rows.
 fn variance_gains(tree: &Tree) -> Vec<f64> {
-    let weights = tree.node_weights();
-    let (mut sums, mut squares) = (vec![BTreeMap::<u32, f64>::new(); tree.len()], vec![0.0; tree.len()]);
-    for id in (0..tree.len()).rev() {
-        let parts: Vec<_> = match &tree[id] {
-            Node::Leaf(Leaf::Scalar(value)) => vec![(0, weights[id] * value)],
-            Node::Leaf(Leaf::Shares { parts, whole }) => {
-                parts.iter().map(|&(score, part)| (score, weights[id] * part / whole)).collect()
-            }
-            Node::Split(split) => split.children.iter().flat_map(|&child| std::mem::take(&mut sums[child])).collect(),
-        };
-        parts.into_iter().for_each(|(score, part)| *sums[id].entry(score).or_default() += part);
-        squares[id] = sums[id].values().map(|sum| sum * sum).sum::<f64>() / weights[id].max(f64::MIN_POSITIVE);
-    }
-    (0..tree.len())
-        .map(|id| tree[id].children().iter().map(|&child| squares[child]).sum::<f64>() - squares[id])
-        .collect()
+    let (weights, means) = (tree.node_weights(), tree.node_means());
+    let squares = |id: &usize| weights[*id] * means[*id].iter().map(|(_, mean)| mean * mean).sum::<f64>();
+    (0..tree.len()).map(|id| tree[id].children().iter().map(squares).sum::<f64>() - squares(&id)).collect()
 }
 
 pub(super) fn importance(model: &Model) -> Importance {

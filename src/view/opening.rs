@@ -1,6 +1,6 @@
 //! The first words of a report, for someone who has to decide whether to trust the model.
 
-use super::importance::importance;
+use super::importance::Importance;
 use super::words;
 use crate::describe::{Entry, Outline, rules};
 use crate::error::{counted, listed, percent, printable};
@@ -11,7 +11,7 @@ const MOST_RULES: usize = 4;
 const MOST_FEATURES: usize = 3;
 
 /// What is predicted, from what.
-pub(super) fn subject(model: &Model) -> String {
+pub(super) fn subject(model: &Model, importance: &Importance) -> String {
     let (schema, rows) = (&model.schema, model.origin.rows);
     let outcomes = match schema.labels() {
         [] => "a number".to_owned(),
@@ -25,7 +25,7 @@ pub(super) fn subject(model: &Model) -> String {
     };
     let learned = if rows > 0 { format!(", learned from {}", counted(rows, "row")) } else { String::new() };
     let (tested, features) = (model.tested_features().len(), counted(schema.features.len(), "column"));
-    let leading: Vec<_> = importance(model).percentages.into_iter().take(MOST_FEATURES).map(|(name, _)| name).collect();
+    let leading: Vec<_> = importance.percentages.iter().take(MOST_FEATURES).map(|(name, _)| name).collect();
     let uses = match tested {
         0 => format!("It looks at none of the {features}"),
         1..=MOST_FEATURES => format!("Of the {features}, it looks only at {}", listed(leading)),

@@ -10,7 +10,7 @@ use askama::Template;
 use rayon::prelude::*;
 
 use super::identifiers::{Enum, Identifiers};
-use super::interface::Layout;
+use super::interface::DeclarationLines;
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -42,7 +42,7 @@ pub(super) const BACKEND: Backend = Backend {
     harness,
 };
 
-const DECLARATIONS: Layout = Layout {
+const DECLARATIONS: DeclarationLines = DeclarationLines {
     opening: |line| matches!(line, "typedef enum {" | "typedef struct {").then_some(""),
     member: |line| match line.strip_suffix(';') {
         Some(field) => field.split_once(' ').map(|(ty, name)| (name, ty)),

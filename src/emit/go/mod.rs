@@ -9,7 +9,7 @@ use askama::Template;
 use rustc_hash::FxHashSet;
 
 use super::identifiers::{Identifiers, Naming};
-use super::interface::{Layout, between};
+use super::interface::{DeclarationLines, between};
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -32,7 +32,7 @@ pub(super) const BACKEND: Backend = Backend {
     harness,
 };
 
-const DECLARATIONS: Layout = Layout {
+const DECLARATIONS: DeclarationLines = DeclarationLines {
     opening: |line| between(line, "type ", " struct {").or(between(line, "type ", " int32")),
     member: |line| match line.split_once(' ') {
         Some((_, "(")) => None,

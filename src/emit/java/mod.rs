@@ -10,7 +10,7 @@ use std::process::Command;
 use askama::Template;
 
 use super::identifiers::{Identifiers, Naming};
-use super::interface::{Layout, between};
+use super::interface::{DeclarationLines, between};
 use super::names::{Case, is_identifier, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -47,7 +47,7 @@ pub(super) const BACKEND: Backend = Backend {
     harness,
 };
 
-const DECLARATIONS: Layout = Layout {
+const DECLARATIONS: DeclarationLines = DeclarationLines {
     opening: |line| {
         between(line, "public enum ", " {").or((line == "public static final class Features {").then_some("Features"))
     },

@@ -5,7 +5,7 @@ mod syntax;
 use askama::Template;
 
 use super::identifiers::{Identifiers, Naming};
-use super::interface::{Layout, between};
+use super::interface::{DeclarationLines, between};
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -38,7 +38,7 @@ pub(super) const BACKEND: Backend = Backend {
     },
 };
 
-const DECLARATIONS: Layout = Layout {
+const DECLARATIONS: DeclarationLines = DeclarationLines {
     opening: |line| between(line, "class ", "(Enum):").or(between(line, "class ", ":")),
     member: |line| line.split_once(" = ").map(|(name, _)| name.split_once(": ").unwrap_or((name, ""))),
     is_closing: |line| line.starts_with('@') || line.starts_with("def "),

@@ -15,7 +15,7 @@ use askama::Template;
 use rayon::prelude::*;
 
 use super::identifiers::{Identifiers, Naming};
-use super::interface::{Layout, between};
+use super::interface::{DeclarationLines, between};
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -37,7 +37,7 @@ pub(super) const BACKEND: Backend = Backend {
     harness,
 };
 
-const DECLARATIONS: Layout = Layout {
+const DECLARATIONS: DeclarationLines = DeclarationLines {
     opening: |line| between(line, "pub struct ", " {").or(between(line, "pub enum ", " {")),
     member: |line| {
         between(line, "pub ", ",").map_or(Some((line.trim_end_matches(','), "")), |field| field.split_once(": "))

@@ -31,11 +31,11 @@ pub(in crate::learn) struct Plan {
 struct Member {
     score: usize,
     tree: BinTree,
-    leaves: Vec<Leaf>,
+    leaves: Vec<FittedLeaf>,
 }
 
 #[derive(Clone, Copy)]
-struct Leaf {
+struct FittedLeaf {
     node: usize,
     value: f32,
     rows: usize,
@@ -88,7 +88,8 @@ impl<'a> Diet<'a> {
             }
             gain += own;
             bits += tree.tests().iter().map(|&test| self.prices.buy(test)).sum::<f32>();
-            let leaf = |node: usize| Leaf { node, value: values[node], rows: tree.rows(node).len(), curvature: 1.0 };
+            let leaf =
+                |node: usize| FittedLeaf { node, value: values[node], rows: tree.rows(node).len(), curvature: 1.0 };
             let leaves = (0..tree.len()).filter(|&node| tree.is_leaf(node)).map(leaf).collect();
             tree.forget_rows();
             self.members.push(Member { score, tree, leaves });
@@ -102,7 +103,7 @@ impl<'a> Diet<'a> {
         self.members.iter().map(|member| member.leaves.len()).sum()
     }
 
-    pub fn is_over(&self) -> bool {
+    fn is_over(&self) -> bool {
         self.rounds >= MOST_ROUNDS || self.empty_rounds >= MOST_EMPTY_ROUNDS
     }
 

@@ -39,7 +39,7 @@ impl Kind {
 }
 
 /// A model with the most flash that it takes.
-pub(super) struct Sized {
+pub(super) struct Measured {
     pub model: Model,
     pub bytes: usize,
 }
@@ -64,18 +64,18 @@ impl<'a> Workshop<'a> {
     }
 
     /// Nothing if it cannot be packed.
-    fn sized(&self, Ensemble { scoring, mut trees, .. }: Ensemble) -> Option<Sized> {
+    fn measured(&self, Ensemble { scoring, mut trees, .. }: Ensemble) -> Option<Measured> {
         trees.iter_mut().for_each(|tree| self.grid.restore(tree));
         let builder = ModelBuilder::of_schema(self.table.schema.clone());
         let model = ModelBuilder { numbers: self.job.numbers.clone(), scoring, trees, ..builder }.build().ok()?;
         // Code for a sum with no test would not be packed.
         let model = Some(model.without_idle_splits()).filter(|model| model.trees().len() == 1 || model.depth() > 0)?;
         let bytes = Packing::of(&model).ok()?.most_flash(&model);
-        Some(Sized { model, bytes })
+        Some(Measured { model, bytes })
     }
 
     /// The first splits of a tree.
-    fn of_tree(&self, tree: &CountedTree, leaves: usize) -> Option<Sized> {
+    fn of_tree(&self, tree: &CountedTree, leaves: usize) -> Option<Measured> {
         let mut tree = growth_order::limit_leaves(tree.clone(), Impurity::Gini, leaves);
         let means = || tree.0.iter().filter_map(|node| node.spread).map(|spread| spread.mean);
         let (least, most) = (means().fold(f64::MAX, f64::min), means().fold(f64::MIN, f64::max));
@@ -84,53 +84,51 @@ impl<'a> Workshop<'a> {
             spread.mean = libm::ldexp(libm::ldexp(spread.mean, -exponent).round(), exponent) + 0.0;
         }
         let scoring = Scoring::plain(self.table.schema.labels().len().max(1), LabelRule::ClearlyLargest);
-        self.sized(Ensemble::new(scoring, vec![tree.into_tree().with_real_counts(self.job.class_weights)]))
+        self.measured(Ensemble::new(scoring, vec![tree.into_tree().with_real_counts(self.job.class_weights)]))
     }
 
     /// How many of a tree's leaves fit.
     fn leaves_within(&self, tree: &CountedTree, budget: usize) -> usize {
         let sizes: Vec<_> = (1..=tree.leaf_count().max(16).min(8 * budget)).collect();
-        sizes.partition_point(|&leaves| self.of_tree(tree, leaves).is_some_and(|sized| sized.bytes <= budget))
+        sizes.partition_point(|&leaves| self.of_tree(tree, leaves).is_some_and(|measured| measured.bytes <= budget))
     }
 
     /// What a model with one test takes.
     pub fn least_bytes(&self) -> usize {
-        self.of_tree(&self.greedy, 2).map_or(0, |sized| sized.bytes)
+        self.of_tree(&self.greedy, 2).map_or(0, |measured| measured.bytes)
     }
 
     /// Hands `visit` the best model of a kind within each of the rising `budgets`, for as long as it returns true.
-    pub fn climb(&self, kind: Kind, budgets: &[usize], mut visit: impl FnMut(Option<Sized>) -> bool) -> Result<()> {
-        match kind {
+    pub fn climb(&self, kind: Kind, budgets: &[usize], mut visit: impl FnMut(Option<Measured>) -> bool) -> Result<()> {
+        let (loss, compact);
+        let mut within: Box<dyn FnMut(usize) -> Result<Option<Measured>>> = match kind {
             Kind::Boost(plan) => {
-                let (loss, settings) = (Loss::new(&self.table), self.job.settings);
+                loss = Loss::new(&self.table);
+                let settings = self.job.settings;
                 let mut diet =
                     Diet::new(&self.binned, &loss, plan, least_rows(&self.table, settings), settings.max_depth);
-                for &budget in budgets {
-                    let fits = |ensemble| self.sized(ensemble).is_some_and(|sized| sized.bytes <= budget);
-                    if !visit(diet.within(fits).and_then(|ensemble| self.sized(ensemble))) {
-                        break;
-                    }
-                }
+                Box::new(move |budget| {
+                    let fits = |ensemble| self.measured(ensemble).is_some_and(|measured| measured.bytes <= budget);
+                    Ok(diet.within(fits).and_then(|ensemble| self.measured(ensemble)))
+                })
             }
-            Kind::GreedyTree | Kind::CompactTree => {
-                let compact = matches!(kind, Kind::CompactTree).then(|| self.compact_tree(budgets[budgets.len() - 1]));
-                let tree = compact.as_ref().unwrap_or(&self.greedy);
-                for &budget in budgets {
-                    let leaves = self.leaves_within(tree, budget);
-                    if !visit((leaves > 0).then(|| self.of_tree(tree, leaves)).flatten()) {
-                        break;
-                    }
-                }
+            Kind::GreedyTree => Box::new(|budget| Ok(self.tree_within(&self.greedy, budget))),
+            Kind::CompactTree => {
+                compact = self.compact_tree(budgets[budgets.len() - 1]);
+                Box::new(|budget| Ok(self.tree_within(&compact, budget)))
             }
-            Kind::Forest => {
-                for &budget in budgets {
-                    if !visit(self.forest(budget)?) {
-                        break;
-                    }
-                }
+            Kind::Forest => Box::new(|budget| self.forest(budget)),
+        };
+        for &budget in budgets {
+            if !visit(within(budget)?) {
+                break;
             }
         }
         Ok(())
+    }
+
+    fn tree_within(&self, tree: &CountedTree, budget: usize) -> Option<Measured> {
+        self.of_tree(tree, Some(self.leaves_within(tree, budget)).filter(|&leaves| leaves > 0)?)
     }
 
     /// A compact tree that about fills the budget, unless fewer leaves do as well.
@@ -142,7 +140,7 @@ impl<'a> Workshop<'a> {
     }
 
     /// A forest in which each leaf is one vote.
-    fn forest(&self, budget: usize) -> Result<Option<Sized>> {
+    fn forest(&self, budget: usize) -> Result<Option<Measured>> {
         let mut leaves = (8 * budget / LEAST_SPLIT_BITS / FOREST_TREES).min(self.table.row_count());
         while leaves > 1 {
             let settings = &self.job.settings.entrant(Algorithm::Forest, leaves, Some(FOREST_TREES));
@@ -154,9 +152,11 @@ impl<'a> Workshop<'a> {
                     (*parts, *whole) = (vec![(Counts(std::mem::take(parts)).majority().0 as u32, 1.0)], 1.0);
                 }
             }
-            match self.sized(forest) {
-                Some(sized) if sized.bytes > budget => leaves = (leaves * budget / sized.bytes).min(leaves * 19 / 20),
-                sized => return Ok(sized),
+            match self.measured(forest) {
+                Some(measured) if measured.bytes > budget => {
+                    leaves = (leaves * budget / measured.bytes).min(leaves * 19 / 20)
+                }
+                measured => return Ok(measured),
             }
         }
         Ok(None)

@@ -12,7 +12,7 @@ use crate::data::Table;
 use crate::describe::words::rounded;
 use crate::error::{Error, Result, counted, percent};
 use crate::model::Model;
-use candidates::{Kind, Sized, Workshop};
+use candidates::{Kind, Measured, Workshop};
 
 /// Further folds are held out in turn until this many rows have been.
 const ROWS_TO_HOLD_OUT: usize = 4000;
@@ -89,8 +89,8 @@ fn rungs(most: usize) -> Vec<usize> {
 /// A trial per budget, until two in a row do no better than an earlier one.
 fn trials(workshop: &Workshop, held_out: &Table, kind: Kind, budgets: &[usize]) -> Result<Vec<Option<Trial>>> {
     let mut trials = Vec::new();
-    workshop.climb(kind, budgets, |sized| {
-        trials.push(sized.map(|sized| Trial::new(&sized.model, held_out)));
+    workshop.climb(kind, budgets, |measured| {
+        trials.push(measured.map(|measured| Trial::new(&measured.model, held_out)));
         let losses: Vec<_> = trials.iter().flatten().map(Trial::loss).collect();
         let (earlier, latest) = losses.split_at(losses.len().saturating_sub(2));
         earlier.len() < 3 || latest.iter().any(|late| earlier.iter().all(|early| late < early))
@@ -155,8 +155,8 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
     }
     let final_model = |kind: Kind, budgets: &[usize]| {
         let mut last = None;
-        workshop.climb(kind, budgets, |sized| {
-            last = sized;
+        workshop.climb(kind, budgets, |measured| {
+            last = measured;
             true
         })?;
         Ok::<_, Error>(last)
@@ -166,7 +166,7 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
     let untried =
         Kind::quick(!job.table.schema.class.is_nominal()).into_iter().map(|kind| (kind, budgets.len() - 1, None));
     for (kind, rung, trial) in ranked.chain(untried) {
-        if let Some(Sized { model, .. }) = final_model(kind, &budgets[..=rung])? {
+        if let Some(Measured { model, .. }) = final_model(kind, &budgets[..=rung])? {
             job.progress.advance(0.2);
             let remarks = trial.map(|trial| trial.remark(job)).into_iter().collect();
             let needs_f64 = differs_in_f32(&model, job.table);

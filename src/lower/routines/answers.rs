@@ -1,19 +1,18 @@
 //! The functions that give callers their answers.
 
 use super::links::{exp, linked};
-use super::sums::summed;
+use super::sums::{give_largest, summed};
 use super::walks::{gathered, missing_at, next_node, reached_leaf};
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, Table, Type, Var, call, index, real};
 use crate::lower::lowering::Lowering;
 use crate::lower::nested::{self, Outcomes};
-use crate::math::EPSILON;
 use crate::model::{LabelRule, Link};
 
 /// `classify` or `predict`.
 pub(super) fn decide(l: &mut Lowering, f: &mut Body) {
     let model = l.model;
     f.doc(format!("Predicts `{}`.", model.schema.class.name.replace('`', "'")));
-    f.doc(match (l.blends, model.splits().any(|split| !split.blend_weights().is_empty())) {
+    f.doc(match (l.blends, model.can_blend()) {
         (true, _) => "Where a tested feature is missing, every branch has a say, by its share of the training rows.",
         (false, true) => "Where a tested feature is missing, the branch that most training rows took is followed.",
         (false, false) => "Where a tested feature is missing, the branch that the model keeps for that is followed.",
@@ -74,17 +73,7 @@ fn answer_by_scores(l: &Lowering, f: &mut Body, x: Var) {
         _ if l.model.predicts_value() => return f.give(linked(l, sums.at(0))),
         LabelRule::Above(cutoff) => sums.at(0).above(cutoff),
         LabelRule::AtLeast(cutoff) => sums.at(0).at_least(cutoff),
-        rule => {
-            let best = f.mutable("best", 0);
-            f.count("label", 1, Constant::LabelCount, |f, label| {
-                let leads = match rule {
-                    LabelRule::ClearlyLargest => (sums.at(label) - sums.at(best)).above(EPSILON),
-                    _ => sums.at(label).above(sums.at(best)),
-                };
-                f.when(leads, |f| f.set(best, label));
-            });
-            return f.give(Expr::LabelAt(Box::new(best.into())));
-        }
+        rule => return give_largest(f, sums, rule),
     };
     f.either(is_second, |f| f.give(Expr::Label(1)), |f| f.give(Expr::Label(0)));
 }

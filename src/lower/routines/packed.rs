@@ -1,8 +1,9 @@
 //! Deciding from a packed model, with whole numbers only.
 
+use super::sums::give_largest;
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, call};
 use crate::lower::lowering::Lowering;
-use crate::model::{Packing, Run, Verdict};
+use crate::model::{LabelRule, Packing, Run, Verdict};
 
 /// A place among the bits needs 32 of them, even where an index has 16.
 fn whole(value: u32) -> Expr {
@@ -109,11 +110,7 @@ pub(super) fn decide(l: &Lowering, packing: &Packing, f: &mut Body, x: Var) {
                 f.add(at, whole(packing.score_bits));
                 walk(packing, f, x, at, |f, leaf| f.add(sums.at(score), leaf));
             });
-            let best = f.mutable("best", 0);
-            f.count("label", 1, Constant::LabelCount, |f, label| {
-                f.when(sums.at(label).above(sums.at(best)), |f| f.set(best, label));
-            });
-            f.give(Expr::LabelAt(Box::new(best.into())));
+            give_largest(f, sums, LabelRule::Largest);
         }
     }
 }

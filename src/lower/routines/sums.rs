@@ -6,7 +6,8 @@ use crate::lower::ir::{
 };
 use crate::lower::lowering::Lowering;
 use crate::lower::nested::{self, Outcomes};
-use crate::model::Leaf;
+use crate::math::EPSILON;
+use crate::model::{LabelRule, Leaf};
 
 /// A new array with the scores of `x`. `prior` is Laplace's correction, where the model has it.
 pub(super) fn summed(l: &Lowering, f: &mut Body, x: Var, prior: f64) -> Var {
@@ -14,6 +15,19 @@ pub(super) fn summed(l: &Lowering, f: &mut Body, x: Var, prior: f64) -> Var {
     let prior = l.model.scoring.laplace.then(|| real(prior));
     f.run(Routine::AddTrees, [x.into()].into_iter().chain(prior).chain([sums.lend_mut()]));
     sums
+}
+
+/// Returns the label whose sum leads by `rule`.
+pub(super) fn give_largest(f: &mut Body, sums: Var, rule: LabelRule) {
+    let best = f.mutable("best", 0);
+    f.count("label", 1, Constant::LabelCount, |f, label| {
+        let leads = match rule {
+            LabelRule::ClearlyLargest => (sums.at(label) - sums.at(best)).above(EPSILON),
+            _ => sums.at(label).above(sums.at(best)),
+        };
+        f.when(leads, |f| f.set(best, label));
+    });
+    f.give(Expr::LabelAt(Box::new(best.into())));
 }
 
 /// The parameters that every function which adds leaves ends with.
