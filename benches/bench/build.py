@@ -32,4 +32,4 @@ def run(setting: Setting) -> None:
     table, cases = setting.letter(), {"default": MANIFEST, "build-override": MANIFEST + OVERRIDE}
     rows = (measure(name, manifest, table, setting.folder / name) for name, manifest in cases.items())
     print_table(["Seconds", "Clean build", f"`cargo check` with {table.stem}", "The same code ready-made"], rows)
-    print(f"Weka trains on {table.stem} in {weka_seconds(table):.2f} s.")
+    print(f"Weka trains on {table.stem} in {weka_seconds(table, runs=5):.2f} s.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import joblib
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
@@ -38,8 +39,8 @@ def in_c(path: Path, leaves: int, folder: Path) -> list[str]:
     tree = DecisionTreeClassifier(criterion="entropy", max_leaf_nodes=leaves, random_state=1).fit(x, y)
     rows = shuffled(x)
     np.column_stack([rows, tree.predict(rows)]).tofile(folder / "rows.bin")
-    peers.write_model(tree, folder / "model.json")
-    treegen(folder / "model.json", "--batch", "-o", folder / "rule.c")
+    joblib.dump(tree, folder / "model.joblib")
+    treegen(folder / "model.joblib", "--batch", "-o", folder / "rule.c")
     (folder / "em.c").write_text("#include <stdint.h>\n" + peers.emlearn_source(tree))
     (folder / "m2.c").write_text(peers.m2cgen_source(tree))
     peers.write_tl2cgen(tree, x, y, folder / "tl")

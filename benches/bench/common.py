@@ -95,8 +95,14 @@ def seconds(work: Callable[[], object], runs: int = 1) -> float:
     return min(times)
 
 
-def weka_seconds(table: Path) -> float:
-    return float(call("java", "-cp", WEKA, HARNESS / "TimeWeka.java", table))
+def best_in_turns(entrants: Sequence[Callable[[], object]], rounds: int) -> list[float]:
+    """Each one's best time. They take turns, so that a slow spell of the machine hits all of them."""
+    return list(map(min, zip(*([seconds(work) for work in entrants] for _ in range(rounds)), strict=True)))
+
+
+def weka_seconds(table: Path, runs: int) -> float:
+    """The best of some trainings in one runtime, so that all but the first are warm."""
+    return float(call("java", f"-Druns={runs}", "-cp", WEKA, HARNESS / "TimeWeka.java", table))
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

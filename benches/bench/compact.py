@@ -76,7 +76,7 @@ def run(setting: Setting) -> None:
     letter, larger = setting.letter(), setting.folder / "larger.arff"
     text = letter.read_text()
     larger.write_text(text + ("\n" + text[text.lower().index("@data") + 5 :]) * 9)
-    small, weka = time(letter), weka_seconds(letter)
+    small, weka = time(letter), weka_seconds(letter, runs=1)
     print(f"letter at 64 leaves: {small:.2f} s, {small / weka:.1f} times Weka's training.")
     print(f"With each row ten times: {time(larger) / small:.1f} times as long.\n")
 

@@ -23,23 +23,24 @@ def cell(output: str) -> str:
     return f"{ours:,.0f} against {theirs:,.0f} ({theirs / ours:.2f}×)"
 
 
+def in_go(model: Any, saved: Path, function: str, folder: Path) -> str:
+    shutil.copy(HARNESS / "time_code.go", folder)
+    (folder / "rule.go").write_text(treegen(saved, "--lang", "go", "--name", "rule").replace("package rule", "package main"))
+    (folder / "peer.go").write_text(f"package main\n{m2cgen.export_to_go(model)}\nvar decide = {function}\n")
+    return cell(call("go", "run", "time_code.go", "rule.go", "peer.go", cwd=folder))
+
+
 def row(name: str, model: Any, folder: Path) -> list[str]:
     saved = folder / "model.joblib"
     joblib.dump(model, saved)
-    for extension in ("py", "mjs", "go"):
+    for extension in ("py", "mjs"):
         shutil.copy(HARNESS / f"time_code.{extension}", folder)
         treegen(saved, "-o", folder / f"rule.{extension}")
     (folder / "peer.py").write_text(m2cgen.export_to_python(model))
     (folder / "peer.mjs").write_text("export " + m2cgen.export_to_javascript(model))
-    decide = "Classify" if hasattr(model, "classes_") else "Predict"
-    (folder / "peer.go").write_text(f"package main\n{m2cgen.export_to_go(model)}\nvar decide = {decide}\n")
-    (folder / "rule.go").write_text((folder / "rule.go").read_text().replace("package rule", "package main"))
-    commands = [
-        [sys.executable, "time_code.py"],
-        ["node", "time_code.mjs"],
-        ["go", "run", "time_code.go", "rule.go", "peer.go"],
-    ]
-    return [name, *(cell(call(*command, cwd=folder)) for command in commands)]
+    commands = [[sys.executable, "time_code.py"], ["node", "time_code.mjs"]]
+    go = in_go(model, saved, "Classify" if hasattr(model, "classes_") else "Predict", folder)
+    return [name, *(cell(call(*command, cwd=folder)) for command in commands), go]
 
 
 def run(setting: Setting) -> None:

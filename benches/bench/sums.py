@@ -10,7 +10,7 @@ import ydf
 from sklearn.ensemble import RandomForestClassifier
 
 from . import tables
-from .common import Setting, print_table, seconds, treegen
+from .common import Setting, best_in_turns, print_table, seconds, treegen
 from .tables import Shape
 
 BOOST = "--algorithm boost --trees 100 --max-leaves 31"
@@ -41,8 +41,7 @@ def race(path: Path, folder: Path) -> list[str]:
         lambda: RandomForestClassifier(n_jobs=2).fit(x, y),
         lambda: forest.train(frame, verbose=0),
     ]
-    # They take turns, so that a slow spell of the machine hits all of them.
-    boost, lgbm, ours, *peers = map(min, zip(*([seconds(work) for work in entrants] for _ in range(2)), strict=True))
+    boost, lgbm, ours, *peers = best_in_turns(entrants, rounds=2)
     boosting = [f"{boost:.2f}", f"{lgbm:.2f} ({lgbm / boost:.1f}×)"]
     return [path.stem, *boosting, f"{ours:.2f}", *(f"{peer:.2f} ({peer / ours:.1f}×)" for peer in peers)]
 

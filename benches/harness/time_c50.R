@@ -1,4 +1,5 @@
-# Prints the seconds that C5.0 takes to train on a table that is already in memory.
+# Prints the fewest seconds that C5.0 takes to train on a table that is already in memory.
 library(C50)
 table <- read.csv(commandArgs(TRUE)[1], stringsAsFactors = TRUE, na.strings = "")
-cat(system.time(C5.0(table[-ncol(table)], factor(table$label)))[["elapsed"]])
+runs <- as.integer(commandArgs(TRUE)[2])
+cat(min(replicate(runs, system.time(C5.0(table[-ncol(table)], factor(table$label)))[["elapsed"]])))
