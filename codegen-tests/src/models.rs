@@ -22,6 +22,12 @@ pub struct Recipe {
     pub blends: bool,
     pub has_labels_to_test: bool,
     pub has_zero_as_missing: bool,
+    /// Whether some tests have a branch per label.
+    pub has_wide_tests: bool,
+    /// Whether each split has a leaf for a child, so that the tree is as deep as it is large.
+    pub is_lopsided: bool,
+    /// The different numbers above 0 that a threshold or a leaf may be.
+    pub fineness: i32,
 }
 
 impl Recipe {
@@ -38,6 +44,9 @@ impl Recipe {
         blends: false,
         has_labels_to_test: true,
         has_zero_as_missing: false,
+        has_wide_tests: true,
+        is_lopsided: false,
+        fineness: 200,
     };
     pub const BINARY: Self = Self { labels: 2, link: Link::Sigmoid(1.0), is_f32: true, ..Self::VALUE };
     pub const SOFTMAX: Self = Self { labels: 3, scores: 3, link: Link::Softmax, ..Self::VALUE };
@@ -72,7 +81,7 @@ impl Recipe {
     }
 
     fn number(self, random: &mut Rng) -> f64 {
-        let number = f64::from(random.i32(-200..=200)) / 100.0;
+        let number = f64::from(random.i32(-self.fineness..=self.fineness)) / f64::from(self.fineness / 2);
         if self.is_f32 { f64::from(number as f32) } else { number }
     }
 
@@ -97,7 +106,7 @@ impl Recipe {
             return (feature, test, 2);
         };
         let count = LABEL_COUNTS[nominal];
-        let (is_set, first) = (random.bool(), random.u32(..count));
+        let (is_set, first) = (random.bool() || !self.has_wide_tests, random.u32(..count));
         let left_out = (first + 1) % count;
         let is_listed =
             |&label: &u32| label == first || label != left_out && random.u32(..if is_set { 2 } else { count }) == 0;
@@ -109,14 +118,15 @@ impl Recipe {
     fn grow(self, nodes: &mut Vec<Node>, depth: usize, random: &mut Rng) -> usize {
         let id = nodes.len();
         nodes.push(self.leaf(random));
-        if depth > 0 && (id == 0 || random.u8(..6) > 0) {
+        if depth > 0 && (id == 0 || random.u8(..6) > 0 || self.is_lopsided) {
             let (feature, test, branches) = self.test(random);
             let missing = match self.blends && test != Test::IsKnown && random.bool() {
                 true => IfMissing::Blend((0..branches).map(|_| f64::from(random.u8(1..9))).collect()),
                 false if test == Test::IsKnown => IfMissing::Branch(1),
                 false => IfMissing::Branch(random.usize(..branches)),
             };
-            let children: Vec<_> = (0..branches).map(|_| self.grow(nodes, depth - 1, random)).collect();
+            let depth_of = |branch: usize| if self.is_lopsided && branch == depth % 2 { 0 } else { depth - 1 };
+            let children: Vec<_> = (0..branches).map(|branch| self.grow(nodes, depth_of(branch), random)).collect();
             nodes[id] = Node::test(feature, test, children, missing);
         }
         id

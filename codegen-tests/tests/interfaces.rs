@@ -4,12 +4,12 @@ use codegen_tests::tables::{Shape, arff, example};
 use codegen_tests::{STRICT_C, options, tools, verifiers};
 use treegen::{Model, OutputFile};
 
-fn java_answers(model: &Model, rows: &[&str]) -> Option<String> {
+fn java_answers(model: &Model, flags: &str, rows: &[impl std::fmt::Display]) -> Option<String> {
     let calls: String =
         rows.iter().map(|row| format!("System.out.print(Rule.classify(new Object[] {{{row}}}) + \" \");")).collect();
     let main = format!("class Main {{ public static void main(String[] a) {{ {calls} }} }}");
-    let folder =
-        tools::folder(&[("Rule.java", &model.emit(&options("lang=java name=Rule")).unwrap()), ("Main.java", &main)]);
+    let source = model.emit(&options(&format!("lang=java name=Rule {flags}"))).unwrap();
+    let folder = tools::folder(&[("Rule.java", &source), ("Main.java", &main)]);
     tools::has("javac").then(|| {
         tools::run(folder.path(), "javac Rule.java Main.java");
         tools::run(folder.path(), "java -cp . Main")
@@ -27,8 +27,28 @@ fn wekas_call_takes_a_slot_a_column() {
         r#"null, null, 70L, "maybe""#,
         r#""Sunny", null, 70, "TRUE""#,
     ];
-    let answers = java_answers(&Model::fit(&table, &options("")).unwrap(), &rows);
+    let answers = java_answers(&Model::fit(&table, &options("")).unwrap(), "", &rows);
     assert!(answers.as_deref().is_none_or(|answers| answers == "0.0 1.0 NaN 0.0 NaN NaN "), "{answers:?}");
+}
+
+#[test]
+fn wekas_call_gives_the_same_answers_in_either_layout() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut cell = |column: usize| match (random.u8(..12), column % 2) {
+        (0, _) => "null".to_owned(),
+        (1, 0) => "Double.NaN".to_owned(),
+        (1, _) => "\"undeclared\"".to_owned(),
+        (2, 0) => random.i32(-10..10).to_string(),
+        (_, 0) => format!("{:?}", f64::from(random.i32(-1000..1000)) / 100.0),
+        _ => format!("\"{}\"", random.char('a'..='f')),
+    };
+    let rows: Vec<_> = (0..400).map(|_| (0..5).map(&mut cell).collect::<Vec<_>>().join(", ")).collect();
+    for flags in ["prune=none", "algorithm=cart prune=none missing=heaviest number=f32"] {
+        let model = Model::fit(&Shape { rows: 1000, ..Shape::default() }.table(1), &options(flags)).unwrap();
+        let [nested, walked] = ["layout=if", "layout=table"].map(|layout| java_answers(&model, layout, &rows));
+        assert_eq!(nested, walked, "{flags}");
+        assert!(nested.is_none_or(|answers| ["NaN", "0.0", "2.0"].iter().all(|answer| answers.contains(answer))));
+    }
 }
 
 #[test]

@@ -81,9 +81,14 @@ pub(super) fn widened_digits(value: f64, scalar: Scalar) -> String {
     digits(value, if scalar.is_float() { Scalar::F64 } else { scalar })
 }
 
+pub(super) fn sign(value: f64) -> &'static str {
+    if value < 0.0 { "-" } else { "" }
+}
+
 /// The shortest digits that read back exactly; a float always has a point or an exponent.
 pub(super) fn digits(value: f64, scalar: Scalar) -> String {
     match scalar {
+        _ if value.is_infinite() => format!("{}Infinity", sign(value)),
         Scalar::F64 => format!("{value:?}"),
         Scalar::F32 => format!("{:?}", value as f32),
         Scalar::Bool => (value != 0.0).to_string(),

@@ -104,9 +104,7 @@ impl<S: Syntax> Printer<'_, S> {
                     arms.iter().map(|(condition, then)| (self.expression(condition).text, &then[..])).collect();
                 self.chain(&arms, otherwise, is_tail && !otherwise.is_empty());
             }
-            Statement::Match(owner, feature, arms) => {
-                syntax.choose(self, &syntax.field(*owner, *feature), *feature, arms, is_tail)
-            }
+            Statement::Match(owner, feature, arms) => syntax.choose(self, *owner, *feature, arms, is_tail),
             Statement::While(condition, body) => {
                 self.open(&[S::WHILE, S::CONDITION[0], &self.expression(condition).text, S::CONDITION[1]].concat());
                 self.block(body, false);
@@ -174,6 +172,7 @@ impl<S: Syntax> Printer<'_, S> {
             Operator::Multiply => ("*", Binds::Product),
             Operator::Divide => ("/", Binds::Product),
             // Languages rank these differently, so they always get parentheses.
+            Operator::ShiftLeft => ("<<", Binds::Loosest),
             Operator::ShiftRight => (">>", Binds::Loosest),
             Operator::BitAnd => ("&", Binds::Loosest),
         };
@@ -199,7 +198,8 @@ impl<S: Syntax> Printer<'_, S> {
             Binds::Product => (left.within(Binds::Product), right.within(Binds::Prefix)),
             _ => (left.within(Binds::Prefix), right.within(Binds::Prefix)),
         };
-        let left = if operator == Operator::Less { self.syntax.before_less(left) } else { left };
+        let left =
+            if matches!(operator, Operator::Less | Operator::ShiftLeft) { self.syntax.before_less(left) } else { left };
         let is_tight = S::TIGHTENS_INNER_ARITHMETIC && depth > 1 && !operator.gives_truth();
         let gap = if is_tight { "" } else { " " };
         Text::new(binds, [&left, gap, symbol, gap, &right].concat())
@@ -238,6 +238,9 @@ impl<S: Syntax> Printer<'_, S> {
             &Expr::Var(var) => syntax.local(var).into(),
             Expr::Item(array, index) => {
                 format!("{}[{}]", syntax.local(*array), self.nested(index, depth + 1).text).into()
+            }
+            Expr::Part(array, first, length) => {
+                syntax.part(&syntax.local(*array), &text(first), &syntax.constant(*length))
             }
             Expr::TableItem(table, index, _) => syntax.table_item(*table, &self.nested(index, depth + 1).text).into(),
             &Expr::Field(owner, feature, _) => syntax.field(owner, feature).into(),

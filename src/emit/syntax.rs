@@ -70,6 +70,9 @@ pub(super) trait Syntax: Sync + Sized {
         super::literals::unicode_string(text)
     }
     fn table_item(&self, table: Table, index: &str) -> String;
+    fn part(&self, _array: &str, _first: &str, _length: &str) -> Text {
+        unreachable!("only a language that vectorises takes parts of arrays")
+    }
     fn field(&self, owner: Var, feature: usize) -> String {
         [owner.name, ".", &self.names().fields[feature].name].concat()
     }
@@ -96,7 +99,7 @@ pub(super) trait Syntax: Sync + Sized {
     fn operator(&self, _operator: Operator) -> Option<&'static str> {
         None
     }
-    /// The left side of a `<`.
+    /// The left side of a `<` or a `<<`.
     fn before_less(&self, left: String) -> String {
         left
     }
@@ -112,7 +115,7 @@ pub(super) trait Syntax: Sync + Sized {
     fn create(&self, out: &mut Printer<Self>, var: Var, is_cleared: bool);
     /// Opens a loop, and returns any statement that must end each round.
     fn count(&self, out: &mut Printer<Self>, counter: Var, from: &str, to: Text) -> Option<String>;
-    fn choose(&self, out: &mut Printer<Self>, field: &str, feature: usize, arms: &[Arm], is_tail: bool);
+    fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], is_tail: bool);
     fn require_equal(&self, _out: &mut Printer<Self>, _lengths: [String; 2], _message: &str) {
         unreachable!("a language whose slices have no length checks none")
     }

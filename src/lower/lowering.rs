@@ -2,10 +2,11 @@
 
 use super::array::Array;
 use super::ir::{Body, Constant, Expr, Function, Routine, Scalar, Statement, Table, Type, Var};
+use super::rank_tables::Ranks;
 use super::tables::Tables;
 use super::target::Target;
 use crate::error::Result;
-use crate::model::{Model, Packing, ZERO_WIDTH};
+use crate::model::{Model, Packing, Ranking, ZERO_WIDTH};
 use crate::options::{EmitOptions, Layout};
 
 pub(super) struct Lowering<'a> {
@@ -18,9 +19,13 @@ pub(super) struct Lowering<'a> {
     pub blends: bool,
     /// Whether the trees are written as nested tests, rather than walked through their tables.
     pub nests: bool,
+    /// Whether several walks may go in step.
+    pub walks_in_step: bool,
     pub tables: Tables,
     /// What the deciding function reads in the packed layout. The other functions use the tables.
     pub packing: Option<Packing>,
+    /// How a sum of trees is worked out by ranks, where it is.
+    pub ranks: Option<Ranks>,
     /// What `explain` says at each node.
     pub explanations: Vec<String>,
     pub constants: Vec<(Constant, usize)>,
@@ -31,19 +36,31 @@ pub(super) struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     pub fn new(model: &'a Model, options: &'a EmitOptions, target: &'a Target) -> Result<Self> {
-        let mut tables = Tables::new(model);
+        let (nodes, has_splits) = (model.stored_node_count(), model.splits().next().is_some());
         let is_packed = options.layout.map_or(model.origin.is_packed, |layout| layout == Layout::Packed);
-        let packing =
-            (is_packed && target.has_keys && tables.split_count > 0).then(|| Packing::of(model)).transpose()?;
+        let packing = (is_packed && target.has_keys && has_splits).then(|| Packing::of(model)).transpose()?;
+        let nests_by_default = model.only_tree().is_some() || nodes <= target.most_nested_nodes;
+        let wants_nesting = options.layout.map_or(nests_by_default, |layout| layout == Layout::If);
+        let is_shallow = nodes <= target.most_nested_levels || model.depth() <= target.most_nested_levels;
+        let nests = (wants_nesting && is_shallow) || !has_splits;
+        // Such a threshold may become infinite in a table, and Java's steps would subtract it from an infinite value.
+        let number = Scalar::from(model.numbers.kind);
+        let has_extreme =
+            model.splits().any(|split| split.test.threshold().is_some_and(|at| at.abs() == number.largest()));
+        let walks_in_step = target.walks_in_step && packing.is_none() && !has_extreme;
+        let may_rank = walks_in_step && (!nests || options.batch);
+        let ranking = may_rank.then(|| Ranking::of(model)).flatten();
+        let ranks = ranking.as_ref().map(|ranking| Ranks::new(model, ranking, target.vectorises && options.batch));
+
+        let mut tables = Tables::new(model, !ranks.is_some_and(|ranks| ranks.sweeps()));
         tables.arrays.extend(packing.iter().map(|packing| {
             let (doc, bytes) = ("The model, as one string of bits.", packing.bytes.iter().map(|&byte| byte.into()));
             Array::narrowest(Table::Packed, Scalar::U32, doc, bytes.collect())
         }));
-        let nodes = model.stored_node_count();
-        let nests_by_default = model.only_tree().is_some() || nodes <= target.most_nested_nodes;
-        let wants_nesting = options.layout.map_or(nests_by_default, |layout| layout == Layout::If);
-        let is_shallow = nodes <= target.most_nested_levels || model.depth() <= target.most_nested_levels;
-        let constants = vec![
+        if let Some((ranks, ranking)) = ranks.zip(ranking) {
+            tables.arrays.extend(ranks.arrays(model, &ranking, &tables));
+        }
+        let mut constants = vec![
             (Constant::FeatureCount, model.schema.features.len()),
             (Constant::LabelCount, model.schema.labels().len()),
             (Constant::ScoreCount, model.scoring.base.len()),
@@ -51,15 +68,18 @@ impl<'a> Lowering<'a> {
             (Constant::Splits, tables.split_count),
             (Constant::Tested, tables.slots.len()),
         ];
+        constants.extend(ranks.iter().flat_map(|ranks| ranks.constants(model)));
         Ok(Self {
             packing,
+            ranks,
             model,
             options,
             target,
-            number: model.numbers.kind.into(),
+            number,
+            walks_in_step,
             score: model.scoring.sum_as.into(),
             blends: model.blends(),
-            nests: (wants_nesting && is_shallow) || tables.split_count == 0,
+            nests,
             tables,
             explanations: Vec::new(),
             constants,
@@ -108,6 +128,11 @@ impl<'a> Lowering<'a> {
             .numbers
             .is_zero_missing(feature)
             .then(|| field.clone().at_least(-ZERO_WIDTH).and(field.at_most(ZERO_WIDTH)))
+    }
+
+    /// Whether every comparison of a numeric field is false where it is missing.
+    pub fn missing_fails_comparisons(&self, feature: usize) -> bool {
+        self.number.is_float() && self.target.missing_compares_false && !self.model.numbers.is_zero_missing(feature)
     }
 
     pub fn next_piece(&mut self) -> usize {

@@ -8,6 +8,7 @@ mod ir;
 mod lowering;
 mod nested;
 mod program;
+mod rank_tables;
 mod routines;
 mod tables;
 mod target;

@@ -31,16 +31,15 @@ pub(super) struct Tables {
 }
 
 impl Tables {
-    pub fn new(model: &Model) -> Self {
+    /// Unless `shares_leaves`, each tree's leaves are numbered one after another.
+    pub fn new(model: &Model, shares_leaves: bool) -> Self {
         let features = &model.schema.features;
         let (mut slots, mut slot_of) = (model.tested_features(), vec![0; features.len()]);
         slots.sort_by_key(|&feature| features[feature].is_nominal());
         slots.iter().enumerate().for_each(|(slot, &feature)| slot_of[feature] = slot);
-        let (listed, dense) = model.splits().fold((0, 0), |(listed, dense), split| {
-            (listed + split.test.labels().map_or(0, <[_]>::len), dense + features[split.feature].label_count())
-        });
+        let (listed, dense) = model.label_totals();
         let split_count = model.splits().count();
-        let (numbers, leaves) = number_nodes(model, split_count);
+        let (numbers, leaves) = number_nodes(model, split_count, shares_leaves);
         let mut tables = Self {
             numeric_slots: slots.partition_point(|&feature| !features[feature].is_nominal()),
             slots,
@@ -79,9 +78,9 @@ impl Tables {
         self.numeric_slots < self.slots.len()
     }
 
-    fn threshold(&self, model: &Model, split: &Split) -> f64 {
-        let (numbers, feature) = (&model.numbers, split.feature);
-        match (&split.test, self.is_strict) {
+    pub fn threshold(&self, model: &Model, feature: usize, test: &Test) -> f64 {
+        let numbers = &model.numbers;
+        match (test, self.is_strict) {
             (&Test::AtMost(threshold), false) | (&Test::Below(threshold), true) => numbers.stored(feature, threshold),
             (&Test::AtMost(threshold), true) => numbers.step(feature, threshold, 1),
             (&Test::Below(threshold), false) => numbers.step(feature, threshold, -1),
@@ -116,7 +115,7 @@ impl Tables {
         {
             let (entries, main_branch) = (self.entries(model, split), split.main_branch());
             slot.push(self.slot_of[split.feature]);
-            threshold.push(self.threshold(model, split));
+            threshold.push(self.threshold(model, split.feature, &split.test));
             first.push(target.len());
             heaviest.push(entries.iter().position(|&(_, branch)| branch == main_branch).unwrap_or(0));
             label.extend(entries.iter().filter(|_| self.is_sparse).map(|&(label, _)| label));
@@ -201,8 +200,8 @@ fn leaf_arrays(model: &Model, leaves: &[&Leaf]) -> Vec<Array> {
     arrays
 }
 
-/// Each node's number, and the numbered leaves. Equal leaves are one.
-fn number_nodes(model: &Model, split_count: usize) -> (Vec<Vec<usize>>, Vec<&Leaf>) {
+/// Each node's number, and the numbered leaves. Equal leaves are one if `shares_leaves`.
+fn number_nodes(model: &Model, split_count: usize, shares_leaves: bool) -> (Vec<Vec<usize>>, Vec<&Leaf>) {
     let (mut splits, mut leaves, mut known) = (0, Vec::new(), FxHashMap::default());
     let mut numbers = vec![Vec::new(); model.trees().len()];
     for (tree, numbers) in model.trees().iter().zip(&mut numbers) {
@@ -212,13 +211,13 @@ fn number_nodes(model: &Model, split_count: usize) -> (Vec<Vec<usize>>, Vec<&Lea
                 splits += 1;
                 continue;
             };
-            let key: (u64, Vec<_>) = match leaf {
+            let key = || match leaf {
                 Leaf::Scalar(value) => (value.to_bits(), Vec::new()),
                 Leaf::Shares { parts, whole } => {
                     (whole.to_bits(), parts.iter().map(|&(score, part)| (score, part.to_bits())).collect())
                 }
             };
-            let number = *known.entry(key).or_insert(leaves.len());
+            let number = if shares_leaves { *known.entry(key()).or_insert(leaves.len()) } else { leaves.len() };
             leaves.extend((number == leaves.len()).then_some(leaf));
             numbers.push(split_count + number);
         }

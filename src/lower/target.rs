@@ -16,8 +16,10 @@ pub(crate) struct Target {
     pub has_keys: bool,
     /// Whether the header tells the size on a microcontroller.
     pub tells_flash: bool,
-    /// Whether walking rows together pays. Otherwise a batch is a plain loop.
-    pub walks_rows_together: bool,
+    /// Whether it pays to take several walks in step. Otherwise trees are walked one by one, and a batch is a plain loop.
+    pub walks_in_step: bool,
+    /// Whether its compilers turn a loop over bytes into vector instructions.
+    pub vectorises: bool,
     /// Whether to write the call that Weka's generated classes have.
     pub has_weka_call: bool,
     pub function_size: FunctionSize,
@@ -32,6 +34,7 @@ pub(crate) struct Target {
 }
 
 /// How large a function of nested tests may be, and what its parts count for, in a unit of the language's choice.
+#[derive(Clone, Copy)]
 pub(crate) struct FunctionSize {
     pub most: usize,
     pub comparison: usize,
@@ -58,7 +61,8 @@ impl Target {
         has_prefetch: false,
         has_keys: false,
         tells_flash: false,
-        walks_rows_together: true,
+        walks_in_step: true,
+        vectorises: false,
         has_weka_call: false,
         // Compile time grows faster than a function's size.
         function_size: FunctionSize::nodes(400),
@@ -70,5 +74,5 @@ impl Target {
 
     /// The same for a language whose only number is a double.
     pub const INTERPRETED: Self =
-        Self { has_narrow_numbers: false, has_sized_arrays: false, walks_rows_together: false, ..Self::COMPILED };
+        Self { has_narrow_numbers: false, has_sized_arrays: false, walks_in_step: false, ..Self::COMPILED };
 }

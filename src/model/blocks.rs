@@ -1,17 +1,20 @@
 //! The answers for a whole table. Many rows advance through a tree a level at a time, with no branch on
-//! their values, which is several times faster than mispredicting one's way down row by row. Whatever
-//! is not a plain threshold is left to the reference predictor.
+//! their values, which is several times faster than mispredicting one's way down row by row. A sum of
+//! trees goes by its ranks where it has them. Otherwise, what is not a plain threshold is left to the reference predictor.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::ranking::Scorer;
 use super::{Answer, Model, Node, NodeId, Prediction, Predictor, Test, Tree};
 use crate::data::Table;
 use crate::error::{Error, Result};
 use crate::options::Number;
 
 const BLOCK: usize = 512;
+/// Predictions are worked out in runs that have about this many scores together.
+const SCORES_AT_ONCE: usize = 1 << 19;
 
 /// A node that compares a raw value with a threshold; any other node has `is_test` off.
 #[derive(Clone, Copy, Default)]
@@ -22,46 +25,79 @@ struct Comparison {
     is_test: bool,
 }
 
+/// What takes a block of rows through the trees.
+enum Route<'a> {
+    Ranks(Scorer<'a>),
+    /// Those of each tree.
+    Comparisons(Vec<Vec<Comparison>>),
+}
+
 impl Predictor<'_> {
     pub fn answers(&self, table: &Table) -> Vec<Answer> {
-        let trees = self.model.trees();
-        let comparisons: Vec<_> = trees.par_iter().map(|tree| self.comparisons(tree)).collect();
-        let leaf_answers: Vec<_> = self
-            .model
-            .only_tree()
-            .into_iter()
-            .flat_map(|tree| {
-                tree.nodes().iter().map(move |node| match node {
-                    Node::Leaf(leaf) => Some(self.leaf_answer(tree, leaf)),
-                    Node::Split(_) => None,
-                })
-            })
-            .collect();
-        let block = |block: usize| {
-            let rows = block * BLOCK..table.row_count().min((block + 1) * BLOCK);
-            let row = |row: usize| move |feature: usize| table.columns[feature].get(row);
-            if let [tree] = trees {
-                let answer = |(index, node)| {
-                    leaf_answers[self.descend(tree, node, &row(index))].unwrap_or_else(|| self.answer(&row(index)))
-                };
-                return rows.clone().zip(advance(&comparisons[0], table, rows)).map(answer).collect();
-            }
-            let mut sums = vec![self.model.scoring.base.clone(); rows.len()];
-            for (tree, comparisons) in trees.iter().zip(&comparisons) {
-                for ((index, node), sums) in rows.clone().zip(advance(comparisons, table, rows.clone())).zip(&mut sums)
-                {
-                    self.add_tree(tree, node, &row(index), 0.0, sums);
-                }
-            }
-            sums.iter_mut().for_each(|sums| self.model.scoring.divide(sums));
-            sums.iter().map(|scores| self.answer_of(scores)).collect::<Vec<_>>()
+        let Some(tree) = self.model.only_tree() else {
+            return self.of_scores(&self.route(), table, 0..table.row_count(), |_, scores| self.answer_of(scores));
         };
-        (0..table.row_count().div_ceil(BLOCK)).into_par_iter().flat_map_iter(block).collect()
+        let leaf_answer = |node: &Node| match node {
+            Node::Leaf(leaf) => Some(self.leaf_answer(tree, leaf)),
+            Node::Split(_) => None,
+        };
+        let (comparisons, leaf_answers) =
+            (self.comparisons(tree), Vec::from_iter(tree.nodes().iter().map(leaf_answer)));
+        let answer = |(index, node)| {
+            let row = row_of(table, index);
+            leaf_answers[self.descend(tree, node, &row)].unwrap_or_else(|| self.answer(&row))
+        };
+        let block = |rows: Range<usize>| rows.clone().zip(advance(&comparisons, table, rows)).map(answer);
+        blocks(0..table.row_count(), BLOCK).flat_map_iter(block).collect()
     }
 
-    /// The same with probabilities, for some of the rows.
-    pub fn predictions(&self, table: &Table, rows: Range<usize>) -> Vec<Prediction> {
-        rows.into_par_iter().map(|row| self.predict(|feature| table.columns[feature].get(row))).collect()
+    /// The same with probabilities, in runs of rows so that they need not all be in memory.
+    pub fn predictions(&self, table: &Table) -> impl Iterator<Item = Vec<Prediction>> {
+        let (route, rows) = (self.route(), table.row_count());
+        let step = SCORES_AT_ONCE / self.model.schema.labels().len().max(8);
+        let prediction = move |row: usize, scores: &[f64]| self.prediction_of(scores.to_vec(), row_of(table, row));
+        (0..rows)
+            .step_by(step)
+            .map(move |first| self.of_scores(&route, table, first..rows.min(first + step), prediction))
+    }
+
+    fn route(&self) -> Route<'_> {
+        let comparisons = || self.model.trees().par_iter().map(|tree| self.comparisons(tree)).collect();
+        Scorer::of(*self).map_or_else(|| Route::Comparisons(comparisons()), Route::Ranks)
+    }
+
+    /// What `finish` makes of each row's number and scores.
+    fn of_scores<T: Send>(
+        &self,
+        route: &Route,
+        table: &Table,
+        rows: Range<usize>,
+        finish: impl Fn(usize, &[f64]) -> T + Sync,
+    ) -> Vec<T> {
+        let scoring = &self.model.scoring;
+        let block = |rows: Range<usize>| {
+            let mut sums = match route {
+                Route::Ranks(scorer) => scorer.sums(table, rows.clone()),
+                Route::Comparisons(comparisons) => self.sums(comparisons, table, rows.clone()),
+            };
+            scoring.divide(&mut sums);
+            Vec::from_iter(rows.zip(sums.chunks_exact(scoring.base.len())).map(|(row, scores)| finish(row, scores)))
+        };
+        let size = if let Route::Ranks(scorer) = route { scorer.rows_per_block() } else { BLOCK };
+        blocks(rows, size).flat_map_iter(block).collect()
+    }
+
+    /// The sums of all trees, row after row.
+    fn sums(&self, comparisons: &[Vec<Comparison>], table: &Table, rows: Range<usize>) -> Vec<f64> {
+        let base = &self.model.scoring.base;
+        let mut sums = base.repeat(rows.len());
+        for (tree, comparisons) in self.model.trees().iter().zip(comparisons) {
+            let reached = rows.clone().zip(advance(comparisons, table, rows.clone()));
+            for ((row, node), sums) in reached.zip(sums.chunks_exact_mut(base.len())) {
+                self.add_tree(tree, node, &row_of(table, row), 0.0, sums);
+            }
+        }
+        sums
     }
 
     fn comparisons(&self, tree: &Tree) -> Vec<Comparison> {
@@ -77,6 +113,15 @@ impl Predictor<'_> {
         }
         comparisons
     }
+}
+
+fn row_of(table: &Table, row: usize) -> impl Fn(usize) -> f64 {
+    move |feature| table.columns[feature].get(row)
+}
+
+fn blocks(rows: Range<usize>, size: usize) -> impl ParallelIterator<Item = Range<usize>> {
+    let end = rows.end;
+    rows.into_par_iter().step_by(size).map(move |first| first..end.min(first + size))
 }
 
 /// The node at which each row meets a leaf, a missing value or another kind of test.

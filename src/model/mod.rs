@@ -10,6 +10,7 @@ mod origin;
 mod packing;
 mod predict;
 mod probes;
+mod ranking;
 mod reshape;
 mod scoring;
 mod split;
@@ -26,6 +27,7 @@ pub(crate) use packing::{Packing, Run, Verdict};
 pub use predict::Prediction;
 pub(crate) use predict::{Answer, Predictor};
 pub(crate) use probes::probes;
+pub(crate) use ranking::{LANES, RankTest, Ranking, Rungs, SweptSplit};
 pub(crate) use scoring::Scoring;
 pub use scoring::{LabelRule, Link};
 pub use split::{IfMissing, NodeId, Split, Test};
@@ -93,7 +95,7 @@ impl Model {
 
     /// The most tests on the way to a leaf.
     pub fn depth(&self) -> usize {
-        self.trees.iter().flat_map(Tree::depths).max().unwrap_or(0)
+        self.trees.iter().map(Tree::depth).max().unwrap_or(0)
     }
 
     /// The same model with another rule for the tests that would blend. `Learned` leaves them to blend, since only
@@ -125,6 +127,16 @@ impl Model {
 
     pub(crate) fn splits(&self) -> impl Iterator<Item = &Split> {
         self.trees.iter().flat_map(|tree| tree.splits().map(|(_, split)| split))
+    }
+
+    /// The labels that all tests list, and those that their features have.
+    pub(crate) fn label_totals(&self) -> (usize, usize) {
+        self.splits().fold((0, 0), |(listed, all), split| {
+            (
+                listed + split.test.labels().map_or(0, <[_]>::len),
+                all + self.schema.features[split.feature].label_count(),
+            )
+        })
     }
 
     /// Whether some test has not learned a branch for missing values, whatever the rule in force.

@@ -39,6 +39,26 @@ pub(crate) struct Predictor<'a> {
     pub missing: Missing,
 }
 
+impl Leaf {
+    /// Visits each score that it adds to, with the amount. Shares are of their whole and `added_rows` more.
+    #[inline]
+    pub(super) fn for_each_amount(
+        &self,
+        adds_to: usize,
+        weight: f64,
+        added_rows: f64,
+        mut visit: impl FnMut(usize, f64),
+    ) {
+        match self {
+            Self::Scalar(value) => visit(adds_to, weight * value),
+            Self::Shares { parts, whole } => {
+                let unit = weight / (whole + added_rows);
+                parts.iter().for_each(|&(score, part)| visit(score as usize, unit * part));
+            }
+        }
+    }
+}
+
 impl Predictor<'_> {
     /// The branch that a raw value takes, unless it is missing.
     #[inline]
@@ -93,16 +113,12 @@ impl Predictor<'_> {
 
     #[inline]
     fn add_leaf(&self, tree: &Tree, leaf: &Leaf, weight: f64, prior: f64, sums: &mut [f64]) {
-        let scoring = &self.model.scoring;
-        match leaf {
-            Leaf::Scalar(value) => scoring.add(&mut sums[tree.adds_to], weight * value),
-            Leaf::Shares { parts, whole } => {
-                let unit = weight / (whole + prior * sums.len() as f64);
-                parts.iter().for_each(|&(score, part)| scoring.add(&mut sums[score as usize], unit * part));
-                if prior > 0.0 {
-                    sums.iter_mut().for_each(|sum| *sum += unit * prior);
-                }
-            }
+        let (scoring, added_rows) = (&self.model.scoring, prior * sums.len() as f64);
+        leaf.for_each_amount(tree.adds_to, weight, added_rows, |score, amount| scoring.add(&mut sums[score], amount));
+        if let Leaf::Shares { whole, .. } = leaf
+            && prior > 0.0
+        {
+            sums.iter_mut().for_each(|sum| *sum += weight / (whole + added_rows) * prior);
         }
     }
 
@@ -152,7 +168,12 @@ impl Predictor<'_> {
     }
 
     pub fn predict(&self, row: impl Fn(usize) -> f64) -> Prediction {
-        let (scoring, scores) = (&self.model.scoring, self.scores(&row, 0.0));
+        self.prediction_of(self.scores(&row, 0.0), row)
+    }
+
+    /// The prediction for a row whose scores are known.
+    pub(super) fn prediction_of(&self, scores: Vec<f64>, row: impl Fn(usize) -> f64) -> Prediction {
+        let scoring = &self.model.scoring;
         match self.answer_of(&scores) {
             Answer::Value(value) => Prediction { label: 0, probabilities: Vec::new(), value: Some(value) },
             Answer::Label(label) => {

@@ -185,12 +185,35 @@ impl Tree {
         })
     }
 
+    /// For each node, how many leaves come before it.
+    pub(super) fn leaves_before(&self) -> Vec<usize> {
+        let counted = |leaves: &mut usize, node: &Node| {
+            Some(std::mem::replace(leaves, *leaves + usize::from(node.split().is_none())))
+        };
+        self.nodes.iter().scan(0, counted).collect()
+    }
+
     pub(crate) fn depths(&self) -> Vec<usize> {
         let mut depths = vec![0; self.len()];
         for (id, split) in self.splits() {
             split.children.iter().for_each(|&child| depths[child] = depths[id] + 1);
         }
         depths
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.depths().into_iter().max().unwrap_or(0)
+    }
+
+    /// The two-way tests that the mean training row passes.
+    pub(crate) fn mean_steps(&self) -> usize {
+        let weights = match self.counts.is_empty() {
+            true => self.node_weights(),
+            false => self.counts.iter().map(Counts::total).collect(),
+        };
+        let steps =
+            |(id, split): (NodeId, &Split)| weights[id] * f64::from(split.children.len().next_power_of_two().ilog2());
+        ((self.splits().map(steps).sum::<f64>() / weights[0]).round() as usize).clamp(1, 64)
     }
 }
 

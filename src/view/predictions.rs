@@ -10,9 +10,6 @@ use crate::describe::Reasons;
 use crate::error::{Error, Result};
 use crate::model::{Model, Prediction};
 
-/// Rows are worked out in runs that have about this many scores together.
-const SCORES_AT_ONCE: usize = 1 << 19;
-
 /// A way to write predictions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -152,7 +149,7 @@ impl Predictions<'_> {
 
 impl fmt::Display for Predictions<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (model, rows, is_json) = (self.model, self.table.row_count(), self.format == PredictionFormat::Json);
+        let (model, is_json) = (self.model, self.format == PredictionFormat::Json);
         let written = |text: &String| if is_json { json(text) } else { cell(text).into() };
         let (keys, labels): (Vec<_>, Vec<_>) =
             (self.headings().iter().map(written).collect(), model.schema.labels().iter().map(written).collect());
@@ -165,9 +162,10 @@ impl fmt::Display for Predictions<'_> {
                 .into_iter()
                 .try_for_each(|label| f.write_str(&lines[label.number() as usize]));
         }
-        let step = SCORES_AT_ONCE / labels.len().max(8);
-        for first in (0..rows).step_by(step) {
-            let answers = model.predictor().predictions(self.table, first..rows.min(first + step));
+        let mut done = 0;
+        for answers in model.predictor().predictions(self.table) {
+            let first = done;
+            done += answers.len();
             let line = |(at, mut answer): (usize, Prediction)| {
                 if self.format == PredictionFormat::Csv {
                     answer.probabilities.clear();

@@ -10,7 +10,7 @@
 {%- if c.relies_on_nan() %}
 
 /* These flags let the compiler drop a NaN, even in your own code, and a missing number is NaN. */
-#if __FINITE_MATH_ONLY__ + 0{% if !c.compares_with_nan() %} && (__GNUC__ >= 13 || __clang_major__ + 0 >= 17 || defined(__apple_build_version__)){% endif %}
+#if __FINITE_MATH_ONLY__ + 0{% if !c.needs_unusual_floats() %} && (__GNUC__ >= 13 || __clang_major__ + 0 >= 17 || defined(__apple_build_version__)){% endif %}
 #error "Add -fno-finite-math-only after -ffast-math or -Ofast, or train with --number i32."
 #elif __clang_major__ + 0 >= 18 && !defined(__apple_build_version__)
 #pragma clang diagnostic push

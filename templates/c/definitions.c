@@ -47,6 +47,13 @@ __attribute__((cold))
 {%- if loop.last %}
 {% endif %}
 {%- endfor %}
+{%- if c.compares_with_infinity() %}
+#ifdef __GNUC__
+#define {{ up }}_ENDLESS __builtin_inff()
+#else
+#define {{ up }}_ENDLESS INFINITY
+#endif
+{% endif %}
 {%- for array in arrays %}
 {{ array }}
 {%- if loop.last %}
@@ -55,7 +62,7 @@ __attribute__((cold))
 {%- if let Some(packed) = program.packed %}
 {% include "c/packed.c" %}
 {% endif %}
-{%- if program.has(Routine::BatchStep) %}
+{%- if program.has(Routine::HasGap) %}
 static inline void {{ p }}_prefetch(const {{ p }}_features *x) {
     (void)x;
 #if defined(__GNUC__) && !defined(__AVR__)

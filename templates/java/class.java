@@ -41,29 +41,38 @@ public final class {{ unit.name }} {
         Object cell = cells[column];
 {%- if !tested_labels.is_empty() %}
         if (cell != null{% if numeric_slots > 0 %} && slot >= {{ numeric_slots }}{% endif %}) {
-            Enum<?> label = find(Tables.TESTED_LABELS[slot{% if numeric_slots > 0 %} - {{ numeric_slots }}{% endif %}], cell);
-            return label == null ? -1 : label.ordinal();
+            return indexOf(Tables.TESTED_LABELS[slot{% if numeric_slots > 0 %} - {{ numeric_slots }}{% endif %}], cell);
         }
 {%- endif %}
+        return number(cell);
+    }
+
+    static double number(Object cell) {
+        return cell instanceof Double ? (Double) cell : otherNumber(cell);
+    }
+
+    /** Apart, so that the usual case is small enough to inline at every test. */
+    private static double otherNumber(Object cell) {
         return cell == null ? Double.NaN : ((Number) cell).doubleValue();
     }
 {% endif %}
 {%- if java.names.enums().next().is_some() %}
-    private static <T> T find(T[] labels, Object text) {
-        for (T label : labels) {
-            if (label.toString().equals(text)) {
-                return label;
+    /** The place of the label that is spelt so, or -1. */
+    static int indexOf(Object[] labels, Object text) {
+        for (int index = 0; index < labels.length; index++) {
+            if (labels[index].toString().equals(text)) {
+                return index;
             }
         }
-        return null;
+        return -1;
     }
 
     private static <T> T require(T[] labels, String text) {
-        T label = find(labels, text);
-        if (label == null) {
+        int index = indexOf(labels, text);
+        if (index < 0) {
             throw new IllegalArgumentException("unknown label: " + text);
         }
-        return label;
+        return labels[index];
     }
 {% endif %}
 {%- if program.has_nominals() %}

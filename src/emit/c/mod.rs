@@ -29,6 +29,7 @@ pub(super) const BACKEND: Backend = Backend {
         has_exp: false,
         has_prefetch: true,
         has_keys: true,
+        vectorises: true,
         tells_flash: true,
         ..Target::COMPILED
     },
@@ -152,11 +153,19 @@ impl<'a> C<'a> {
             && self.program.slots.iter().any(|&feature| self.names.fields[feature].labels.is_none())
     }
 
-    fn compares_with_nan(&self) -> bool {
+    fn needs_unusual_floats(&self) -> bool {
+        self.has_threshold(f64::is_nan) || self.compares_with_infinity()
+    }
+
+    fn compares_with_infinity(&self) -> bool {
+        self.has_threshold(f64::is_infinite)
+    }
+
+    fn has_threshold(&self, is_it: fn(f64) -> bool) -> bool {
         self.program
             .arrays
             .iter()
-            .any(|array| array.table == Table::Threshold && array.values.iter().any(|value| value.is_nan()))
+            .any(|array| array.table == Table::Threshold && array.values.iter().copied().any(is_it))
     }
 
     /// Each float type that is tested for NaN, with the name of the function that does it.

@@ -45,6 +45,7 @@ impl C<'_> {
     pub(super) fn literal(&self, value: f64, scalar: Scalar) -> String {
         match scalar {
             _ if value.is_nan() => format!("{}_MISSING", self.up),
+            _ if value.is_infinite() => format!("{}{}_ENDLESS", literals::sign(value), self.up),
             Scalar::Bool => literals::digits(value, Scalar::I32),
             Scalar::F32 => literals::digits(value, scalar) + "f",
             // -fsingle-precision-constant would cut a plain literal to a float. Where that matters, the file refuses the flag.
@@ -89,6 +90,10 @@ impl Syntax for C<'_> {
 
     fn table_item(&self, table: Table, index: &str) -> String {
         format!("{}_READ({}_{}[{index}])", self.up, self.p, table.name())
+    }
+
+    fn part(&self, array: &str, first: &str, _: &str) -> Text {
+        Text::new(Binds::Prefix, format!("&{array}[{first}]"))
     }
 
     fn field(&self, owner: Var, feature: usize) -> String {
@@ -147,6 +152,9 @@ impl Syntax for C<'_> {
     }
 
     fn declaration(&self, var: Var, binding: Binding, value: &str) -> String {
+        if let Type::Slice(scalar) = var.ty {
+            return format!("const {} *{} = {value}", scalar_name(scalar), var.name);
+        }
         format!(
             "{}{} {} = {value}",
             if binding == Binding::Stored { "volatile " } else { "" },
@@ -172,7 +180,8 @@ impl Syntax for C<'_> {
         None
     }
 
-    fn choose(&self, out: &mut Printer<Self>, field: &str, feature: usize, arms: &[Arm], _: bool) {
+    fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
+        let field = &self.field(owner, feature);
         let labels = self.names.labels(Some(feature));
         let missing = self.missing_member(labels).unwrap_or_default();
         out.switch(field, arms, |label| format!("case {}:", label.map_or(&missing, |label| &labels.members[label])));

@@ -21,7 +21,7 @@ use syntax::{godoc, scalar_name, table_name};
 pub(super) const BACKEND: Backend = Backend {
     title: "Go",
     extensions: &["go"],
-    target: Target { most_nested_nodes: 20_000, ..Target::COMPILED },
+    target: Target::COMPILED,
     own_options: &[],
     unit_name: package_name,
     names_file_after_unit: false,

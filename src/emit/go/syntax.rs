@@ -80,6 +80,7 @@ impl Syntax for Go<'_> {
 
     fn number(&self, value: f64, scalar: Scalar) -> Text {
         match scalar {
+            _ if value.is_infinite() => format!("{}(math.Inf({}1))", scalar_name(scalar), literals::sign(value)),
             _ if !value.is_nan() => literals::digits(value, scalar),
             Scalar::F64 => "math.NaN()".to_owned(),
             Scalar::F32 => "float32(math.NaN())".to_owned(),
@@ -171,7 +172,8 @@ impl Syntax for Go<'_> {
         None
     }
 
-    fn choose(&self, out: &mut Printer<Self>, field: &str, feature: usize, arms: &[Arm], _: bool) {
+    fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
+        let field = &self.field(owner, feature);
         let labels = self.names.labels(Some(feature));
         out.open(&format!("switch {field} {{"));
         for (index, arm) in arms.iter().enumerate() {

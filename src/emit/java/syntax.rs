@@ -88,6 +88,9 @@ impl Syntax for Java<'_> {
         match value.is_nan() {
             true if scalar.is_float() => format!("{}.NaN", boxed_name(scalar)).into(),
             true => "MISSING".to_owned().into(),
+            false if value.is_infinite() => {
+                format!("{}{}.POSITIVE_INFINITY", literals::sign(value), boxed_name(scalar)).into()
+            }
             false => (literals::digits(value, scalar) + if scalar == Scalar::F32 { "f" } else { "" }).into(),
         }
     }
@@ -98,6 +101,18 @@ impl Syntax for Java<'_> {
 
     fn table_item(&self, table: Table, index: &str) -> String {
         format!("Tables.{}[{index}]", table.name().to_uppercase())
+    }
+
+    fn field(&self, owner: Var, feature: usize) -> String {
+        let attribute = &self.program.fields[feature].attribute;
+        match owner.ty {
+            Type::Cells if attribute.is_nominal() => format!("cells[{}]", attribute.position),
+            Type::Cells if self.program.number == Scalar::F32 => {
+                format!("(float) number(cells[{}])", attribute.position)
+            }
+            Type::Cells => format!("number(cells[{}])", attribute.position),
+            _ => [owner.name, ".", &self.names.fields[feature].name].concat(),
+        }
     }
 
     fn field_index(&self, field: &str, _: usize, scalar: Scalar) -> Text {
@@ -198,7 +213,8 @@ impl Syntax for Java<'_> {
         None
     }
 
-    fn choose(&self, out: &mut Printer<Self>, field: &str, feature: usize, arms: &[Arm], _: bool) {
+    fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
+        let field = &self.field(owner, feature);
         let (labels, Some((last, tested))) = (self.names.labels(Some(feature)), arms.split_last()) else { return };
         if tested.iter().map(|arm| arm.labels.len()).sum::<usize>() > MOST_COMPARISONS
             || tested.iter().any(|arm| arm.labels.len() > 3)
@@ -209,15 +225,22 @@ impl Syntax for Java<'_> {
                     format!("case {label}: // {}", labels.members[label])
                 })
             };
-            return out.switch(&format!("{field} == null ? -1 : {field}.ordinal()"), arms, case);
+            let index = match owner.ty {
+                Type::Cells => format!("indexOf({}.all, {field})", labels.name),
+                _ => format!("{field} == null ? -1 : {field}.ordinal()"),
+            };
+            return out.switch(&index, arms, case);
         }
         let condition = |arm: &Arm| {
-            let values = arm.labels.iter().map(|&label| format!("{}.{}", labels.name, labels.members[label]));
-            values
-                .chain(arm.missing.then(|| "null".to_owned()))
-                .map(|value| format!("{field} == {value}"))
-                .collect::<Vec<_>>()
-                .join(" || ")
+            let holds = |&label: &usize| match owner.ty {
+                Type::Cells => format!("{}.equals({field})", literals::java_string(&labels.texts[label])),
+                _ => format!("{field} == {}.{}", labels.name, labels.members[label]),
+            };
+            let is_missing = || match owner.ty {
+                Type::Cells => format!("indexOf({}.all, {field}) < 0", labels.name),
+                _ => format!("{field} == null"),
+            };
+            arm.labels.iter().map(holds).chain(arm.missing.then(is_missing)).collect::<Vec<_>>().join(" || ")
         };
         let chain: Vec<_> = tested.iter().map(|arm| (condition(arm), &arm.then[..])).collect();
         let (otherwise, after) =

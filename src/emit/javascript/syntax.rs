@@ -147,7 +147,8 @@ impl Syntax for JavaScript<'_> {
         None
     }
 
-    fn choose(&self, out: &mut Printer<Self>, field: &str, feature: usize, arms: &[Arm], _: bool) {
+    fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
+        let field = &self.field(owner, feature);
         let texts = self.names.labels(Some(feature)).texts;
         let case = |label: Option<usize>| {
             format!("case {}:", label.map_or("null".to_owned(), |label| literals::javascript_string(&texts[label])))

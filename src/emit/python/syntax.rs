@@ -73,6 +73,7 @@ impl Syntax for Python<'_> {
         match scalar {
             Scalar::Bool => if value == 0.0 { "False" } else { "True" }.to_owned(),
             _ if value.is_nan() => "nan".to_owned(),
+            _ if value.is_infinite() => format!("float(\"{value}\")"),
             _ => literals::widened_digits(value, scalar),
         }
         .into()
@@ -182,7 +183,8 @@ impl Syntax for Python<'_> {
     }
 
     // A chain of `elif` would nest as deep as it is long in Python's own parser.
-    fn choose(&self, out: &mut Printer<Self>, field: &str, feature: usize, arms: &[Arm], _: bool) {
+    fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
+        let field = &self.field(owner, feature);
         let labels = self.names.labels(Some(feature));
         out.open(&format!("match {field}:"));
         for (index, arm) in arms.iter().enumerate() {

@@ -26,7 +26,7 @@ use crate::lower::{Array, Program, Routine, Target};
 pub(super) const BACKEND: Backend = Backend {
     title: "Rust",
     extensions: &["rs"],
-    target: Target { has_exp: false, has_keys: true, ..Target::COMPILED },
+    target: Target { has_exp: false, has_keys: true, vectorises: true, ..Target::COMPILED },
     own_options: &["serde"],
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,

@@ -14,7 +14,10 @@ pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
 /// What `classify` and `probabilities` call must be `const` like them, and so cannot hold a `for`.
 fn is_const(routine: Routine) -> bool {
     use Routine::*;
-    !matches!(routine, FromRow | SelfTest | ClassifyBatch | PredictBatch | BatchStart | BatchDescend | HasGap)
+    !matches!(
+        routine,
+        FromRow | SelfTest | ClassifyBatch | PredictBatch | WalkRows | FinishRows | AddTreeToBlock | HasGap
+    )
 }
 
 impl Rust<'_> {
@@ -54,6 +57,9 @@ impl Syntax for Rust<'_> {
         match value.is_nan() {
             true if scalar.is_float() => format!("{}::NAN", scalar_name(scalar)).into(),
             true => "MISSING".to_owned().into(),
+            false if value.is_infinite() => {
+                format!("{}{}::INFINITY", literals::sign(value), scalar_name(scalar)).into()
+            }
             false => literals::digits(value, scalar).into(),
         }
     }
@@ -64,6 +70,10 @@ impl Syntax for Rust<'_> {
 
     fn table_item(&self, table: Table, index: &str) -> String {
         format!("{}[{index}]", table.name().to_uppercase())
+    }
+
+    fn part(&self, array: &str, first: &str, length: &str) -> Text {
+        Text::new(Binds::Prefix, format!("&{array}[{first}..][..{length}]"))
     }
 
     fn field_index(&self, field: &str, _: usize, scalar: Scalar) -> Text {
@@ -161,7 +171,8 @@ impl Syntax for Rust<'_> {
         Some(format!("{name} += 1;"))
     }
 
-    fn choose(&self, out: &mut Printer<Self>, field: &str, feature: usize, arms: &[Arm], is_tail: bool) {
+    fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], is_tail: bool) {
+        let field = &self.field(owner, feature);
         out.open(&format!("match {field} {{"));
         let labels = self.names.labels(Some(feature));
         for arm in arms {

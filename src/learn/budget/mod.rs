@@ -38,7 +38,7 @@ struct Trial {
 impl Trial {
     fn new(model: &Model, rows: &Table) -> Self {
         let mut trial = Self::default();
-        for (row, prediction) in model.predictor().predictions(rows, 0..rows.row_count()).into_iter().enumerate() {
+        for (row, prediction) in model.predictor().predictions(rows).flatten().enumerate() {
             let (error, loss) = match (rows.class(row), rows.value(row).zip(prediction.value)) {
                 (Some(class), _) => {
                     // The probability tells apart models whose counts of errors differ only by chance.

@@ -63,6 +63,7 @@ pub(crate) enum Operator {
     Multiply,
     /// Of floats only.
     Divide,
+    ShiftLeft,
     ShiftRight,
     BitAnd,
 }
@@ -75,9 +76,11 @@ pub(crate) enum Expr {
     Constant(Constant),
     Var(Var),
     Item(Var, Box<Expr>),
+    /// So many items of an array from a place on, to read. Only a language that vectorises needs it.
+    Part(Var, Box<Expr>, Constant),
     /// An item of a table, in the type that it is stored in.
     TableItem(Table, Box<Expr>, Scalar),
-    /// A field of `Features`. Its scalar is `None` for a label.
+    /// A field of `Features`, or the cell that holds it. Its scalar is `None` for a label.
     Field(Var, usize, Option<Scalar>),
     /// A nominal field as a number: its label's index, or missing.
     FieldIndex(Var, usize, Scalar),
@@ -165,6 +168,7 @@ impl Expr {
                 Type::Rows => Type::Features,
                 _ => Type::Label,
             },
+            Self::Part(array, ..) => array.ty,
             Self::Field(.., scalar) => scalar.map_or(Type::Nothing, Type::Scalar),
             Self::Label(_) | Self::LabelAt(_) => Type::Label,
             Self::FeatureLabelAt(..) => Type::Nothing,
@@ -189,6 +193,7 @@ impl Expr {
         visit(self);
         let parts = match self {
             Self::Item(_, part)
+            | Self::Part(_, part, _)
             | Self::TableItem(_, part, _)
             | Self::LabelAt(part)
             | Self::FeatureLabelAt(_, part)
@@ -210,6 +215,7 @@ impl Expr {
         match *self {
             Self::Var(var)
             | Self::Item(var, _)
+            | Self::Part(var, ..)
             | Self::Field(var, ..)
             | Self::FieldIndex(var, ..)
             | Self::Length(var) => Some(var),
@@ -254,6 +260,15 @@ impl Var {
         Expr::Item(self, index.into().into())
     }
 
+    pub(in crate::lower) fn part(self, first: Expr, length: Constant) -> Expr {
+        Expr::Part(self, first.into(), length)
+    }
+
+    /// This index moved on by a count that may be 0.
+    pub(in crate::lower) fn plus(self, count: usize) -> Expr {
+        if count == 0 { self.into() } else { self + count }
+    }
+
     pub(in crate::lower) fn to(self, scalar: Scalar) -> Expr {
         Expr::from(self).to(scalar)
     }
@@ -296,7 +311,7 @@ impl From<f64> for Expr {
 /// Gives variables and expressions Rust's arithmetic operators, and methods for the comparisons.
 macro_rules! operators {
     ($($Operand:ty),*) => {$(
-        operators!($Operand: Add add Add, Sub sub Subtract, Mul mul Multiply, Div div Divide, Shr shr ShiftRight, BitAnd bitand BitAnd);
+        operators!($Operand: Add add Add, Sub sub Subtract, Mul mul Multiply, Div div Divide, Shl shl ShiftLeft, Shr shr ShiftRight, BitAnd bitand BitAnd);
         operators!($Operand => or Or, and And, equals Equal, differs_from NotEqual, below Less, at_most AtMost, above Greater, at_least AtLeast);
     )*};
     ($Operand:ty: $($Trait:ident $method:ident $Operator:ident),*) => {$(

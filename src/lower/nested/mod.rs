@@ -32,8 +32,11 @@ struct Writer<'a, 'l> {
 
 /// The statements that take `x` down `tree`, and their size. Deep or large subtrees become functions.
 pub(super) fn tests(lowering: &mut Lowering, tree: &Tree, x: Var, outcomes: &Outcomes) -> (usize, Vec<Statement>) {
-    let steps = steps::of_tree(lowering, tree, outcomes);
-    let (is_cut, size) = cutting::choose(&steps, &lowering.target.function_size);
+    let steps = steps::of_tree(lowering, tree, outcomes, x.ty == Type::Cells);
+    let mut limit = lowering.target.function_size;
+    // Each test of a cell has calls to inline, and HotSpot inlines only so much per method.
+    limit.most /= if x.ty == Type::Cells { 4 } else { 1 };
+    let (is_cut, size) = cutting::choose(&steps, &limit);
     let (returns, functions) = ((outcomes.expression)(0.0).ty(), vec![None; steps.len()]);
     let mut writer =
         Writer { lowering, outcomes, x, steps: &steps, is_cut: &is_cut, returns, functions, unwritten: Vec::new() };
@@ -73,7 +76,11 @@ impl Writer<'_, '_> {
             }
             &Step::Blend(node) if self.returns == Type::Text => finish((self.outcomes.expression)(node as f64)),
             Step::Blend(_) => {
-                let routine = if self.returns == Type::Label { Routine::MostProbable } else { Routine::BlendedValue };
+                let routine = match (self.x.ty, self.returns) {
+                    (Type::Cells, _) => Routine::ClassifyAllCells,
+                    (_, Type::Label) => Routine::MostProbable,
+                    _ => Routine::BlendedValue,
+                };
                 finish(call(routine, [self.x.into()], self.returns))
             }
             &Step::If { feature, comparison, then, otherwise } => {
@@ -114,8 +121,7 @@ impl Writer<'_, '_> {
         let bare_outcome = match lowering.number.is_float() {
             // A missing integer is the least one.
             false => Some(!is_upper),
-            true => (lowering.target.missing_compares_false && !lowering.model.numbers.is_zero_missing(feature))
-                .then_some(false),
+            true => lowering.missing_fails_comparisons(feature).then_some(false),
         };
         match if_missing.filter(|&wanted| Some(wanted) != bare_outcome) {
             None => compared,

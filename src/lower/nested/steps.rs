@@ -44,16 +44,23 @@ pub(super) struct Comparison {
 struct Builder<'a> {
     lowering: &'a Lowering<'a>,
     tree: &'a Tree,
+    checks_labels: bool,
     steps: Vec<Step>,
     /// The step of each node that is done.
     step_of: Vec<StepId>,
 }
 
 /// Each step comes after those that it leads to, so the last is the first to run.
-pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcomes: &Outcomes) -> Vec<Step> {
+/// If `checks_labels`, every test of labels is kept, and a value that is none of them is treated as a blend.
+pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcomes: &Outcomes, checks_labels: bool) -> Vec<Step> {
     let (model, is_known) = (lowering.model, known_features(lowering.model, tree));
-    let mut builder =
-        Builder { lowering, tree, steps: Vec::with_capacity(2 * tree.len()), step_of: vec![0; tree.len()] };
+    let mut builder = Builder {
+        lowering,
+        tree,
+        checks_labels,
+        steps: Vec::with_capacity(2 * tree.len()),
+        step_of: vec![0; tree.len()],
+    };
     let gives_labels = (outcomes.expression)(0.0).ty() == Type::Label;
     // The one outcome that a node gives for every row, blends included.
     let mut sole: Vec<Option<f64>> = vec![None; tree.len()];
@@ -71,6 +78,7 @@ pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcomes: &Outcomes) -> 
             }
             Node::Split(split) => {
                 sole[id] = sole[split.children[0]]
+                    .filter(|_| !builder.is_checked(split))
                     .filter(|&outcome| split.children.iter().all(|&child| sole[child] == Some(outcome)));
                 sole[id].map_or_else(|| builder.test(id, split, is_known[id]), answer)
             }
@@ -123,9 +131,13 @@ impl Builder<'_> {
         self.steps.len() - 1
     }
 
+    fn is_checked(&self, split: &Split) -> bool {
+        self.checks_labels && split.test.labels().is_some()
+    }
+
     fn test(&mut self, id: NodeId, split: &Split, is_known: bool) -> Step {
         let (model, feature) = (self.lowering.model, split.feature);
-        let missing = split.missing_branch(model.missing);
+        let missing = split.missing_branch(model.missing).filter(|_| !self.is_checked(split));
         let follows = missing.filter(|_| !is_known);
         let blend = (!is_known && missing.is_none()).then(|| self.push(Step::Blend(id)));
         if split.test.labels().is_some() {
@@ -139,8 +151,9 @@ impl Builder<'_> {
             };
         };
         let blends = !split.blend_weights().is_empty();
+        let is_large = self.tree.len() > MOST_NODES_IN_PRINTED_ORDER;
         let first = match follows {
-            _ if blends && self.tree.len() > MOST_NODES_IN_PRINTED_ORDER => split.main_branch(),
+            _ if blends && is_large => split.main_branch(),
             // With a missing value in the `else`, the comparison needs no check beside it.
             Some(branch) if !blends && self.lowering.target.missing_compares_false => 1 - branch,
             _ => 0,
@@ -151,11 +164,15 @@ impl Builder<'_> {
             is_strict: matches!(split.test, Test::Below(_)),
             if_missing: follows.map(|branch| branch == first),
         };
-        let compare =
-            Step::If { feature, comparison: Some(comparison), then: children[first], otherwise: children[1 - first] };
+        let compare = |otherwise| Step::If { feature, comparison: Some(comparison), then: children[first], otherwise };
+        let check = |then, otherwise| Step::If { feature, comparison: None, then, otherwise };
         match blend {
-            Some(then) => Step::If { feature, comparison: None, then, otherwise: self.push(compare) },
-            None => compare,
+            // Most rows then need no check at all.
+            Some(blend) if is_large && self.lowering.missing_fails_comparisons(feature) => {
+                compare(self.push(check(blend, children[1 - first])))
+            }
+            Some(blend) => check(blend, self.push(compare(children[1 - first]))),
+            None => compare(children[1 - first]),
         }
     }
 

@@ -69,6 +69,11 @@ pub(super) fn after_blending(l: &Lowering, f: &mut Body) {
 
 fn answer_by_scores(l: &Lowering, f: &mut Body, x: Var) {
     let sums = summed(l, f, x, 0.0);
+    answer_of(l, f, sums);
+}
+
+/// Returns the label or the value that these scores give.
+pub(super) fn answer_of(l: &Lowering, f: &mut Body, sums: Var) {
     let is_second = match l.model.scoring.label_rule {
         _ if l.model.predicts_value() => return f.give(linked(l, sums.at(0))),
         LabelRule::Above(cutoff) => sums.at(0).above(cutoff),

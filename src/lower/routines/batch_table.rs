@@ -47,18 +47,18 @@ pub(super) fn arrays(l: &Lowering, tree: &Tree) -> [Array; 4] {
     let thresholds = entries.iter().map(|entry| entry.1).collect();
     [
         Array::of_indices(
-            Table::BatchSlot,
+            Table::WalkSlot,
             "Which of the tested values each step of a batch looks at.",
             entries.iter().map(|entry| entry.0),
         ),
-        Array::exact(Table::BatchThreshold, l.number, "A value above this steps one entry further.", thresholds),
+        Array::exact(Table::WalkThreshold, l.number, "A value above this steps one entry further.", thresholds),
         Array::of_indices(
-            Table::BatchNext,
+            Table::WalkNext,
             "The entry that each step leads to; a leaf leads to itself.",
             entries.iter().map(|entry| entry.2),
         ),
         Array::of_indices(
-            Table::BatchLabel,
+            Table::WalkLabel,
             "The answer of each entry that is a leaf.",
             entries.iter().map(|entry| entry.3),
         ),
@@ -80,17 +80,4 @@ fn runs_of(model: &Model, split: &Split) -> Runs {
         runs.push((count, split.children[1]));
     }
     runs
-}
-
-/// The steps that the mean row needs. Without counts, each branch is taken to be as likely as the others.
-pub(super) fn mean_steps(tree: &Tree) -> usize {
-    let (mut shares, mut steps) = (vec![1.0; tree.len()], 0.0);
-    for (id, split) in tree.splits() {
-        steps += shares[id] * f64::from(split.children.len().next_power_of_two().ilog2());
-        for &child in &split.children {
-            let counted = tree.counts(child).zip(tree.counts(0)).map(|(own, all)| own.total() / all.total());
-            shares[child] = counted.unwrap_or(shares[id] / split.children.len() as f64);
-        }
-    }
-    (steps.round() as usize).clamp(1, 64)
 }

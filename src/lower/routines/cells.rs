@@ -4,8 +4,9 @@
 
 use super::walks::{first_branch, gathered, next_node};
 use crate::lower::array::Array;
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, Table, Type, Var, call, index};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, Table, Type, Var, call, index, real};
 use crate::lower::lowering::Lowering;
+use crate::lower::nested::{self, Outcomes};
 
 fn cell(l: &Lowering, cells: Var, slot: Var) -> Expr {
     call(Routine::Cell, [cells.into(), l.read(Table::SlotColumn, slot), slot.into()], Scalar::F64)
@@ -20,6 +21,19 @@ fn is_undeclared(l: &Lowering, value: Expr, slot: Var) -> Expr {
 
 pub(super) fn classify_cells(l: &mut Lowering, f: &mut Body) {
     f.doc("For callers of a class from Weka's `toSource`. The row has one slot per column of the table: a String for a label, any Number, or null for missing. Returns the label's index, or NaN where the row's path tests a label that was never declared.");
+    let Some(tree) = l.model.only_tree().filter(|_| l.nests && l.number.is_float()) else { return classify_all(l, f) };
+    // The tree is written a second time, since unboxing every cell first takes longer than the tests do.
+    let (model, cells) = (l.model, f.parameter("cells", Type::Cells));
+    let outcomes = Outcomes {
+        of_leaf: &|_, leaf| model.predictor().leaf_answer(tree, leaf).number(),
+        expression: &real,
+        finish: &Statement::Return,
+    };
+    f.statements = nested::tests(l, tree, cells, &outcomes).1;
+}
+
+/// The same answer, from all tested cells at once.
+pub(super) fn classify_all(l: &mut Lowering, f: &mut Body) {
     let (features, slots) = (&l.model.schema.features, l.tables.slots.clone());
     let columns = slots.iter().map(|&feature| features[feature].position);
     l.tables.arrays.push(Array::of_indices(Table::SlotColumn, "The table's column of each tested value.", columns));

@@ -2,10 +2,13 @@
 
 mod answers;
 mod batch;
+mod batch_sums;
 mod batch_table;
 mod cells;
+mod lanes;
 mod links;
 mod packed;
+mod ranks;
 mod rows;
 mod self_test;
 mod sums;
@@ -35,7 +38,8 @@ pub(super) fn public(lowering: &Lowering) -> Vec<Routine> {
 
 pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Function> {
     let mut body = Body::default();
-    let f = &mut body;
+    let (f, ranks) = (&mut body, lowering.ranks);
+    let shape = || ranks.expect("only a ranked model calls it");
     match routine {
         Routine::Classify | Routine::Predict => answers::decide(lowering, f),
         Routine::MostProbable | Routine::BlendedValue => answers::after_blending(lowering, f),
@@ -56,12 +60,17 @@ pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Functio
         Routine::IndexOrLast => rows::label_index_or_last(f),
         Routine::Rounded => rows::rounded(lowering, f),
         Routine::ClassifyBatch | Routine::PredictBatch => batch::batch(lowering, f),
-        Routine::BatchStart => batch::start(lowering, f),
-        Routine::BatchDescend => batch::descend(lowering, f),
-        Routine::BatchStep => batch::step(lowering, f),
+        Routine::RankRow => ranks::rank_row(lowering, f, shape()),
+        Routine::WalkTrees => ranks::walk_trees(lowering, f),
+        Routine::WalkRows => lanes::walk_rows(lowering, f),
+        Routine::WalkStep => lanes::step(lowering, f),
+        Routine::FinishRows | Routine::FinishTrees => lanes::finish(lowering, f, routine == Routine::FinishRows),
+        Routine::AddTreeToBlock => batch_sums::add_tree(lowering, f, shape()),
+        Routine::AnswerOfScores => batch_sums::answer_of_scores(lowering, f),
         Routine::HasGap => batch::has_gap(lowering, f),
         Routine::SelfTest => self_test::self_test(lowering, f)?,
         Routine::ClassifyCells => cells::classify_cells(lowering, f),
+        Routine::ClassifyAllCells => cells::classify_all(lowering, f),
         Routine::TestsUndeclared => cells::tests_undeclared(lowering, f),
         Routine::PackedBits => packed::read_bits(lowering, f),
         Routine::PackedPasses => packed::passes(lowering.packing.as_ref().expect("only a packed model calls it"), f),

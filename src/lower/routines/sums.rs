@@ -49,24 +49,46 @@ impl Sums {
         self.prior.into_iter().chain([self.sums]).map(Expr::from)
     }
 
+    /// Adds a leaf of shares. Where the sums are those of several rows, this row's start at `first`.
+    fn add_shares(self, leaf: Expr, weight: Option<Var>, first: Option<Expr>) -> Statement {
+        let arguments = [leaf].into_iter().chain(weight.map(Expr::from)).chain(self.arguments()).chain(first);
+        Statement::Do(call(Routine::AddLeaf, arguments, Type::Nothing))
+    }
+
     /// Adds a numbered leaf. It has a `weight` where the model blends, and `tree` says which tree it is of.
     pub fn add_leaf(self, l: &Lowering, leaf: Expr, weight: Option<Var>, tree: Expr) -> Statement {
         if !l.model.has_scalar_leaves() {
-            let arguments = [leaf].into_iter().chain(weight.map(Expr::from)).chain(self.arguments());
-            return Statement::Do(call(Routine::AddLeaf, arguments, Type::Nothing));
+            return self.add_shares(leaf, weight, has_rows_of_sums(l).then(|| index(0)));
         }
-        let first = l.model.trees()[0].adds_to();
-        let score = if l.model.trees().iter().all(|tree| tree.adds_to() == first) {
-            index(first)
-        } else {
-            l.read(Table::TreeScore, tree)
-        };
         let value = l.read(Table::LeafValue, leaf);
         Statement::Assign(
-            self.sums.at(score),
+            self.sums.at(score_of(l, tree)),
             Some(Operator::Add),
             weight.map_or(value.clone(), |weight| weight * value),
         )
+    }
+}
+
+/// Whether a batch keeps the sums of several rows in one array.
+fn has_rows_of_sums(l: &Lowering) -> bool {
+    l.options.batch && l.ranks.is_some()
+}
+
+/// The score that a tree's leaves add to.
+pub(super) fn score_of(l: &Lowering, tree: Expr) -> Expr {
+    let first = l.model.trees()[0].adds_to();
+    if l.model.trees().iter().all(|tree| tree.adds_to() == first) {
+        index(first)
+    } else {
+        l.read(Table::TreeScore, tree)
+    }
+}
+
+/// Turns the sums of all trees into scores.
+pub(super) fn divide(l: &Lowering, f: &mut Body, sums: Var) {
+    let divisor = l.model.scoring.divisor;
+    if divisor != 1.0 {
+        f.count("score", 0, l.score_count(), |f, score| f.divide(sums.at(score), divisor));
     }
 }
 
@@ -87,20 +109,20 @@ pub(super) fn add_trees(l: &mut Lowering, f: &mut Body) {
         f.push(sums.add_leaf(l, reached_leaf(l, values, index(0)), None, index(0)));
     } else if l.nests {
         nested_trees(l, f, x, sums);
+    } else if let Some(shape) = l.ranks {
+        super::ranks::add_trees(l, f, shape, x, sums);
     } else {
         let values = gathered(l, f, x);
         f.count("tree", 0, Constant::Trees, |f, tree| {
             f.push(sums.add_leaf(l, reached_leaf(l, values, l.read(Table::TreeRoot, tree)), None, tree.into()));
         });
     }
-    if scoring.divisor != 1.0 {
-        f.count("score", 0, l.score_count(), |f, score| f.divide(sums.sums.at(score), scoring.divisor));
-    }
+    divide(l, f, sums.sums);
 }
 
 fn nested_trees(l: &mut Lowering, f: &mut Body, x: Var, sums: Sums) {
     let (model, score, split_count) = (l.model, l.score, l.tables.split_count);
-    let (is_scalar, mut groups) = (model.has_scalar_leaves(), Vec::new());
+    let (is_scalar, first, mut groups) = (model.has_scalar_leaves(), has_rows_of_sums(l).then(|| index(0)), Vec::new());
     for (number, tree) in model.trees().iter().enumerate() {
         let numbers = l.tables.numbers[number].clone();
         let outcomes = Outcomes {
@@ -110,9 +132,7 @@ fn nested_trees(l: &mut Lowering, f: &mut Body, x: Var, sums: Sums) {
             expression: &|outcome| Expr::Number(outcome, if is_scalar { score } else { Scalar::Index }),
             finish: &|outcome| match is_scalar {
                 true => Statement::Assign(sums.sums.at(tree.adds_to()), Some(Operator::Add), outcome),
-                false => {
-                    Statement::Do(call(Routine::AddLeaf, [outcome].into_iter().chain(sums.arguments()), Type::Nothing))
-                }
+                false => sums.add_shares(outcome, None, first.clone()),
             },
         };
         let (size, mut statements) = nested::tests(l, tree, x, &outcomes);
@@ -127,6 +147,7 @@ pub(super) fn add_leaf(l: &Lowering, f: &mut Body) {
     let leaf = f.parameter("leaf", Scalar::Index);
     let weight = l.blends.then(|| f.parameter("weight", Scalar::F64));
     let Sums { prior, sums } = Sums::parameters(l, f);
+    let first = has_rows_of_sums(l).then(|| f.parameter("first", Scalar::Index));
     let unit = (l.blends || prior.is_some() || l.tables.has_wholes).then(|| {
         let whole = l.read(Table::LeafRows, leaf);
         let whole = prior.map_or(whole.clone(), |prior| whole + prior * Expr::from(l.score_count()).to(Scalar::F64));
@@ -135,7 +156,11 @@ pub(super) fn add_leaf(l: &Lowering, f: &mut Body) {
     let end = f.fixed("end", l.read(Table::FirstCount, leaf + 1));
     f.count("count", l.read(Table::FirstCount, leaf), end, |f, count| {
         let part = l.read(Table::CountRows, count);
-        f.add(sums.at(l.read(Table::CountLabel, count)), unit.map_or(part.clone(), |unit| unit * part));
+        let score = l.read(Table::CountLabel, count);
+        f.add(
+            sums.at(first.map_or(score.clone(), |first| first + score)),
+            unit.map_or(part.clone(), |unit| unit * part),
+        );
     });
     if let Some((unit, prior)) = unit.zip(prior) {
         f.count("label", 0, l.score_count(), |f, label| f.add(sums.at(label), unit * prior));

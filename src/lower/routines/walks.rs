@@ -4,10 +4,15 @@ use super::sums::Sums;
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, call, index};
 use crate::lower::lowering::Lowering;
 
+/// Whether a batch keeps the values of several rows in one array.
+fn has_rows_of_values(l: &Lowering) -> bool {
+    l.options.batch && l.model.only_tree().is_some()
+}
+
 /// A new array with the tested values of `x`.
 pub(super) fn gathered(l: &Lowering, f: &mut Body, x: Var) -> Var {
     let values = f.reserve("values", Type::Array(l.number, Constant::Tested));
-    f.run(Routine::Tested, [x.lend(), values.lend_mut()].into_iter().chain(l.options.batch.then(|| index(0))));
+    f.run(Routine::Tested, [x.lend(), values.lend_mut()].into_iter().chain(has_rows_of_values(l).then(|| index(0))));
     values
 }
 
@@ -17,12 +22,9 @@ pub(super) fn tested(l: &mut Lowering, f: &mut Body) {
         if l.tables.tests_labels() { ", with a label as its index" } else { "" }
     ));
     let (x, values) = (f.parameter("x", Type::Features), f.output("values", Type::Slice(l.number)));
-    let first = l.options.batch.then(|| f.parameter("first", Scalar::Index));
+    let first = has_rows_of_values(l).then(|| f.parameter("first", Scalar::Index));
     let copy = |(slot, &feature): (usize, &usize)| {
-        let (mut f, place) = (
-            Body::default(),
-            values.at(first.map_or(index(slot), |first| if slot == 0 { first.into() } else { first + slot })),
-        );
+        let (mut f, place) = (Body::default(), values.at(first.map_or(index(slot), |first| first.plus(slot))));
         let is_nominal = slot >= l.tables.numeric_slots;
         f.set(place.clone(), if is_nominal { Expr::FieldIndex(x, feature, l.number) } else { l.field(x, feature) });
         if let Some(is_zero) = l.is_missing_zero(x, feature) {
