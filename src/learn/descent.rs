@@ -6,6 +6,9 @@ use crate::data::{Column, Table};
 use crate::math::above;
 use crate::model::{CountedSplit, CountedTree, Counts, NodeId, Tally, Test};
 
+/// Looking one row up in a sparse column takes as long as copying this many of its values.
+const SEARCH_COST: usize = 8;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Row {
     pub index: u32,
@@ -67,11 +70,13 @@ pub(super) struct Descent<'a> {
     forks: Vec<Fork>,
     spare: Vec<Row>,
     branches: Vec<u32>,
+    /// A sparse column as a dense one. It is all zeros between forks.
+    spread_out: Vec<f64>,
 }
 
 impl<'a> Descent<'a> {
     pub fn new(table: &'a Table, rows: Vec<Row>) -> Self {
-        Self { table, rows, forks: Vec::new(), spare: Vec::new(), branches: Vec::new() }
+        Self { table, rows, forks: Vec::new(), spare: Vec::new(), branches: Vec::new(), spread_out: Vec::new() }
     }
 
     /// Starts again with no rows.
@@ -89,6 +94,15 @@ impl<'a> Descent<'a> {
             match (&split.test, column) {
                 (&Test::AtMost(threshold), Column::Dense(values)) if split.missing.is_none() => {
                     group_in_two(rows, &mut self.spare, values, threshold)
+                }
+                (&Test::AtMost(threshold), Column::Sparse { rows: stored, values })
+                    if split.missing.is_none() && stored.len() <= SEARCH_COST * rows.len() =>
+                {
+                    self.spread_out.resize(self.table.row_count(), 0.0);
+                    stored.iter().zip(values).for_each(|(&row, &value)| self.spread_out[row as usize] = value);
+                    let bounds = group_in_two(rows, &mut self.spare, &self.spread_out, threshold);
+                    stored.iter().for_each(|&row| self.spread_out[row as usize] = 0.0);
+                    bounds
                 }
                 (test, _) => {
                     self.branches.clear();

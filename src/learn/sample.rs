@@ -10,6 +10,8 @@ use crate::model::{Counts, Spread, Test};
 pub(super) const MISSING: u32 = u32::MAX;
 /// Below this many entries, handing work to another thread costs more than it saves.
 pub(super) const WORTH_SHARING: usize = 20_000;
+/// A split is lopsided if one side has this many times the rows of the other.
+const LOPSIDED: u32 = 64;
 const ABSENT: u32 = u32::MAX;
 
 /// A value's rank and its row. Rows are numbered within their node, so look-ups stay in the cache.
@@ -199,10 +201,16 @@ impl Sample {
 
         let is_large = self.is_large();
         let (from, to) = (carve(&mut self.entries, &self.lists, 0), carve(&mut smaller.entries, &smaller.lists, 1));
+        let is_lopsided = sizes[1] < sizes[0] / LOPSIDED && numbers.iter().all(|numbers| numbers.contains(&ABSENT));
+        let kept_numbers: Option<Vec<_>> = is_lopsided.then(|| numbers.iter().map(|numbers| numbers[0]).collect());
+        let part = |(from, to): (&mut [u64], &mut [u64])| match &kept_numbers {
+            Some(kept_numbers) => partition_few(from, to, kept_numbers, &numbers),
+            None => partition(from, to, &numbers),
+        };
         let lengths: Vec<_> = if is_large {
-            from.into_par_iter().zip(to).map(|(from, to)| partition(from, to, &numbers)).collect()
+            from.into_par_iter().zip(to).map(part).collect()
         } else {
-            from.into_iter().zip(to).map(|(from, to)| partition(from, to, &numbers)).collect()
+            from.into_iter().zip(to).map(part).collect()
         };
         for ((kept, moved), lengths) in self.lists.iter_mut().zip(&mut smaller.lists).zip(lengths) {
             (kept.len, moved.len) = lengths;
@@ -235,6 +243,25 @@ fn partition(from: &mut [u64], to: &mut [u64], numbers: &[[u32; 2]]) -> (usize, 
         to[moved] = rank | second as u64;
         kept += (first != ABSENT) as usize;
         moved += (second != ABSENT) as usize;
+        at += 1;
+    }
+    (kept, moved)
+}
+
+/// The same where few rows move and none is on both sides, as in the long chains that trees on text have.
+/// The branch is then well predicted, and `kept_numbers` take half the cache that `numbers` do.
+fn partition_few(from: &mut [u64], to: &mut [u64], kept_numbers: &[u32], numbers: &[[u32; 2]]) -> (usize, usize) {
+    let (mut at, mut kept, mut moved) = (0, 0, 0);
+    while at < from.len() {
+        let entry = from[at];
+        let (rank, row) = (entry & !0xffff_ffff, entry as u32 as usize);
+        if kept_numbers[row] != ABSENT {
+            from[kept] = rank | kept_numbers[row] as u64;
+            kept += 1;
+        } else if numbers[row][1] != ABSENT {
+            to[moved] = rank | numbers[row][1] as u64;
+            moved += 1;
+        }
         at += 1;
     }
     (kept, moved)

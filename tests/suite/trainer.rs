@@ -51,6 +51,11 @@ fn any_number_of_threads_gives_the_same_bytes() {
 
 #[test]
 fn sparse_rows_give_the_tree_of_dense_ones() {
+    compare_sparse_with_dense(&["1", "2", "-1", "-2", "?"]);
+    compare_sparse_with_dense(&["1", "2", "-1", "-2"]);
+}
+
+fn compare_sparse_with_dense(stored: &[&str]) {
     let declarations: String = (0..60)
         .map(|column| format!("@attribute w{column} {}\n", if column % 4 == 0 { "{0,1,2,-1,-2}" } else { "numeric" }))
         .collect();
@@ -58,10 +63,8 @@ fn sparse_rows_give_the_tree_of_dense_ones() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..1500 {
         let columns: std::collections::BTreeSet<_> = (0..3).map(|_| random.usize(..60)).collect();
-        let values: String = columns
-            .iter()
-            .map(|column| format!("{column} {},", ["1", "2", "-1", "-2", "?"][random.usize(..5)]))
-            .collect();
+        let values: String =
+            columns.iter().map(|column| format!("{column} {},", stored[random.usize(..stored.len())])).collect();
         sparse += &format!("{{{values}60 {}}}\n", ["x", "y", "z"][columns.first().unwrap() % 3]);
     }
     let sparse = read("t.arff", sparse, "").unwrap();

@@ -201,6 +201,13 @@ impl<'a> Splitter<'a> {
             .0
     }
 
+    /// n·log₂n, which is looked up for a whole number of rows.
+    #[inline]
+    fn term(&self, weight: f64) -> f64 {
+        let whole = self.n_log_n.get(weight as u32 as usize).filter(|_| f64::from(weight as u32) == weight);
+        whole.copied().unwrap_or_else(|| n_log_n(weight))
+    }
+
     /// The gain of a test that saves this much impurity among the known rows.
     fn gain(&self, known: &Known, saved: f64) -> f64 {
         if self.settings.is_c45() && near(saved * (known.weight / known.node_weight), 0.0) {
@@ -212,12 +219,12 @@ impl<'a> Splitter<'a> {
 
     /// `branch_terms` is Σ n·log₂n over the branches' weights.
     fn ratio(&self, known: &Known, gain: f64, branch_terms: f64) -> f64 {
-        let spread = n_log_n(known.node_weight) - branch_terms - n_log_n(known.node_weight - known.weight);
+        let spread = self.term(known.node_weight) - branch_terms - self.term(known.node_weight - known.weight);
         if near(spread, 0.0) { 0.0 } else { gain / (spread / known.node_weight) }
     }
 
     fn two_way(&self, known: &Known, gain: f64, first_weight: f64, shape: Shape) -> Candidate {
-        let ratio = self.ratio(known, gain, n_log_n(first_weight) + n_log_n(known.weight - first_weight));
+        let ratio = self.ratio(known, gain, self.term(first_weight) + self.term(known.weight - first_weight));
         Candidate { list: *known.list, gain, ratio, shape, missing_is_low: false }
     }
 }

@@ -1,5 +1,6 @@
 //! The best threshold of a numeric feature, in one pass over its sorted rows.
 
+mod sparse;
 mod weighted;
 mod whole_rows;
 
@@ -12,6 +13,7 @@ use crate::math::{EPSILON, above, at_least};
 #[derive(Default)]
 pub(super) struct Scratch {
     sides: Vec<whole_rows::Sides>,
+    runs: sparse::Runs,
     blocks: weighted::Blocks,
 }
 
@@ -63,17 +65,23 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known, scratch: &mut Scratc
             return None;
         }
     }
-    let unsplit = settings.impurity.of(known.totals.iter().copied());
+    let unsplit = match settings.impurity {
+        Impurity::Entropy => {
+            splitter.term(known.weight) - known.totals.iter().map(|&total| splitter.term(total)).sum::<f64>()
+        }
+        Impurity::Gini => Impurity::Gini.of(known.totals.iter().copied()),
+    };
     let margin = splitter.margin * known.node_weight;
     let mut scan =
         Scan { bar: splitter.score_to_beat() - unsplit + margin, margin, holder: None, least, admissible: 0 };
     let minds_gaps = settings.is_c45() && known.levels.has_close_values;
+    let has_whole_rows = known.sample.weights.is_none() && known.gaps.iter().all(|gaps| gaps.is_empty());
+    let zero = known.levels.omitted.filter(|_| known.omitted_rows() > 0);
     if settings.impurity == Impurity::Gini {
         weighted::scan_gini(&mut scan, known, minds_gaps);
-    } else if known.sample.weights.is_none()
-        && known.omitted_rows() == 0
-        && known.gaps.iter().all(|gaps| gaps.is_empty())
-    {
+    } else if let Some(zero) = zero.filter(|_| has_whole_rows && sparse::pays(known)) {
+        scratch.runs.scan(&mut scan, known, zero, minds_gaps, &splitter.n_log_n);
+    } else if has_whole_rows && zero.is_none() {
         whole_rows::scan(&mut scan, known, minds_gaps, &splitter.n_log_n, &mut scratch.sides);
     } else {
         scratch.blocks.scan_entropy(&mut scan, known, minds_gaps);
