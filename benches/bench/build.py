@@ -1,9 +1,14 @@
-"""What `include_tree!` adds to a user's debug build, beside Weka's training on the same table."""
+"""What `include_tree!` adds to a user's debug build, beside the command on the same input."""
 
 import shutil
 from pathlib import Path
 
-from .common import ROOT, Setting, call, print_table, seconds, treegen, weka_seconds
+import joblib
+import lightgbm
+from sklearn.ensemble import RandomForestClassifier
+
+from . import tables
+from .common import ROOT, Setting, call, print_table, seconds, treegen
 
 MANIFEST = f"""[package]
 name = "user"
@@ -12,24 +17,46 @@ edition = "2024"
 treegen-macros = {{ path = "{ROOT}/crates/macros" }}
 """
 OVERRIDE = "[profile.dev.build-override]\nopt-level = 3\n"
+# A name, a file, and options with their values.
+Input = tuple[str, Path, dict[str, str]]
 
 
-def measure(name: str, manifest: str, table: Path, crate: Path) -> list[str]:
-    def check(source: str) -> None:
-        (crate / "src" / "lib.rs").write_text(source)
-        call("cargo", "check", "--config", "build.incremental=false", cwd=crate)
+def inputs(setting: Setting) -> list[Input]:
+    boosted, forest = setting.folder / "boosted.txt", setting.folder / "forest.joblib"
+    lightgbm.LGBMClassifier(verbose=-1).fit(*tables.matrix(tables.read(setting.numeric()))).booster_.save_model(boosted)
+    joblib.dump(RandomForestClassifier(random_state=1).fit(*tables.matrix(tables.read(setting.letter()))), forest)
+    small = setting.table("credit-g", tables.Shape(rows=1000, classes=2))
+    return [
+        ("XGBoost's model of iris", ROOT / "examples" / "iris-xgboost.json", {}),
+        ("LightGBM, 400 trees", boosted, {}),
+        ("scikit-learn's forest of letter", forest, {}),
+        ("letter, 20,000 rows", setting.letter(), {}),
+        ("1,000 rows, `boost`", small, {"algorithm": "boost"}),
+        ("1,000 rows, `max_bytes`", small, {"max_bytes": "2048"}),
+    ]
 
-    (crate / "src").mkdir(parents=True)
-    (crate / "Cargo.toml").write_text(manifest)
-    shutil.copy(ROOT / "Cargo.lock", crate)
-    clean = seconds(lambda: check(""))
-    with_macro = seconds(lambda: check(f'treegen_macros::include_tree!("{table}", quiet);'), runs=5)
-    ready_made = treegen(table)
-    return [name, f"{clean:.0f}", f"{with_macro:.2f}", f"{seconds(lambda: check(ready_made), runs=5):.2f}"]
+
+def check_seconds(crate: Path, source: str) -> float:
+    (crate / "src" / "lib.rs").write_text(source)
+    return seconds(lambda: call("cargo", "check", "--config", "build.incremental=false", cwd=crate))
+
+
+def row(given: Input, crates: list[Path]) -> list[str]:
+    name, file, options = given
+    flags = [f"--{option.replace('_', '-')}={value}" for option, value in options.items()]
+    arguments = "".join(f", {option} = {value}" for option, value in options.items())
+    source = f'treegen_macros::include_tree!("{file}", quiet{arguments});'
+    command = seconds(lambda: treegen(file, *flags))
+    macros = [check_seconds(crate, source) for crate in crates]
+    return [name, *(f"{time:.2f}" for time in (command, *macros, check_seconds(crates[0], treegen(file, *flags))))]
 
 
 def run(setting: Setting) -> None:
-    table, cases = setting.letter(), {"default": MANIFEST, "build-override": MANIFEST + OVERRIDE}
-    rows = (measure(name, manifest, table, setting.folder / name) for name, manifest in cases.items())
-    print_table(["Seconds", "Clean build", f"`cargo check` with {table.stem}", "The same code ready-made"], rows)
-    print(f"Weka trains on {table.stem} in {weka_seconds(table, runs=5):.2f} s.")
+    crates = [setting.folder / "default", setting.folder / "override"]
+    for crate, manifest in zip(crates, (MANIFEST, MANIFEST + OVERRIDE), strict=True):
+        (crate / "src").mkdir(parents=True)
+        (crate / "Cargo.toml").write_text(manifest)
+        shutil.copy(ROOT / "Cargo.lock", crate)
+    clean = ["Clean build", "", *(f"{check_seconds(crate, ''):.0f}" for crate in crates), ""]
+    headings = ["Seconds", "The command", "The macro", "With `build-override`", "The code ready-made"]
+    print_table(headings, [clean, *(row(given, crates) for given in inputs(setting))])

@@ -82,7 +82,9 @@ def of_forest(file: Path, x: Any, y: Any) -> Case:
         "library": lambda: model.predict(floats),
         "YDF": lambda: in_ydf.predict({"features": floats}, num_threads=1),
     }
-    return Case("forest", file, rows, model.predict(rows), peers | with_onedal(treelite.sklearn.import_model(model), rows))
+    return Case(
+        "forest", file, rows, model.predict(rows), peers | with_onedal(treelite.sklearn.import_model(model), rows)
+    )
 
 
 def quick_scorer(x: Any, y: Any) -> float:
@@ -102,7 +104,9 @@ def predict_command(case: Case) -> Callable[[], object]:
     """The whole command, which also reads the model and the rows."""
     saved = json.loads(treegen("train", case.file))
     table = case.file.with_suffix(".csv")
-    frame = pd.DataFrame(case.rows.astype(np.float32), columns=[column["name"] for column in saved["schema"]["features"]])
+    frame = pd.DataFrame(
+        case.rows.astype(np.float32), columns=[column["name"] for column in saved["schema"]["features"]]
+    )
     frame.to_csv(table, index=False)
     answers = table.with_name("answers.csv")
     return lambda: call("env", "RAYON_NUM_THREADS=1", TREEGEN, "predict", case.file, table, "-o", answers)
@@ -116,14 +120,18 @@ def measure(case: Case) -> None:
         case.times[f"{lang} compile"] = plain.compile_seconds
     if case.for_tl2cgen:
         scores = len(set(case.labels))
-        builds = [native.of_tl2cgen(case.for_tl2cgen, case.rows, scores, kind, case.file.parent) for kind in (False, True)]
+        builds = [
+            native.of_tl2cgen(case.for_tl2cgen, case.rows, scores, kind, case.file.parent) for kind in (False, True)
+        ]
         checked |= {"tl2cgen": builds[0].one, "tl2cgen quantised": builds[1].one}
         case.times["tl2cgen compile"] = min(build.compile_seconds for build in builds)
     for name, answers in checked.items():
         if wrong := np.count_nonzero(answers() != case.labels):
             raise RuntimeError(f"{name} gave {wrong} wrong answers for {case.name}")
     calls = checked | case.peers | {"predict": predict_command(case)}
-    case.times |= {name: 1e9 * time / ROWS for name, time in zip(calls, best_in_turns(list(calls.values()), ROUNDS), strict=True)}
+    case.times |= {
+        name: 1e9 * time / ROWS for name, time in zip(calls, best_in_turns(list(calls.values()), ROUNDS), strict=True)
+    }
     if case.for_tl2cgen:
         case.times["tl2cgen"] = min(case.times["tl2cgen"], case.times.pop("tl2cgen quantised"))
 

@@ -25,7 +25,9 @@ def cell(output: str) -> str:
 
 def in_go(model: Any, saved: Path, function: str, folder: Path) -> str:
     shutil.copy(HARNESS / "time_code.go", folder)
-    (folder / "rule.go").write_text(treegen(saved, "--lang", "go", "--name", "rule").replace("package rule", "package main"))
+    (folder / "rule.go").write_text(
+        treegen(saved, "--lang", "go", "--name", "rule").replace("package rule", "package main")
+    )
     (folder / "peer.go").write_text(f"package main\n{m2cgen.export_to_go(model)}\nvar decide = {function}\n")
     return cell(call("go", "run", "time_code.go", "rule.go", "peer.go", cwd=folder))
 

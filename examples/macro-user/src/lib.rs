@@ -1,8 +1,10 @@
-//! Two trees that are learned while this crate compiles, and a model from XGBoost.
+//! Models that are learned while this crate compiles, and one from XGBoost.
 
 treegen_macros::include_tree!("../ball.arff");
 treegen_macros::include_tree!("../staff.csv", name = rank, vis = pub, target = "status", min_leaf = 1);
 treegen_macros::include_tree!("../iris-xgboost.json", name = iris, vis = pub, labels = "setosa,versicolor,virginica");
+treegen_macros::include_tree!("../iris.arff", name = boosted, vis = pub, algorithm = boost, trees = 20);
+treegen_macros::include_tree!("../iris.arff", name = tiny, vis = pub, max_bytes = 400);
 
 /// Whether a ball will bounce, given what is known of it.
 pub fn bounces(is_rubber: Option<bool>) -> bool {
@@ -23,6 +25,13 @@ mod tests {
     fn wide_petals_are_virginica() {
         let flower = iris::Features { petallength: 5.8, petalwidth: 2.2, ..Default::default() };
         assert_eq!(iris::classify(&flower), iris::Label::Virginica);
+    }
+
+    #[test]
+    fn boosted_and_packed_models_know_a_setosa() {
+        let row = [5.1, 3.5, 1.4, 0.2];
+        assert_eq!(boosted::classify(&boosted::Features::from_row(&row)), boosted::Label::IrisSetosa);
+        assert_eq!(tiny::classify(&tiny::Features::from_row(&row)), tiny::Label::IrisSetosa);
     }
 
     #[test]

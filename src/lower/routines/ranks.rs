@@ -59,6 +59,8 @@ pub(super) fn add_trees(l: &Lowering, f: &mut Body, shape: Ranks, x: Var, sums: 
     let spacing = l.options.batch.then(|| [index(0), index(1)]);
     f.run(Routine::RankRow, [x.into(), ranks.lend_mut()].into_iter().chain(spacing.into_iter().flatten()));
     let (places, first) = (f.reserve("places", Type::Array(Scalar::Index, Constant::Window)), f.mutable("first", 0));
+    // Through memory, each addition would wait several times as long for the last.
+    let only_sum = sums.only_one(l).map(|place| (f.mutable("total", place.clone()), place));
     f.repeat_while(first.below(Constant::Trees), |f| {
         let count = f.mutable("count", 0);
         f.repeat_while(count.below(Constant::Window).and((first + count).below(Constant::Trees)), |f| {
@@ -71,10 +73,14 @@ pub(super) fn add_trees(l: &Lowering, f: &mut Body, shape: Ranks, x: Var, sums: 
         f.when(end.above(Constant::Trees), |f| f.set(end, Constant::Trees));
         f.count("tree", first, end, |f, tree| {
             let leaf = f.fixed("leaf", l.read(Table::WalkLeaf, places.at(l.read(Table::TreeLane, tree))));
-            f.push(sums.add_leaf(l, leaf.into(), None, tree.into()));
+            match only_sum {
+                Some((total, _)) => f.add(total, l.read(Table::LeafValue, leaf)),
+                None => f.push(sums.add_leaf(l, leaf.into(), None, tree.into())),
+            }
         });
         f.set(first, end);
     });
+    only_sum.into_iter().for_each(|(total, place)| f.set(place, total));
 }
 
 pub(super) fn walk_trees(l: &Lowering, f: &mut Body) {

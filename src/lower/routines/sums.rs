@@ -49,6 +49,11 @@ impl Sums {
         self.prior.into_iter().chain([self.sums]).map(Expr::from)
     }
 
+    /// The sum that every leaf adds to, if there is one.
+    pub fn only_one(self, l: &Lowering) -> Option<Expr> {
+        (l.model.has_scalar_leaves() && l.model.scoring.base.len() == 1).then(|| self.sums.at(0))
+    }
+
     /// Adds a leaf of shares. Where the sums are those of several rows, this row's start at `first`.
     fn add_shares(self, leaf: Expr, weight: Option<Var>, first: Option<Expr>) -> Statement {
         let arguments = [leaf].into_iter().chain(weight.map(Expr::from)).chain(self.arguments()).chain(first);
