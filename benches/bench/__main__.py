@@ -27,7 +27,7 @@ SUITES = {
 NEED_CORPUS = {"learners", "compact", "cart"}
 
 parser = argparse.ArgumentParser("benches/run", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-parser.add_argument("suites", nargs="*", metavar="SUITE", help="default: train scale code")
+parser.add_argument("suites", nargs="*", metavar="SUITE", help="default: train scale code ensembles")
 parser.add_argument("--corpus", type=Path, help="a folder of UCI tables as ARFF: letter.arff, credit-a.arff and others")
 parser.add_argument("--numeric", type=Path, help="a large numeric table (default: a synthetic one)")
 parser.add_argument("--mixed", type=Path, help="a large table with labels and gaps (default: a synthetic one)")
@@ -38,7 +38,7 @@ for name in set(arguments.suites) - set(SUITES):
 with tempfile.TemporaryDirectory() as folder:
     paths = (path and path.resolve() for path in (arguments.corpus, arguments.numeric, arguments.mixed))
     setting = Setting(Path(folder), *paths)
-    for name in arguments.suites or ["train", "scale", "code"]:
+    for name in arguments.suites or ["train", "scale", "code", "ensembles"]:
         print(f"\n## {name}\n", flush=True)
         if name in NEED_CORPUS and not setting.corpus:
             print("Skipped: it needs --corpus.")

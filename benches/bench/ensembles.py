@@ -47,7 +47,9 @@ def drawn(x: Any) -> Any:
 
 
 def with_onedal(model: Any, rows: Any) -> Calls:
-    converted, floats = daal4py.mb.convert_model(model), rows.astype(np.float32)
+    # Its conversion takes thresholds past both ends of a 32-bit float's range.
+    with np.errstate(all="ignore"):
+        converted, floats = daal4py.mb.convert_model(model), rows.astype(np.float32)
     return {"oneDAL": lambda: converted.predict(floats)}
 
 
@@ -82,15 +84,13 @@ def of_forest(file: Path, x: Any, y: Any) -> Case:
         "library": lambda: model.predict(floats),
         "YDF": lambda: in_ydf.predict({"features": floats}, num_threads=1),
     }
-    return Case(
-        "forest", file, rows, model.predict(rows), peers | with_onedal(treelite.sklearn.import_model(model), rows)
-    )
+    return Case("forest", file, rows, model.predict(rows), peers)
 
 
 def quick_scorer(x: Any, y: Any) -> float:
     """YDF's own model of the same shape, by its own clock, which leaves out the copying of rows."""
     frame = pd.DataFrame(x.astype(np.float32)).add_prefix("x").assign(label=y)
-    shape = {"num_trees": 400, "growing_strategy": "BEST_FIRST_GLOBAL", "max_num_nodes": 61, "max_depth": -1}
+    shape = {"num_trees": 400, "growing_strategy": "BEST_FIRST_GLOBAL", "max_num_nodes": 31, "max_depth": -1}
     learner = ydf.GradientBoostedTreesLearner(
         label="label", validation_ratio=0.0, early_stopping="NONE", discretize_numerical_columns=True, **shape
     )
@@ -119,7 +119,8 @@ def measure(case: Case) -> None:
         checked |= {f"{lang} one": plain.one, f"{lang} plain batch": plain.batch, f"{lang} batch": tuned.batch}
         case.times[f"{lang} compile"] = plain.compile_seconds
     if case.for_tl2cgen:
-        scores = len(set(case.labels))
+        classes = len(set(case.labels))
+        scores = 1 if classes == 2 else classes
         builds = [
             native.of_tl2cgen(case.for_tl2cgen, case.rows, scores, kind, case.file.parent) for kind in (False, True)
         ]
@@ -141,11 +142,12 @@ def print_times(title: str, cases: list[Case], ours: dict[str, str], peers: list
 
     def cells(case: Case) -> list[str]:
         times = case.times
-        fastest = min(times[peer] for peer in peers if peer in times)
-        own = (f"{times[name]:,.{digits}f} ({fastest / times[name]:.1f}×)" for name in ours.values())
+        fastest = min((times[peer] for peer in peers if peer in times), default=None)
+        ratios = {name: f" ({fastest / times[name]:.1f}×)" if fastest else "" for name in ours.values()}
+        own = (f"{times[name]:,.{digits}f}{ratio}" for name, ratio in ratios.items())
         return [case.name, *own, *(f"{times[peer]:,.{digits}f}" if peer in times else "" for peer in peers)]
 
-    print_table([title, *ours, *peers], [cells(case) for case in cases if case.times.keys() & peers])
+    print_table([title, *ours, *peers], map(cells, cases))
 
 
 def in_java_and_go(case: Case, x: Any, y: Any, folder: Path) -> None:
@@ -179,14 +181,15 @@ def run(setting: Setting) -> None:
         of_xgboost(folder / "xgboost.json", x, y),
         of_forest(folder / "forest.joblib", *tables.matrix(tables.read(setting.letter()))),
     ]
-    cases[0].for_tl2cgen = treelite.frontend.load_lightgbm_model(cases[0].file)
+    for case in (cases[0], two_classes):
+        case.for_tl2cgen = treelite.frontend.load_lightgbm_model(case.file)
     for case in cases:
         measure(case)
     two_classes.times["YDF"] = quick_scorer(x, y // 2)
 
     batches = {"C": "c batch", "Rust": "rs batch", "C, `-O2`": "c plain batch", "Rust, `-O2`": "rs plain batch"}
     print_times("Batches", cases, batches, ["library", "oneDAL", "lleaves", "YDF"])
-    print_times("One row", cases, {"C": "c one", "Rust": "rs one"}, ["tl2cgen", "lleaves", "library"])
+    print_times("One row", cases, {"C": "c one", "Rust": "rs one"}, ["tl2cgen"])
     print_times("File to file", cases, {"`treegen predict`": "predict"}, ["library"])
     print_times("Seconds to compile", cases, {"C": "c compile", "Rust": "rs compile"}, ["tl2cgen compile"], digits=1)
     in_java_and_go(cases[0], x, y, folder)

@@ -24,7 +24,7 @@ void one(int32_t *answers) {
         memcpy(copy, entries[row], sizeof copy);
         number scores[SCORES] = {0};
         predict(copy, 1, scores);
-        int best = 0;
+        int best = SCORES == 1 && scores[0] > 0;
         for (int score = 1; score < SCORES; score++) best = scores[score] > scores[best] ? score : best;
         answers[row] = best;
     }

@@ -159,6 +159,7 @@ impl Syntax for Java<'_> {
             _ if scalar.is_float() => {
                 Text::new(Binds::Prefix, format!("(int) (Double.doubleToRawLongBits({right} - {left}) >>> 63)"))
             }
+            _ if scalar != Scalar::I32 => Text::new(Binds::Loosest, format!("({right} - {left}) >>> 31")),
             _ => Text::new(Binds::Prefix, format!("(int) (((long) {right} - {left}) >>> 63)")),
         })
     }

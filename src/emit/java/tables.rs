@@ -4,26 +4,19 @@
 use rayon::prelude::*;
 
 use super::Java;
-use super::syntax::scalar_name;
+use super::syntax::{boxed_name, scalar_name};
 use crate::emit::syntax::Syntax;
 use crate::emit::{literals, text};
-use crate::lower::Array;
+use crate::lower::{Array, Scalar};
 
 const MOST_LITERAL_ITEMS: usize = 3000;
 /// The lines of text that make one string constant of under 65,535 bytes.
 const LINES_PER_STRING: usize = 500;
-const PARSERS: [(&str, &str); 5] = [
-    ("byte", "java.lang.Byte.parseByte"),
-    ("short", "Short.parseShort"),
-    ("int", "Integer.parseInt"),
-    ("float", "Float.parseFloat"),
-    ("double", "Double.parseDouble"),
-];
 
 pub(super) struct Fields {
     pub arrays: Vec<String>,
     /// Each type of array that is written as text, with the method that parses an item.
-    pub parsers: Vec<(&'static str, &'static str)>,
+    pub parsers: Vec<(&'static str, String)>,
     /// The argument of `Arrays.asList`.
     pub feature_names: String,
 }
@@ -32,9 +25,15 @@ impl Fields {
     pub fn new(java: &Java) -> Self {
         let program = java.program;
         let is_packed = program.arrays.iter().map(|array| array.values.len()).sum::<usize>() > MOST_LITERAL_ITEMS;
-        let parsers = PARSERS
-            .into_iter()
-            .filter(|&(name, _)| is_packed && program.arrays.iter().any(|array| item_type(array) == name));
+        let is_used = |&scalar: &Scalar| {
+            is_packed && program.arrays.iter().any(|array| item_type(array, true) == scalar_name(scalar))
+        };
+        let parser = |scalar| {
+            (
+                scalar_name(scalar),
+                format!("{0}.parse{1}", boxed_name(scalar), boxed_name(scalar).replace("Integer", "Int")),
+            )
+        };
         let names = program.feature_names();
         let feature_names = if program.fields.len() <= MOST_LITERAL_ITEMS {
             // Unlike an array, a call takes no comma after its last item.
@@ -46,20 +45,24 @@ impl Fields {
         };
         Self {
             arrays: program.arrays.par_iter().map(|array| field(java, array, is_packed)).collect(),
-            parsers: parsers.collect(),
+            parsers: [Scalar::I16, Scalar::I32, Scalar::F32, Scalar::F64]
+                .into_iter()
+                .filter(is_used)
+                .map(parser)
+                .collect(),
             feature_names,
         }
     }
 }
 
 /// Java's integers are all signed.
-fn item_type(array: &Array) -> &'static str {
-    let fits = |most: i32| array.values.iter().all(|&value| value.abs() <= f64::from(most));
+fn item_type(array: &Array, is_packed: bool) -> &'static str {
+    let fits = |most: i32| !is_packed && array.values.iter().all(|&value| value.abs() <= f64::from(most));
     match array.stored_as {
-        float if float.is_float() => scalar_name(float),
+        exact if exact == array.read_as => scalar_name(exact),
         _ if fits(i8::MAX.into()) => "byte",
         _ if fits(i16::MAX.into()) => "short",
-        other => scalar_name(other),
+        _ => "int",
     }
 }
 
@@ -72,7 +75,7 @@ fn concatenated(literals: &[String], per_string: usize) -> String {
 }
 
 fn field(java: &Java, array: &Array, is_packed: bool) -> String {
-    let (item_type, scalar) = (item_type(array), array.stored_as);
+    let (item_type, scalar) = (item_type(array, is_packed), array.stored_as);
     let value = if is_packed {
         let mut lines = vec![String::new()];
         for word in array.values.iter().map(|&value| literals::packed_digits(value, scalar)) {

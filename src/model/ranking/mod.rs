@@ -21,8 +21,8 @@ const MOST_LADDERS: usize = 4096;
 const COMPARISONS_PER_TREE: usize = 100;
 /// A rank per label is affordable up to this many, or while the tests list an eighth as many labels themselves.
 const ALWAYS_AFFORDABLE_LABELS: usize = 50_000;
-/// Trees that are deeper on average are lopsided, so that most walks end long before the longest.
-const MOST_MEAN_DEPTH_TO_WALK_IN_FULL: usize = 16;
+/// Trees that are this many times as deep as the mean walk is long are not walked in step to the end.
+const LOPSIDED: f64 = 1.4;
 
 pub(crate) struct Ranking {
     pub ladders: Vec<Ladder>,
@@ -71,9 +71,9 @@ impl Ranking {
             first_leaves.push(earlier_splits + number);
             add_steps(tree, &tests[earlier_splits..], earlier_splits + number, &mut steps);
         }
-        let depths: Vec<_> = trees.iter().map(Tree::depth).collect();
-        let has_stragglers = depths.iter().sum::<usize>() > MOST_MEAN_DEPTH_TO_WALK_IN_FULL * trees.len();
-        let paces = if has_stragglers { trees.iter().map(Tree::mean_steps).collect() } else { depths };
+        let (depths, means): (Vec<_>, Vec<_>) = trees.iter().map(|tree| (tree.depth(), tree.mean_steps())).unzip();
+        let has_stragglers = depths.iter().sum::<usize>() as f64 > LOPSIDED * means.iter().sum::<usize>() as f64;
+        let paces = if has_stragglers { means } else { depths };
         Some(Self { ladders, tests, steps, roots, first_leaves, paces, has_stragglers })
     }
 

@@ -23,7 +23,7 @@ impl Ranking {
     /// Each tree's splits in preorder, if a sweep is quicker than a walk.
     pub fn sweep(&self, model: &Model) -> Option<Vec<Vec<SweptSplit>>> {
         let pays = self.has_byte_ranks()
-            && self.tests.len() <= SWEPT_SPLITS_PER_STEP * self.paces.iter().sum::<usize>()
+            && self.tests.len() <= SWEPT_SPLITS_PER_STEP * model.trees().iter().map(Tree::depth).sum::<usize>()
             && model.trees().iter().all(|tree| tree.leaves().count() <= MOST_LEAVES);
         let mut tests = self.tests.iter().copied();
         pays.then(|| model.trees().iter().map(|tree| swept_splits(tree, &mut tests)).collect())
