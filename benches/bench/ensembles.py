@@ -64,7 +64,7 @@ def of_lightgbm(name: str, file: Path, x: Any, y: Any, rounds: int = 100, catego
     }
     # oneDAL takes no categories.
     peers |= with_onedal(model.booster_, rows) if categories == "auto" else {}
-    return Case(name, file, rows, model.predict(rows), peers)
+    return Case(name, file, rows, model.predict(rows), peers, treelite.frontend.load_lightgbm_model(file))
 
 
 def of_xgboost(file: Path, x: Any, y: Any) -> Case:
@@ -181,8 +181,6 @@ def run(setting: Setting) -> None:
         of_xgboost(folder / "xgboost.json", x, y),
         of_forest(folder / "forest.joblib", *tables.matrix(tables.read(setting.letter()))),
     ]
-    for case in (cases[0], two_classes):
-        case.for_tl2cgen = treelite.frontend.load_lightgbm_model(case.file)
     for case in cases:
         measure(case)
     two_classes.times["YDF"] = quick_scorer(x, y // 2)

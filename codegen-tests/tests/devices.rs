@@ -30,6 +30,7 @@ fn large_table() -> Table {
 const LARGE: &str = "algorithm=id3 max_leaves=1250 number=i16 missing=heaviest layout=table self_test=400";
 
 const BOOSTED: &str = "max_bytes=800 self_test=100";
+const RANKED: &str = "algorithm=boost trees=20 max_leaves=8 number=f32 layout=table self_test=50";
 
 fn cases() -> Vec<(Table, &'static str)> {
     let mixed = || Shape { rows: 150, ..Shape::default() }.table(2);
@@ -41,6 +42,7 @@ fn cases() -> Vec<(Table, &'static str)> {
         (large_table(), LARGE),
         (Shape::default().table(2), "max_bytes=900 self_test=100"),
         (slanted(300, 2, 3), BOOSTED),
+        (slanted(300, 2, 3), RANKED),
         (mixed(), "layout=packed missing=heaviest number=i16 self_test=100"),
         (prices(), "max_bytes=700 self_test=100"),
     ]
@@ -64,6 +66,7 @@ fn the_self_test_passes_on_an_atmega328p() {
         let (folder, model) = project(&table, flags);
         assert!(flags != LARGE || model.node_count() == 2499);
         assert!(flags != BOOSTED || model.trees().len() > 1);
+        assert!(flags != RANKED || std::fs::read_to_string(folder.path().join("rule.c")).unwrap().contains("rank_row"));
         // Arduino builds the code as C++.
         for language in ["-std=c99", "-x c++ -std=gnu++11"] {
             tools::run(folder.path(), &format!("{AVR} {language} avr.c rule.c -o test.elf"));

@@ -70,14 +70,16 @@ fn small_trees_are_swept() {
 
 #[test]
 fn more_thresholds_than_a_byte_holds() {
-    check_recipe(Recipe { trees: 150, depth: 5, fineness: 2000, ..NUMBERS }, 4, &["uint8_t rule_sweep_threshold"]);
-    check_recipe(Recipe { trees: 50, depth: 10, fineness: 20_000, ..NUMBERS }, 5, &["uint16_t rule_walk_threshold"]);
+    check_recipe(Recipe { trees: 150, depth: 5, fineness: 2000, ..NUMBERS }, 4, &["uint8_t rule_sweep_bound"]);
+    check_recipe(Recipe { trees: 50, depth: 10, fineness: 20_000, ..NUMBERS }, 5, &["uint16_t rule_walk_bound"]);
 }
 
 #[test]
 fn deep_trees_are_walked_to_the_end() {
     let deep = Recipe { depth: 40, is_lopsided: true, trees: 70, ..FOREST };
-    check_recipe(deep, 6, &["finish_rows", "finish_trees", "walk_mask"]);
+    check_recipe(deep, 6, &["finish_trees", "walk_mask"]);
+    let too_many_leaves_to_sweep = Recipe { depth: 260, trees: 20, has_labels_to_test: false, fineness: 8, ..deep };
+    check_recipe(too_many_leaves_to_sweep, 9, &["finish_rows"]);
 }
 
 #[test]
@@ -87,6 +89,16 @@ fn learned_sums_in_integers() {
         let model = Model::fit(&table, &options(flags)).unwrap();
         check(&model, &["rank_of_label"]);
     }
+}
+
+#[test]
+fn only_labels_are_tested() {
+    let stump = |label: u32| {
+        let leaves = [Node::scalar(0.5), Node::scalar(label.into())];
+        Tree::new([&[Node::test(0, Test::OneOf(vec![label]), [1, 2], IfMissing::Branch(1))], &leaves[..]].concat())
+    };
+    let builder = Model::builder("labels").nominal("code", (0..12).map(|label| format!("v{label}")));
+    check(&builder.trees((0..10).map(stump)).build().unwrap(), &["rank_of_label"]);
 }
 
 fn stumps(tests: &[Test], has_one_way_for_missing: bool) -> Model {
@@ -138,8 +150,9 @@ fn optimising_compilers_keep_the_answers() {
         "clang -O3 -march=native",
         "c++ -x c++ -std=c++11 -O2 -fsanitize=address,undefined -fno-sanitize-recover",
     ];
-    let deep = Recipe { depth: 30, is_lopsided: true, ..VALUE };
+    let deep = Recipe { depth: 260, trees: 20, is_lopsided: true, fineness: 8, ..NUMBERS };
     for model in [VALUE.model(7), deep.model(8)] {
+        assert!(model.emit(&options_for(Lang::C, FLAGS)).unwrap().contains("rank_row"));
         for verifier in commands.iter().filter_map(|command| compiler(Lang::C, &format!("{command} {STRICT_C}"))) {
             verifier.verify(&model, &options(FLAGS), &[]).unwrap();
         }

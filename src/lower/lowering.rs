@@ -2,11 +2,11 @@
 
 use super::array::Array;
 use super::ir::{Body, Constant, Expr, Function, Routine, Scalar, Statement, Table, Type, Var};
-use super::rank_tables::Ranks;
+use super::rank_tables::RankPlan;
 use super::tables::Tables;
 use super::target::Target;
 use crate::error::Result;
-use crate::model::{Model, Packing, Ranking, ZERO_WIDTH};
+use crate::model::{Model, Packing, Ranking, Split, ZERO_WIDTH};
 use crate::options::{EmitOptions, Layout};
 
 pub(super) struct Lowering<'a> {
@@ -25,7 +25,7 @@ pub(super) struct Lowering<'a> {
     /// What the deciding function reads in the packed layout. The other functions use the tables.
     pub packing: Option<Packing>,
     /// How a sum of trees is worked out by ranks, where it is.
-    pub ranks: Option<Ranks>,
+    pub rank_plan: Option<RankPlan>,
     /// What `explain` says at each node.
     pub explanations: Vec<String>,
     pub constants: Vec<(Constant, usize)>,
@@ -43,22 +43,23 @@ impl<'a> Lowering<'a> {
         let wants_nesting = options.layout.map_or(nests_by_default, |layout| layout == Layout::If);
         let is_shallow = nodes <= target.most_nested_levels || model.depth() <= target.most_nested_levels;
         let nests = (wants_nesting && is_shallow) || !has_splits;
-        // Such a threshold may become infinite in a table, and Java's steps would subtract it from an infinite value.
         let number = Scalar::from(model.numbers.kind);
-        let has_extreme =
-            model.splits().any(|split| split.test.threshold().is_some_and(|at| at.abs() == number.largest()));
-        let walks_in_step = target.walks_in_step && packing.is_none() && !has_extreme;
-        let may_rank = walks_in_step && (!nests || options.batch);
-        let ranking = may_rank.then(|| Ranking::of(model)).flatten();
-        let ranks = ranking.as_ref().map(|ranking| Ranks::new(model, ranking, target.vectorises && options.batch));
+        // The largest threshold may become infinite in a table, and Java's steps would subtract it from an infinite value.
+        let is_extreme = |split: &Split| split.test.threshold().is_some_and(|at| at.abs() == number.largest());
+        let walks_in_step = target.walks_in_step && packing.is_none() && !model.splits().any(is_extreme);
+        let ranking = if walks_in_step && (!nests || options.batch) { Ranking::of(model) } else { None };
+        let sweep =
+            ranking.as_ref().filter(|_| target.vectorises && options.batch).and_then(|ranking| ranking.sweep(model));
+        let rank_plan = ranking.as_ref().map(|ranking| RankPlan::new(model, ranking, sweep.is_some()));
 
-        let mut tables = Tables::new(model, !ranks.is_some_and(|ranks| ranks.sweeps()));
+        let mut tables = Tables::new(model, !rank_plan.is_some_and(|plan| plan.sweeps()));
         tables.arrays.extend(packing.iter().map(|packing| {
             let (doc, bytes) = ("The model, as one string of bits.", packing.bytes.iter().map(|&byte| byte.into()));
             Array::narrowest(Table::Packed, Scalar::U32, doc, bytes.collect())
         }));
-        if let Some((ranks, ranking)) = ranks.zip(ranking) {
-            tables.arrays.extend(ranks.arrays(model, &ranking, &tables));
+        if let Some((plan, ranking)) = rank_plan.zip(ranking) {
+            tables.arrays.extend(plan.arrays(model, &ranking, &tables));
+            tables.arrays.extend(sweep.iter().flat_map(|trees| plan.sweep_arrays(&ranking, trees)));
         }
         let mut constants = vec![
             (Constant::FeatureCount, model.schema.features.len()),
@@ -68,10 +69,10 @@ impl<'a> Lowering<'a> {
             (Constant::Splits, tables.split_count),
             (Constant::Tested, tables.slots.len()),
         ];
-        constants.extend(ranks.iter().flat_map(|ranks| ranks.constants(model)));
+        constants.extend(rank_plan.iter().flat_map(|plan| plan.constants(model)));
         Ok(Self {
             packing,
-            ranks,
+            rank_plan,
             model,
             options,
             target,

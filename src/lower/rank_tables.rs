@@ -7,9 +7,10 @@ use crate::model::{LANES, Model, RankTest, Ranking, Rungs, SweptSplit, Test};
 
 /// One row walks this many trees before their leaves are added. Among them, trees of like depth go in step.
 pub(super) const WINDOW: usize = 64;
-/// The stack that a batch may take.
-const STACK_BYTES: usize = 65_536;
-const MOST_ROWS_PER_BLOCK: usize = 512;
+/// The stack that a batch of a sum may take, and the largest array that a 16-bit compiler accepts.
+const SUM_STACK_BYTES: usize = 65_536;
+const LARGEST_ARRAY_BYTES: usize = 32_767;
+const MOST_RANKED_ROWS: usize = 512;
 /// A sweep needs rows enough to fill the widest vectors.
 const ROWS_PER_VECTOR: usize = 64;
 
@@ -24,8 +25,9 @@ pub(super) enum Kernel {
 
 /// What routines need to know of the arrays.
 #[derive(Clone, Copy)]
-pub(super) struct Ranks {
+pub(super) struct RankPlan {
     pub scalar: Scalar,
+    top_rank: u32,
     pub ladders: usize,
     /// The ladders of thresholds, which come first.
     pub numeric_ladders: usize,
@@ -35,19 +37,22 @@ pub(super) struct Ranks {
     pub block: Option<(Kernel, usize)>,
 }
 
-impl Ranks {
+impl RankPlan {
     pub fn new(model: &Model, ranking: &Ranking, may_sweep: bool) -> Self {
         let (scalar, rank_bytes) = match ranking.top_rank() {
             ..=0xff => (Scalar::U8, 1),
             0x100..=0xffff => (Scalar::U16, 2),
             _ => (Scalar::U32, 4),
         };
-        let bytes_per_row = ranking.ladders.len() * rank_bytes + 8 * model.scoring.base.len() + 16;
-        let rows = (STACK_BYTES / bytes_per_row).min(MOST_ROWS_PER_BLOCK);
-        let sweeps = may_sweep && rows >= ROWS_PER_VECTOR && ranking.sweep(model).is_some();
+        let rank_bytes_per_row = ranking.ladders.len() * rank_bytes;
+        let bytes_per_row = rank_bytes_per_row + 8 * model.scoring.base.len() + 16;
+        let rows =
+            (SUM_STACK_BYTES / bytes_per_row).min(LARGEST_ARRAY_BYTES / rank_bytes_per_row).min(MOST_RANKED_ROWS);
+        let sweeps = may_sweep && rows >= ROWS_PER_VECTOR;
         let (kernel, unit) = if sweeps { (Kernel::Sweep, ROWS_PER_VECTOR) } else { (Kernel::Walk, LANES) };
         Self {
             scalar,
+            top_rank: ranking.top_rank(),
             ladders: ranking.ladders.len(),
             numeric_ladders: ranking.ladders.partition_point(|ladder| matches!(ladder.rungs, Rungs::Thresholds(_))),
             levels: ranking.ladders[0].levels(),
@@ -71,7 +76,7 @@ impl Ranks {
             (Constant::Window, WINDOW.min(model.trees().len().next_multiple_of(LANES))),
             (Constant::Lanes, LANES),
             (Constant::Block, rows),
-            (Constant::BlockValues, rows * self.ladders),
+            (Constant::BlockInputs, rows * self.ladders),
             (Constant::BlockSums, rows * model.scoring.base.len()),
         ]
     }
@@ -86,15 +91,11 @@ impl Ranks {
         arrays.extend(self.ladder_arrays(model, ranking, tables));
         arrays.extend(self.walk_arrays(ranking, &leaf_numbers));
         arrays.extend(lane_arrays(ranking));
-        if let Some(trees) = ranking.sweep(model).filter(|_| self.sweeps()) {
-            arrays.extend(self.sweep_arrays(ranking, &trees));
-        }
         arrays
     }
 
     fn of_ranks(&self, table: Table, doc: &'static str, ranks: impl IntoIterator<Item = u32>) -> Array {
-        let top = (1 << self.levels.max(8)) - 1;
-        Array::exact(table, self.scalar, doc, ranks.into_iter().map(|rank| rank.min(top).into()).collect())
+        Array::exact(table, self.scalar, doc, ranks.into_iter().map(|rank| rank.min(self.top_rank).into()).collect())
     }
 
     fn ladder_arrays(&self, model: &Model, ranking: &Ranking, tables: &Tables) -> [Array; 6] {
@@ -161,7 +162,7 @@ impl Ranks {
         let steps = &ranking.steps;
         let tests: Vec<_> = steps.iter().map(|step| step.test).collect();
         let leaves = steps.iter().map(|step| leaf_numbers[step.leaf as usize]);
-        let mut arrays = Vec::from(self.test_arrays([Table::WalkSlot, Table::WalkMask, Table::WalkThreshold], &tests));
+        let mut arrays = Vec::from(self.test_arrays([Table::WalkInput, Table::WalkMask, Table::WalkBound], &tests));
         arrays.extend([
             Array::of_indices(
                 Table::WalkNext,
@@ -179,7 +180,7 @@ impl Ranks {
         arrays
     }
 
-    fn sweep_arrays(&self, ranking: &Ranking, trees: &[Vec<SweptSplit>]) -> Vec<Array> {
+    pub fn sweep_arrays(&self, ranking: &Ranking, trees: &[Vec<SweptSplit>]) -> Vec<Array> {
         let (mut splits, mut starts) = (Vec::new(), Vec::new());
         for tree in trees {
             starts.push(splits.len());
@@ -188,8 +189,7 @@ impl Ranks {
         let tests: Vec<_> = splits.iter().map(|split| split.test).collect();
         let (leftmost, skipped): (Vec<u32>, Vec<u32>) =
             splits.iter().map(|split| (u32::from(split.leftmost), u32::from(split.skipped))).unzip();
-        let mut arrays =
-            Vec::from(self.test_arrays([Table::SweepSlot, Table::SweepMask, Table::SweepThreshold], &tests));
+        let mut arrays = Vec::from(self.test_arrays([Table::SweepLadder, Table::SweepMask, Table::SweepBound], &tests));
         arrays.extend([
             self.of_ranks(Table::SweepLeftmost, "The leftmost leaf below each split, within its tree.", leftmost),
             self.of_ranks(Table::SweepSkipped, "The leaves below each split's first branch. A 0 ends a tree.", skipped),

@@ -9,9 +9,6 @@ use super::array::Array;
 use super::ir::{Scalar, Table};
 use crate::model::{Leaf, Model, Node, Split, Test};
 
-/// Up to this many, every label of a test gets its own branch, which is the fastest to look up.
-const ALWAYS_DENSE_BRANCHES: usize = 50_000;
-
 pub(super) struct Tables {
     /// The tested features, numbers first. A split names its feature by its place here.
     pub slots: Vec<usize>,
@@ -37,7 +34,6 @@ impl Tables {
         let (mut slots, mut slot_of) = (model.tested_features(), vec![0; features.len()]);
         slots.sort_by_key(|&feature| features[feature].is_nominal());
         slots.iter().enumerate().for_each(|(slot, &feature)| slot_of[feature] = slot);
-        let (listed, dense) = model.label_totals();
         let split_count = model.splits().count();
         let (numbers, leaves) = number_nodes(model, split_count, shares_leaves);
         let mut tables = Self {
@@ -49,7 +45,7 @@ impl Tables {
             is_strict: model.splits().any(|split| split.test == Test::Below(0.0))
                 || model.splits().all(|split| !matches!(split.test, Test::AtMost(_)))
                     && model.splits().any(|split| matches!(split.test, Test::Below(_))),
-            is_sparse: dense > ALWAYS_DENSE_BRANCHES.max(8 * listed),
+            is_sparse: !model.affords_entry_per_label(1),
             has_wholes: leaves.iter().any(|leaf| matches!(leaf, Leaf::Shares { whole, .. } if *whole != 1.0)),
             numbers,
             arrays: Vec::new(),

@@ -20,8 +20,8 @@ pub(crate) struct Target {
     pub walks_in_step: bool,
     /// Whether its compilers turn a loop over bytes into vector instructions.
     pub vectorises: bool,
-    /// Whether to write the call that Weka's generated classes have.
-    pub has_weka_call: bool,
+    /// For a language with the call that Weka's generated classes have: how large that call's functions may be.
+    pub cell_function_size: Option<usize>,
     pub function_size: FunctionSize,
     /// The assignments to fields that one function may hold.
     pub most_assignments: usize,
@@ -63,7 +63,7 @@ impl Target {
         tells_flash: false,
         walks_in_step: true,
         vectorises: false,
-        has_weka_call: false,
+        cell_function_size: None,
         // Compile time grows faster than a function's size.
         function_size: FunctionSize::nodes(400),
         most_assignments: usize::MAX,

@@ -27,7 +27,7 @@ struct Comparison {
 
 /// What takes a block of rows through the trees.
 enum Route<'a> {
-    Ranks(Scorer<'a>),
+    Ranks(Box<Scorer<'a>>),
     /// Those of each tree.
     Comparisons(Vec<Vec<Comparison>>),
 }
@@ -63,7 +63,7 @@ impl Predictor<'_> {
 
     fn route(&self) -> Route<'_> {
         let comparisons = || self.model.trees().par_iter().map(|tree| self.comparisons(tree)).collect();
-        Scorer::of(*self).map_or_else(|| Route::Comparisons(comparisons()), Route::Ranks)
+        Scorer::of(*self).map_or_else(|| Route::Comparisons(comparisons()), |scorer| Route::Ranks(scorer.into()))
     }
 
     /// What `finish` makes of each row's number and scores.
@@ -84,7 +84,8 @@ impl Predictor<'_> {
             Vec::from_iter(rows.zip(sums.chunks_exact(scoring.base.len())).map(|(row, scores)| finish(row, scores)))
         };
         let size = if let Route::Ranks(scorer) = route { scorer.rows_per_block() } else { BLOCK };
-        blocks(rows, size).flat_map_iter(block).collect()
+        let share = rows.len().div_ceil(rayon::current_num_threads()).max(1);
+        blocks(rows, size.min(share)).flat_map_iter(block).collect()
     }
 
     /// The sums of all trees, row after row.

@@ -129,14 +129,12 @@ impl Model {
         self.trees.iter().flat_map(|tree| tree.splits().map(|(_, split)| split))
     }
 
-    /// The labels that all tests list, and those that their features have.
-    pub(crate) fn label_totals(&self) -> (usize, usize) {
-        self.splits().fold((0, 0), |(listed, all), split| {
-            (
-                listed + split.test.labels().map_or(0, <[_]>::len),
-                all + self.schema.features[split.feature].label_count(),
-            )
-        })
+    /// Whether tests can have an entry for every label of their feature, listed or not, where this many share one.
+    pub(crate) fn affords_entry_per_label(&self, tests_per_entry: usize) -> bool {
+        const ALWAYS_AFFORDABLE: usize = 50_000;
+        let listed: usize = self.splits().filter_map(|split| split.test.labels()).map(<[_]>::len).sum();
+        let all: usize = self.splits().map(|split| self.schema.features[split.feature].label_count()).sum();
+        all / tests_per_entry <= ALWAYS_AFFORDABLE.max(8 * listed)
     }
 
     /// Whether some test has not learned a branch for missing values, whatever the rule in force.

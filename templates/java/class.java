@@ -36,6 +36,7 @@ public final class {{ unit.name }} {
 {%- if !program.is_minimal %}
 {%- let (numeric_slots, tested_labels) = java.tested_labels() %}
 {%- if program.has(Routine::ClassifyCells) && !program.slots.is_empty() %}
+{%- if java.reads_all_cells() %}
     /** A cell as a number: a label's index, NaN if it is missing, or -1 for a label that was never declared. */
     private static double readCell(Object[] cells, int column, int slot) {
         Object cell = cells[column];
@@ -46,7 +47,7 @@ public final class {{ unit.name }} {
 {%- endif %}
         return number(cell);
     }
-
+{% endif %}
     static double number(Object cell) {
         return cell instanceof Double ? (Double) cell : otherNumber(cell);
     }

@@ -16,7 +16,7 @@ use super::printer::print;
 use super::syntax::Syntax;
 use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::error::Result;
-use crate::lower::{Function, FunctionSize, Program, Routine, Target};
+use crate::lower::{Expr, Function, FunctionSize, Program, Routine, Target};
 use syntax::javadoc;
 
 pub(super) const BACKEND: Backend = Backend {
@@ -24,7 +24,8 @@ pub(super) const BACKEND: Backend = Backend {
     extensions: &["java"],
     target: Target {
         has_sized_arrays: false,
-        has_weka_call: true,
+        // Each test of a cell has calls to inline, and HotSpot inlines only so much per method.
+        cell_function_size: Some(1100),
         // In bytes of bytecode, roughly. HotSpot does not compile a method of over 8,000.
         function_size: FunctionSize {
             most: 4500,
@@ -113,6 +114,10 @@ impl<'a> Java<'a> {
 
     fn missing(&self) -> String {
         self.number(f64::NAN, self.program.number).text
+    }
+
+    fn reads_all_cells(&self) -> bool {
+        self.program.has_expression(|part| matches!(part, Expr::Call(Routine::Cell, ..)))
     }
 
     /// The tested features that hold labels, after how many that do not.

@@ -5,6 +5,7 @@ mod steps;
 
 use super::ir::{Arm, Body, Expr, Routine, Statement, Type, Var, call};
 use super::lowering::Lowering;
+use super::target::FunctionSize;
 use crate::model::{Leaf, NodeId, Tree, amount};
 use steps::{Comparison, Step, StepId};
 
@@ -33,9 +34,10 @@ struct Writer<'a, 'l> {
 /// The statements that take `x` down `tree`, and their size. Deep or large subtrees become functions.
 pub(super) fn tests(lowering: &mut Lowering, tree: &Tree, x: Var, outcomes: &Outcomes) -> (usize, Vec<Statement>) {
     let steps = steps::of_tree(lowering, tree, outcomes, x.ty == Type::Cells);
-    let mut limit = lowering.target.function_size;
-    // Each test of a cell has calls to inline, and HotSpot inlines only so much per method.
-    limit.most /= if x.ty == Type::Cells { 4 } else { 1 };
+    let limit = match lowering.target.cell_function_size {
+        Some(most) if x.ty == Type::Cells => FunctionSize { most, ..lowering.target.function_size },
+        _ => lowering.target.function_size,
+    };
     let (is_cut, size) = cutting::choose(&steps, &limit);
     let (returns, functions) = ((outcomes.expression)(0.0).ty(), vec![None; steps.len()]);
     let mut writer =

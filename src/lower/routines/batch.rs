@@ -37,7 +37,7 @@ pub(super) fn batch(l: &mut Lowering, f: &mut Body) {
     });
     let done = match walked_tree(l) {
         Some(tree) => Some(walk_blocks(l, f, tree, [rows, count, answers])),
-        None => l.ranks.and_then(|shape| batch_sums::answer_blocks(l, f, shape, [rows, count, answers])),
+        None => l.rank_plan.and_then(|plan| batch_sums::answer_blocks(l, f, plan, [rows, count, answers])),
     };
     f.count("later", done.map_or(index(0), Expr::from), count, |f, row| {
         f.set(answers.at(row), call(l.deciding_routine(), [rows.at(row).lend()], l.answer_type()))
@@ -50,12 +50,12 @@ fn walk_blocks(l: &mut Lowering, f: &mut Body, tree: &Tree, [rows, count, labels
     let block = (STACK_BYTES / 8 / l.tables.slots.len()).min(MOST_ROWS_PER_BLOCK) / LANES * LANES;
     l.constants.extend([
         (Constant::Block, block),
-        (Constant::BlockValues, block * l.tables.slots.len()),
+        (Constant::BlockInputs, block * l.tables.slots.len()),
         (Constant::Lanes, LANES),
     ]);
     l.tables.arrays.extend(batch_table::arrays(l, tree));
 
-    let values = f.reserve("values", Type::Array(l.number, Constant::BlockValues));
+    let values = f.reserve("values", Type::Array(l.number, Constant::BlockInputs));
     let [places, walking] =
         ["places", "walking"].map(|name| f.reserve(name, Type::Array(Scalar::Index, Constant::Block)));
     let done = f.mutable("done", 0);

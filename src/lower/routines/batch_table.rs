@@ -47,11 +47,11 @@ pub(super) fn arrays(l: &Lowering, tree: &Tree) -> [Array; 4] {
     let thresholds = entries.iter().map(|entry| entry.1).collect();
     [
         Array::of_indices(
-            Table::WalkSlot,
+            Table::WalkInput,
             "Which of the tested values each step of a batch looks at.",
             entries.iter().map(|entry| entry.0),
         ),
-        Array::exact(Table::WalkThreshold, l.number, "A value above this steps one entry further.", thresholds),
+        Array::exact(Table::WalkBound, l.number, "A value above this steps one entry further.", thresholds),
         Array::of_indices(
             Table::WalkNext,
             "The entry that each step leads to; a leaf leads to itself.",

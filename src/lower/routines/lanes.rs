@@ -11,8 +11,8 @@ const PLACES: [&str; LANES] = ["at0", "at1", "at2", "at3", "at4", "at5", "at6", 
 
 /// The parameter that holds what the steps look at, row after row.
 pub(super) fn looked_at(l: &Lowering, f: &mut Body) -> Var {
-    match l.ranks {
-        Some(ranks) => f.parameter("ranks", Type::Slice(ranks.scalar)),
+    match l.rank_plan {
+        Some(plan) => f.parameter("ranks", Type::Slice(plan.scalar)),
         None => f.parameter("values", Type::Slice(l.number)),
     }
 }
@@ -20,11 +20,11 @@ pub(super) fn looked_at(l: &Lowering, f: &mut Body) -> Var {
 pub(super) fn step(l: &Lowering, f: &mut Body) {
     let values = looked_at(l, f);
     let [first, at] = ["first", "at"].map(|name| f.parameter(name, Scalar::Index));
-    let mut value = values.at(first + l.read(Table::WalkSlot, at));
-    if l.ranks.is_some_and(|ranks| ranks.tests_labels()) {
+    let mut value = values.at(first + l.read(Table::WalkInput, at));
+    if l.rank_plan.is_some_and(|plan| plan.tests_labels()) {
         value = value & l.read(Table::WalkMask, at);
     }
-    f.give(l.read(Table::WalkNext, at) + Expr::OneIfAbove([value, l.read(Table::WalkThreshold, at)].into()));
+    f.give(l.read(Table::WalkNext, at) + Expr::OneIfAbove([value, l.read(Table::WalkBound, at)].into()));
 }
 
 fn stepped(values: Var, first: Expr, at: Expr) -> Expr {
@@ -49,7 +49,7 @@ pub(super) fn in_step(
 }
 
 fn row_width(l: &Lowering) -> (Constant, usize) {
-    l.ranks.map_or((Constant::Tested, l.tables.slots.len()), |ranks| (Constant::Ladders, ranks.ladders))
+    l.rank_plan.map_or((Constant::Tested, l.tables.slots.len()), |plan| (Constant::Ladders, plan.ladders))
 }
 
 pub(super) fn walk_rows(l: &Lowering, f: &mut Body) {
@@ -77,7 +77,9 @@ pub(super) fn finish_listed(f: &mut Body, routine: Routine, [values, places, wal
 
 /// Takes the first `count` of `places` to their leaves, where the trees are so deep that some are not yet.
 pub(super) fn finish_stragglers(l: &Lowering, f: &mut Body, routine: Routine, [ranks, places]: [Var; 2], count: Var) {
-    let (Some(true), Type::Array(..)) = (l.ranks.map(|ranks| ranks.has_stragglers), places.ty) else { return };
+    if !l.rank_plan.is_some_and(|plan| plan.has_stragglers) {
+        return;
+    }
     let (walking, left) = (f.reserve("walking", places.ty), f.mutable("left", 0));
     f.count("walk", 0, count, |f, walk| keep_if_walking(l, f, walking, left, walk, places.at(walk)));
     finish_listed(f, routine, [ranks, places, walking], left);

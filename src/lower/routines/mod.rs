@@ -6,6 +6,7 @@ mod batch_sums;
 mod batch_table;
 mod cells;
 mod lanes;
+mod leaves;
 mod links;
 mod packed;
 mod ranks;
@@ -27,7 +28,7 @@ pub(super) fn public(lowering: &Lowering) -> Vec<Routine> {
         (Routine::Probabilities, is_full && !predicts_value),
         (Routine::Scores, is_full && lowering.shows_scores()),
         (Routine::Explain, options.explain),
-        (Routine::ClassifyCells, is_full && !predicts_value && lowering.target.has_weka_call),
+        (Routine::ClassifyCells, is_full && !predicts_value && lowering.target.cell_function_size.is_some()),
         (if predicts_value { Routine::PredictBatch } else { Routine::ClassifyBatch }, options.batch),
         (Routine::SelfTest, options.self_test.is_some()),
         (Routine::FromRow, is_full),
@@ -38,8 +39,8 @@ pub(super) fn public(lowering: &Lowering) -> Vec<Routine> {
 
 pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Function> {
     let mut body = Body::default();
-    let (f, ranks) = (&mut body, lowering.ranks);
-    let shape = || ranks.expect("only a ranked model calls it");
+    let (f, rank_plan) = (&mut body, lowering.rank_plan);
+    let plan = || rank_plan.expect("only a ranked model calls it");
     match routine {
         Routine::Classify | Routine::Predict => answers::decide(lowering, f),
         Routine::MostProbable | Routine::BlendedValue => answers::after_blending(lowering, f),
@@ -47,7 +48,7 @@ pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Functio
         Routine::Scores => answers::scores(lowering, f),
         Routine::Explain => answers::explain(lowering, f),
         Routine::AddTrees => sums::add_trees(lowering, f),
-        Routine::AddLeaf => sums::add_leaf(lowering, f),
+        Routine::AddLeaf => leaves::add_leaf(lowering, f),
         Routine::Blend => walks::blend(lowering, f),
         Routine::Leaf => walks::leaf(lowering, f),
         Routine::Branch => walks::branch(lowering, f),
@@ -60,12 +61,12 @@ pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Functio
         Routine::IndexOrLast => rows::label_index_or_last(f),
         Routine::Rounded => rows::rounded(lowering, f),
         Routine::ClassifyBatch | Routine::PredictBatch => batch::batch(lowering, f),
-        Routine::RankRow => ranks::rank_row(lowering, f, shape()),
+        Routine::RankRow => ranks::rank_row(lowering, f, plan()),
         Routine::WalkTrees => ranks::walk_trees(lowering, f),
         Routine::WalkRows => lanes::walk_rows(lowering, f),
         Routine::WalkStep => lanes::step(lowering, f),
         Routine::FinishRows | Routine::FinishTrees => lanes::finish(lowering, f, routine == Routine::FinishRows),
-        Routine::AddTreeToBlock => batch_sums::add_tree(lowering, f, shape()),
+        Routine::AddTreeToBlock => batch_sums::add_tree(lowering, f, plan()),
         Routine::AnswerOfScores => batch_sums::answer_of_scores(lowering, f),
         Routine::HasGap => batch::has_gap(lowering, f),
         Routine::SelfTest => self_test::self_test(lowering, f)?,

@@ -1,33 +1,19 @@
 //! One row's ranks, and its walk through a ranked sum of trees.
 
 use super::lanes::{finish_stragglers, in_step, looked_at};
-use super::sums::Sums;
+use super::leaves::Sums;
 use super::walks::gathered;
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, index};
 use crate::lower::lowering::Lowering;
-use crate::lower::rank_tables::Ranks;
+use crate::lower::rank_tables::RankPlan;
 use crate::model::LANES;
 
-pub(super) fn rank_row(l: &Lowering, f: &mut Body, shape: Ranks) {
+pub(super) fn rank_row(l: &Lowering, f: &mut Body, plan: RankPlan) {
     f.doc("Ranks `x` on each ladder. A number's rank is how many of the ladder's thresholds it has passed.");
-    let (x, ranks) = (f.parameter("x", Type::Features), f.output("ranks", Type::Slice(shape.scalar)));
+    let (x, ranks) = (f.parameter("x", Type::Features), f.output("ranks", Type::Slice(plan.scalar)));
     let spacing = l.options.batch.then(|| ["first", "stride"].map(|name| f.parameter(name, Scalar::Index)));
     let values = gathered(l, f, x);
     let value = |ladder: Var| values.at(l.read(Table::LadderSlot, ladder));
-    let climbed = f.create("climbed", Type::Array(Scalar::Index, Constant::Ladders));
-    if shape.levels > 0 {
-        f.comment("A binary search of all ladders at once, so that none waits for its own last step.");
-        let reach = f.mutable("reach", (1 << shape.levels) - 1);
-        f.count("round", 0, shape.levels, |f, round| {
-            let level = f.fixed("level", index(shape.levels - 1) - round);
-            f.set(reach, reach >> 1);
-            f.count("ladder", 0, l.read(Table::TallLadders, level), |f, ladder| {
-                let rung = l.read(Table::LadderRung, l.read(Table::LadderStart, ladder) + climbed.at(ladder) + reach);
-                let passes = f.fixed("passes", passes(l, value(ladder), rung));
-                f.add(climbed.at(ladder), passes << level);
-            });
-        });
-    }
     let give_ranks = |f: &mut Body, ladders: [usize; 2], known: &dyn Fn(Var) -> Expr| {
         if ladders[0] < ladders[1] {
             f.count("ladder", ladders[0], ladders[1], |f, ladder| {
@@ -40,10 +26,32 @@ pub(super) fn rank_row(l: &Lowering, f: &mut Body, shape: Ranks) {
             });
         }
     };
-    give_ranks(f, [0, shape.numeric_ladders], &|ladder| climbed.at(ladder).to(shape.scalar));
-    give_ranks(f, [shape.numeric_ladders, shape.ladders], &|ladder| {
+    if plan.numeric_ladders > 0 {
+        let climbed = climb(l, f, plan.levels, value);
+        give_ranks(f, [0, plan.numeric_ladders], &|ladder| climbed.at(ladder).to(plan.scalar));
+    }
+    give_ranks(f, [plan.numeric_ladders, plan.ladders], &|ladder| {
         l.read(Table::RankOfLabel, l.read(Table::LadderStart, ladder) + value(ladder).to(Scalar::Index))
     });
+}
+
+/// A new array with the thresholds that each ladder's value passes.
+fn climb(l: &Lowering, f: &mut Body, levels: usize, value: impl Fn(Var) -> Expr) -> Var {
+    let climbed = f.create("climbed", Type::Array(Scalar::Index, Constant::Ladders));
+    if levels > 0 {
+        f.comment("A binary search of all ladders at once, so that none waits for its own last step.");
+        let reach = f.mutable("reach", (1 << levels) - 1);
+        f.count("round", 0, levels, |f, round| {
+            let level = f.fixed("level", index(levels - 1) - round);
+            f.set(reach, reach >> 1);
+            f.count("ladder", 0, l.read(Table::TallLadders, level), |f, ladder| {
+                let rung = l.read(Table::LadderRung, l.read(Table::LadderStart, ladder) + climbed.at(ladder) + reach);
+                let passes = f.fixed("passes", passes(l, value(ladder), rung));
+                f.add(climbed.at(ladder), passes << level);
+            });
+        });
+    }
+    climbed
 }
 
 /// 1 if a value takes a threshold's second branch, and else 0.
@@ -54,8 +62,8 @@ fn passes(l: &Lowering, value: Expr, threshold: Expr) -> Expr {
     }
 }
 
-pub(super) fn add_trees(l: &Lowering, f: &mut Body, shape: Ranks, x: Var, sums: Sums) {
-    let ranks = f.reserve("ranks", Type::Array(shape.scalar, Constant::Ladders));
+pub(super) fn add_trees(l: &Lowering, f: &mut Body, plan: RankPlan, x: Var, sums: Sums) {
+    let ranks = f.reserve("ranks", Type::Array(plan.scalar, Constant::Ladders));
     let spacing = l.options.batch.then(|| [index(0), index(1)]);
     f.run(Routine::RankRow, [x.into(), ranks.lend_mut()].into_iter().chain(spacing.into_iter().flatten()));
     let (places, first) = (f.reserve("places", Type::Array(Scalar::Index, Constant::Window)), f.mutable("first", 0));
@@ -80,7 +88,9 @@ pub(super) fn add_trees(l: &Lowering, f: &mut Body, shape: Ranks, x: Var, sums: 
         });
         f.set(first, end);
     });
-    only_sum.into_iter().for_each(|(total, place)| f.set(place, total));
+    if let Some((total, place)) = only_sum {
+        f.set(place, total);
+    }
 }
 
 pub(super) fn walk_trees(l: &Lowering, f: &mut Body) {

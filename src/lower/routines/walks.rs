@@ -1,6 +1,6 @@
 //! Walking a row through the tables.
 
-use super::sums::Sums;
+use super::leaves::Sums;
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, call, index};
 use crate::lower::lowering::Lowering;
 

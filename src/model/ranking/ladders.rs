@@ -6,7 +6,7 @@ use crate::model::{Model, Split, Test};
 
 /// The thresholds that a byte tells apart.
 const RUNGS_PER_BYTE: usize = 255;
-const SETS_PER_BYTE: usize = 8;
+pub(super) const SETS_PER_BYTE: usize = 8;
 /// Ranks stay bytes while that takes no more than this many ladders per run of thresholds.
 const MOST_LADDERS_PER_RUN: usize = 3;
 
@@ -90,7 +90,9 @@ fn runs_of(rungs: Vec<(Rung, usize)>) -> Vec<Vec<SharedRung>> {
     for (rung @ (test, lifts_missing), split) in rungs {
         let key = (test.threshold().map(f64::to_bits), std::mem::discriminant(test), test.labels(), lifts_missing);
         let place = *places.entry(key).or_insert(shared.len());
-        shared.extend((place == shared.len()).then(|| (rung, Vec::new())));
+        if place == shared.len() {
+            shared.push((rung, Vec::new()));
+        }
         shared[place].1.push(split);
     }
     let (mut thresholds, mut others): (Vec<_>, Vec<_>) =

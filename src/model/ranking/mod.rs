@@ -17,10 +17,9 @@ use super::{Model, NodeId, Tree};
 pub(crate) const LANES: usize = 8;
 /// A row's ranks lie on the stack.
 const MOST_LADDERS: usize = 4096;
-/// A tree that is walked by its values mispredicts for about as long as this many comparisons take.
-const COMPARISONS_PER_TREE: usize = 100;
-/// A rank per label is affordable up to this many, or while the tests list an eighth as many labels themselves.
-const ALWAYS_AFFORDABLE_LABELS: usize = 50_000;
+/// Ranking a row may take this many comparisons per step of its walks. A large processor would gain from twice as many,
+/// since they are never mispredicted, but one with no floating-point unit pays for each.
+const COMPARISONS_PER_STEP: usize = 3;
 /// Trees that are this many times as deep as the mean walk is long are not walked in step to the end.
 const LOPSIDED: f64 = 1.4;
 
@@ -55,12 +54,14 @@ impl Ranking {
     pub fn of(model: &Model) -> Option<Self> {
         let trees = model.trees();
         let is_binary = model.splits().all(|split| split.children.len() == 2);
-        if trees.len() < LANES || !is_binary || !has_affordable_labels(model) {
+        if trees.len() < LANES || !is_binary || !model.affords_entry_per_label(ladders::SETS_PER_BYTE) {
             return None;
         }
         let (ladders, tests) = ladders::of_model(model);
+        let (depths, means): (Vec<_>, Vec<_>) = trees.iter().map(|tree| (tree.depth(), tree.mean_steps())).unzip();
+        let mean_steps: usize = means.iter().sum();
         let comparisons: usize = ladders.iter().map(|ladder| ladder.levels() + 1).sum();
-        if !(1..=MOST_LADDERS).contains(&ladders.len()) || comparisons > COMPARISONS_PER_TREE * trees.len() {
+        if !(1..=MOST_LADDERS).contains(&ladders.len()) || comparisons > COMPARISONS_PER_STEP * mean_steps {
             return None;
         }
         let (mut steps, mut roots, mut first_leaves) = (Vec::new(), Vec::new(), Vec::new());
@@ -71,8 +72,7 @@ impl Ranking {
             first_leaves.push(earlier_splits + number);
             add_steps(tree, &tests[earlier_splits..], earlier_splits + number, &mut steps);
         }
-        let (depths, means): (Vec<_>, Vec<_>) = trees.iter().map(|tree| (tree.depth(), tree.mean_steps())).unzip();
-        let has_stragglers = depths.iter().sum::<usize>() as f64 > LOPSIDED * means.iter().sum::<usize>() as f64;
+        let has_stragglers = depths.iter().sum::<usize>() as f64 > LOPSIDED * mean_steps as f64;
         let paces = if has_stragglers { means } else { depths };
         Some(Self { ladders, tests, steps, roots, first_leaves, paces, has_stragglers })
     }
@@ -85,11 +85,6 @@ impl Ranking {
     pub fn has_byte_ranks(&self) -> bool {
         self.top_rank() == u32::from(u8::MAX)
     }
-}
-
-fn has_affordable_labels(model: &Model) -> bool {
-    let (listed, all) = model.label_totals();
-    all / 8 <= ALWAYS_AFFORDABLE_LABELS.max(8 * listed)
 }
 
 /// `tests` start with the tree's own.
