@@ -13,6 +13,8 @@ from . import peers, tables
 from .common import HARNESS, WEKA, Setting, call, model, node_count, print_table, seconds, treegen
 
 ROWS = 200_000
+# The code that HotSpot makes differs by some 5% from one start to the next.
+RUNTIMES = 3
 
 
 def shuffled(x: Any) -> Any:
@@ -23,6 +25,12 @@ def shuffled(x: Any) -> Any:
 def timings(output: str) -> dict[str, tuple[float, int]]:
     """Each line of a harness has a name, its time and how many answers were wrong."""
     return {name: (float(time), int(wrong)) for name, time, wrong in map(str.split, output.splitlines())}
+
+
+def in_java_runtimes(main: str, names: list[str], folder: Path) -> dict[str, tuple[float, int]]:
+    """Each contender gets runtimes of its own, so that no other's profile shapes its code, and the best counts."""
+    turns = [timings("".join(call("java", main, name, cwd=folder) for name in names)) for _ in range(RUNTIMES)]
+    return {name: (min(turn[name][0] for turn in turns), max(turn[name][1] for turn in turns)) for name in names}
 
 
 def cells(times: dict[str, tuple[float, int]], ours: list[str]) -> Iterator[str]:
@@ -56,10 +64,9 @@ def in_java(path: Path, min_leaf: int, folder: Path) -> list[str]:
     treegen(path, "-M", min_leaf, "--batch", "-o", folder / "Rule.java")
     (folder / "WekaRule.java").write_text(call("java", "-cp", WEKA, HARNESS / "TimeWeka.java", path, min_leaf))
     call("javac", "-d", ".", "Rule.java", "WekaRule.java", HARNESS / "TimeCode.java", cwd=folder)
-    # A runtime each, so that no contender's profile shapes another's code.
-    output = "".join(call("java", "TimeCode", name, cwd=folder) for name in ("one", "batch", "objects", "weka"))
+    times = in_java_runtimes("TimeCode", ["one", "batch", "objects", "weka"], folder)
     nodes = node_count(model(path, "-M", min_leaf))
-    return [f"{path.stem}, {nodes:,} nodes", *cells(timings(output), ["one", "batch", "objects"])]
+    return [f"{path.stem}, {nodes:,} nodes", *cells(times, ["one", "batch", "objects"])]
 
 
 def predict_command(path: Path, folder: Path) -> list[str]:

@@ -159,8 +159,7 @@ def in_java_and_go(case: Case, x: Any, y: Any, folder: Path) -> None:
     JavaInterpreter.ast_size_check_frequency, JavaInterpreter.ast_size_per_subroutine_threshold = 3, 300
     (folder / "Model.java").write_text(m2cgen.export_to_java(model))
     call("javac", "-d", ".", "Rule.java", "Model.java", HARNESS / "TimeSum.java", cwd=folder)
-    output = "".join(call("java", "TimeSum", name, cwd=folder) for name in ("one", "batch", "m2cgen"))
-    cells = code.cells(code.timings(output), ["one", "batch"])
+    cells = code.cells(code.in_java_runtimes("TimeSum", ["one", "batch", "m2cgen"], folder), ["one", "batch"])
     print_table(["Java, ns per row", "probabilities", "classifyBatch", "m2cgen"], [[case.name, *cells]])
     (folder / "rows.json").write_text(json.dumps(rows.tolist()))
     cell = languages.in_go(model, saved, "Probabilities", folder)

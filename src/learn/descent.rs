@@ -89,14 +89,14 @@ impl<'a> Descent<'a> {
     /// much the branch counts for in sharing out the other rows.
     pub fn fork(&mut self, id: NodeId, split: &CountedSplit, range: Range<usize>, weigh: impl Fn(usize, f64) -> f64) {
         let (width, column) = (split.children.len(), &self.table.columns[split.feature]);
-        let rows = &mut self.rows[range.clone()];
+        let (rows, unmade) = (&mut self.rows[range.clone()], self.table.row_count() - self.spread_out.len());
         let mut bounds =
             match (&split.test, column) {
                 (&Test::AtMost(threshold), Column::Dense(values)) if split.missing.is_none() => {
                     group_in_two(rows, &mut self.spare, values, threshold)
                 }
                 (&Test::AtMost(threshold), Column::Sparse { rows: stored, values })
-                    if split.missing.is_none() && stored.len() <= SEARCH_COST * rows.len() =>
+                    if split.missing.is_none() && stored.len() + unmade <= SEARCH_COST * rows.len() =>
                 {
                     self.spread_out.resize(self.table.row_count(), 0.0);
                     stored.iter().zip(values).for_each(|(&row, &value)| self.spread_out[row as usize] = value);
