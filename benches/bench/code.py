@@ -9,8 +9,8 @@ import joblib
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from . import peers, tables
-from .common import HARNESS, WEKA, Setting, call, model, node_count, print_table, seconds, treegen
+from . import native, peers, tables
+from .common import HARNESS, WEKA, Setting, best_in_turns, call, model, node_count, print_table, seconds, treegen
 
 ROWS = 200_000
 # The code that HotSpot makes differs by some 5% from one start to the next.
@@ -42,12 +42,18 @@ def cells(times: dict[str, tuple[float, int]], ours: list[str]) -> Iterator[str]
         yield f"{time:.1f}{ratio}" + (f", {wrong} wrong" if wrong else "")
 
 
-def in_c(path: Path, leaves: int, folder: Path) -> list[str]:
+def fitted(path: Path, leaves: int, folder: Path) -> tuple[Any, Any, Any]:
+    """A tree, which is saved as `model.joblib`, with its rows and their classes."""
     x, y = tables.matrix(tables.read(path))
     tree = DecisionTreeClassifier(criterion="entropy", max_leaf_nodes=leaves, random_state=1).fit(x, y)
+    joblib.dump(tree, folder / "model.joblib")
+    return tree, x, y
+
+
+def in_c(path: Path, leaves: int, folder: Path) -> list[str]:
+    tree, x, y = fitted(path, leaves, folder)
     rows = shuffled(x)
     np.column_stack([rows, tree.predict(rows)]).tofile(folder / "rows.bin")
-    joblib.dump(tree, folder / "model.joblib")
     treegen(folder / "model.joblib", "--batch", "-o", folder / "rule.c")
     (folder / "em.c").write_text("#include <stdint.h>\n" + peers.emlearn_source(tree))
     (folder / "m2.c").write_text(peers.m2cgen_source(tree))
@@ -57,6 +63,19 @@ def in_c(path: Path, leaves: int, folder: Path) -> list[str]:
     call(os.environ.get("CC", "cc"), "-O2", *includes, *sources, "-lm", "-o", "time_code", cwd=folder)
     times = timings(call("./time_code", cwd=folder))
     return [f"{path.stem}, {tree.tree_.node_count:,} nodes", *cells(times, ["one", "batch"])]
+
+
+def in_rust(path: Path, leaves: int, folder: Path) -> list[str]:
+    tree, x, _ = fitted(path, leaves, folder)
+    rows = shuffled(x)
+    c, rust = (native.ours(folder / "model.joblib", rows, lang, is_native=False) for lang in ("c", "rs"))
+    calls = [rust.one, rust.batch, c.one, c.batch]
+    if any((answers() != tree.predict(rows)).any() for answers in calls):
+        raise RuntimeError("the code gave wrong answers")
+    return [
+        f"{path.stem}, {tree.tree_.node_count:,} nodes",
+        *(f"{1e9 * time / ROWS:.1f}" for time in best_in_turns(calls, 15)),
+    ]
 
 
 def in_java(path: Path, min_leaf: int, folder: Path) -> list[str]:
@@ -78,8 +97,11 @@ def predict_command(path: Path, folder: Path) -> list[str]:
 
 def run(setting: Setting) -> None:
     letter, numeric, folder = setting.letter(), setting.numeric(), setting.folder
-    rows = [in_c(path, leaves, folder) for path, leaves in [(letter, 50), (letter, 1226), (numeric, 6500)]]
+    trees = [(letter, 50), (letter, 1226), (numeric, 6500)]
+    rows = [in_c(path, leaves, folder) for path, leaves in trees]
     print_table(["C, ns per row", "classify", "classify_batch", "emlearn", "m2cgen", "tl2cgen"], rows)
+    rows = [in_rust(path, leaves, folder) for path, leaves in trees]
+    print_table(["Rust, ns per row", "classify", "classify_batch", "C's classify", "C's batch"], rows)
     rows = [in_java(path, min_leaf, folder) for path, min_leaf in [(letter, 200), (letter, 2), (numeric, 2)]]
     print_table(["Java, ns per row", "classify", "classifyBatch", "classify(Object[])", "Weka's toSource"], rows)
     print_table(["treegen predict, file to file", "Rows", "Seconds"], [predict_command(numeric, folder)])
