@@ -82,7 +82,9 @@ def in_java(path: Path, min_leaf: int, folder: Path) -> list[str]:
     shuffled(tables.matrix(tables.read(path))[0]).astype(">f8").tofile(folder / "rows.bin")
     treegen(path, "-M", min_leaf, "--batch", "-o", folder / "Rule.java")
     (folder / "WekaRule.java").write_text(call("java", "-cp", WEKA, HARNESS / "TimeWeka.java", path, min_leaf))
-    call("javac", "-d", ".", "Rule.java", "WekaRule.java", HARNESS / "TimeCode.java", cwd=folder)
+    call(
+        "javac", "-d", ".", "Rule.java", "WekaRule.java", HARNESS / "TimeCode.java", HARNESS / "Rounds.java", cwd=folder
+    )
     times = in_java_runtimes("TimeCode", ["one", "batch", "objects", "weka"], folder)
     nodes = node_count(model(path, "-M", min_leaf))
     return [f"{path.stem}, {nodes:,} nodes", *cells(times, ["one", "batch", "objects"])]

@@ -158,7 +158,7 @@ def in_java_and_go(case: Case, x: Any, y: Any, folder: Path) -> None:
     # By default its methods are too large for javac. This size is also small enough for HotSpot to compile.
     JavaInterpreter.ast_size_check_frequency, JavaInterpreter.ast_size_per_subroutine_threshold = 3, 300
     (folder / "Model.java").write_text(m2cgen.export_to_java(model))
-    call("javac", "-d", ".", "Rule.java", "Model.java", HARNESS / "TimeSum.java", cwd=folder)
+    call("javac", "-d", ".", "Rule.java", "Model.java", HARNESS / "TimeSum.java", HARNESS / "Rounds.java", cwd=folder)
     cells = code.cells(code.in_java_runtimes("TimeSum", ["one", "batch", "m2cgen"], folder), ["one", "batch"])
     print_table(["Java, ns per row", "probabilities", "classifyBatch", "m2cgen"], [[case.name, *cells]])
     (folder / "rows.json").write_text(json.dumps(rows.tolist()))

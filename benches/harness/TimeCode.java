@@ -1,7 +1,3 @@
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
-import java.io.FileInputStream;
-
 /** Times one contender on rows that are already in its own input type: the best round after warm-up. */
 public class TimeCode {
     static final int ROWS = 200_000, ROUNDS = 150;
@@ -24,21 +20,15 @@ public class TimeCode {
     }
 
     public static void main(String[] arguments) throws Exception {
-        DataInputStream in = new DataInputStream(new BufferedInputStream(new FileInputStream("rows.bin")));
         double[][] values = new double[ROWS][Rule.FEATURE_COUNT];
-        for (double[] row : values) for (int at = 0; at < row.length; at++) row[at] = in.readDouble();
+        Rounds.read(values);
         for (int row = 0; row < ROWS; row++) FEATURES[row] = Rule.Features.fromRow(values[row]);
         for (int row = 0; row < ROWS; row++) OBJECTS[row] = java.util.Arrays.stream(values[row]).boxed().toArray();
         System.gc();
 
-        long best = Long.MAX_VALUE;
-        for (int round = 0; round < ROUNDS; round++) {
-            long start = System.nanoTime();
-            round(arguments[0]);
-            best = Math.min(best, System.nanoTime() - start);
-        }
+        double best = Rounds.best(ROUNDS, () -> round(arguments[0]));
         int wrong = 0;
         for (int row = 0; row < ROWS; row++) wrong += LABELS[row] == (int) WekaRule.classify(OBJECTS[row]) ? 0 : 1;
-        System.out.println(arguments[0] + " " + (double) best / ROWS + " " + wrong);
+        System.out.println(arguments[0] + " " + best / ROWS + " " + wrong);
     }
 }

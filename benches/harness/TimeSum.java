@@ -1,7 +1,3 @@
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
-import java.io.FileInputStream;
-
 /** Times one contender on a sum of trees, as TimeCode does, and prints how many of its labels were wrong. */
 public class TimeSum {
     static final int ROWS = 20_000, ROUNDS = 20;
@@ -26,18 +22,12 @@ public class TimeSum {
     }
 
     public static void main(String[] arguments) throws Exception {
-        DataInputStream in = new DataInputStream(new BufferedInputStream(new FileInputStream("rows.bin")));
-        for (double[] row : VALUES) for (int at = 0; at < row.length; at++) row[at] = in.readDouble();
+        Rounds.read(VALUES);
         for (int row = 0; row < ROWS; row++) FEATURES[row] = Rule.Features.fromRow(VALUES[row]);
 
-        long best = Long.MAX_VALUE;
-        for (int round = 0; round < ROUNDS; round++) {
-            long start = System.nanoTime();
-            round(arguments[0]);
-            best = Math.min(best, System.nanoTime() - start);
-        }
+        double best = Rounds.best(ROUNDS, () -> round(arguments[0]));
         int wrong = 0;
         for (int row = 0; row < ROWS; row++) wrong += LABELS[row] == likeliest(Model.score(VALUES[row])) ? 0 : 1;
-        System.out.println(arguments[0] + " " + (double) best / ROWS + " " + wrong);
+        System.out.println(arguments[0] + " " + best / ROWS + " " + wrong);
     }
 }

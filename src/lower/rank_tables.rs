@@ -6,7 +6,7 @@ use super::tables::Tables;
 use crate::model::{LANES, Model, RankTest, Ranking, Rungs, SweptSplit, Test};
 
 /// One row walks this many trees before their leaves are added. Among them, trees of like depth go in step.
-pub(super) const WINDOW: usize = 64;
+const WINDOW: usize = 64;
 /// The stack that a batch of a sum may take, and the largest array that a 16-bit compiler accepts.
 const SUM_STACK_BYTES: usize = 65_536;
 const LARGEST_ARRAY_BYTES: usize = 32_767;

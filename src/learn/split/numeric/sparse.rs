@@ -31,6 +31,7 @@ pub(super) fn pays(known: &Known) -> bool {
 impl Runs {
     pub fn scan(&mut self, scan: &mut Scan, known: &Known, zero: u32, minds_gaps: bool, n_log_n: &[f64]) {
         let is_negative = |&entry: &u64| Entry(entry).rank() < zero;
+        // Counts are never negative, and then need no search.
         let negatives = known
             .entries
             .first()
