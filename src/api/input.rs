@@ -9,7 +9,7 @@ use crate::emit::backend;
 use crate::error::{Result, counted};
 use crate::lower;
 use crate::model::{Model, Packing};
-use crate::options::{Lang, Missing, Options};
+use crate::options::{EmitOptions, Lang, Missing, Options};
 
 /// What the command, the macro and the build helper all start from.
 ///
@@ -27,6 +27,7 @@ pub struct Input {
     table: Option<Table>,
     stem: String,
     notes: Vec<String>,
+    emit: EmitOptions,
 }
 
 impl Input {
@@ -60,14 +61,15 @@ impl Input {
         fit: impl FnOnce(&Trainer) -> Result<Model>,
     ) -> Result<Self> {
         let stem = stem(path);
+        let emit = options.emit.clone();
         let table = match Contents::read(path, options)? {
-            Contents::Model(model) => return Ok(Self { model: *model, table: None, stem, notes: Vec::new() }),
+            Contents::Model(model) => return Ok(Self { model: *model, table: None, stem, notes: Vec::new(), emit }),
             Contents::Table(table) => *table,
         };
         let trainer = Trainer::new(&table, options)?.on_progress(listener);
         let model = fit(&trainer)?;
         let notes = [trainer.notes(), &model.cautions(&table)?].concat();
-        Ok(Self { model, table: Some(table), stem, notes })
+        Ok(Self { model, table: Some(table), stem, notes, emit })
     }
 
     /// The model.
@@ -106,9 +108,9 @@ impl Input {
         ))
     }
 
-    /// That note, and any about what the language cannot do.
+    /// That note, and any about what the code does that its user would not expect.
     pub fn code_notes(&self, lang: Lang) -> Vec<String> {
-        self.code_note().into_iter().chain(lower::caveats(&self.model, &backend(lang).target)).collect()
+        self.code_note().into_iter().chain(lower::caveats(&self.model, &self.emit, &backend(lang).target)).collect()
     }
 
     /// Like [`Model::emit_files`], but an SQL query reads the table named after this file by default.

@@ -41,7 +41,7 @@ impl Verifier {
             None => (backend(self.lang).write)(&program, &unit)?.pop().map(|file| file.text).unwrap_or_default(),
         };
         let mut model = model.clone().with_missing(options.emit.missing.unwrap_or(model.missing));
-        if program.cases.as_ref().is_some_and(|cases| cases.scoring.is_some()) {
+        if program.query.is_some() && model.only_tree().is_none() {
             model.scoring.sum_as = Number::F64;
         }
         self.check(&Subject { model: &model, program: &program, unit: &unit, source: &source }, tables)

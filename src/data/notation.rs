@@ -4,6 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::options::{DecimalMark, ReadOptions};
 
+/// The usual spellings of a missing value. `Na` is sodium and `Nan` a name, so not all count in every letter case.
+pub(crate) const MARKERS_AS_SPELT: [&str; 8] = ["?", "NA", "na", "NaN", "nan", "NAN", "<NA>", "NaT"];
+pub(crate) const MARKERS_IN_ANY_CASE: [&str; 3] = ["n/a", "#n/a", "null"];
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Notation {

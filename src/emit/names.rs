@@ -1,7 +1,11 @@
 //! From any text to a unique ASCII identifier.
 
+use std::collections::BTreeMap;
+
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
+
+use crate::lower::Program;
 
 const LONGEST: usize = 60;
 
@@ -148,6 +152,20 @@ pub(super) fn is_identifier(text: &str) -> bool {
 /// A name for `text` that needs to differ from no other.
 pub(super) fn name_in(case: Case, text: &str) -> String {
     join(&leading_words(text), case)
+}
+
+/// The tested columns, each by the spellings that a caller may have meant for it: the letters and digits, in lower
+/// case, of its name and of its identifier.
+pub(super) fn near_names(program: &Program) -> BTreeMap<String, &str> {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let mut columns = BTreeMap::new();
+    for &feature in &program.slots {
+        let column = program.fields[feature].attribute.name();
+        columns.insert(letters(column), column);
+        columns.entry(letters(&name_in(Case::Snake, column))).or_insert(column);
+    }
+    columns.remove("");
+    columns
 }
 
 #[cfg(test)]

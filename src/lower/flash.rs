@@ -41,15 +41,6 @@ impl SoftFloat {
     }
 }
 
-fn width(scalar: Scalar) -> usize {
-    match scalar {
-        Scalar::U8 | Scalar::I8 => 1,
-        Scalar::U16 | Scalar::I16 => 2,
-        Scalar::F64 => 8,
-        _ => 4,
-    }
-}
-
 fn code_of(expression: &Expr) -> usize {
     match expression {
         Expr::Binary(_, operands) if operands[0].scalar().is_float() => 8,
@@ -69,7 +60,7 @@ pub(super) fn estimate(functions: &[Function], arrays: &[Array]) -> usize {
     let (mut pending, mut bytes) = (vec![&functions[0]], 0);
     let (mut tables, mut library) = (FxHashSet::default(), FxHashSet::default());
     let mut link = |routine: SoftFloat, scalar: Scalar| {
-        library.extend(scalar.is_float().then_some((routine, width(scalar))));
+        library.extend(scalar.is_float().then_some((routine, scalar.bytes())));
     };
     while let Some(function) = pending.pop() {
         bytes += FUNCTION;
@@ -95,6 +86,6 @@ pub(super) fn estimate(functions: &[Function], arrays: &[Array]) -> usize {
     }
     let read = arrays.iter().filter(|array| tables.contains(&array.table));
     bytes
-        + read.map(|array| array.values.len() * width(array.stored_as)).sum::<usize>()
+        + read.map(|array| array.values.len() * array.stored_as.bytes()).sum::<usize>()
         + library.into_iter().map(|(routine, width)| routine.bytes() * (width + 2) / 10).sum::<usize>()
 }

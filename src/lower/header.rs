@@ -1,9 +1,10 @@
 //! The comment at the top of generated code.
 
 use super::Target;
+use super::query::renamed_outputs;
 use crate::error::counted;
 use crate::model::Model;
-use crate::options::Number;
+use crate::options::{EmitOptions, Number};
 
 const MOST_NAMES: usize = 40;
 
@@ -33,21 +34,15 @@ pub(super) fn estimated_flash(bytes: usize) -> String {
     format!("Flash: about {} for the deciding function, on a Cortex-M0 with -Os", counted(bytes / unit * unit, "byte"))
 }
 
-/// Where a language cannot give the model's very answer.
-pub(crate) fn caveats(model: &Model, target: &Target) -> Vec<String> {
-    let caveats = [
-        (
-            model.blends(),
-            "The prediction is NULL where a row's path tests a missing value. With `--missing heaviest` every row gets an answer.",
-        ),
-        (
-            model.only_tree().is_none() && model.scoring.sum_as == Number::F32,
-            "The leaves are the model's, but they are summed in 64 bits and not 32. Labels that nearly tie may swap.",
-        ),
-    ];
+/// What the user of a query would not expect.
+pub(crate) fn caveats(model: &Model, options: &EmitOptions, target: &Target) -> Vec<String> {
+    if !target.is_one_expression {
+        return Vec::new();
+    }
+    let mut caveats = renamed_outputs(model, options);
+    if model.only_tree().is_none() && model.scoring.sum_as == Number::F32 {
+        let caveat = "The leaves are the model's, but they are summed in 64 bits and not 32. Labels that nearly tie may swap.";
+        caveats.push(caveat.to_owned());
+    }
     caveats
-        .into_iter()
-        .filter(|caveat| target.is_one_expression && caveat.0)
-        .map(|caveat| caveat.1.to_owned())
-        .collect()
 }

@@ -1,23 +1,23 @@
 //! From a model to a program: nested tests, tables, and every routine, each written once for all languages.
 
 mod array;
-mod cases;
 mod flash;
 mod header;
 mod ir;
 mod lowering;
 mod nested;
 mod program;
+mod query;
 mod rank_tables;
 mod routines;
 mod tables;
 mod target;
 
 pub(crate) use array::Array;
-pub(crate) use cases::{Case, Cases, Condition, Values};
 pub(crate) use header::caveats;
 pub(crate) use ir::{Arm, Binding, Constant, Expr, Function, Operator, Routine, Scalar, Statement, Table, Type, Var};
-pub(crate) use program::{Field, PackedFields, Program};
+pub(crate) use program::{Field, PackedFields, Program, Reads};
+pub(crate) use query::{Condition, MathFunction, Query, Stage, Term, Values};
 pub(crate) use target::{FunctionSize, Target};
 
 use std::borrow::Cow;
@@ -72,7 +72,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
     }
     let explanations = if options.explain { explanations(model, options, target)? } else { Vec::new() };
     let model = &*prepared(model, options, target);
-    let cases = target.is_one_expression.then(|| cases::of_model(model, &explanations)).transpose()?;
+    let query = target.is_one_expression.then(|| query::of_model(model, options, &explanations)).transpose()?;
     let mut lowering = Lowering::new(model, options, target)?;
     lowering.explanations = explanations;
     let (mut functions, mut wanted) =
@@ -108,18 +108,10 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
     });
 
     let number = Scalar::from(model.numbers.kind);
-    let field = |(feature, attribute): (usize, &crate::data::Attribute)| {
-        let unit = || (model.numbers.exponent(feature), model.numbers.in_data_units(feature, number.largest()));
-        Field {
-            attribute: attribute.clone(),
-            unit: (!number.is_float() && !attribute.is_nominal()).then(unit),
-            has_other_label: model.numbers.has_other_label(feature),
-        }
-    };
     let is_wanted =
         |constant: &Constant| constants.contains(constant) || (!options.minimal && *constant == Constant::FeatureCount);
     let sums_decide = model.only_tree().is_none() || model.predicts_value();
-    let caveats = header::caveats(model, target);
+    let caveats = header::caveats(model, options, target);
     let size = target.tells_flash.then(|| match &lowering.packing {
         Some(packing) => header::most_flash(packing.most_flash(model)),
         None => header::estimated_flash(flash::estimate(&functions, &lowering.tables.arrays)),
@@ -127,14 +119,17 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
     Ok(Program {
         header: header::paragraphs(model, flags).into_iter().chain(size).chain(caveats).collect(),
         class: model.schema.class.clone(),
-        fields: model.schema.features.iter().enumerate().map(field).collect(),
+        fields: (0..model.schema.features.len()).map(|feature| Field::new(model, feature)).collect(),
+        markers: program::Markers::new(&model.notation),
+        merges_case: model.notation.merge_case,
+        features_are_unnamed: model.notation.features_are_unnamed,
         number,
         is_minimal: options.minimal,
         needs_f64: model.origin.needs_f64,
         decides_by_f64: (number == Scalar::F64 && lowering.tables.tests_numbers())
             || (sums_decide && lowering.score == Scalar::F64),
         nests_a_sum: lowering.nests && model.only_tree().is_none(),
-        cases,
+        query,
         packed: lowering.packing.as_ref().map(|packing| PackedFields::new(model, packing)),
         functions,
         constants: lowering.constants.into_iter().filter(|(constant, _)| is_wanted(constant)).collect(),

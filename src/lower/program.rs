@@ -1,16 +1,21 @@
 //! A program: everything that the languages share, decided once.
 
 use super::array::Array;
-use super::cases::Cases;
 use super::ir::{Constant, Expr, Function, Routine, Scalar};
-use crate::data::{Attribute, DateFormat};
-use crate::model::{Model, Packing, Verdict};
+use super::query::Query;
+use crate::data::{Attribute, DateFormat, MARKERS_AS_SPELT, MARKERS_IN_ANY_CASE, Notation, Synonyms};
+use crate::model::{Model, Packing, Verdict, ZERO_WIDTH};
 
 pub(crate) struct Program {
     /// The paragraphs of the comment at the top. Like all text here, they may hold users' text as it stands.
     pub header: Vec<String>,
     pub class: Attribute,
     pub fields: Vec<Field>,
+    pub markers: Markers,
+    /// Whether a category may come in any letter case.
+    pub merges_case: bool,
+    /// Whether the names of the fields are made up.
+    pub features_are_unnamed: bool,
     /// The type of numeric fields.
     pub number: Scalar,
     /// The features that are tested, numbers first.
@@ -22,8 +27,8 @@ pub(crate) struct Program {
     /// Whether an answer can hang on the last bits of a 64-bit literal.
     pub decides_by_f64: bool,
     pub nests_a_sum: bool,
-    /// For a language of one expression, these stand in place of all that follows.
-    pub cases: Option<Cases>,
+    /// For a language of one expression, this stands in place of all that follows.
+    pub query: Option<Query>,
     pub packed: Option<PackedFields>,
     /// The deciding function first, then the other public ones, then those that they call.
     pub functions: Vec<Function>,
@@ -37,6 +42,45 @@ pub(crate) struct Field {
     pub unit: Option<(i32, f64)>,
     /// Whether its labels are codes, the last of which stands for all others.
     pub has_other_label: bool,
+    pub synonyms: Synonyms,
+    /// A number this near to 0 is missing.
+    pub missing_within: Option<f64>,
+}
+
+/// What a language that takes values of any type must make of a field's.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reads {
+    Number,
+    Date,
+    Time,
+    Category,
+    /// A library's number for a category.
+    Code,
+}
+
+impl Reads {
+    pub fn is_category(self) -> bool {
+        matches!(self, Self::Category | Self::Code)
+    }
+}
+
+/// The values that are missing in such a language, besides its own null.
+pub(crate) struct Markers {
+    /// Trimmed and in lower case.
+    pub words: Vec<String>,
+    pub numbers: Vec<f64>,
+}
+
+impl Markers {
+    pub(super) fn new(notation: &Notation) -> Self {
+        let usual = [""].into_iter().chain(MARKERS_AS_SPELT).chain(MARKERS_IN_ANY_CASE);
+        let given = notation.na.iter().map(String::as_str);
+        let mut words: Vec<_> = usual.chain(given.clone()).map(|word| word.trim().to_lowercase()).collect();
+        words.sort();
+        words.dedup();
+        let numbers = given.filter_map(|marker| marker.parse().ok()).filter(|number: &f64| number.is_finite());
+        Self { words, numbers: numbers.collect() }
+    }
 }
 
 /// What a back end needs to read a packed model's fields.
@@ -78,7 +122,11 @@ impl Program {
     }
 
     pub fn explains(&self) -> bool {
-        self.has(Routine::Explain) || self.cases.as_ref().is_some_and(|cases| cases.explanation.is_some())
+        self.has(Routine::Explain) || self.query.as_ref().is_some_and(|query| query.has_rule)
+    }
+
+    pub fn gives_probabilities(&self) -> bool {
+        self.has(Routine::Probabilities) || self.query.as_ref().is_some_and(|query| query.has_probabilities)
     }
 
     pub fn has_batch(&self) -> bool {
@@ -117,6 +165,30 @@ impl Program {
 }
 
 impl Field {
+    pub(super) fn new(model: &Model, feature: usize) -> Self {
+        let attribute = model.schema.features[feature].clone();
+        let numbers = &model.numbers;
+        let largest_integer = numbers.kind.largest_integer().filter(|_| !attribute.is_nominal());
+        let has_other_label = numbers.has_other_label(feature);
+        Self {
+            unit: largest_integer.map(|largest| (numbers.exponent(feature), numbers.in_data_units(feature, largest))),
+            has_other_label,
+            synonyms: attribute.labels().filter(|_| !has_other_label).map(Synonyms::of).unwrap_or_default(),
+            missing_within: numbers.is_zero_missing(feature).then_some(ZERO_WIDTH),
+            attribute,
+        }
+    }
+
+    pub fn reads(&self) -> Reads {
+        match self.attribute.date_format() {
+            _ if self.has_other_label => Reads::Code,
+            _ if self.attribute.is_nominal() => Reads::Category,
+            Some(DateFormat::Time) => Reads::Time,
+            Some(_) => Reads::Date,
+            None => Reads::Number,
+        }
+    }
+
     /// The unit's part of the field's name, so that a new unit breaks the caller's build.
     pub fn unit_suffix(&self) -> String {
         self.unit.map_or(String::new(), |(exponent, _)| {

@@ -34,12 +34,17 @@ pub(crate) fn power_of_ten(exponent: i32) -> f64 {
 }
 
 /// The one of `count` labels that a value in a row stands for, or `None` if it is missing.
+/// Where the labels are a library's codes, a fraction is dropped as the library drops it.
 #[inline]
 pub(crate) fn label_of(value: f64, count: usize, last_is_other: impl FnOnce() -> bool) -> Option<usize> {
-    if value >= 0.0 && value.fract() == 0.0 && value < count as f64 {
+    let is_in_range = value >= 0.0 && value < count as f64;
+    if is_in_range && value.fract() == 0.0 {
         return Some(value as usize);
     }
-    (!value.is_nan() && last_is_other()).then(|| count - 1)
+    if value.is_nan() || !last_is_other() {
+        return None;
+    }
+    Some(if is_in_range { value as usize } else { count - 1 })
 }
 
 impl Number {

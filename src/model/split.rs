@@ -82,11 +82,6 @@ impl Test {
         }
     }
 
-    /// The label that has this branch to itself, in a test of each label.
-    pub(crate) fn own_label(&self, branch: usize) -> Option<&u32> {
-        if let Self::EachOf(labels) = self { labels.get(branch) } else { None }
-    }
-
     /// Its branches, on a feature with this many labels.
     pub(crate) fn branch_count(&self, label_count: usize) -> usize {
         match self {

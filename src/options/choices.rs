@@ -141,13 +141,13 @@ choices! {
         Sql = "sql",
     }
 
-    /// How an SQL query quotes its names and text.
+    /// The databases that an SQL query is for.
     #[derive(Default)]
     Dialect {
         /// For SQLite, PostgreSQL and DuckDB.
         #[default]
         Standard = "standard",
-        /// MySQL 8.
+        /// MySQL 8 and MariaDB 10.6, or later.
         Mysql = "mysql",
         /// BigQuery.
         Bigquery = "bigquery",

@@ -123,8 +123,12 @@ macro_rules! with_option_list {
                 package <NAME> [Unrecorded, OneLanguage]: text(String);
                 /// The table that the SQL query reads (default: the input's stem).
                 from <TABLE> [Unrecorded, OneLanguage]: text(String);
-                /// How the SQL query quotes names and text (default: `standard`).
+                /// The database that the SQL query is for (default: `standard`).
                 dialect <DIALECT> [OneLanguage]: one($crate::Dialect);
+                /// The name of the column that the SQL query adds (default: `prediction`).
+                prediction_column <NAME> [OneLanguage]: text(String);
+                /// Add a column for the probability of each label, in SQL and in `predict`'s CSV.
+                probabilities [OneLanguage, EveryCommand]: switch;
                 /// What a test does with a missing value (default: `blend`, or `learned` for `forest` and `boost`).
                 missing <RULE> [EveryCommand, EveryLearner]: one($crate::Missing);
                 /// Write the tree as nested tests, as a table and a loop, or as packed bits (default: `if`, but `table` for a large sum of trees).

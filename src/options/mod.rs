@@ -254,6 +254,12 @@ impl Options {
         self.emit.explain
     }
 
+    /// The `probabilities` option.
+    #[doc(hidden)]
+    pub fn adds_probabilities(&self) -> bool {
+        self.emit.probabilities
+    }
+
     /// Whether notes are to be kept from the user.
     #[doc(hidden)]
     pub fn is_quiet(&self) -> bool {

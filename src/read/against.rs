@@ -229,10 +229,10 @@ struct Read {
 fn values(converter: &Converter, column: RawColumn, attribute: &Attribute, unlisted: Unlisted) -> Result<Read> {
     let rows = converter.table.row_count();
     let values = match (&attribute.kind, &column.values) {
-        (Kind::Numeric, _) | (Kind::Date { .. }, Values::Typed(Kind::Numeric, _)) => converter.numbers(column)?,
+        (Kind::Numeric, _) | (Kind::Date { .. }, Values::Typed(Kind::Numeric, _)) => converter.numbers_and_booleans(column)?,
         (Kind::Nominal { labels }, _) if unlisted == Unlisted::Other => {
             let help = "the model knows this column's categories only by their codes, so give those";
-            let codes = converter.numbers(column).map_err(|error| error.help(help))?;
+            let codes = converter.numbers_and_booleans(column).map_err(|error| error.help(help))?;
             codes.map(rows, |code| label_of(code, labels.len(), || true).map_or(f64::NAN, |label| label as f64))
         }
         (Kind::Date { format }, _) => converter.dates(column, format)?,

@@ -97,6 +97,14 @@ impl<'a> Converter<'a> {
         }
     }
 
+    /// Like [`Converter::numbers`], and a boolean is 0 or 1.
+    pub fn numbers_and_booleans(&self, column: RawColumn) -> Result<Column> {
+        if let Values::Typed(Kind::Numeric | Kind::Date { .. }, _) = column.values {
+            return self.numbers(column);
+        }
+        Ok(self.reread(&column, |text| Ok(((), text.numbers_and_booleans()?)))?.1)
+    }
+
     pub fn dates(&self, column: RawColumn, format: &DateFormat) -> Result<Column> {
         match column.values {
             Values::Typed(Kind::Date { .. }, values) => Ok(values),

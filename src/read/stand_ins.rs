@@ -6,9 +6,9 @@ use super::raw::RawColumn;
 use crate::data::{Notation, Schema};
 use crate::error::{Error, Result, counted, listed, quoted};
 
-/// A name without its letter case, and with the underscores that LightGBM puts for spaces.
+/// A name without its letter case, with the underscores that LightGBM puts for spaces, and with none around it.
 pub(super) fn loosely(name: &str) -> String {
-    name.to_lowercase().replace(' ', "_")
+    name.to_lowercase().replace(' ', "_").trim_matches('_').to_owned()
 }
 
 /// Gives the file's columns the model's names where there is only one way to, and returns notes that say so.
@@ -25,7 +25,7 @@ pub(super) fn name_columns(
         (needs_class && notation.class_is_unnamed && !columns.iter().any(is_class), Vec::new());
 
     if notation.features_are_unnamed && !columns.iter().any(is_feature) {
-        let mut inputs: Vec<_> = columns.iter_mut().filter(|column| !is_class(column)).collect();
+        let mut inputs: Vec<_> = columns.iter_mut().filter(|column| !is_class(column) && !column.is_unnamed).collect();
         if inputs.len() != features.len() + usize::from(lacks_class) {
             let (model, file) = (counted(features.len(), "feature"), counted(inputs.len(), "column"));
             let error = Error::data(format!("the model has {model} with no names, and this file has {file}"));
@@ -36,7 +36,7 @@ pub(super) fn name_columns(
         notes.push("the model's features have no names, so the file's columns are taken in their order".to_owned());
     }
     if lacks_class {
-        match &mut columns.iter_mut().filter(|column| !is_feature(column)).collect::<Vec<_>>()[..] {
+        match &mut columns.iter_mut().filter(|column| !is_feature(column) && !column.is_unnamed).collect::<Vec<_>>()[..] {
             [] => {
                 return Err(
                     Error::data("this file has only the model's features").help("add a column with the right answers")

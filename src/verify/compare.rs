@@ -7,7 +7,7 @@ use super::rows::CheckedRows;
 use crate::describe::Reasons;
 use crate::error::{Error, Result, printable, quoted};
 use crate::lower::Routine;
-use crate::model::{Model, Tree};
+use crate::model::Model;
 use crate::options::Number;
 
 /// Fused multiply-adds, `-ffast-math` and each language's `exp` may move the last digits.
@@ -18,13 +18,9 @@ const TOLERANCE_OF_F32: f64 = 1e-6;
 /// The numbers of one line of the driver's output. `Harness` describes them.
 fn expected(subject: &Subject, row: impl Fn(usize) -> f64) -> Vec<f64> {
     let (predictor, scoring) = (subject.model.predictor(), &subject.model.scoring);
-    let blends = |tree: &Tree| tree[predictor.descend(tree, 0, &row)].split().is_some();
-    if subject.program.cases.is_some() && subject.model.only_tree().is_some_and(blends) {
-        return vec![f64::NAN; 2];
-    }
     let scores = predictor.scores(&row, 0.0);
     let mut numbers = vec![predictor.answer_of(&scores).number(); 2];
-    if subject.program.has(Routine::Probabilities) {
+    if subject.program.gives_probabilities() {
         numbers.extend(scoring.probabilities(if scoring.laplace {
             predictor.scores(&row, 1.0)
         } else {

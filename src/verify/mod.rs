@@ -88,8 +88,8 @@ impl Verifier {
     pub(crate) fn check(&self, subject: &Subject, tables: &[&Table]) -> Result<Verified> {
         let unusable = |error: std::io::Error| Error::data(format!("cannot use a temporary folder: {error}"));
         let (folder, mut rows) = (tempfile::tempdir().map_err(unusable)?, CheckedRows::new(subject.model, tables));
-        if subject.program.cases.is_some() {
-            rows.make_dates_real();
+        if subject.program.query.is_some() {
+            rows.fit_to_database();
         }
         let (compiler, flags) = self.command.split_first().ok_or_else(|| Error::usage("no compiler was named"))?;
         let (backend, input) = (backend(self.lang), folder.path().join("rows.bin"));

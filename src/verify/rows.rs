@@ -70,9 +70,11 @@ impl<'a> CheckedRows<'a> {
         }
     }
 
-    /// A database holds a date to the millisecond, and only within its range.
-    pub fn make_dates_real(&mut self) {
+    /// A database holds a date to the millisecond, and only within its range. A query takes infinity for the
+    /// largest double.
+    pub fn fit_to_database(&mut self) {
         for (value, &feature) in self.values.iter_mut().zip(self.tested.iter().cycle()) {
+            *value = value.clamp(f64::MIN, f64::MAX);
             if let Some(range) = self.model.schema.features[feature].date_format().map(|format| format.range_in_sql()) {
                 *value = value.floor().clamp(*range.start(), *range.end());
             }
@@ -106,7 +108,7 @@ impl<'a> CheckedRows<'a> {
     fn as_field(&self, program: &Program, feature: usize, value: f64) -> f64 {
         match self.model.schema.features[feature].labels() {
             // A query has no fields, and takes the value as it stands.
-            Some(_) if program.cases.is_some() => value,
+            Some(_) if program.query.is_some() => value,
             Some(labels) => self.model.predictor().label(feature, value).unwrap_or(labels.len()) as f64,
             None if program.number.is_float() => value,
             None if value.is_nan() => -program.number.largest() - 1.0,

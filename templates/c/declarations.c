@@ -35,6 +35,9 @@ typedef char {{ p }}_needs_fno_single_precision_constant[sizeof 0.1 == sizeof(do
 {%- if program.number.is_float() %}
 #ifdef __GNUC__
 #define {{ up }}_MISSING __builtin_nan{% if c.number_type() == "float" %}f{% endif %}("")
+#elif defined(_MSC_VER)
+#include <math.h>
+#define {{ up }}_MISSING (INFINITY * 0.0f) /* Its NAN is no constant, so no table could hold it. */
 #else
 #include <math.h>
 #define {{ up }}_MISSING NAN

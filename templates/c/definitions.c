@@ -34,6 +34,11 @@ __attribute__((cold))
 /* On AVR the tables stay in flash. */
 #ifdef __AVR__
 #include <avr/pgmspace.h>
+{%- if let Some(bytes) = c.bytes_past_avr_limit() %}
+#if {{ bytes }} > {{ MOST_TABLE_BYTES_ON_AVR }}
+#error "The tables need more than the first 64 KB of flash, which is all that this code can read. Use --minimal, or a smaller model."
+#endif
+{%- endif %}
 #define {{ up }}_FLASH PROGMEM
 #define {{ up }}_READ(item) __extension__({ \
     __typeof__((__typeof__(item))0) copy; memcpy_P(&copy, &(item), sizeof copy); copy; })

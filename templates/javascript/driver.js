@@ -9,9 +9,9 @@ const row = new Array({{ program.fields.len() }}).fill(0);
 const rows = Array.from({ length: count }, (_, index) => {
   for (const feature of tested) row[feature] = numbers[at++];
 {%- if program.is_minimal %}
-  const x = {};
+  const x = Object.create(null);
 {%- for field in js.names.fields %}
-  x.{{ field.name }} = {% if field.labels.is_some() %}rule.{{ js.prefixes[loop.index0] }}_LABELS[row[{{ loop.index0 }}]]{% else %}row[{{ loop.index0 }}]{% endif %};
+  x[{{ literals::javascript_string(program.fields[loop.index0].attribute.name()) }}] = {% if field.labels.is_some() %}rule.{{ js.prefixes[loop.index0] }}_LABELS[row[{{ loop.index0 }}]]{% else %}row[{{ loop.index0 }}]{% endif %};
 {%- endfor %}
 {%- else %}
   const x = rule.fromRow(row);

@@ -2,12 +2,13 @@
 /// <reference lib="es2020" />
 
 /**
- * What the model decides on. A field that is left out, null or NaN is missing, and so is an unknown label.
- * @typedef {object} Features
-{%- for field in js.names.fields %}
- * @property {{ "{" }}{% if field.labels.is_some() %}typeof {{ js.prefixes[loop.index0] }}_LABELS[number]{% else %}number{% endif %} | null} [{{ field.name }}]
-{%- if field.needs_doc %} {{ self::jsdoc(field.doc.as_str()) }}{% endif %}
+ * A row, by the table's own names for its columns. Other keys are passed over.
+ * A value that is left out, null, NaN or empty is missing, and so is a category that the model does not know.
+ * @typedef {{ "{{" }}
+{%- for feature in 0..program.fields.len() %}
+ *   {{ js.property_type(*feature) }},
 {%- endfor %}
+ * }} Features
  */
 {%- if let Some(labels) = js.names.label %}
 
@@ -22,7 +23,8 @@ export const LABELS = /** @type {const} */ ([{{ self::strings(labels.texts) }}])
 /** {{ self::jsdoc(labels.doc.as_str()) }} */
 export const {{ prefix }}_LABELS = /** @type {const} */ ([{{ self::strings(labels.texts) }}]);
 {%- if program.slots.contains(loop.index0) %}
-const {{ prefix }}_INDEX = new Map({{ prefix }}_LABELS.map((label, at) => [String(label), at]));
+/** @type {Map<unknown, number>} */
+const {{ prefix }}_INDEX = new Map({{ prefix }}_LABELS.map((label, at) => [label, at]));
 {%- endif %}
 {%- endif %}
 {%- endfor %}
@@ -37,30 +39,7 @@ export const FEATURE_NAMES = [{{ literals::strings(program.feature_names(), "", 
 {% for function in functions %}
 {{ function }}
 {%- endfor %}
-{%- if program.has_nominals() %}
-/**
- * The label as text if the model lists it, or else `other`. Null if it is missing.
- * @param {Map<string, number>} labels
- * @param {unknown} label
- * @param {string | null} [other]
- */
-function known(labels, label, other = null) {
-  if (label == null || Number.isNaN(label)) return null;
-  return labels.has(String(label)) ? String(label) : other;
-}
-{% endif %}
-{%- if program.indexes_labels() %}
-/**
- * The index of such a label, or NaN.
- * @param {Map<string, number>} labels
- * @param {unknown} label
- * @param {string | null} [other]
- */
-function indexOf(labels, label, other = null) {
-  const text = known(labels, label, other);
-  return text === null ? NaN : (labels.get(text) ?? NaN);
-}
-{% endif %}
+{{ js.read_function() }}
 {%- for array in program.arrays %}
 {{ js.table(array) }}
 {%- endfor %}

@@ -14,7 +14,7 @@ FEATURE_NAMES = [{{ literals::strings(program.feature_names(), "", literals::uni
 {%- for labels in python.names.enums() %}
 
 
-class {{ labels.name }}(Enum):
+class {{ labels.name }}(str, Enum):
     {{ self::docstring(labels.doc.as_str()) }}
 {% for member in labels.members %}
     {{ member }} = {{ literals::unicode_string(labels.texts[loop.index0].as_str()) }}
@@ -22,13 +22,36 @@ class {{ labels.name }}(Enum):
 {%- endfor %}
 
 
-@dataclass(slots=True)
+_Value = object
+{%- if !program.is_minimal %}
+_Row = _Mapping[str, object]
+{%- endif %}
+
+
+@dataclass(slots=True, init=False)
 class Features:
-    """What the model decides on. Every field starts out missing."""
+    """What the model decides on. A value that is left out, None, NaN or empty is missing."""
 {% for field in python.names.fields %}
     {{ field.name }}: {% if let Some(labels) = field.labels %}{{ labels.name }} | None = None{% else %}float = nan{% endif %}
     {%- if field.needs_doc %}  # {{ field.doc }}{% endif %}
 {%- endfor %}
+
+    def __init__(
+        self,
+{%- for field in python.names.fields %}
+        {{ field.name }}: _Value = {% if field.labels.is_some() %}None{% else %}nan{% endif %},
+{%- endfor %}
+    ) -> None:
+{%- for field in python.names.fields %}
+        self.{{ field.name }} = {{ python.conversion(*loop.index0) }}
+{%- endfor %}
+{%- if !program.is_minimal %}
+
+    @staticmethod
+    def from_dict(row: _Row) -> "Features":
+        """From values by the table's own names for its columns. Other keys are passed over."""
+        return Features(*_by_column(row))
+{%- endif %}
 {% for function in from_row %}
 {{ function }}
 {%- endfor %}
@@ -36,22 +59,15 @@ class Features:
 
 {{ function }}
 {%- endfor %}
+{{- python.readers() }}
+
 {% if let Some(labels) = python.names.label %}
 {%- for member in labels.members %}
 _LABEL_{{ member }} = Label.{{ member }}
 {%- endfor %}
 {%- if program.looks_up_labels() || program.has(Routine::SelfTest) %}
-_ALL_Label = list(Label)
+_LABELS = list(Label)
 {%- endif %}
-{%- endif %}
-{%- if program.has_nominals() && (!program.is_minimal || program.has(Routine::Tested)) %}
-_INDEX: dict[Enum | None, float] = {}
-{%- for field in python.names.fields %}
-{%- if let Some(labels) = field.labels %}
-_INDEX.update((label, index) for index, label in enumerate({{ labels.name }}))
-_ALL_{{ labels.name }}: list[{{ labels.name }} | None] = [*{{ labels.name }}, None]
-{%- endif %}
-{%- endfor %}
 {%- endif %}
 {%- for array in program.arrays %}
 {{ python.table(array) }}

@@ -37,15 +37,17 @@ tested = [COLUMNS[int(next(numbers))] for _ in range(int(next(numbers)))]
 rows = [[row, *(None if value != value else cell(value) for (_, cell), value in zip(tested, numbers))] for row in range(count)]
 
 query = pathlib.Path(__file__).with_name("rule.sql").read_bytes().decode()
-table = query.rpartition("\nFROM ")[2].rpartition(" AS x")[0]
+*schemas, table = map(quoted, {{ self::python_list(table.iter()) }})
+table = ".".join([*schemas, table])
 database, names = sqlite3.connect(":memory:"), ['"treegen row"', *(quoted(name) for name, _ in tested)]
-if '"."' in table:
-    database.execute("ATTACH ':memory:' AS " + table[: table.index('"."') + 1])
+for schema in schemas:
+    database.execute(f"ATTACH ':memory:' AS {schema}")
 database.execute(f"CREATE TABLE {table} ({', '.join(names)})")
 database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(names))})", rows)
 labels = {label: index for index, label in enumerate({{ self::python_list(program.class.labels().unwrap_or_default().iter()) }})}
 sys.stdout.reconfigure(encoding="utf-8")
-for *_, answer{% if program.explains() %}, rule{% endif %} in sorted(database.execute(query)):
-    number = "nan" if answer is None else labels.get(answer, answer)
-    print(number, number{% if program.explains() %}, "\t" + rule{% endif %})
+for row in sorted(database.execute(query)):
+    answer, *probabilities{% if program.explains() %}, rule{% endif %} = row[len(names) :]
+    number = labels.get(answer, answer)
+    print(number, number, *probabilities{% if program.explains() %}, "\t" + rule{% endif %})
 print(0)

@@ -14,9 +14,6 @@ pub struct Arguments {
     input: PathBuf,
     /// The rows to predict, with columns matched by name; - is standard input
     rows: PathBuf,
-    /// Add a column for the probability of each label; JSON always has them
-    #[arg(long)]
-    probabilities: bool,
     /// Copy this column of the rows, such as an id, to the front of the output. Repeat for more
     #[arg(long, value_name = "COLUMN")]
     keep: Vec<String>,
@@ -37,7 +34,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         return Err(Error::usage("only one of the two files can be standard input"));
     }
     let format =
-        match (arguments.destination.format(arguments.format.as_deref(), &["csv", "json"])?, arguments.probabilities) {
+        match (arguments.destination.format(arguments.format.as_deref(), &["csv", "json"])?, options.adds_probabilities()) {
             ("json", _) => PredictionFormat::Json,
             (_, true) => PredictionFormat::CsvWithProbabilities,
             (_, false) => PredictionFormat::Csv,

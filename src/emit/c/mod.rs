@@ -56,6 +56,9 @@ const DECLARATIONS: DeclarationLines = DeclarationLines {
 /// The longest string that C99 promises.
 const LONGEST_STRING: usize = 4095;
 
+/// AVR's pointers reach 64 KB of flash, and the interrupt vectors and a few of the program's strings come first.
+const MOST_TABLE_BYTES_ON_AVR: usize = 64_000;
+
 struct C<'a> {
     program: &'a Program,
     names: Identifiers<'a>,
@@ -151,6 +154,16 @@ impl<'a> C<'a> {
     fn relies_on_nan(&self) -> bool {
         self.program.number.is_float()
             && self.program.slots.iter().any(|&feature| self.names.fields[feature].labels.is_none())
+    }
+
+    /// The size of all tables as the preprocessor can work it out, if they may be too large for an AVR.
+    fn bytes_past_avr_limit(&self) -> Option<String> {
+        let (doubles, others): (Vec<_>, Vec<_>) =
+            self.program.arrays.iter().partition(|array| array.stored_as == Scalar::F64);
+        let double_count: usize = doubles.iter().map(|array| array.values.len()).sum();
+        let other_bytes: usize = others.iter().map(|array| array.values.len() * array.stored_as.bytes()).sum();
+        let may_be_too_large = other_bytes + double_count * Scalar::F64.bytes() > MOST_TABLE_BYTES_ON_AVR;
+        may_be_too_large.then(|| format!("{other_bytes} + {double_count} * __SIZEOF_DOUBLE__"))
     }
 
     fn needs_unusual_floats(&self) -> bool {

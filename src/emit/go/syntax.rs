@@ -150,8 +150,12 @@ impl Syntax for Go<'_> {
         out.open(&format!("{} {{", format!("func {name}({}) {returns}", parameters.join(", ")).trim_end()));
     }
 
-    fn declaration(&self, var: Var, _: Binding, value: &str) -> String {
+    fn declaration(&self, var: Var, binding: Binding, value: &str) -> String {
         match var.ty {
+            // Go rounds at a conversion, and may fuse anything else.
+            Type::Scalar(scalar) if binding == Binding::Stored => {
+                format!("{} := {}({value})", self.local(var), scalar_name(scalar))
+            }
             // A bare literal would be an `int` or a `float64`.
             Type::Scalar(scalar) if value.parse::<f64>().is_ok() && !matches!(scalar, Scalar::Index | Scalar::F64) => {
                 format!("{} := {}({value})", self.local(var), scalar_name(scalar))

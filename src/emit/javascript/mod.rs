@@ -1,5 +1,6 @@
 //! One ES module, with its types in JSDoc.
 
+mod read;
 mod syntax;
 
 use askama::Template;
@@ -7,12 +8,12 @@ use heck::ToShoutySnakeCase;
 
 use super::identifiers::{Identifiers, Naming};
 use super::interface::Declared;
-use super::names::{Case, Names, name_in};
+use super::names::{Case, Names, is_identifier, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
 use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::error::Result;
-use crate::lower::{Array, Program, Routine, Scalar, Target};
+use crate::lower::{Array, Program, Reads, Routine, Scalar, Target};
 use syntax::jsdoc;
 
 pub(super) const BACKEND: Backend = Backend {
@@ -34,8 +35,7 @@ pub(super) const BACKEND: Backend = Backend {
 
 const NAMING: Naming = Naming {
     field_case: Case::LowerCamel,
-    // Every object has these, so such a field could never be left out.
-    reserved_fields: "constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable",
+    reserved_fields: "",
     reserved_types: "",
     member_case: Case::Screaming,
     reserved_members: "",
@@ -55,10 +55,21 @@ impl<'a> JavaScript<'a> {
         Self { program, names, prefixes }
     }
 
-    /// The arguments with which `known` and `indexOf` look a field's text up.
-    fn lookup(&self, field: &str, feature: usize) -> String {
-        let other = if self.program.fields[feature].has_other_label { ", \"other\"" } else { "" };
-        format!("{}_INDEX, {field}{other}", self.prefixes[feature])
+    /// A column's line in the type of a row.
+    fn property_type(&self, feature: usize) -> String {
+        let field = &self.program.fields[feature];
+        let column = field.attribute.name();
+        let mut key = if is_identifier(column) { column.to_owned() } else { literals::javascript_string(column) };
+        key = key.replace('*', "\\x2a").replace('@', "\\x40");
+        let types = match field.reads() {
+            _ if read::is_inherited(column) => "unknown",
+            Reads::Number => "number | boolean | string | null",
+            Reads::Date => "Date | number | string | null",
+            Reads::Time => "number | string | null",
+            Reads::Category if field.synonyms.numbers.is_empty() => "string | null",
+            Reads::Category | Reads::Code => "string | number | boolean | null",
+        };
+        format!("{key}?: {types}")
     }
 
     fn table(&self, array: &Array) -> String {
@@ -76,8 +87,8 @@ impl<'a> JavaScript<'a> {
 
 fn declared_types(source: &str) -> Vec<Declared> {
     let field = |line: &str| {
-        let (ty, rest) = line.strip_prefix(" * @property {")?.split_once("} [")?;
-        Some((rest.split_once(']')?.0.to_owned(), ty.to_owned()))
+        let (key, types) = line.strip_prefix(" *   ")?.rsplit_once("?: ")?;
+        Some((key.to_owned(), types.to_owned()))
     };
     let labels = |statement: &str| {
         let (name, list) =

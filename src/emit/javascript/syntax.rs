@@ -3,6 +3,7 @@
 use heck::ToLowerCamelCase;
 
 use super::JavaScript;
+use super::read::property;
 use crate::emit::identifiers::Identifiers;
 use crate::emit::printer::Printer;
 use crate::emit::syntax::{Binds, Syntax, Text};
@@ -15,6 +16,7 @@ fn type_name(ty: Type, is_read_only: bool) -> &'static str {
         Type::Scalar(_) => "number",
         Type::Label => "Label",
         Type::Text => "string",
+        Type::Features if is_read_only => "Inputs",
         Type::Features => "Features",
         Type::Array(..) | Type::Slice(_) if is_read_only => "ArrayLike<number>",
         Type::Array(Scalar::F32, _) | Type::Slice(Scalar::F32) => "Float32Array",
@@ -61,17 +63,12 @@ impl Syntax for JavaScript<'_> {
         format!("{}[{index}]", table.name().to_uppercase())
     }
 
-    // In a comparison, null would count as 0.
     fn field(&self, owner: Var, feature: usize) -> String {
-        let field = &self.names.fields[feature];
-        match owner.is_written || field.labels.is_some() {
-            true => format!("{}.{}", owner.name, field.name),
-            false => format!("({}.{} ?? NaN)", owner.name, field.name),
-        }
+        property(owner.name, self.program.fields[feature].attribute.name())
     }
 
     fn field_index(&self, field: &str, feature: usize, _: Scalar) -> Text {
-        format!("indexOf({})", self.lookup(field, feature)).into()
+        Text::new(Binds::Loosest, format!("{}_INDEX.get({field}) ?? NaN", self.prefixes[feature]))
     }
 
     fn label(&self, label: usize) -> String {
@@ -98,8 +95,7 @@ impl Syntax for JavaScript<'_> {
     }
 
     fn is_nan(&self, place: &str, _: Scalar) -> Text {
-        let bare = place.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-        format!("Number.isNaN({})", bare.unwrap_or(place)).into()
+        format!("Number.isNaN({place})").into()
     }
 
     fn exp(&self, power: &str) -> String {
@@ -116,16 +112,22 @@ impl Syntax for JavaScript<'_> {
 
     fn signature(&self, out: &mut Printer<Self>, function: &Function) {
         let doc = function.doc.iter().flat_map(|paragraph| text::wrap(&jsdoc(&text::paragraph(paragraph)), 100, ""));
-        let tag = |&var: &Var| format!("@param {{{}}} {}", type_name(var.ty, !var.is_written), self.local(var));
+        // A public function takes a row as users hold it, and the others take what `read` makes of that.
+        let is_row = |var: &Var| var.ty == Type::Features && function.routine.is_public();
+        let name = |var: &Var| if is_row(var) { "row".to_owned() } else { self.local(*var) };
+        let tag = |var: &Var| format!("@param {{{}}} {}", type_name(var.ty, !var.is_written && !is_row(var)), name(var));
         let returns = format!("@returns {{{}}}", type_name(function.returns, false));
         out.line("/**");
         doc.chain(function.parameters.iter().map(tag))
             .chain([returns])
             .for_each(|line| out.line(&format!(" * {line}")));
         out.line(" */");
-        let parameters: Vec<_> = function.parameters.iter().map(|&var| self.local(var)).collect();
+        let parameters: Vec<_> = function.parameters.iter().map(name).collect();
         let export = if function.routine.is_public() { "export " } else { "" };
         out.open(&format!("{export}function {}({}) {{", self.routine(function.routine), parameters.join(", ")));
+        if let Some(&x) = function.parameters.iter().find(|&var| is_row(var) && function.uses(*var)) {
+            out.line(&format!("const {} = read(row);", self.local(x)));
+        }
     }
 
     fn declaration(&self, var: Var, binding: Binding, value: &str) -> String {
@@ -137,6 +139,7 @@ impl Syntax for JavaScript<'_> {
             // It rounds each sum to 32 bits, as the model does.
             Type::Array(Scalar::F32, length) => format!("new Float32Array({})", self.constant(length)),
             Type::Array(_, length) => format!("new Array({}).fill(0)", self.constant(length)),
+            _ if self.has_inherited_key() => "/** @type {Features} */ (Object.create(null))".to_owned(),
             _ => "/** @type {Features} */ ({})".to_owned(),
         };
         out.line(&(self.declaration(var, Binding::Fixed, &value) + ";"));
@@ -153,7 +156,7 @@ impl Syntax for JavaScript<'_> {
         let case = |label: Option<usize>| {
             format!("case {}:", label.map_or("null".to_owned(), |label| literals::javascript_string(&texts[label])))
         };
-        out.switch(&format!("known({})", self.lookup(field, feature)), arms, case);
+        out.switch(field, arms, case);
     }
 
     fn require_equal(&self, out: &mut Printer<Self>, [first, second]: [String; 2], message: &str) {

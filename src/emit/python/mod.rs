@@ -1,5 +1,6 @@
 //! Python 3.10 in one module, on the standard library alone.
 
+mod read;
 mod syntax;
 
 use askama::Template;
@@ -11,7 +12,7 @@ use super::printer::print;
 use super::syntax::Syntax;
 use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::error::Result;
-use crate::lower::{Array, FunctionSize, Program, Routine, Scalar, Target};
+use crate::lower::{Array, FunctionSize, Program, Reads, Routine, Scalar, Target};
 use syntax::{docstring, scalar_name};
 
 pub(super) const BACKEND: Backend = Backend {
@@ -39,7 +40,7 @@ pub(super) const BACKEND: Backend = Backend {
 };
 
 const DECLARATIONS: DeclarationLines = DeclarationLines {
-    opening: |line| between(line, "class ", "(Enum):").or(between(line, "class ", ":")),
+    opening: |line| between(line, "class ", "(str, Enum):").or(between(line, "class ", ":")),
     member: |line| line.split_once(" = ").map(|(name, _)| name.split_once(": ").unwrap_or((name, ""))),
     is_closing: |line| line.starts_with('@') || line.starts_with("def "),
 };
@@ -49,13 +50,14 @@ const NAMING: Naming = Naming {
     // The keywords, and what the body of `Features` uses.
     reserved_fields: "and as assert async await break class continue def del elif else except finally for from global \
                       if import in is lambda nonlocal not or pass raise return try while with yield \
-                      float nan staticmethod from_row self",
-    reserved_types: "Features Label Enum Sequence MutableSequence None True False ValueError",
+                      float nan staticmethod from_row from_dict self",
+    reserved_types: "Features Label Enum Sequence MutableSequence None True False ValueError TypeError",
     member_case: Case::Screaming,
     reserved_members: "",
 };
 
 struct Python<'a> {
+    program: &'a Program,
     names: Identifiers<'a>,
     /// A sum reads each field many times, and a local is the quickest thing to read.
     copies_fields: bool,
@@ -63,7 +65,7 @@ struct Python<'a> {
 
 impl<'a> Python<'a> {
     fn new(program: &'a Program) -> Self {
-        Self { names: Identifiers::new(program, &NAMING), copies_fields: program.nests_a_sum }
+        Self { program, names: Identifiers::new(program, &NAMING), copies_fields: program.nests_a_sum }
     }
 
     fn table(&self, array: &Array) -> String {
@@ -100,16 +102,25 @@ fn imports(python: &Python, program: &Program, functions: &[String]) -> Vec<Stri
                 .any(|line| !line.contains("\"\"\"") && !line.contains("return \"") && line.contains(use_of_it))
         })
     };
-    let has_nan = program.has_numbers() || literals::names_missing_number(program);
-    let modules: [(&str, &[(&str, bool)]); 5] = [
+    let reads_times = python.reads(Reads::Date) || python.reads(Reads::Time);
+    // The aliases leave these names free for the enums of columns.
+    let modules: [(&str, &[(&str, bool)]); 9] = [
         ("array", &[("array", is_used(" array(\"f\""))]),
         (
             "collections.abc",
-            &[("MutableSequence", is_used(": MutableSequence[")), ("Sequence", is_used(": Sequence["))],
+            &[
+                ("Mapping as _Mapping", !program.is_minimal),
+                ("MutableSequence", is_used(": MutableSequence[")),
+                ("Sequence", is_used(": Sequence[")),
+            ],
         ),
         ("dataclasses", &[("dataclass", true)]),
+        ("datetime", &[("datetime", python.reads(Reads::Date)), ("timedelta", reads_times)]),
         ("enum", &[("Enum", python.names.enums().next().is_some())]),
-        ("math", &[("exp", is_used("exp(min(")), ("isnan", is_used("isnan(")), ("nan", has_nan)]),
+        ("math", &[("exp", is_used("exp(min(")), ("isnan", is_used("isnan(")), ("nan", true)]),
+        ("numbers", &[("Number as _Number", reads_times)]),
+        ("re", &[("fullmatch", reads_times)]),
+        ("typing", &[("TypeVar as _TypeVar", program.has_nominals())]),
     ];
     let import = |(module, names): (&str, &[(&str, bool)])| {
         let names: Vec<_> = names.iter().filter(|name| name.1).map(|name| name.0).collect();

@@ -87,8 +87,8 @@ impl Syntax for Python<'_> {
         [owner.name, if self.is_copied(owner, feature) { "_" } else { "." }, &self.names.fields[feature].name].concat()
     }
 
-    fn field_index(&self, field: &str, _: usize, _: Scalar) -> Text {
-        format!("_INDEX.get({field}, nan)").into()
+    fn field_index(&self, field: &str, feature: usize, _: Scalar) -> Text {
+        format!("{0}.indices[{0}[{field}]]", self.categories(feature)).into()
     }
 
     // A global is read several times faster than a member of an enum.
@@ -97,11 +97,12 @@ impl Syntax for Python<'_> {
     }
 
     fn label_at(&self, feature: Option<usize>, index: Text) -> Text {
-        format!("_ALL_{}[{}]", self.names.labels(feature).name, index.text).into()
+        let members = feature.map_or("_LABELS".to_owned(), |feature| self.categories(feature) + ".members");
+        format!("{members}[{}]", index.text).into()
     }
 
     fn index_of_label(&self, label: Text) -> Text {
-        format!("_ALL_Label.index({})", label.text).into()
+        format!("_LABELS.index({})", label.text).into()
     }
 
     fn cast(&self, value: Text, from: Scalar, to: Scalar) -> Text {
@@ -186,7 +187,8 @@ impl Syntax for Python<'_> {
     fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
         let field = &self.field(owner, feature);
         let labels = self.names.labels(Some(feature));
-        out.open(&format!("match {field}:"));
+        // The field may have been set to a plain value since it was converted.
+        out.open(&format!("match {}[{field}]:", self.categories(feature)));
         for (index, arm) in arms.iter().enumerate() {
             let members = arm.labels.iter().map(|&label| format!("{}.{}", labels.name, labels.members[label]));
             let pattern = members.chain(arm.missing.then(|| "None".to_owned())).collect::<Vec<_>>().join(" | ");

@@ -91,6 +91,12 @@ impl Body {
         self.assign(place.into(), Some(Operator::Add), value.into());
     }
 
+    /// Adds a product that is rounded first. Fused with the sum, it would break a tie another way than the model does.
+    pub fn add_product(&mut self, place: Expr, name: &'static str, product: Expr) {
+        let rounded = self.stored(name, product);
+        self.add(place, rounded);
+    }
+
     pub fn multiply(&mut self, place: impl Into<Expr>, value: impl Into<Expr>) {
         self.assign(place.into(), Some(Operator::Multiply), value.into());
     }

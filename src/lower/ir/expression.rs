@@ -120,6 +120,16 @@ impl Scalar {
         matches!(self, Self::F32 | Self::F64)
     }
 
+    /// Its size on a 32-bit processor.
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::U8 | Self::I8 => 1,
+            Self::U16 | Self::I16 => 2,
+            Self::F64 => 8,
+            _ => 4,
+        }
+    }
+
     /// The largest finite value of a feature's type.
     pub fn largest(self) -> f64 {
         match self {

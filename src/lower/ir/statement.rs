@@ -15,7 +15,7 @@ pub(crate) struct Function {
 pub(crate) enum Binding {
     Fixed,
     Mutable,
-    /// Fixed, and rounded to its type even on a processor that would keep more bits.
+    /// Fixed, and rounded to its type even where a processor would keep more bits, or fuse a product with a sum.
     Stored,
 }
 

@@ -38,7 +38,7 @@ pub(super) fn decide(l: &mut Lowering, f: &mut Body) {
 }
 
 pub(super) fn explain(l: &mut Lowering, f: &mut Body) {
-    f.doc("Why `x` gets its answer: the rule of the leaf that it reaches, or which missing value was blended.");
+    f.doc("Why a row gets its answer: the rule of the leaf that it reaches, or which missing value was blended.");
     let (x, texts) = (f.parameter("x", Type::Features), std::mem::take(&mut l.explanations));
     let outcomes = Outcomes {
         of_leaf: &|node, _| node as f64,

@@ -1,6 +1,6 @@
 //! Adding one leaf to the sums.
 
-use crate::lower::ir::{Body, Expr, Operator, Routine, Scalar, Statement, Table, Type, Var, call, index, real};
+use crate::lower::ir::{Body, Expr, Routine, Scalar, Statement, Table, Type, Var, call, index, real};
 use crate::lower::lowering::Lowering;
 
 /// The parameters that every function which adds leaves ends with.
@@ -34,16 +34,16 @@ impl Sums {
     }
 
     /// Adds a numbered leaf. It has a `weight` where the model blends, and `tree` says which tree it is of.
-    pub fn add_leaf(self, l: &Lowering, leaf: Expr, weight: Option<Var>, tree: Expr) -> Statement {
+    pub fn add_leaf(self, l: &Lowering, f: &mut Body, leaf: Expr, weight: Option<Var>, tree: Expr) {
         if !l.model.has_scalar_leaves() {
-            return self.add_shares(leaf, weight, has_rows_of_sums(l).then(|| index(0)));
+            return f.push(self.add_shares(leaf, weight, has_rows_of_sums(l).then(|| index(0))));
         }
+        let sum = self.sums.at(score_of(l, tree));
         let value = l.read(Table::LeafValue, leaf);
-        Statement::Assign(
-            self.sums.at(score_of(l, tree)),
-            Some(Operator::Add),
-            weight.map_or(value.clone(), |weight| weight * value),
-        )
+        match weight {
+            Some(weight) => f.add_product(sum, "amount", weight * value),
+            None => f.add(sum, value),
+        }
     }
 }
 
@@ -76,12 +76,14 @@ pub(super) fn add_leaf(l: &Lowering, f: &mut Body) {
     f.count("count", l.read(Table::FirstCount, leaf), end, |f, count| {
         let part = l.read(Table::CountRows, count);
         let score = l.read(Table::CountLabel, count);
-        f.add(
-            sums.at(first.map_or(score.clone(), |first| first + score)),
-            unit.map_or(part.clone(), |unit| unit * part),
-        );
+        let sum = sums.at(first.map_or(score.clone(), |first| first + score));
+        match unit {
+            Some(unit) => f.add_product(sum, "amount", unit * part),
+            None => f.add(sum, part),
+        }
     });
     if let Some((unit, prior)) = unit.zip(prior) {
+        // The prior is 0 or 1, so this product is exact.
         f.count("label", 0, l.score_count(), |f, label| f.add(sums.at(label), unit * prior));
     }
 }

@@ -83,7 +83,7 @@ pub(super) fn add_trees(l: &Lowering, f: &mut Body, plan: RankPlan, x: Var, sums
             let leaf = f.fixed("leaf", l.read(Table::WalkLeaf, places.at(l.read(Table::TreeLane, tree))));
             match only_sum {
                 Some((total, _)) => f.add(total, l.read(Table::LeafValue, leaf)),
-                None => f.push(sums.add_leaf(l, leaf.into(), None, tree.into())),
+                None => sums.add_leaf(l, f, leaf.into(), None, tree.into()),
             }
         });
         f.set(first, end);

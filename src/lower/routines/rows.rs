@@ -71,11 +71,12 @@ pub(super) fn label_index(f: &mut Body) {
 }
 
 pub(super) fn label_index_or_last(f: &mut Body) {
-    f.doc("The same, but the last label stands for any other value that is not missing.");
+    f.doc("The index of a code, without its fraction. The last of `count` labels stands for every other code.");
     let (row, at) = (f.parameter("row", Type::Slice(Scalar::F64)), f.parameter("at", Scalar::Index));
     let count = f.parameter("count", Scalar::Index);
     f.when(row.at(at).is_missing(), |f| f.give(count));
-    f.give(call(Routine::Index, [row.into(), at.into(), count - 1], Scalar::Index));
+    f.when(row.at(at).below(0.0).or(row.at(at).at_least(count.to(Scalar::F64))), |f| f.give(count - 1));
+    f.give(row.at(at).to(Scalar::Index));
 }
 
 pub(super) fn rounded(l: &Lowering, f: &mut Body) {

@@ -51,7 +51,7 @@ pub(super) fn add_trees(l: &mut Lowering, f: &mut Body) {
         f.run(Routine::Blend, [values.lend(), index(0), real(1.0)].into_iter().chain(sums.arguments()));
     } else if l.model.only_tree().is_some() && l.tables.split_count > 0 {
         let values = gathered(l, f, x);
-        f.push(sums.add_leaf(l, reached_leaf(l, values, index(0)), None, index(0)));
+        sums.add_leaf(l, f, reached_leaf(l, values, index(0)), None, index(0));
     } else if l.nests {
         nested_trees(l, f, x, sums);
     } else if let Some(plan) = l.rank_plan {
@@ -59,7 +59,7 @@ pub(super) fn add_trees(l: &mut Lowering, f: &mut Body) {
     } else {
         let values = gathered(l, f, x);
         f.count("tree", 0, Constant::Trees, |f, tree| {
-            f.push(sums.add_leaf(l, reached_leaf(l, values, l.read(Table::TreeRoot, tree)), None, tree.into()));
+            sums.add_leaf(l, f, reached_leaf(l, values, l.read(Table::TreeRoot, tree)), None, tree.into());
         });
     }
     divide(l, f, sums.sums);

@@ -128,5 +128,5 @@ pub(super) fn blend(l: &Lowering, f: &mut Body) {
         };
         f.either(missing_at(l, values, node), follow_all, |f| f.set(node, next_node(l, values, node)));
     });
-    f.push(sums.add_leaf(l, node - Constant::Splits, Some(weight), index(0)));
+    sums.add_leaf(l, f, node - Constant::Splits, Some(weight), index(0));
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{FEW_CODES, Fault, TextColumn};
-use crate::data::{limits, sorted_labels};
+use crate::data::{Synonyms, limits, sorted_labels};
 use crate::error::{Error, quoted};
 
 /// What to do with labels that differ only in letter case.
@@ -85,16 +85,6 @@ fn likeness(text: &str) -> String {
 
 fn difference(a: &str, b: &str) -> &'static str {
     if a.to_lowercase() == b.to_lowercase() { "letter case" } else { "letter case, letter width or a final full stop" }
-}
-
-/// `1,000` has none, since it could be two numbers.
-fn number_key(text: &str) -> Option<u64> {
-    let is_open = text.split_once(',').is_some_and(|(_, fraction)| fraction.len() == 3);
-    text.replacen(',', if is_open { "," } else { "." }, 1)
-        .parse::<f64>()
-        .ok()
-        .filter(|value| value.is_finite())
-        .map(|value| (value + 0.0).to_bits())
 }
 
 impl<'a> TextColumn<'a> {
@@ -206,11 +196,10 @@ impl<'a> TextColumn<'a> {
         let indexed = || labels.iter().enumerate().rev();
         let exact: FxHashMap<_, _> = indexed().map(|(index, label)| (label.as_str(), index)).collect();
         let folded: FxHashMap<_, _> = indexed().map(|(index, label)| (likeness(label), index)).collect();
-        let numbered: FxHashMap<_, _> =
-            indexed().filter_map(|(index, label)| Some((number_key(label)?, index))).collect();
+        let synonyms = Synonyms::of(labels);
         let distinct = self.distinct();
         let value = |entry: &Entry| {
-            if let Some(&index) = exact.get(entry.text).or_else(|| numbered.get(&number_key(entry.text)?)) {
+            if let Some(index) = exact.get(entry.text).copied().or_else(|| synonyms.category_of(entry.text)) {
                 return Ok(index as f64);
             }
             match folded.get(&likeness(entry.text)) {

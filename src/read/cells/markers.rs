@@ -1,6 +1,7 @@
 //! The spellings of a missing value.
 
 use super::Cells;
+use crate::data::{MARKERS_AS_SPELT, MARKERS_IN_ANY_CASE};
 
 #[derive(Clone, Default)]
 pub(in crate::read) struct Markers {
@@ -72,7 +73,5 @@ fn is_code(label: &str) -> bool {
 }
 
 fn is_usual(cell: &str) -> bool {
-    // `Na` is sodium and `Nan` a name, so those two are not matched in every letter case.
-    matches!(cell, "?" | "NA" | "na" | "NaN" | "nan" | "NAN" | "<NA>" | "NaT")
-        || ["n/a", "#n/a", "null"].iter().any(|marker| cell.eq_ignore_ascii_case(marker))
+    MARKERS_AS_SPELT.contains(&cell) || MARKERS_IN_ANY_CASE.iter().any(|marker| cell.eq_ignore_ascii_case(marker))
 }

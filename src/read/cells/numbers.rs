@@ -1,6 +1,7 @@
 //! Numbers as ARFF, programs and people write them.
 
 use super::{Fault, TextColumn};
+use crate::data::boolean_number;
 use crate::error::{Error, Result, quoted};
 use crate::options::DecimalMark::{self, Comma, Point};
 use crate::read::sheet::Stored;
@@ -121,6 +122,15 @@ pub(in crate::read) fn looks_like_number(cell: &str) -> bool {
 impl TextColumn<'_> {
     /// Every cell as a number.
     pub(in crate::read) fn numbers(&self) -> Result<Vec<f64>, Fault> {
+        self.numbers_or(|_| None)
+    }
+
+    /// The same for a model's numeric feature, in which a boolean is 0 or 1.
+    pub(in crate::read) fn numbers_and_booleans(&self) -> Result<Vec<f64>, Fault> {
+        self.numbers_or(boolean_number)
+    }
+
+    fn numbers_or(&self, number_of_word: impl Fn(&str) -> Option<f64>) -> Result<Vec<f64>, Fault> {
         let (mark, name) = (self.decimal_mark()?, quoted(self.name));
         let has_percent =
             self.cells.contains("%") && self.present().any(|(_, cell)| cell.ends_with('%') && looks_like_number(cell));
@@ -130,7 +140,7 @@ impl TextColumn<'_> {
         };
         let number = |cell: &str, stored: Stored| match stored {
             Stored::Number(value) | Stored::Time(value) => Some(value),
-            _ => parse(cell, mark),
+            _ => parse(cell, mark).or_else(|| number_of_word(cell)),
         };
         self.convert(|cell, stored| match number(cell, stored) {
             Some(value) if self.markers.is_given_number(value) => Ok(f64::NAN),

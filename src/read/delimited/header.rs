@@ -6,7 +6,7 @@ use super::comparison::{Comparison, Verdict};
 use super::dialect::{Dialect, commonest};
 use super::frame::Frame;
 use super::records::{Record, Records, ragged};
-use crate::data::Schema;
+use crate::data::{Schema, boolean_number};
 use crate::error::{Error, Result, counted};
 use crate::options::ReadOptions;
 use crate::read::Source;
@@ -91,8 +91,14 @@ impl Finder<'_> {
         if 2 * known > row.filled().min(self.known_names.len()) {
             return Verdict::Names;
         }
+        if !self.known_names.is_empty()
+            && let Some(verdict) = self.judge_column_numbers(row, below)
+        {
+            return verdict;
+        }
         let is_value = |cell: &str| {
             self.known_labels.contains(cell)
+                || boolean_number(cell).is_some()
                 || self.markers.is_missing(cell)
                 || looks_like_number(cell)
                 || looks_like_date(cell)
@@ -102,6 +108,24 @@ impl Finder<'_> {
             1.. if !row.cells().any(|cell| !cell.is_empty() && is_value(cell)) => Verdict::Names,
             _ => self.compare(row, below).verdict(),
         }
+    }
+
+    /// pandas numbers the columns that have no names: `0,1,2`, after an empty cell if it writes its index.
+    fn judge_column_numbers(&self, row: &Record, below: usize) -> Option<Verdict> {
+        let first = usize::from(row.get(0).is_empty());
+        let count = row.len() - first;
+        if !(0..count).all(|number| row.get(first + number) == number.to_string()) {
+            return None;
+        }
+        // It writes a float as `1.0`, so a bare `1` above floats is not one of them.
+        let holds_floats = |column: usize| {
+            let mut cells = self.sample[below..].iter().map(|row| row.get(column)).filter(|cell| !cell.is_empty());
+            cells.clone().next().is_some() && cells.all(|cell| cell.contains('.'))
+        };
+        if (first..row.len()).any(holds_floats) {
+            return Some(Verdict::Names);
+        }
+        (count > 1).then_some(Verdict::Unclear)
     }
 
     /// The first row that is as wide and nearly as full as the table's rows.

@@ -4,6 +4,7 @@ mod comparison;
 mod dialect;
 mod frame;
 mod header;
+mod padded;
 mod records;
 mod rows;
 
@@ -14,6 +15,7 @@ use crate::data::limits;
 use crate::error::{Error, Result};
 use crate::options::ReadOptions;
 use frame::Frame;
+use padded::PaddedCategories;
 use records::Records;
 
 /// `wanted` is what a model needs of these rows, if they are not the training table.
@@ -40,8 +42,9 @@ pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions, wanted: Option
         notes: frame.note.iter().cloned().collect(),
     };
     let answers_each_row = wanted.is_some_and(|wanted| !wanted.is_for_learning);
-    let mut cells =
-        rows::read(&mut table, Records::new(&text, frame.data_start, dialect.delimiter), &frame, answers_each_row)?;
+    let padded = schema.map(|schema| PaddedCategories::new(schema, &frame)).unwrap_or_default();
+    let records = Records::new(&text, frame.data_start, dialect.delimiter);
+    let mut cells = rows::read(&mut table, records, &frame, answers_each_row, &padded)?;
     if !answers_each_row {
         rows::drop_footers(&mut table, &mut cells);
     }

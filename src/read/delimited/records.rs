@@ -29,6 +29,11 @@ impl Record {
         self.fields.get(index).map_or("", trim)
     }
 
+    /// The cell with any spaces around it.
+    pub fn untrimmed(&self, index: usize) -> &str {
+        self.fields.get(index).unwrap_or_default()
+    }
+
     pub fn filled(&self) -> usize {
         self.cells().filter(|cell| !cell.is_empty()).count()
     }
@@ -40,7 +45,7 @@ impl Record {
 }
 
 #[inline]
-fn trim(cell: &str) -> &str {
+pub(super) fn trim(cell: &str) -> &str {
     if let [b'('..=b'z', .., b'('..=b'z'] | [b'('..=b'z'] = cell.as_bytes() {
         return cell;
     }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::frame::Frame;
+use super::padded::PaddedCategories;
 use super::records::{Record, Records, ragged};
 use crate::error::{Error, Result, counted, quoted};
 use crate::read::Source;
@@ -19,6 +20,7 @@ pub(super) fn read(
     mut records: Records,
     frame: &Frame,
     keeps_empty_rows: bool,
+    padded: &PaddedCategories,
 ) -> Result<Vec<Cells>> {
     let (source, mut columns) = (table.source, vec![Cells::default(); frame.width]);
     let names =
@@ -61,6 +63,7 @@ pub(super) fn read(
         }
         table.row_starts.push(record.span.start as u32);
         columns.iter_mut().zip(record.cells()).for_each(|(column, cell)| column.push(cell));
+        padded.restore(&record, &mut columns);
         add_types(source, &record, &mut columns);
         columns[frame.width - 1].may_be_cut =
             record.len() == frame.width && line.ends_with(|c: char| c != '"' && !c.is_whitespace());

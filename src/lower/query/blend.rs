@@ -1,0 +1,100 @@
+//! A score of a tree that blends: the sum of its leaves, each times the weights of the branches above it.
+//!
+//! Nesting a sum in every branch would write each weight once, but old SQLite parses only a few levels. So sums are
+//! nested at regular depths, coarse ones first, and the weights in between are multiplied out.
+
+use super::conditions::Conditions;
+use super::term::Term;
+use crate::error::Result;
+use crate::model::{Leaf, Node, NodeId, Split, Tree};
+
+const MOST_NESTED_SUMS: u32 = 4;
+
+pub(super) fn blended(conditions: &mut Conditions, tree: &Tree, amount: &dyn Fn(&Leaf) -> f64) -> Result<Term> {
+    let mut adds_something = vec![false; tree.len()];
+    for (id, node) in tree.nodes().iter().enumerate().rev() {
+        adds_something[id] = match node {
+            Node::Leaf(leaf) => amount(leaf) != 0.0,
+            Node::Split(split) => split.children.iter().any(|&child| adds_something[child]),
+        };
+    }
+    let depth = tree.depth();
+    let mut blocks_per_sum = 2usize;
+    while blocks_per_sum.pow(MOST_NESTED_SUMS) <= depth {
+        blocks_per_sum += 1;
+    }
+    let mut blender = Blender { conditions, tree, amount, adds_something, blocks_per_sum };
+    let terms = blender.terms(0, blocks_per_sum.pow(MOST_NESTED_SUMS))?;
+    Ok(if terms.is_empty() { Term::Number(0.0) } else { Term::Sum(terms) })
+}
+
+struct Blender<'a, 'm> {
+    conditions: &'a mut Conditions<'m>,
+    tree: &'a Tree,
+    amount: &'a dyn Fn(&Leaf) -> f64,
+    adds_something: Vec<bool>,
+    /// Into how many blocks of levels one sum divides the levels that it covers.
+    blocks_per_sum: usize,
+}
+
+impl Blender<'_, '_> {
+    /// The terms for the leaves that are fewer than `height` levels below `top`.
+    fn terms(&mut self, top: NodeId, height: usize) -> Result<Vec<Term>> {
+        let tree = self.tree;
+        if let Node::Leaf(leaf) = &tree[top] {
+            return Ok(vec![Term::Number((self.amount)(leaf))]);
+        }
+        if height == 1 {
+            return Ok(Vec::new());
+        }
+        let block = height / self.blocks_per_sum;
+        let mut terms = Vec::new();
+        let mut path: Vec<(&Split, usize)> = Vec::new();
+        let mut pending = vec![(top, 0usize, None)];
+        while let Some((node, depth, branch)) = pending.pop() {
+            path.truncate(depth.saturating_sub(1));
+            path.extend(branch);
+            if depth.is_multiple_of(block) {
+                let inner = self.terms(node, block)?;
+                if path.is_empty() {
+                    terms.extend(inner);
+                } else if !inner.is_empty() {
+                    terms.push(self.weighted(&path, inner)?);
+                }
+            }
+            let Some(split) = tree[node].split().filter(|_| depth < height - block) else { continue };
+            for (branch, &child) in split.children.iter().enumerate().rev() {
+                if self.adds_something[child] {
+                    pending.push((child, depth + 1, Some((split, branch))));
+                }
+            }
+        }
+        Ok(terms)
+    }
+
+    fn weighted(&mut self, path: &[(&Split, usize)], terms: Vec<Term>) -> Result<Term> {
+        let mut factors = Vec::new();
+        for &(split, branch) in path {
+            factors.push(self.weight(split, branch)?);
+        }
+        if !matches!(terms[..], [Term::Number(1.0)]) {
+            factors.push(Term::Sum(terms));
+        }
+        Ok(Term::Product(factors))
+    }
+
+    /// 1 for the branch that a row takes, 0 for the others, and the branch's share where the row is blended.
+    fn weight(&mut self, split: &Split, branch: usize) -> Result<Term> {
+        let missing = self.conditions.model.missing;
+        let mut arms = vec![(vec![self.conditions.takes(split, branch, missing)], Term::Number(1.0))];
+        if split.missing_branch(missing).is_none() {
+            let weights = split.blend_weights();
+            let share = weights[branch] / weights.iter().sum::<f64>();
+            arms.push((vec![self.conditions.is_missing(split)], Term::Number(share)));
+        }
+        for (conditions, _) in &arms {
+            self.conditions.spend_on(conditions)?;
+        }
+        Ok(Term::Case(arms, Term::Number(0.0).into()))
+    }
+}

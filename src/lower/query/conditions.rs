@@ -1,0 +1,76 @@
+//! The condition of each branch, and the limit on how many a query holds.
+
+use super::term::{Condition, Values};
+use crate::error::{Error, Result, counted};
+use crate::lower::ir::Operator;
+use crate::model::{Model, Split, Test};
+use crate::options::Missing;
+
+/// Conditions and listed categories. Engines take seconds and gigabytes to plan more.
+const MOST_CONDITIONS: usize = 500_000;
+
+pub(super) struct Conditions<'a> {
+    pub model: &'a Model,
+    used: usize,
+}
+
+impl<'a> Conditions<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        Self { model, used: 0 }
+    }
+
+    pub fn spend(&mut self, amount: usize) -> Result<()> {
+        self.used += amount;
+        if self.used <= MOST_CONDITIONS {
+            return Ok(());
+        }
+        let most = counted(MOST_CONDITIONS, "condition");
+        Err(Error::data(format!("a query may have at most {most}, and this model needs more"))
+            .help(advice_on_size(self.model)))
+    }
+
+    /// Counts conditions that are about to be written.
+    pub fn spend_on(&mut self, conditions: &[Condition]) -> Result<()> {
+        for condition in conditions {
+            self.spend(match condition {
+                Condition::Input { values: Values::Listed(listed) | Values::Unlisted(listed), .. } => 1 + listed.len(),
+                _ => 1,
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn is_missing(&self, split: &Split) -> Condition {
+        Condition::Input { feature: split.feature, values: Values::None, or_missing: true }
+    }
+
+    /// That a row takes this branch and no other.
+    pub fn takes(&self, split: &Split, branch: usize, missing: Missing) -> Condition {
+        let values = match (&split.test, branch) {
+            (&Test::AtMost(threshold), 0) => Values::Compared(Operator::AtMost, threshold),
+            (&Test::AtMost(threshold), _) => Values::Compared(Operator::Greater, threshold),
+            (&Test::Below(threshold), 0) => Values::Compared(Operator::Less, threshold),
+            (&Test::Below(threshold), _) => Values::Compared(Operator::AtLeast, threshold),
+            (Test::IsKnown, 0) => Values::All,
+            (Test::IsKnown, _) => Values::None,
+            (Test::OneOf(listed), 0) => Values::Listed(indices(listed)),
+            (Test::EachOf(listed), _) if branch < listed.len() => Values::Listed(indices(&listed[branch..=branch])),
+            (Test::OneOf(listed) | Test::EachOf(listed), _) => Values::Unlisted(indices(listed)),
+        };
+        let or_missing = split.missing_branch(missing) == Some(branch);
+        Condition::Input { feature: split.feature, values, or_missing }
+    }
+}
+
+fn indices(categories: &[u32]) -> Vec<usize> {
+    categories.iter().map(|&category| category as usize).collect()
+}
+
+/// What makes this model's query smaller.
+pub(super) fn advice_on_size(model: &Model) -> &'static str {
+    if model.blends() {
+        "`--missing heaviest` gives a much shorter query; or train a smaller tree, or write another language"
+    } else {
+        "train fewer or smaller trees, or write another language"
+    }
+}

@@ -1,0 +1,211 @@
+//! A model as a query, for a language that has expressions but no functions.
+//!
+//! A query works in stages. Each names some values, once per row, and later stages use them by name.
+
+mod answers;
+mod blend;
+mod cases;
+mod conditions;
+mod outputs;
+mod term;
+
+pub(super) use outputs::renamed_outputs;
+pub(crate) use term::{Condition, MathFunction, Term, Values};
+
+use crate::error::{Error, Result};
+use crate::model::{Leaf, Model, Tree};
+use crate::options::EmitOptions;
+use cases::{Outcomes, cases};
+use conditions::Conditions;
+
+pub(crate) struct Query {
+    pub stages: Vec<Stage>,
+    /// The columns that the query adds: the prediction, any probabilities, and any rule.
+    pub outputs: Vec<Column>,
+    pub has_probabilities: bool,
+    pub has_rule: bool,
+    pub is_one_tree: bool,
+    /// What to tell a user whose engine finds the query too long.
+    pub advice_on_size: &'static str,
+}
+
+pub(crate) struct Stage {
+    pub name: &'static str,
+    pub columns: Vec<Column>,
+}
+
+pub(crate) struct Column {
+    pub name: String,
+    /// Otherwise it is a double.
+    pub is_text: bool,
+    pub value: Term,
+}
+
+impl Stage {
+    fn new(name: &'static str) -> Self {
+        Self { name, columns: Vec::new() }
+    }
+
+    /// Returns the term by which later stages use the column.
+    fn add(&mut self, name: impl Into<String>, is_text: bool, value: Term) -> Term {
+        let name = name.into();
+        self.columns.push(Column { name: name.clone(), is_text, value });
+        Term::Column(self.name, name)
+    }
+
+    fn add_number(&mut self, name: impl Into<String>, value: Term) -> Term {
+        self.add(name, false, value)
+    }
+}
+
+/// `explanations` has a text per node, or none.
+pub(super) fn of_model(model: &Model, options: &EmitOptions, explanations: &[String]) -> Result<Query> {
+    if options.probabilities && model.predicts_value() {
+        return Err(Error::usage("`--probabilities` is for a model of classes, and this one predicts a number"));
+    }
+    let mut builder = Builder { model, conditions: Conditions::new(model), stages: Vec::new() };
+    let answers = match model.only_tree() {
+        Some(tree) => builder.one_tree(tree, options.probabilities, explanations)?,
+        None => builder.ensemble()?,
+    };
+
+    let names = outputs::names(model, options)?;
+    let mut outputs = vec![Column { name: names.prediction, is_text: !model.predicts_value(), value: answers.prediction }];
+    if options.probabilities {
+        let values = answers::probabilities(model, &answers.scores, &mut builder.stages);
+        for (name, value) in names.probabilities.into_iter().zip(values) {
+            outputs.push(Column { name, is_text: false, value });
+        }
+    }
+    let has_rule = answers.rule.is_some();
+    if let Some((name, value)) = names.rule.zip(answers.rule) {
+        outputs.push(Column { name, is_text: true, value });
+    }
+    Ok(Query {
+        stages: builder.stages,
+        outputs,
+        has_probabilities: options.probabilities,
+        has_rule,
+        is_one_tree: model.only_tree().is_some(),
+        advice_on_size: conditions::advice_on_size(model),
+    })
+}
+
+struct Builder<'a> {
+    model: &'a Model,
+    conditions: Conditions<'a>,
+    stages: Vec<Stage>,
+}
+
+struct Answers {
+    prediction: Term,
+    /// The scores that probabilities come from.
+    scores: Vec<Term>,
+    rule: Option<Term>,
+}
+
+impl Builder<'_> {
+    fn ensemble(&mut self) -> Result<Answers> {
+        answers::check_score_count(self.model)?;
+        let mut stage = Stage::new("scores");
+        let mut scores = Vec::new();
+        for score in 0..self.model.scoring.base.len() {
+            scores.push(stage.add_number(format!("score_{score}"), self.score(score, 0.0)?));
+        }
+        self.stages.push(stage);
+        Ok(Answers { prediction: answers::answer(self.model, &scores), scores, rule: None })
+    }
+
+    fn one_tree(&mut self, tree: &Tree, needs_probabilities: bool, explanations: &[String]) -> Result<Answers> {
+        let model = self.model;
+        let (answer, rule) = self.walk(tree, explanations)?;
+        if !model.blends() && !needs_probabilities {
+            return Ok(Answers { prediction: answer, scores: Vec::new(), rule });
+        }
+        answers::check_score_count(model)?;
+        let mut stage = Stage::new("scores");
+        let is_blended = Condition::IsNull(answer.clone());
+        let is_smoothed = needs_probabilities && model.scoring.laplace;
+        let mut deciding = Vec::new();
+        let mut smoothed = Vec::new();
+        for score in 0..model.scoring.base.len() {
+            let value = self.blended_score(tree, score, 0.0, &is_blended, needs_probabilities && !is_smoothed)?;
+            deciding.push(stage.add_number(format!("score_{score}"), value));
+            if is_smoothed {
+                let value = self.blended_score(tree, score, 1.0, &is_blended, true)?;
+                smoothed.push(stage.add_number(format!("smoothed_{score}"), value));
+            }
+        }
+        self.stages.push(stage);
+        let prediction =
+            if model.blends() { Term::if_else(is_blended, answers::answer(model, &deciding), answer) } else { answer };
+        Ok(Answers { prediction, scores: if is_smoothed { smoothed } else { deciding }, rule })
+    }
+
+    /// The stage that reads like the tree. Its answer is NULL for a row that is blended.
+    fn walk(&mut self, tree: &Tree, explanations: &[String]) -> Result<(Term, Option<Term>)> {
+        let model = self.model;
+        let mut stage = Stage::new("tree");
+        let outcomes = Outcomes {
+            of_leaf: &|_, leaf| model.predictor().leaf_answer(tree, leaf).number(),
+            term: &|answer| match model.schema.class.labels() {
+                Some(labels) => Term::Text(labels[answer as usize].clone()),
+                None => Term::Number(answer),
+            },
+            of_blend: Some(&|_| Term::Null),
+        };
+        let answer = stage.add("answer", !model.predicts_value(), cases(&mut self.conditions, tree, &outcomes)?);
+        let mut rule = None;
+        if !explanations.is_empty() {
+            let text = |node: usize| Term::Text(explanations[node].clone());
+            let outcomes =
+                Outcomes { of_leaf: &|node, _| node as f64, term: &|node| text(node as usize), of_blend: Some(&text) };
+            rule = Some(stage.add("reason", true, cases(&mut self.conditions, tree, &outcomes)?));
+        }
+        self.stages.push(stage);
+        Ok((answer, rule))
+    }
+
+    /// A score of the rows that are blended and, if `is_for_every_row`, of the others too.
+    fn blended_score(
+        &mut self,
+        tree: &Tree,
+        score: usize,
+        prior: f64,
+        is_blended: &Condition,
+        is_for_every_row: bool,
+    ) -> Result<Term> {
+        let model = self.model;
+        let unblended = if is_for_every_row { self.score(score, prior)? } else { Term::Number(0.0) };
+        if !model.blends() {
+            return Ok(unblended);
+        }
+        let sum = blend::blended(&mut self.conditions, tree, &|leaf| amount(model, tree, leaf, score, prior))?;
+        Ok(Term::if_else(is_blended.clone(), sum, unblended))
+    }
+
+    /// A score of a row that reaches one leaf of each tree.
+    fn score(&mut self, score: usize, prior: f64) -> Result<Term> {
+        let model = self.model;
+        let has_scalar_leaves = model.has_scalar_leaves();
+        let mut terms = vec![Term::Number(model.scoring.base[score])];
+        for tree in model.trees().iter().filter(|tree| !has_scalar_leaves || tree.adds_to() == score) {
+            let of_leaf = &|_, leaf: &Leaf| amount(model, tree, leaf, score, prior);
+            terms.push(cases(&mut self.conditions, tree, &Outcomes { of_leaf, term: &Term::Number, of_blend: None })?);
+        }
+        let divisor = model.scoring.divisor;
+        Ok(if divisor == 1.0 { Term::Sum(terms) } else { Term::Sum(terms).divided_by(Term::Number(divisor)) })
+    }
+}
+
+/// What a leaf adds to a score. `prior` is Laplace's correction, or 0.
+fn amount(model: &Model, tree: &Tree, leaf: &Leaf, score: usize, prior: f64) -> f64 {
+    match leaf {
+        &Leaf::Scalar(value) if tree.adds_to() == score => value,
+        Leaf::Scalar(_) => 0.0,
+        Leaf::Shares { parts, whole } => {
+            let part = parts.iter().find(|part| part.0 as usize == score).map_or(0.0, |part| part.1);
+            1.0 / (whole + prior * model.scoring.base.len() as f64) * (part + prior)
+        }
+    }
+}
