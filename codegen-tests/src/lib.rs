@@ -1,5 +1,6 @@
 //! What the tests of generated code share: strict compilers, tables to learn from, and random models.
 
+pub mod databases;
 pub mod models;
 pub mod tables;
 pub mod tools;

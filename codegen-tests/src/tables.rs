@@ -20,6 +20,24 @@ pub fn prices() -> Table {
     Table::parse("prices.csv", text.as_bytes(), &Options::new().regression(true)).unwrap()
 }
 
+/// A column of each kind that callers hold in many ways. A row is `odd` if an odd number of these hold: the day is
+/// after 31 January at noon, the start after 09:30, the load above 0.6, `On Call` is `TRUE`, and the grade is 2.
+pub fn shifts() -> Table {
+    let mut text = "day,start,% load,On Call,grade,parity\n".to_owned();
+    let cells = [
+        ["2024-01-31 11:00:00", "2024-01-31 13:00:00"],
+        ["09:00:00", "10:00:00"],
+        ["0.5", "0.7"],
+        ["FALSE", "TRUE"],
+        ["1", "2"],
+    ];
+    for row in 0..32usize {
+        let row_cells: Vec<_> = cells.iter().enumerate().map(|(column, pair)| pair[row >> column & 1]).collect();
+        text += &format!("{},{}\n", row_cells.join(","), ["even", "odd"][row.count_ones() as usize % 2]);
+    }
+    Table::parse("shifts.csv", text.as_bytes(), &Options::new().nominal("grade").na("-999")).unwrap()
+}
+
 /// A slanted border, which one tree can only follow in steps.
 pub fn slanted(rows: usize, classes: usize, seed: u64) -> Table {
     let mut random = fastrand::Rng::with_seed(seed);

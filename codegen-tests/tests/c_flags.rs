@@ -78,3 +78,38 @@ fn flags_that_change_numbers_give_the_right_label_or_say_what_to_use() {
         }
     }
 }
+
+/// A fused product is not rounded, which changes a forest's label where its votes tie.
+#[test]
+fn no_compiler_fuses_a_product_with_a_sum() {
+    let model = Model::fit(&Shape::default().table(1), &options("algorithm=forest trees=10 min_leaf=5")).unwrap();
+    let source = |flags| model.emit(&options(flags)).unwrap();
+    let (c, go) = (source("lang=c name=rule minimal"), source("lang=go name=rule minimal"));
+    let caller = "#include \"rule.h\"\nint decide(const rule_features *x) { return rule_classify(x); }\n";
+    let folder = tools::folder(&[("rule.h", &c), ("main.c", caller), ("rule.go", &go)]);
+    let fusing = if cfg!(target_arch = "x86_64") { "-mfma" } else { "" };
+    let mut commands: Vec<_> =
+        ["gcc", "clang"].map(|compiler| format!("{compiler} -O3 {fusing} -ffp-contract=fast -S -o - main.c")).to_vec();
+    commands.push("env GOARCH=arm64 go build -gcflags=-S rule.go".to_owned());
+    for (command, tool) in commands.iter().zip(["gcc", "clang", "go"]) {
+        if tools::has(tool) {
+            let assembly = tools::run(folder.path(), command).to_lowercase();
+            assert!(assembly.contains("mul") && !assembly.contains("fmadd"), "{command}:\n{assembly}");
+        }
+    }
+}
+
+#[test]
+fn no_table_needs_a_constant_nan() {
+    // As in Microsoft's library, whose `NAN` calls a function.
+    let math = "float not_a_number(void);\n#define NAN not_a_number()\n#define INFINITY ((float)__builtin_inf())\n";
+    let model = Model::fit(&example("iris.arff"), &options("")).unwrap();
+    let source = model.emit(&options("lang=c name=rule self_test")).unwrap();
+    let main = "#include <float.h>\n#include <stddef.h>\n#include <stdint.h>\n#undef __GNUC__\n#define _MSC_VER 1942\n\
+                #include \"rule.h\"\nint main(void) { return (int)rule_self_test(); }\n";
+    let folder = tools::folder(&[("include/math.h", math), ("rule.h", &source), ("main.c", main)]);
+    if tools::has("gcc") {
+        tools::run(folder.path(), "gcc -std=c99 -Iinclude main.c -o main");
+        tools::run(folder.path(), &folder.path().join("main").to_string_lossy());
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use codegen_tests::models::Recipe;
 use codegen_tests::tables::{Shape, arff, example, prices, slanted};
 use codegen_tests::{options, tools};
 use treegen::{Model, OutputFile, Table};
@@ -74,6 +75,23 @@ fn the_self_test_passes_on_an_atmega328p() {
             let said = tools::run(folder.path(), "timeout 60 simavr -m atmega328p -f 16000000 test.elf");
             assert!(said.contains("PASS"), "{flags}: {said}");
         }
+    }
+}
+
+#[test]
+fn tables_past_an_avrs_reach_stop_the_build() {
+    if !tools::has("avr-gcc") {
+        return;
+    }
+    for (trees, fits) in [(20, true), (110, false)] {
+        let model = Recipe { trees, depth: 7, has_labels_to_test: false, ..Recipe::BINARY }.model(1);
+        let folder = tools::folder(&[]);
+        let files = model.emit_files(&options("minimal"), folder.path().join("rule.c")).unwrap();
+        OutputFile::write_all(&files, &[]).unwrap();
+        let mut compiler = std::process::Command::new("avr-gcc");
+        let built = compiler.args(["-mmcu=atmega2560", "-Os", "-c", "rule.c"]).current_dir(&folder).output().unwrap();
+        let said = String::from_utf8_lossy(&built.stderr);
+        assert_eq!((built.status.success(), said.contains("first 64 KB")), (fits, !fits), "{said}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Generated Python, JavaScript and Go under each language's own checkers.
 
 use codegen_tests::models::Recipe;
-use codegen_tests::tables::{AWKWARD, Shape, example};
+use codegen_tests::tables::{AWKWARD, Shape, example, shifts};
 use codegen_tests::{options, tools};
 use treegen::{Lang, Link, Model};
 
@@ -18,6 +18,7 @@ fn sources(lang: Lang) -> Vec<String> {
         (Shape::default().table(1), "algorithm=cart number=i32 layout=table batch self_test=5"),
         (Shape::default().table(2), "algorithm=cart number=f32 missing=heaviest batch"),
         (awkward.table(3), "algorithm=random"),
+        (shifts(), "algorithm=id3"),
     ];
     let built = [
         (Recipe::BINARY, "layout=if self_test=5"),

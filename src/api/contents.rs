@@ -29,8 +29,9 @@ impl Contents {
         let path = file.path.clone();
         let model = if let Some(format) = Format::of(&file.bytes) {
             let name = Path::new(&path).file_name().unwrap_or_default().to_string_lossy();
-            check_options(options, |spec| spec.has(Tag::Import))
-                .and_then(|()| import::model(format, &file.bytes, &name, &options.read))
+            check_options(options, |spec| spec.has(Tag::Import)).and_then(|()| {
+                import::model(format, &file.bytes, &name, &options.read).map_err(Error::for_finished_model)
+            })
         } else if options.read.like.is_some() {
             return Ok(Self::Table(Box::new(Table::of_file(file, options)?)));
         } else {
@@ -38,15 +39,21 @@ impl Contents {
             if !source.is_json() {
                 return Ok(Self::Table(Box::new(read::table(&source, &options.read)?)));
             }
-            check_options(options, |_| false)
-                .and_then(|()| source.check_decoded(0..source.text.len()))
-                .and_then(|()| Model::from_json(&source.text))
+            saved_model(&source, options)
         };
         let model = model.map_err(|error| error.in_file(&path))?;
         model.check_missing_rule(options).map_err(|error| error.in_file(&path))?;
         let missing = options.emit.missing.unwrap_or(model.missing);
         Ok(Self::Model(Box::new(model.with_missing(missing))))
     }
+}
+
+fn saved_model(source: &Source, options: &Options) -> Result<Model> {
+    source.check_decoded(0..source.text.len())?;
+    let model = Model::from_json(&source.text)?;
+    // A model that was imported may still lack a name for what it predicts.
+    check_options(options, |spec| spec.name == "target" && model.notation.class_is_unnamed)?;
+    import::with_class_name(model, options.read.target.as_deref())
 }
 
 /// A model takes the options about the output, and those that `is_allowed`.
@@ -61,7 +68,7 @@ fn check_options(options: &Options, is_allowed: impl Fn(&OptionSpec) -> bool) ->
     ));
     Err(error.help(match spec.has(Tag::PerFile) {
         true => "it describes a table; give it with the file of rows",
-        false => "drop it, or train again from the table",
+        false => "drop it, or train a new model",
     }))
 }
 

@@ -6,7 +6,7 @@ use super::generate::stem;
 use super::{Contents, OutputFile, Trainer};
 use crate::data::Table;
 use crate::emit::backend;
-use crate::error::{Result, counted};
+use crate::error::{Error, Result, counted};
 use crate::lower;
 use crate::model::{Model, Packing};
 use crate::options::{EmitOptions, Lang, Missing, Options};
@@ -63,7 +63,10 @@ impl Input {
         let stem = stem(path);
         let emit = options.emit.clone();
         let table = match Contents::read(path, options)? {
-            Contents::Model(model) => return Ok(Self { model: *model, table: None, stem, notes: Vec::new(), emit }),
+            Contents::Model(model) => {
+                let notes = model.origin.cautions.clone();
+                return Ok(Self { model: *model, table: None, stem, notes, emit });
+            }
             Contents::Table(table) => *table,
         };
         let trainer = Trainer::new(&table, options)?.on_progress(listener);
@@ -115,7 +118,7 @@ impl Input {
 
     /// Like [`Model::emit_files`], but an SQL query reads the table named after this file by default.
     pub fn emit_files(&self, options: &Options, path: impl AsRef<Path>) -> Result<Vec<OutputFile>> {
-        self.model.emit_files_as(options, path.as_ref(), &self.stem)
+        self.model.emit_files_as(options, path.as_ref(), &self.stem).map_err(|error| self.with_fitting_hint(error))
     }
 
     /// The model as a file: [`Model::to_json`].
@@ -125,6 +128,12 @@ impl Input {
 
     /// Like [`Model::emit`], but named after this file by default.
     pub fn emit(&self, options: &Options) -> Result<String> {
-        self.model.emit_as(options, &self.stem)
+        self.model.emit_as(options, &self.stem).map_err(|error| self.with_fitting_hint(error))
+    }
+
+    /// An error about this model, with a hint that offers only options which this input takes.
+    #[doc(hidden)]
+    pub fn with_fitting_hint(&self, error: Error) -> Error {
+        if self.table.is_some() { error } else { error.for_finished_model() }
     }
 }

@@ -70,17 +70,17 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn read_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        second_file(path.as_ref(), options, &self.wanted(false))
+        rows_for_model(path.as_ref(), options, &self.wanted(false))
     }
 
     /// Like [`Model::read_rows`], and [`Model::predictions`] of the rows start with a copy of these columns.
     pub fn read_rows_keeping(&self, path: impl AsRef<Path>, options: &Options, columns: &[String]) -> Result<Table> {
-        second_file(path.as_ref(), options, &Wanted { kept: columns, ..self.wanted(false) })
+        rows_for_model(path.as_ref(), options, &Wanted { kept: columns, ..self.wanted(false) })
     }
 
     /// Like [`Model::read_rows`], but each row's class or value is needed too, to [score](Model::score) on.
     pub fn read_labelled_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        second_file(path.as_ref(), options, &self.wanted(true))
+        rows_for_model(path.as_ref(), options, &self.wanted(true))
     }
 
     fn wanted(&self, class: bool) -> Wanted<'_> {
@@ -91,6 +91,10 @@ impl Model {
             ..Wanted::all_of(&self.schema, &self.notation)
         }
     }
+}
+
+fn rows_for_model(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {
+    second_file(path, options, wanted).map_err(Error::for_finished_model)
 }
 
 pub(super) fn second_file(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {

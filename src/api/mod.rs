@@ -1,5 +1,6 @@
 //! The public steps, which join reading, learning, lowering, emitting, scoring and showing.
 
+mod advice;
 mod contents;
 mod evaluate;
 mod generate;

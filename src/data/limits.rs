@@ -36,7 +36,7 @@ pub(crate) const LABELS: Limit = Limit {
     most: 100_000,
     unit: "label",
     holder: "a column",
-    help: "leave it out with `--ignore`, or group its labels",
+    help: "leave it out with `--ignore`; or group its labels",
 };
 pub(crate) const CLASSES: Limit =
     Limit { most: 10_000, unit: "label", holder: "the class", help: "choose another column with `--target`" };

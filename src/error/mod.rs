@@ -81,6 +81,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn without_help(mut self) -> Self {
+        self.0.help = None;
+        self
+    }
+
     /// Names the file, unless the error already names one.
     #[must_use]
     pub fn in_file(mut self, path: &str) -> Self {

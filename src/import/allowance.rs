@@ -28,6 +28,12 @@ pub(super) fn damaged(fault: impl Display) -> Error {
     Error::data(format!("the model is damaged: {fault}")).help("save it again from the library that trained it")
 }
 
+/// For a file that may well be sound.
+pub(super) fn unfamiliar(difference: impl Display) -> Error {
+    Error::data(format!("the model is not laid out as treegen expects: {difference}"))
+        .help("check that its library can load it, and that treegen's docs list the version that saved it")
+}
+
 /// An item of an array that the file names by its place.
 pub(super) fn at<T: Copy>(items: &[T], index: usize) -> Result<T> {
     items.get(index).copied().ok_or_else(|| damaged("an index is out of range"))

@@ -1,7 +1,9 @@
 //! CatBoost's JSON. Inputs are 32-bit floats, and sums are 64-bit.
 
-use super::allowance::{at, damaged, run};
-use super::document::Part;
+use rustc_hash::FxHashMap;
+
+use super::allowance::{damaged, run};
+use super::document::{Document, Part};
 use super::draft::{Draft, Fork, Found, lists, numbered, refusal};
 use crate::error::{Result, quoted};
 use crate::model::{LabelRule, Link, Node};
@@ -10,6 +12,33 @@ use crate::options::Number;
 const PLAIN: &str = "RMSE MAE Quantile MAPE Huber Expectile Lq LogCosh QueryRMSE QuerySoftMax GroupQuantile \
     YetiRank YetiRankPairwise PairLogit PairLogitPairwise LambdaMart StochasticRank StochasticFilter";
 const MOST_DEPTH: usize = 16;
+
+pub(super) const SAVE_AS_JSON: &str = "if all its features are numbers, load it in CatBoost and save it with `save_model(\"model.json\", format=\"json\")`";
+
+/// `drop_unused_features` leaves gaps in the numbers of the features.
+struct FloatFeature<'a> {
+    /// By which splits name it.
+    index: usize,
+    /// Its place among the columns that the model was trained on.
+    column: usize,
+    name: &'a str,
+    nan_is_above: bool,
+}
+
+impl<'a> FloatFeature<'a> {
+    fn read(feature: Part<'a>) -> Result<Self> {
+        Ok(Self {
+            index: feature.get("feature_index")?.index()?,
+            column: feature.get("flat_feature_index")?.index()?,
+            name: feature.or_default("feature_id", Part::text)?,
+            nan_is_above: feature.or_default("nan_value_treatment", Part::text)? == "AsTrue",
+        })
+    }
+
+    fn is_named(&self) -> bool {
+        !self.name.is_empty() && self.name != self.column.to_string()
+    }
+}
 
 pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
     let features = root.get("features_info")?;
@@ -20,18 +49,19 @@ pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
         }
     }
     let features = features.get("float_features")?.items()?;
-    let mut names: Vec<_> = features
-        .iter()
-        .map(|feature| Ok(feature.or_default("feature_id", Part::text)?.to_owned()))
-        .collect::<Result<_>>()?;
-    if names.iter().enumerate().all(|(index, name)| name.is_empty() || *name == index.to_string()) {
-        names.clear();
-    }
-    let mut draft = Draft::new("CatBoost", features.len(), names, root.allowance())?;
+    let features: Vec<_> = features.into_iter().map(FloatFeature::read).collect::<Result<_>>()?;
+    // Features with no names keep their places, since callers know them by those.
+    let is_named = features.iter().any(FloatFeature::is_named);
+    let mut draft = if is_named {
+        let names = features.iter().map(|feature| feature.name.to_owned()).collect();
+        Draft::new("CatBoost", features.len(), names, root.allowance())?
+    } else {
+        let width = features.iter().map(|feature| feature.column + 1).max().unwrap_or(0);
+        Draft::new("CatBoost", width, Vec::new(), root.allowance())?
+    };
     draft.numbers.kind = Number::F32;
     apply_loss(&mut draft, root.get("model_info")?)?;
 
-    let nan_is_above = |feature: &Part| Ok(feature.or_default("nan_value_treatment", Part::text)? == "AsTrue");
     let [scale, bias] = root.get("scale_and_bias")?.first()?;
     if scale.number()? != 1.0 {
         return Err(refusal(
@@ -39,10 +69,10 @@ pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
             "call `set_scale_and_bias(1, bias)`, and scale the answer yourself",
         ));
     }
-    let reader = Reader {
-        nan_is_above: features.iter().map(nan_is_above).collect::<Result<_>>()?,
-        scores: draft.scoring.base.len(),
-    };
+    let mut reader = Reader { features: FxHashMap::default(), scores: draft.scoring.base.len() };
+    for (place, feature) in features.iter().enumerate() {
+        reader.features.insert(feature.index, (if is_named { place } else { feature.column }, feature.nan_is_above));
+    }
     match root.find("oblivious_trees")? {
         Some(trees) => trees.items()?.into_iter().try_for_each(|tree| reader.add_oblivious(&mut draft, tree))?,
         None => root.get("trees")?.items()?.into_iter().try_for_each(|tree| reader.add_nested(&mut draft, tree))?,
@@ -51,8 +81,24 @@ pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
     Ok(draft)
 }
 
+/// `sum_models` keeps the loss by itself, as JSON in a string, and only if its models agree on it.
+fn loss_name(info: Part) -> Result<Option<String>> {
+    if let Some(parameters) = info.find("params")? {
+        return Ok(Some(parameters.get("loss_function")?.get("type")?.text()?.to_owned()));
+    }
+    let Some(loss) = info.find("loss_function")? else { return Ok(None) };
+    let loss = Document::from_json(loss.text()?.as_bytes(), info.allowance())?;
+    Ok(Some(loss.root().get("type")?.text()?.to_owned()))
+}
+
 fn apply_loss(draft: &mut Draft, info: Part) -> Result<()> {
-    let loss = info.get("params")?.get("loss_function")?.get("type")?.text()?;
+    let Some(loss) = loss_name(info)? else {
+        if info.find("class_params")?.is_some() {
+            return Err(refusal("a sum of classifiers with different losses", "sum models that have the same loss"));
+        }
+        return Ok(());
+    };
+    let loss = loss.as_str();
     let labels = || {
         let Some(classes) = info.find("class_params")? else { return numbered(2) };
         let (names, order) = (classes.or_default("class_names", Part::names)?, classes.get("class_to_label")?);
@@ -82,7 +128,8 @@ fn apply_loss(draft: &mut Draft, info: Part) -> Result<()> {
 }
 
 struct Reader {
-    nan_is_above: Vec<bool>,
+    /// By the index that splits use: the model's feature, and whether NaN is above every border.
+    features: FxHashMap<usize, (usize, bool)>,
     scores: usize,
 }
 
@@ -92,8 +139,9 @@ impl Reader {
         if kind != "FloatFeature" {
             return Err(refusal(format!("the `split_type` {}", quoted(kind)), "train on numeric features only"));
         }
-        let feature = split.get("float_feature_index")?.index()?;
-        let fork = Fork { feature, passing, failing, missing_passes: !at(&self.nan_is_above, feature)? };
+        let feature = self.features.get(&split.get("float_feature_index")?.index()?);
+        let &(feature, nan_is_above) = feature.ok_or_else(|| damaged("a feature is out of range"))?;
+        let fork = Fork { feature, passing, failing, missing_passes: !nan_is_above };
         Ok(draft.at_most(f64::from(split.get("border")?.number()? as f32), fork))
     }
 

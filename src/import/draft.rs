@@ -2,8 +2,10 @@
 
 use super::allowance::{Allowance, damaged};
 use crate::data::{Attribute, Kind, Notation, Schema, limits};
-use crate::error::{Error, Result, printable, quoted};
-use crate::model::{IfMissing, LabelRule, Link, Model, ModelBuilder, Node, Numbers, Scoring, Test, Tree};
+use crate::error::{Error, Result, printable};
+use crate::model::{
+    IfMissing, LabelRule, Link, Model, ModelBuilder, Node, Numbers, Origin, Scoring, Split, Test, Tree,
+};
 use crate::options::Number;
 
 pub(super) struct Draft<'a> {
@@ -15,6 +17,7 @@ pub(super) struct Draft<'a> {
     pub numbers: Numbers,
     pub scoring: Scoring,
     pub remarks: Vec<String>,
+    pub cautions: Vec<String>,
     trees: Vec<Tree>,
     node_count: usize,
 }
@@ -83,9 +86,18 @@ impl<'a> Draft<'a> {
             numbers: Numbers::default(),
             scoring: Scoring::plain(1, LabelRule::Largest),
             remarks: vec![format!("Imported from: {}", printable(library))],
+            cautions: Vec::new(),
             trees: Vec::new(),
             node_count: 0,
         })
+    }
+
+    pub fn width(&self) -> usize {
+        self.features.len()
+    }
+
+    pub fn splits(&self) -> impl Iterator<Item = &Split> {
+        self.trees.iter().flat_map(|tree| tree.splits().map(|(_, split)| split))
     }
 
     pub fn feature(&self, feature: usize) -> Result<&Attribute> {
@@ -218,28 +230,21 @@ impl<'a> Draft<'a> {
         );
     }
 
-    /// The file does not say what the predicted column is called, but `target` may.
-    pub fn into_model(self, source: &str, target: Option<&str>) -> Result<Model> {
-        let Self { features, is_named, labels, numbers, scoring, remarks, trees, .. } = self;
+    /// The file does not say what the predicted column is called, so its name is made up.
+    pub fn into_model(self, source: &str) -> Result<Model> {
+        let Self { features, is_named, labels, numbers, scoring, remarks, cautions, trees, .. } = self;
         let is_taken = |name: &str| features.iter().any(|feature| feature.name.eq_ignore_ascii_case(name));
-        if let Some(target) = target.filter(|target| is_taken(target)) {
-            return Err(Error::usage(format!(
-                "`--target` names {}, which is one of the model's features",
-                quoted(target)
-            )));
-        }
         let usual = if labels.is_some() { ["label", "prediction"] } else { ["value", "prediction"] };
-        let name = target.or(usual.into_iter().find(|name| !is_taken(name))).unwrap_or("the prediction").to_owned();
+        let name = usual.into_iter().find(|name| !is_taken(name)).unwrap_or("the prediction").to_owned();
         let class = Attribute {
             name,
             position: features.len(),
             kind: labels.map_or(Kind::Numeric, |labels| Kind::Nominal { labels }),
         };
         let mut builder = ModelBuilder::of_schema(Schema { features, class, left_out: Vec::new() }.into());
-        builder.notation =
-            Notation { features_are_unnamed: !is_named, class_is_unnamed: target.is_none(), ..Notation::default() };
+        builder.notation = Notation { features_are_unnamed: !is_named, class_is_unnamed: true, ..Notation::default() };
         (builder.numbers, builder.scoring, builder.trees) = (numbers, scoring, trees);
-        (builder.origin.table, builder.origin.remarks) = (source.to_owned(), remarks);
+        builder.origin = Origin { table: source.to_owned(), remarks, cautions, ..Origin::default() };
         let mut model = builder.build()?;
         model.origin.needs_f64 =
             model.numbers.kind == Number::F64 && model.splits().any(|split| split.test.threshold().is_some());

@@ -1,5 +1,6 @@
 //! Telling a model's format by its first bytes.
 
+use super::catboost::SAVE_AS_JSON;
 use super::packed::{self, Packing};
 use crate::error::Error;
 
@@ -11,14 +12,19 @@ pub(crate) enum Format {
     Onnx,
     Pickle,
     Packed(Packing),
-    /// Something that people take for a model file, but from which no exact model can be had.
+    /// Something that people take for a model or a table, but that treegen does not read.
     Unreadable {
         what: &'static str,
         help: &'static str,
     },
 }
 
-const SAVE_XGBOOST: &str = "load it in XGBoost, and save it with `save_model(\"model.json\")`";
+pub(super) const OLD_XGBOOST: &str = "XGBoost's old binary format";
+
+const SAVE_XGBOOST: &str = "save the model itself with `save_model(\"model.json\")`";
+const CONVERT_XGBOOST: &str = "load it in an XGBoost from 1.0 to 3.0, and save it with `save_model(\"model.json\")`";
+const SAVE_AS_CSV: &str = "save the table as CSV";
+const SAVE_NATIVELY: &str = "give a table as CSV, or a model as XGBoost, LightGBM, scikit-learn or CatBoost saves it";
 const TRAIN_HERE: &str = "give treegen the table instead; by default it learns the tree that J48 does";
 const PICKLE_IT: &str = "save the model itself with `joblib.dump(model, \"model.joblib\")`";
 
@@ -33,13 +39,33 @@ const UNREADABLE: &[(&[&[u8]], &str, &str)] = &[
     ),
     (&[b"|--- "], "scikit-learn's `export_text` output, whose numbers are rounded", PICKLE_IT),
     (&[b"digraph Tree {"], "a Graphviz picture of a tree, whose numbers are rounded", PICKLE_IT),
-    (&[b"ccopy_reg\n"], "a pickle of protocol 0 or 1", "save it again with the default protocol"),
+    (&[b"ccopy_reg\n"], "a pickle of protocol 0 or 1", "save it again with `protocol=4`"),
+    (&[b"PAR1\x15"], "a Parquet file", SAVE_AS_CSV),
+    (&[b"%PDF-"], "a PDF document", SAVE_AS_CSV),
+    (&[b"version https://git-lfs."], "a pointer of Git LFS, and not the file itself", "run `git lfs pull`"),
+    (
+        &[b"<!DOCTYPE html", b"<!doctype html", b"<html"],
+        "a web page",
+        "download the file itself, and not the page about it",
+    ),
+    (&[b"<?xml"], "XML", SAVE_NATIVELY),
 ];
 
 /// The same for files that hold zero bytes. A table's first name could start as they do.
 const UNREADABLE_BINARY: &[(&[&[u8]], &str, &str)] = &[
-    (&[b"binf", b"CONFIG-offset:"], "XGBoost's old binary format", SAVE_XGBOOST),
-    (&[b"CBM1"], "CatBoost's binary format", "save it with `save_model(\"model.json\", format=\"json\")`"),
+    (&[b"binf", b"CONFIG-offset:"], OLD_XGBOOST, CONVERT_XGBOOST),
+    (&[b"CBM1"], "CatBoost's binary format", SAVE_AS_JSON),
+    (&[b"ARROW1", b"FEA1"], "an Arrow or Feather file", SAVE_AS_CSV),
+    (&[b"\x93NUMPY"], "a NumPy array", SAVE_AS_CSV),
+    (&[b"SQLite format 3"], "an SQLite database", SAVE_AS_CSV),
+    (&[b"\x89HDF"], "an HDF5 file", SAVE_NATIVELY),
+    (
+        &[b"X\n\0", b"RDX2\n", b"RDX3\n"],
+        "an object that R saved",
+        "save a table with `write.csv`, or a model with `xgb.save` or `lgb.save`",
+    ),
+    (&[b"\x28\xb5\x2f\xfd"], "compressed with Zstandard", "unpack it first"),
+    (&[b"ZF0x"], "a compressed file of joblib before 0.10", "load it, and save it again with a newer joblib"),
 ];
 
 impl Format {
@@ -51,10 +77,8 @@ impl Format {
             Self::Packed(_) => {
                 needs_table("a compressed file").help("unpack it; of compressed tables, only gzip is read")
             }
-            Self::Json => {
-                needs_table("a model or other JSON").help("give the table itself; to score a model, add `--test TABLE`")
-            }
-            _ => needs_table("a model").help("give the table itself; to score a model, add `--test TABLE`"),
+            Self::Json => needs_table("a model or other JSON").help("give the table itself"),
+            _ => needs_table("a model").help("give the table itself"),
         }
     }
 
@@ -73,8 +97,18 @@ impl Format {
                 let is_own = memchr::memmem::find(text, crate::model::FORMAT.as_bytes()).is_some();
                 return (!is_own).then_some(Self::Json);
             }
-            _ if lines.next() == Some(b"tree") && lines.next().is_some_and(|line| line.starts_with(b"version=")) => {
+            _ if lines.next() == Some(b"tree")
+                && lines
+                    .next()
+                    .is_some_and(|line| line.starts_with(b"version=") || line.starts_with(b"num_class=")) =>
+            {
                 return Some(Self::LightGbm);
+            }
+            _ if head.starts_with(b"<") && memchr::memmem::find(head, b"<PMML").is_some() => {
+                return Some(Self::Unreadable { what: "PMML, which treegen does not read", help: SAVE_NATIVELY });
+            }
+            _ if is_bare_old_xgboost(bytes) => {
+                return Some(Self::Unreadable { what: OLD_XGBOOST, help: CONVERT_XGBOOST });
             }
             _ => {}
         }
@@ -88,4 +122,16 @@ impl Format {
             .map(|&(_, what, help)| Self::Unreadable { what, help })
             .or_else(|| packed::packing(bytes).map(Self::Packed))
     }
+}
+
+/// Its first versions start with no mark, but with settings of a fixed size and then the names of the objective and
+/// the booster, each after its length in 64 bits.
+fn is_bare_old_xgboost(bytes: &[u8]) -> bool {
+    const SETTINGS_BYTES: usize = 136;
+    const LENGTH_BYTES: usize = 8;
+    let Some(&[length, 0, 0, 0, 0, 0, 0, 0]) = bytes.get(SETTINGS_BYTES..SETTINGS_BYTES + LENGTH_BYTES) else {
+        return false;
+    };
+    let booster = bytes.get(SETTINGS_BYTES + 2 * LENGTH_BYTES + usize::from(length)..).unwrap_or_default();
+    booster.starts_with(b"gb") || booster.starts_with(b"dart")
 }

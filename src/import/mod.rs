@@ -17,6 +17,8 @@ mod xgboost;
 
 pub(crate) use format::Format;
 
+use std::sync::Arc;
+
 use crate::data::limits;
 use crate::error::{Error, Result, counted, quoted};
 use crate::model::Model;
@@ -51,7 +53,18 @@ pub(crate) fn model(format: Format, bytes: &[u8], name: &str, options: &ReadOpti
     if let Some(names) = &options.labels {
         name_labels(&mut draft, names)?;
     }
-    draft.into_model(name, options.target.as_deref())
+    with_class_name(draft.into_model(name)?, options.target.as_deref())
+}
+
+/// Gives what an imported model predicts the name that its user knows, if there is one.
+pub(crate) fn with_class_name(mut model: Model, target: Option<&str>) -> Result<Model> {
+    let Some(target) = target else { return Ok(model) };
+    if model.schema.features.iter().any(|feature| feature.name.eq_ignore_ascii_case(target)) {
+        return Err(Error::usage(format!("`--target` names {}, which is one of the model's features", quoted(target))));
+    }
+    target.clone_into(&mut Arc::make_mut(&mut model.schema).class.name);
+    model.notation.class_is_unnamed = false;
+    Ok(model)
 }
 
 fn from_json(root: Part<'_>) -> Result<Draft<'_>> {

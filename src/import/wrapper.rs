@@ -1,10 +1,11 @@
 //! What the Python object around a booster adds to it.
 
+use super::allowance::unfamiliar;
 use super::document::Part;
 use super::draft::numbered;
 use crate::error::{Error, Result};
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Wrapper {
     /// `None` for a bare booster, whose objective decides.
     pub is_classifier: Option<bool>,
@@ -12,9 +13,24 @@ pub(super) struct Wrapper {
     pub classes: Vec<String>,
     /// The rounds that prediction stops after.
     pub rounds: Option<usize>,
+    /// The trees per round and score, which old XGBoost keeps only here.
+    pub parallel_trees: Option<usize>,
+    /// Whether it says that only NaN is missing.
+    pub has_nan_as_missing: bool,
 }
 
 impl Wrapper {
+    /// For a pickled object of this class, with its booster.
+    pub fn around<'a>(object: Part<'a>, class: &str) -> Result<(Self, Part<'a>)> {
+        if class.ends_with(".Booster") {
+            return Ok((Self::default(), object));
+        }
+        Ok((
+            Self { is_classifier: Some(class.ends_with("Classifier")), ..Self::default() },
+            fitted(object, "_Booster")?,
+        ))
+    }
+
     pub fn labels(&self, count: usize) -> Result<Vec<String>> {
         if self.classes.is_empty() { numbered(count) } else { Ok(self.classes.clone()) }
     }
@@ -26,7 +42,12 @@ pub(super) fn short_name(class: &str) -> &str {
 
 /// An attribute that `fit` sets.
 pub(super) fn fitted<'a>(object: Part<'a>, name: &'static str) -> Result<Part<'a>> {
-    object
-        .find(name)?
-        .ok_or_else(|| Error::data("the model was saved before it was fitted").help("call `fit`, and save it again"))
+    if let Some(attribute) = object.find(name)? {
+        return Ok(attribute);
+    }
+    // The names of such attributes end in an underscore.
+    if object.entries()?.any(|(name, value)| name.ends_with('_') && !value.is_unset()) {
+        return Err(unfamiliar(format!("it lacks `{name}`")));
+    }
+    Err(Error::data("the model was saved before it was fitted").help("call `fit`, and save it again"))
 }

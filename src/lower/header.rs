@@ -22,7 +22,8 @@ pub(super) fn paragraphs(model: &Model, flags: &[String]) -> Vec<String> {
         format!("{}: {}{rows}", if model.only_tree().is_some() { "Tree" } else { "Model" }, model.size()),
         format!("Tests: {}", or(names.join(", "), "no feature")),
     ];
-    paragraphs.into_iter().chain(origin.remarks.iter().cloned()).collect()
+    let cautions = origin.cautions.iter().map(|caution| format!("Caution: {caution}"));
+    paragraphs.into_iter().chain(origin.remarks.iter().cloned()).chain(cautions).collect()
 }
 
 pub(super) fn most_flash(bytes: usize) -> String {
@@ -41,7 +42,8 @@ pub(crate) fn caveats(model: &Model, options: &EmitOptions, target: &Target) -> 
     }
     let mut caveats = renamed_outputs(model, options);
     if model.only_tree().is_none() && model.scoring.sum_as == Number::F32 {
-        let caveat = "The leaves are the model's, but they are summed in 64 bits and not 32. Labels that nearly tie may swap.";
+        let caveat =
+            "The leaves are the model's, but they are summed in 64 bits and not 32. Labels that nearly tie may swap.";
         caveats.push(caveat.to_owned());
     }
     caveats

@@ -126,6 +126,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
         number,
         is_minimal: options.minimal,
         needs_f64: model.origin.needs_f64,
+        was_learned: model.origin.rows > 0,
         decides_by_f64: (number == Scalar::F64 && lowering.tables.tests_numbers())
             || (sums_decide && lowering.score == Scalar::F64),
         nests_a_sum: lowering.nests && model.only_tree().is_none(),

@@ -24,6 +24,8 @@ pub(crate) struct Program {
     pub is_minimal: bool,
     /// Whether a training row would go another way where doubles have 32 bits.
     pub needs_f64: bool,
+    /// Whether treegen trained the model, so that its user could train it with other options.
+    pub was_learned: bool,
     /// Whether an answer can hang on the last bits of a 64-bit literal.
     pub decides_by_f64: bool,
     pub nests_a_sum: bool,

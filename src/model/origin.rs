@@ -35,4 +35,7 @@ pub(crate) struct Origin {
     /// Sentences for the header of generated code, such as which library trained the model.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<String>,
+    /// Signs that the model may not be called as it was trained. They are notes, and stand in the header too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cautions: Vec<String>,
 }

@@ -26,7 +26,7 @@ macro_rules! with_option_list {
                 /// Read a column as numbers. Repeat for more.
                 numeric <COLUMN>: texts(String);
                 /// One more spelling of a missing value. Repeat for more.
-                na <TEXT>: texts(String);
+                na <TEXT> [PerFile]: texts(String);
                 /// Only empty cells and the `--na` spellings are missing; `?`, `NA` and the like are labels.
                 only_na: switch;
                 /// How dates are written, such as `%d/%m/%Y` or `dd/MM/yyyy`; `COLUMN=FORMAT` for one column.
@@ -34,7 +34,7 @@ macro_rules! with_option_list {
                 /// The decimal mark, where the numbers leave it open.
                 decimal <MARK> [PerFile]: one($crate::DecimalMark);
                 /// Treat labels that differ only in letter case as one.
-                merge_case: switch;
+                merge_case [PerFile]: switch;
                 /// Treat labels that differ only in letter case as different.
                 keep_case: switch;
                 /// What separates cells: one character, `tab` or `space`.

@@ -229,7 +229,9 @@ struct Read {
 fn values(converter: &Converter, column: RawColumn, attribute: &Attribute, unlisted: Unlisted) -> Result<Read> {
     let rows = converter.table.row_count();
     let values = match (&attribute.kind, &column.values) {
-        (Kind::Numeric, _) | (Kind::Date { .. }, Values::Typed(Kind::Numeric, _)) => converter.numbers_and_booleans(column)?,
+        (Kind::Numeric, _) | (Kind::Date { .. }, Values::Typed(Kind::Numeric, _)) => {
+            converter.numbers_and_booleans(column)?
+        }
         (Kind::Nominal { labels }, _) if unlisted == Unlisted::Other => {
             let help = "the model knows this column's categories only by their codes, so give those";
             let codes = converter.numbers_and_booleans(column).map_err(|error| error.help(help))?;

@@ -71,8 +71,13 @@ impl Source {
     fn check_is_text(&self) -> Result<()> {
         let bytes = self.text.as_bytes();
         if let Some(at) = memchr::memchr(0, bytes) {
-            let error = Error::data("the file holds a zero byte, so it is not text in this encoding");
-            return Err(self.locate(error.help("if it is UTF-16, say `--encoding utf-16le`"), at..at + 1));
+            let error = match utf16_encoding(bytes) {
+                Some(encoding) => Error::data("the file holds a zero byte, and seems to be UTF-16")
+                    .help(format!("say `--encoding {encoding}`")),
+                None => Error::data("the file holds a zero byte, so it is neither text nor a model that treegen reads")
+                    .help("give a table as CSV, or a model as its library saves it; if this is text, remove the byte"),
+            };
+            return Err(self.locate(error, at..at + 1));
         }
         let (most, mut start) = (limits::LINE_BYTES.most, 0);
         while start + most < bytes.len() && !self.is_json() {
@@ -116,6 +121,17 @@ impl Source {
         };
         Err(self.locate(not_decoded(encoding), span.start + at..span.start + at + 3))
     }
+}
+
+/// In UTF-16, a delimiter or a line break is one byte of ASCII beside a zero, and two zeros never stand together.
+fn utf16_encoding(bytes: &[u8]) -> Option<&'static str> {
+    const TELLING_BYTES: usize = 1000;
+    let head = &bytes[..bytes.len().min(TELLING_BYTES)];
+    let zeros: Vec<_> = memchr::memchr_iter(0, head).collect();
+    if zeros.len() < 2 || memchr::memmem::find(head, &[0, 0]).is_some() {
+        return None;
+    }
+    Some(if zeros[0] % 2 == 1 { "utf-16le" } else { "utf-16be" })
 }
 
 pub(super) fn not_decoded(encoding: &'static Encoding) -> Error {

@@ -36,7 +36,8 @@ pub(super) fn name_columns(
         notes.push("the model's features have no names, so the file's columns are taken in their order".to_owned());
     }
     if lacks_class {
-        match &mut columns.iter_mut().filter(|column| !is_feature(column) && !column.is_unnamed).collect::<Vec<_>>()[..] {
+        match &mut columns.iter_mut().filter(|column| !is_feature(column) && !column.is_unnamed).collect::<Vec<_>>()[..]
+        {
             [] => {
                 return Err(
                     Error::data("this file has only the model's features").help("add a column with the right answers")

@@ -52,7 +52,7 @@ pub(super) fn nodes(outline: &Outline) -> String {
 
 pub(super) fn matrix(outline: &Outline) -> Result<String> {
     let (model, entries) = (outline.model, &outline.entries);
-    let help = "use `--nominal all` with `c45` or `id3`, or another format";
+    let help = "use `--nominal all` with `c45` or `id3`; or use another format";
     if let Some((_, split)) = outline.tree.splits().find(|(_, split)| !matches!(split.test, Test::EachOf(_))) {
         let feature = &model.schema.features[split.feature];
         return Err(Error::data(format!(

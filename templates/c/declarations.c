@@ -4,24 +4,24 @@
 {%- if program.needs_f64 %}
 
 #if DBL_MANT_DIG < 53
-#error "This model decides differently where double has 32 bits. Train it with --number i32, or with --number f32 to learn from rounded data."
+#error "This model decides differently where double has 32 bits. {% if program.was_learned %}Train it with --number i32, or with --number f32 to learn from rounded data.{% else %}Use 64-bit doubles: avr-gcc has -mdouble=64 from version 10.{% endif %}"
 #endif
 {%- endif %}
 {%- if c.relies_on_nan() %}
 
 /* These flags let the compiler drop a NaN, even in your own code, and a missing number is NaN. */
 #if __FINITE_MATH_ONLY__ + 0{% if !c.needs_unusual_floats() %} && (__GNUC__ >= 13 || __clang_major__ + 0 >= 17 || defined(__apple_build_version__)){% endif %}
-#error "Add -fno-finite-math-only after -ffast-math or -Ofast, or train with --number i32."
+#error "Add -fno-finite-math-only after -ffast-math or -Ofast{% if program.was_learned %}, or train with --number i32{% endif %}."
 #elif __clang_major__ + 0 >= 18 && !defined(__apple_build_version__)
 #pragma clang diagnostic push
 #pragma clang diagnostic error "-Wnan-infinity-disabled"
-typedef char {{ p }}_needs_nan[sizeof __builtin_isnan(0.0)]; /* Drop -fno-honor-nans, or train with --number i32. */
+typedef char {{ p }}_needs_nan[sizeof __builtin_isnan(0.0)]; /* Drop -fno-honor-nans{% if program.was_learned %}, or train with --number i32{% endif %}. */
 #pragma clang diagnostic pop
 #endif
 {%- endif %}
 {%- if program.decides_by_f64 %}
 
-/* If this fails, add -fno-single-precision-constant, or train with --number f32. */
+/* If this fails, add -fno-single-precision-constant{% if program.was_learned %}, or train with --number f32{% endif %}. */
 typedef char {{ p }}_needs_fno_single_precision_constant[sizeof 0.1 == sizeof(double) ? 1 : -1];
 {%- endif %}
 {%- for (constant, value) in program.constants if constant.public_doc().is_some() %}

@@ -1,4 +1,4 @@
-//! Other libraries' models, against the answers that `tests/models/record.py` recorded from those libraries.
+//! Other libraries' models, against the answers that the scripts in `tests/models` recorded from those libraries.
 
 use std::path::PathBuf;
 
@@ -35,7 +35,7 @@ fn recorded() -> Vec<(String, Value)> {
     };
     let mut all: Vec<(String, Value)> = std::fs::read_dir(path("answers")).unwrap().map(read).collect();
     all.sort_by(|a, b| a.0.cmp(&b.0));
-    assert_eq!(all.len(), 20);
+    assert_eq!(all.len(), 39);
     all
 }
 
@@ -71,9 +71,14 @@ fn each_model_gives_its_librarys_answers_also_once_saved() {
 
 #[test]
 fn the_code_of_each_kind_of_rule_gives_the_models_answers() {
-    for name in
-        ["xgboost-codes.json", "lightgbm-zeros.txt", "sklearn-histogram.pkl", "catboost-classes.json", "forest.onnx"]
-    {
+    for name in [
+        "xgboost-codes.json",
+        "lightgbm-padded.joblib",
+        "lightgbm-zeros.txt",
+        "sklearn-histogram.pkl",
+        "catboost-classes.json",
+        "forest.onnx",
+    ] {
         for layout in ["layout=if", "layout=table batch self_test"] {
             check_model(&parse(&bytes(name)).unwrap(), layout, &[]);
         }
@@ -86,6 +91,7 @@ fn a_code_that_no_split_lists_is_not_missing() {
     let other = model.schema().features()[2].labels().unwrap().len() - 1;
     let values = |code| [-1.0, 1.0, f64::NAN].map(|width| model.predict(&[width, 1.0, code]).value);
     assert_eq!(values(99.0), values(other as f64));
+    assert_eq!([0.5, 1.9].map(values), [0.0, 1.0].map(values));
     run_in(beside("xgboost-codes.json", "a,b,c\n1,1,oak\n"), "predict model rows.csv").fails(1, &["by their codes"]);
 }
 
@@ -136,10 +142,99 @@ fn what_cannot_be_reproduced_is_refused_by_name() {
         (b"\nJ48 pruned tree\n------------------\n".to_vec(), "Weka"),
         (b"CBM1\0\0".to_vec(), "CatBoost's binary"),
         (b"{\"tree_info\": [1]}".to_vec(), "`dump_model`"),
+        (bytes("refused-none.joblib"), "`None` as a category of `wood`"),
+        (bytes("refused-search.joblib"), "`refit=False`"),
+        (bytes("refused-cutoff.joblib"), "FixedThresholdClassifier"),
+        (bytes("refused-unfitted.joblib"), "before it was fitted"),
+        (bytes("refused-ordered.joblib"), "which columns they belong to"),
+        (bytes("refused-early-stop.joblib"), "`pred_early_stop`"),
+        (bytes("refused-xgboost-0.90.joblib"), "XGBoost's old binary format"),
+        (bytes("refused-xgboost-0.90.bin"), "XGBoost's old binary format"),
+        (b"<?xml version=\"1.0\"?>\n<PMML version=\"4.4\">\n</PMML>\n".to_vec(), "PMML"),
+        (b"PAR1\x15\0\x15PAR1".to_vec(), "Parquet"),
+        (b"version https://git-lfs.github.com/spec/v1\n".to_vec(), "Git LFS"),
+        (b"\x07\0\0\0\x01\x02".to_vec(), "neither text nor a model"),
     ] {
         let error = parse(&file).unwrap_err();
         assert!(error.message().contains(words) && error.hint().is_some(), "{words}: {error}");
     }
+}
+
+/// The file with some bytes changed to as many others.
+fn patched(name: &str, changes: &[(&str, &str)]) -> Vec<u8> {
+    let mut file = bytes(name);
+    for (from, to) in changes {
+        let at = file.windows(from.len()).position(|window| window == from.as_bytes()).expect(from);
+        file[at..at + to.len()].copy_from_slice(to.as_bytes());
+    }
+    file
+}
+
+#[test]
+fn what_a_newer_scikit_learn_adds_is_refused() {
+    let new_setting = ("max_features_", "leaf_offsets_");
+    let newer = ("1.10.0", "1.11.0");
+    // In a known version, such an attribute is the user's own.
+    for harmless in [new_setting, newer] {
+        parse(&patched("sklearn-sets.pkl", &[harmless])).unwrap();
+    }
+    for (changes, name) in
+        [(&[new_setting, newer][..], "`leaf_offsets_`"), (&[("split_kind", "split_mode")], "`split_mode`")]
+    {
+        let error = parse(&patched("sklearn-sets.pkl", changes)).unwrap_err();
+        assert!(error.message().contains(name) && error.message().contains("newer scikit-learn"), "{error}");
+    }
+}
+
+#[test]
+fn the_advice_of_a_refusal_gives_a_model() {
+    // `record_odd.py` and `record_old.py` follow the advice. The answers of the first two are among those recorded.
+    let marked = parse(&bytes("xgboost-as-advised.joblib")).unwrap();
+    assert!(marked.emit(&Options::new()).unwrap().contains("ends at its best round"));
+    assert_eq!(parse(&bytes("lightgbm-as-advised.joblib")).unwrap().trees().len(), 2);
+    assert_eq!(parse(&bytes("converted-xgboost-0.90.json")).unwrap().trees().len(), 2);
+}
+
+#[test]
+fn every_flag_that_a_hint_offers_is_taken() {
+    let dir = beside("lightgbm-categories.txt", "door width,gap,wood\n1.9,none,Oak\n");
+    run_in(&dir, "train model -o saved.json").ok();
+    for model in ["model", "saved.json"] {
+        let call = format!("predict {model} rows.csv");
+        let refusal = run_in(&dir, &call);
+        assert!(!refusal.err.contains("--nominal"), "{}", refusal.err);
+        refusal.fails(1, &["`--rows-na`"]);
+        run_in(&dir, &format!("{call} --rows-na none")).fails(1, &["`--rows-merge-case`"]);
+        run_in(&dir, &format!("{call} --rows-na none --rows-merge-case")).ok();
+        let packed = run_in(&dir, &format!("{model} --lang c --layout packed"));
+        assert!(!packed.err.contains("--max-bytes"), "{}", packed.err);
+        packed.fails(2, &["`--layout table`"]);
+    }
+    std::fs::write(dir.path().join("rows.csv"), "id,door width,gap,wood,fits\n1,1.9,0,oak,1\n").unwrap();
+    run_in(&dir, "eval saved.json --test rows.csv").fails(2, &["--target"]);
+    run_in(&dir, "eval saved.json --test rows.csv --target fits").ok();
+}
+
+#[test]
+fn signs_of_a_sparse_matrix_are_told() {
+    let told = run_in(beside("cautioned-sparse.json", ""), "model --lang c");
+    assert!(told.err.contains("sparse matrix") && told.ok().contains("Caution"));
+    let plain = run_in(beside("xgboost-dummies.json", ""), "model --lang c");
+    assert_eq!(plain.err, "");
+    assert!(plain.ok().contains("another 'missing' value"));
+}
+
+#[test]
+fn a_header_of_column_numbers_is_no_row() {
+    let predict =
+        |rows: &str, flags: &str| run_in(beside("forest.onnx", rows), &format!("predict model rows.csv {flags}"));
+    let expected = predict("1.5,0.0,2.0\n-1.5,1.0,1.0\n", "").ok();
+    assert_eq!(predict("0,1,2\n1.5,0.0,2.0\n-1.5,1.0,1.0\n", "").ok(), expected);
+    assert_eq!(predict(",0,1,2\n0,1.5,0.0,2.0\n1,-1.5,1.0,1.0\n", "").ok(), expected);
+    let whole_numbers = "0,1,2\n1,0,2\n";
+    predict(whole_numbers, "").fails(1, &["--rows-header"]);
+    assert_eq!(predict(whole_numbers, "--rows-header").ok().lines().count(), 2);
+    assert_eq!(predict(whole_numbers, "--rows-no-header").ok().lines().count(), 3);
 }
 
 #[test]

@@ -33,12 +33,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if paths.iter().all(|path| path.as_os_str() == "-") {
         return Err(Error::usage("only one of the two files can be standard input"));
     }
-    let format =
-        match (arguments.destination.format(arguments.format.as_deref(), &["csv", "json"])?, options.adds_probabilities()) {
-            ("json", _) => PredictionFormat::Json,
-            (_, true) => PredictionFormat::CsvWithProbabilities,
-            (_, false) => PredictionFormat::Csv,
-        };
+    let format = match (
+        arguments.destination.format(arguments.format.as_deref(), &["csv", "json"])?,
+        options.adds_probabilities(),
+    ) {
+        ("json", _) => PredictionFormat::Json,
+        (_, true) => PredictionFormat::CsvWithProbabilities,
+        (_, false) => PredictionFormat::Csv,
+    };
     let console = Console::new(options);
     let input = console.open(&arguments.input)?;
     let rows = arguments

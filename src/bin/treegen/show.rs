@@ -36,6 +36,7 @@ pub fn run(Arguments { input, format, tree, destination, flags: Flags(options) }
         console.name_the_class(opened.model());
     }
     let text =
-        tree.map_or_else(|| opened.model().show(format), |tree| opened.model().show_tree(tree as usize - 1, format))?;
+        tree.map_or_else(|| opened.model().show(format), |tree| opened.model().show_tree(tree as usize - 1, format));
+    let text = text.map_err(|error| opened.with_fitting_hint(error))?;
     destination.send(text, &[&input], &options)
 }

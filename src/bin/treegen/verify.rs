@@ -36,12 +36,11 @@ pub fn run(Arguments { input, rows, source, flags: Flags(options), rows_flags }:
     let verifier = Verifier::from_env(lang);
     let verified = match &source {
         Some(path) => {
-            verifier.verify_source(input.model(), &named_after(&options, path), &tables, &read_source(lang, path)?)?
+            verifier.verify_source(input.model(), &named_after(&options, path), &tables, &read_source(lang, path)?)
         }
-        None => {
-            verifier.verify(input.model(), &options.clone().name(options.unit_name(lang, input.stem())), &tables)?
-        }
+        None => verifier.verify(input.model(), &options.clone().name(options.unit_name(lang, input.stem())), &tables),
     };
+    let verified = verified.map_err(|error| input.with_fitting_hint(error))?;
     console::print(&format!("{lang}, predicting {}: {verified}\n", input.model().schema().class()))
 }
 

@@ -93,7 +93,7 @@ fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
         let error = Error::data(format!(
             "column {attribute} has a label of over {LONGEST_STRING} bytes, too long for a C string"
         ));
-        return Err(error.help("shorten it, or leave the column out with `--ignore`"));
+        return Err(error.help("shorten it; or leave the column out with `--ignore`; or write another language"));
     }
     let is_source = |path: &&Path| {
         path.extension()

@@ -40,14 +40,14 @@ pub(super) fn check(program: &Program, package: Option<&str>) -> Result<()> {
             continue;
         };
         return Err(Error::data(format!("column {} has {fault}", quoted(&attribute.name)))
-            .help("leave it out with `--ignore`, or write Rust"));
+            .help("leave it out with `--ignore`; or write Rust"));
     }
     if program.fields.iter().map(|field| if field.attribute.is_nominal() { 10 } else { 3 }).sum::<usize>()
         > MOST_POOL_ENTRIES
     {
         let error = Error::data(format!("{} are too many for a Java class", counted(program.fields.len(), "feature")));
         return Err(
-            error.help("it holds 20,000 numbers or 6,000 enums; leave columns out with `--ignore`, or write Rust or C")
+            error.help("it holds 20,000 numbers or 6,000 enums; leave columns out with `--ignore`; or write Rust or C")
         );
     }
     Ok(())

@@ -62,7 +62,8 @@ impl JavaScript<'_> {
         let mut features = self.program.slots.clone();
         features.sort_unstable();
         if features.is_empty() {
-            return "/** @typedef {Features} Inputs */\n\n/** @param {Features} row */\nconst read = row => row;\n".to_owned();
+            return "/** @typedef {Features} Inputs */\n\n/** @param {Features} row */\nconst read = row => row;\n"
+                .to_owned();
         }
         let tested = features.into_iter().map(|feature| self.tested_field(feature)).collect();
         Read { js: self, program: self.program, tested }.to_string() + "\n"

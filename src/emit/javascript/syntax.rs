@@ -115,7 +115,8 @@ impl Syntax for JavaScript<'_> {
         // A public function takes a row as users hold it, and the others take what `read` makes of that.
         let is_row = |var: &Var| var.ty == Type::Features && function.routine.is_public();
         let name = |var: &Var| if is_row(var) { "row".to_owned() } else { self.local(*var) };
-        let tag = |var: &Var| format!("@param {{{}}} {}", type_name(var.ty, !var.is_written && !is_row(var)), name(var));
+        let tag =
+            |var: &Var| format!("@param {{{}}} {}", type_name(var.ty, !var.is_written && !is_row(var)), name(var));
         let returns = format!("@returns {{{}}}", type_name(function.returns, false));
         out.line("/**");
         doc.chain(function.parameters.iter().map(tag))
@@ -156,7 +157,8 @@ impl Syntax for JavaScript<'_> {
         let case = |label: Option<usize>| {
             format!("case {}:", label.map_or("null".to_owned(), |label| literals::javascript_string(&texts[label])))
         };
-        out.switch(field, arms, case);
+        // TypeScript would narrow the bare field, and object to a label that an outer test has ruled out.
+        out.switch(&format!("{field} ?? null"), arms, case);
     }
 
     fn require_equal(&self, out: &mut Printer<Self>, [first, second]: [String; 2], message: &str) {

@@ -104,15 +104,12 @@ fn imports(python: &Python, program: &Program, functions: &[String]) -> Vec<Stri
     };
     let reads_times = python.reads(Reads::Date) || python.reads(Reads::Time);
     // The aliases leave these names free for the enums of columns.
-    let modules: [(&str, &[(&str, bool)]); 9] = [
+    let modules: [(&str, &[(&str, bool)]); 10] = [
         ("array", &[("array", is_used(" array(\"f\""))]),
+        ("collections.abc", &[("Mapping as _Mapping", !program.is_minimal)]),
         (
             "collections.abc",
-            &[
-                ("Mapping as _Mapping", !program.is_minimal),
-                ("MutableSequence", is_used(": MutableSequence[")),
-                ("Sequence", is_used(": Sequence[")),
-            ],
+            &[("MutableSequence", is_used(": MutableSequence[")), ("Sequence", is_used(": Sequence["))],
         ),
         ("dataclasses", &[("dataclass", true)]),
         ("datetime", &[("datetime", python.reads(Reads::Date)), ("timedelta", reads_times)]),

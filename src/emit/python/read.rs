@@ -52,7 +52,11 @@ impl Python<'_> {
             let numbers = field.synonyms.numbers.iter().map(|(number, index)| format!("{number}: {index}"));
             let synonyms = text::list(words.chain(numbers), "");
             let column = unicode_string(field.attribute.name());
-            lines.push(format!("{} = {class}({column}, [*{}], {{{synonyms}}})", self.categories(feature), members.name));
+            lines.push(format!(
+                "{} = {class}({column}, [*{}], {{{synonyms}}})",
+                self.categories(feature),
+                members.name
+            ));
         }
         lines
     }

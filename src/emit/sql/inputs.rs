@@ -63,8 +63,11 @@ impl Sql<'_> {
         let mut readings = Vec::new();
         for (group, features) in self.program.slots.chunks(FEATURES_PER_GROUP).enumerate() {
             let step = |name, remark| Step { name: step_name(name, group), remark, values: Vec::new() };
-            let mut reading =
-                Reading { cells: step("cells", ON_CELLS), parts: step("parts", &[]), inputs: step("inputs", ON_INPUTS) };
+            let mut reading = Reading {
+                cells: step("cells", ON_CELLS),
+                parts: step("parts", &[]),
+                inputs: step("inputs", ON_INPUTS),
+            };
             for &feature in features {
                 let field = &self.program.fields[feature];
                 let expression = Reader { sql: self, field, place: feature + 1, reading: &mut reading }.input()?;
@@ -255,7 +258,11 @@ impl Reader<'_> {
         if !synonyms.numbers.is_empty() {
             let text = self.plain_text()?;
             let number = format!("CASE\n{}\nEND", {
-                indented(&format!("WHEN {text} <> '' AND {}\n  THEN {}", dialect.is_number(&text), self.double_of(&text)?))
+                indented(&format!(
+                    "WHEN {text} <> '' AND {}\n  THEN {}",
+                    dialect.is_number(&text),
+                    self.double_of(&text)?
+                ))
             });
             let number = self.add_part("number", false, number);
             let arms = synonyms.numbers.iter().map(|&(value, index)| format!("WHEN {} THEN {index}", comparand(value)));

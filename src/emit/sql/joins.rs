@@ -23,8 +23,12 @@ impl Sql<'_> {
     fn join(&self, step: &Step) -> String {
         let name = &step.name;
         match self.dialect {
-            Dialect::Bigquery => format!("CROSS JOIN UNNEST([STRUCT(\n{}\n)]) AS {name}\n", indented(&step.select_list())),
-            Dialect::Sqlserver => format!("CROSS APPLY (SELECT TOP 1\n{}\n) AS {name}\n", indented(&step.select_list())),
+            Dialect::Bigquery => {
+                format!("CROSS JOIN UNNEST([STRUCT(\n{}\n)]) AS {name}\n", indented(&step.select_list()))
+            }
+            Dialect::Sqlserver => {
+                format!("CROSS APPLY (SELECT TOP 1\n{}\n) AS {name}\n", indented(&step.select_list()))
+            }
             // This is the only lateral join that MariaDB has.
             _ => {
                 let values: Vec<_> = step.values.iter().map(|value| value.expression.as_str()).collect();

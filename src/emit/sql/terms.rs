@@ -91,7 +91,8 @@ impl Sql<'_> {
     fn case(&self, arms: &[(Vec<Condition>, Term)], last: &Term) -> Result<String> {
         let mut lines = Vec::new();
         for (conditions, then) in arms {
-            let conditions = conditions.iter().map(|condition| self.condition(condition)).collect::<Result<Vec<_>>>()?;
+            let conditions =
+                conditions.iter().map(|condition| self.condition(condition)).collect::<Result<Vec<_>>>()?;
             lines.push(format!("WHEN {} THEN {}", conditions.join(" AND "), self.beside_double(then)?.text));
         }
         lines.push(format!("ELSE {}", self.term(last)?.text));

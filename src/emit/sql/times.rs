@@ -26,7 +26,8 @@ impl Reader<'_> {
                 format!("DATEDIFF_BIG(MICROSECOND, '00:00', TRY_CAST({column} AS TIME)) / 1e3")
             }
         };
-        let arms = [format!("WHEN {} THEN NULL", self.is_missing(&text)?), format!("ELSE COALESCE({value}, {UNREADABLE})")];
+        let arms =
+            [format!("WHEN {} THEN NULL", self.is_missing(&text)?), format!("ELSE COALESCE({value}, {UNREADABLE})")];
         Ok(case("", &arms))
     }
 
@@ -42,7 +43,12 @@ impl Reader<'_> {
             format!("COALESCE({}, 0)", dialect.as_double(&format!("NULLIF(SUBSTR({text}, {start}, {length}), '')")))
         };
         let seconds = |text: &str, [hours, minutes, seconds]: [u32; 3]| {
-            format!("3600 * {} + 60 * {} + {}", field(text, hours, 2), field(text, minutes, 2), field(text, seconds, 12))
+            format!(
+                "3600 * {} + 60 * {} + {}",
+                field(text, hours, 2),
+                field(text, minutes, 2),
+                field(text, seconds, 12)
+            )
         };
         let mut conditions = vec![
             format!("({clock} = '' OR {clock} LIKE '__:__%')"),
@@ -51,7 +57,9 @@ impl Reader<'_> {
         let offset = seconds(&zone, [2, 4, 6]);
         let mut terms = vec![
             format!("ROUND(1000000 * ({})) / 1000", seconds(&clock, [1, 4, 7])),
-            format!("CASE WHEN {zone} LIKE '+%' OR {zone} LIKE '-%'\n      THEN CASE WHEN {zone} LIKE '+%' THEN -1000 ELSE 1000 END * ({offset})\n      ELSE 0 END"),
+            format!(
+                "CASE WHEN {zone} LIKE '+%' OR {zone} LIKE '-%'\n      THEN CASE WHEN {zone} LIKE '+%' THEN -1000 ELSE 1000 END * ({offset})\n      ELSE 0 END"
+            ),
         ];
         if has_date {
             terms.push(format!("86400000e0 * ({})", self.days(text)));

@@ -92,6 +92,33 @@ impl<'a> Part<'a> {
         self.elements(field, Element::number)
     }
 
+    /// The fields of an array of records.
+    pub fn field_names(self) -> Result<Vec<&'a str>> {
+        let Item::Array { dtype, .. } = *self.item() else { return Err(self.is_not("a NumPy array")) };
+        let [.., names, _, _] = self.at(dtype).dtype_state()?;
+        names.items()?.into_iter().map(Self::text).collect()
+    }
+
+    /// Each record's field that is itself an array of 32-bit words.
+    pub fn words(self, field: &'static str) -> Result<Vec<Vec<f64>>> {
+        let Item::Array { dtype, .. } = *self.item() else { return Err(self.is_not("a NumPy array")) };
+        let [.., fields, _] = self.at(dtype).dtype_state()?;
+        let [array_type] = fields.get(field)?.first()?;
+        let [_, _, subarray, ..] = array_type.dtype_state()?;
+        let [word_type] = subarray.first()?;
+        let word = word_type.element()?;
+        if word.size != 4 {
+            return Err(self.is_not("an array of the usual type"));
+        }
+        self.elements(Some(field), |_, bytes| bytes.chunks_exact(word.size).map(|bytes| word.number(bytes)).collect())
+    }
+
+    /// Whether it is an array whose type is text.
+    pub fn holds_text(self) -> bool {
+        let Item::Array { dtype, .. } = *self.item() else { return false };
+        self.at(dtype).element().is_ok_and(|element| matches!(element.kind, 'U' | 'S'))
+    }
+
     pub(super) fn printed_elements(self) -> Result<Vec<String>> {
         self.elements(None, Element::printed)
     }

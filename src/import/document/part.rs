@@ -2,7 +2,7 @@
 
 use super::{Document, Item, ItemId};
 use crate::error::{Error, Result, quoted};
-use crate::import::allowance::{Allowance, as_index, damaged};
+use crate::import::allowance::{Allowance, as_index, unfamiliar};
 
 #[derive(Clone, Copy)]
 pub(in crate::import) struct Part<'a> {
@@ -22,7 +22,7 @@ impl<'a> Part<'a> {
     }
 
     pub(super) fn is_not(self, expected: &str) -> Error {
-        damaged(format!("{} is not {expected}", quoted(self.name)))
+        unfamiliar(format!("{} is not {expected}", quoted(self.name)))
     }
 
     pub fn allowance(self) -> &'a Allowance {
@@ -37,14 +37,23 @@ impl<'a> Part<'a> {
         Ok(entries.iter().filter_map(move |&[key, value]| Some((self.at(key).as_text()?, self.at(value)))))
     }
 
+    pub fn is_null(self) -> bool {
+        matches!(self.item(), Item::Null)
+    }
+
+    /// Whether it is `None` or `False`, as a setting that is not in use is.
+    pub fn is_unset(self) -> bool {
+        matches!(self.item(), Item::Null | Item::Bool(false))
+    }
+
     /// A null counts as absent.
     pub fn find(self, name: &'static str) -> Result<Option<Self>> {
-        let found = self.entries()?.find(|&(key, value)| key == name && !matches!(value.item(), Item::Null));
+        let found = self.entries()?.find(|&(key, value)| key == name && !value.is_null());
         Ok(found.map(|(_, value)| Self { name, ..value }))
     }
 
     pub fn get(self, name: &'static str) -> Result<Self> {
-        self.find(name)?.ok_or_else(|| damaged(format!("it lacks `{name}`")))
+        self.find(name)?.ok_or_else(|| unfamiliar(format!("it lacks `{name}`")))
     }
 
     /// What `read` makes of an entry, or the default if there is none.
@@ -78,7 +87,12 @@ impl<'a> Part<'a> {
     }
 
     pub fn bytes(self) -> Result<&'a [u8]> {
-        if let Item::Bytes(bytes) = self.item() { Ok(bytes) } else { Err(self.is_not("bytes")) }
+        match self.item() {
+            Item::Bytes(bytes) => Ok(bytes),
+            // Python 2 has one type for both.
+            Item::Text(text) => Ok(text.as_bytes()),
+            _ => Err(self.is_not("bytes")),
+        }
     }
 
     /// XGBoost writes its numbers as text.

@@ -4,10 +4,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Bytes, Document, Item, ItemId};
+use super::{Bytes, Document, Item, ItemId, Part};
 use crate::data::limits;
 use crate::error::Result;
-use crate::import::allowance::{Allowance, damaged};
+use crate::import::allowance::{Allowance, damaged, unfamiliar};
 
 /// joblib puts a whole pickle in place of an array of objects.
 const MOST_PICKLES_WITHIN: usize = 4;
@@ -31,6 +31,11 @@ struct Machine<'m, 'a> {
 
 fn muddled() -> crate::error::Error {
     damaged("the pickle's instructions do not fit together")
+}
+
+fn array_of_state(state: Part) -> Result<Item<'static>> {
+    let [_, _, dtype, is_by_column, data] = state.first()?;
+    Ok(Item::Array { dtype: dtype.id, data: data.id, is_by_column: is_by_column.number()? != 0.0 })
 }
 
 impl<'m, 'a> Machine<'m, 'a> {
@@ -122,6 +127,8 @@ impl<'m, 'a> Machine<'m, 'a> {
 
     fn new_item(&mut self, opcode: u8) -> Result<Item<'a>> {
         let text = |bytes| Item::Text(String::from_utf8_lossy(bytes));
+        // A string of Python 2 may be text or the data of an array.
+        let string = |bytes| str::from_utf8(bytes).map_or(Item::Bytes(bytes.into()), |text| Item::Text(text.into()));
         Ok(match opcode {
             b'N' => Item::Null,
             0x88 | 0x89 => Item::Bool(opcode == 0x88),
@@ -135,8 +142,10 @@ impl<'m, 'a> Machine<'m, 'a> {
                 Item::Whole(digits.iter().rev().fold(sign, |number, &byte| number << 8 | i64::from(byte)))
             }
             b'G' => Item::Float(f64::from_be_bytes(self.bytes.array()?)),
-            0x8c | b'U' => text(self.counted(1)?),
-            b'X' | b'T' => text(self.counted(4)?),
+            b'U' => string(self.counted(1)?),
+            b'T' => string(self.counted(4)?),
+            0x8c => text(self.counted(1)?),
+            b'X' => text(self.counted(4)?),
             0x8d => text(self.counted(8)?),
             b'C' => Item::Bytes(self.counted(1)?.into()),
             b'B' => Item::Bytes(self.counted(4)?.into()),
@@ -157,11 +166,9 @@ impl<'m, 'a> Machine<'m, 'a> {
             // REDUCE and NEWOBJ; then NEWOBJ_EX
             b'R' | 0x81 => self.pop().and_then(|[class, arguments]| self.call(class, arguments))?,
             0x92 => self.pop().and_then(|[class, arguments, _]| self.call(class, arguments))?,
-            _ => {
-                return Err(damaged(format!(
-                    "the pickle has the instruction {opcode:#04x}, which no saved model needs"
-                )));
-            }
+            // Python 2 writes this for an integer past 32 bits.
+            b'I' => Item::Whole(self.line()?.parse().map_err(|_| muddled())?),
+            _ => return Err(unfamiliar(format!("the pickle has the instruction {opcode:#04x}"))),
         })
     }
 
@@ -178,10 +185,23 @@ impl<'m, 'a> Machine<'m, 'a> {
                 let [data, dtype, _, order] = given.first()?;
                 Item::Array { dtype: dtype.id, data: data.id, is_by_column: order.as_text() != Some("C") }
             }
-            "_codecs.encode" | "builtins.bytearray" | "__builtin__.bytearray" | "__builtin__.bytes" => {
+            // dill wraps types and arrays in calls of its own.
+            "dill._dill._load_type" | "dill.dill._load_type" => {
+                let [name] = given.first()?;
+                Item::Global(format!("builtins.{}", name.text()?))
+            }
+            "dill._dill._create_array" | "dill.dill._create_array" => {
+                let [_, _, state] = given.first()?;
+                array_of_state(state)?
+            }
+            "_codecs.encode"
+            | "builtins.bytearray"
+            | "__builtin__.bytearray"
+            | "builtins.bytes"
+            | "__builtin__.bytes" => {
                 Item::Bytes(match given.items()?.first().map(|&first| (first, first.bytes())) {
                     None => Vec::new().into(),
-                    Some((_, Ok(bytes))) => {
+                    Some((first, Ok(bytes))) if first.as_text().is_none() => {
                         self.document.allowance.spend(bytes.len()).map(|()| bytes.to_vec().into())?
                     }
                     // Protocol 2 has bytes as Latin-1 text.
@@ -196,10 +216,10 @@ impl<'m, 'a> Machine<'m, 'a> {
         let ([state], id) = (self.pop()?, self.top()?);
         let built = match (self.document.part(id).class(), &self.document.items[id]) {
             (Some("numpy.core.multiarray._reconstruct" | "numpy._core.multiarray._reconstruct"), _) => {
-                let [_, _, dtype, is_by_column, data] = self.document.part(state).first()?;
-                Item::Array { dtype: dtype.id, data: data.id, is_by_column: is_by_column.number()? != 0.0 }
+                array_of_state(self.document.part(state))?
             }
-            (Some("joblib.numpy_pickle.NumpyArrayWrapper"), _) => self.inline_array(state)?,
+            // scikit-learn once had a copy of joblib inside it.
+            (Some(class), _) if class.ends_with("joblib.numpy_pickle.NumpyArrayWrapper") => self.inline_array(state)?,
             (_, &Item::Object { class, arguments, .. }) => Item::Object { class, arguments, state: Some(state) },
             _ => return Err(muddled()),
         };

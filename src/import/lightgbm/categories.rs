@@ -1,46 +1,122 @@
 //! Which features are categorical, and the names that pandas gave their categories.
+//!
+//! The file lists the names of every pandas column of categories, in order, but not which columns those are. Mostly
+//! they are the categorical features. But an ordered column is a numeric feature, and a categorical feature may have
+//! been a column of plain integers.
 
 use super::section::Section;
-use crate::error::Result;
+use super::tree::Tree;
+use crate::data::Synonyms;
+use crate::error::{Error, Result};
 use crate::import::allowance::damaged;
 use crate::import::document::{Document, Part};
 use crate::import::draft::{Draft, refusal};
 
-/// `footer` is the text after the trees.
-pub(super) fn declare(draft: &mut Draft, header: &Section, footer: &str) -> Result<()> {
-    let after = |start: &str| footer.lines().find_map(|line| line.strip_prefix(start));
-    let lists = Document::from_json(after("pandas_categorical:").unwrap_or("null").as_bytes(), draft.allowance)?;
-    let lists: Vec<_> = lists.root().items().unwrap_or_default().into_iter().map(Part::names).collect::<Result<_>>()?;
+/// A feature whose values may be the codes of a pandas column.
+struct Coded {
+    feature: usize,
+    is_categorical: bool,
+    /// One more than the largest code in the training rows.
+    code_count: usize,
+}
 
-    // A numeric feature has its range in brackets, a categorical one its codes, and one that is never used `none`.
-    let infos: Vec<_> = header.words("feature_infos").collect();
-    let declared = after("[categorical_feature: ").unwrap_or_default().split([',', ']']);
-    let mut features: Vec<usize> =
-        declared.filter_map(|word| word.parse().ok()).filter(|&at| infos.get(at) == Some(&"none")).collect();
-    features.extend((0..infos.len()).filter(|&feature| !infos[feature].starts_with('[') && infos[feature] != "none"));
-    features.sort_unstable();
-    features.dedup();
-    let unmatched = || {
-        let help = "train with unordered pandas categories and no other categorical columns, or on their codes";
-        refusal("the names of the categories, since the file does not say which columns they belong to", help)
-    };
-    if !lists.is_empty() && lists.len() != features.len() {
+/// `footer` is the text after the trees.
+pub(super) fn declare(draft: &mut Draft, header: &Section, footer: &str, trees: &[Tree]) -> Result<()> {
+    let lists =
+        Document::from_json(setting(footer, "pandas_categorical:").unwrap_or("null").as_bytes(), draft.allowance)?;
+    let lists: Vec<_> = lists.root().items().unwrap_or_default().into_iter().map(Part::names).collect::<Result<_>>()?;
+    let coded = coded_features(header, footer, trees)?;
+    let categorical: Vec<_> = coded.iter().filter(|feature| feature.is_categorical).collect();
+    if lists.is_empty() {
+        return categorical.iter().try_for_each(|coded| draft.set_codes(coded.feature, coded.code_count));
+    }
+
+    let unused: Option<usize> = lists.iter().zip(&categorical).map(|(names, coded)| unused_names(names, coded)).sum();
+    let unused = unused.filter(|_| lists.len() == categorical.len()).ok_or_else(unmatched)?;
+    draft.allowance.spend(lists.len() * coded.len() / 16)?;
+    let fits_better = fewest_unused_otherwise(&lists, &coded, |_| true).is_some_and(|other| other < unused);
+    // Text in a numeric feature is refused when predicting, but numbers would give wrong answers.
+    let fits_as_well =
+        fewest_unused_otherwise(&lists, &coded, pass_for_other_codes).is_some_and(|other| other == unused);
+    if fits_better || fits_as_well {
         return Err(unmatched());
     }
-    let mut lists = lists.into_iter();
-    for feature in features {
-        let codes = infos[feature].split(':').filter(|&code| code != "none").map(str::parse::<i32>);
-        let largest = codes
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|_| damaged("`feature_infos` has a code that is no number"))?
-            .into_iter()
-            .max();
-        let count = largest.and_then(|largest| usize::try_from(largest).ok()).map_or(0, |largest| largest + 1);
-        match lists.next() {
-            Some(names) if names.len() < count => return Err(unmatched()),
-            Some(names) => draft.set_categories(feature, names)?,
-            None => draft.set_codes(feature, count)?,
+    categorical.iter().zip(lists).try_for_each(|(coded, names)| draft.set_categories(coded.feature, names))
+}
+
+fn setting<'a>(footer: &'a str, start: &str) -> Option<&'a str> {
+    footer.lines().find_map(|line| line.strip_prefix(start))
+}
+
+fn unmatched() -> Error {
+    let help = "give pandas categories names that are not numbers, leave them unordered, and have no other \
+                categorical columns; or train on `.cat.codes`";
+    refusal("the names of the categories, since the file does not say which columns they belong to", help)
+}
+
+fn coded_features(header: &Section, footer: &str, trees: &[Tree]) -> Result<Vec<Coded>> {
+    let declared = setting(footer, "[categorical_feature: ").unwrap_or_default().split([',', ']']);
+    let mut declared: Vec<usize> = declared.filter_map(|word| word.parse().ok()).collect();
+    declared.sort_unstable();
+    let mut with_fractions: Vec<_> = trees.iter().flat_map(Tree::features_with_fractions).collect();
+    with_fractions.sort_unstable();
+
+    // A numeric feature has its range in brackets, a categorical one its codes, and one that is never used `none`.
+    let mut coded = Vec::new();
+    for (feature, info) in header.words("feature_infos").enumerate() {
+        if info == "none" {
+            coded.push(Coded { feature, is_categorical: declared.binary_search(&feature).is_ok(), code_count: 0 });
+        } else if let Some(range) = info.strip_prefix('[') {
+            let ends: Option<Vec<u32>> = range.trim_end_matches(']').split(':').map(|end| end.parse().ok()).collect();
+            if let Some(&[_, largest]) = ends.as_deref()
+                && with_fractions.binary_search(&feature).is_err()
+            {
+                coded.push(Coded { feature, is_categorical: false, code_count: largest as usize + 1 });
+            }
+        } else {
+            let codes: Result<Vec<i32>, _> = info.split(':').map(str::parse).collect();
+            let codes = codes.map_err(|_| damaged("`feature_infos` has a code that is no number"))?;
+            let largest = codes.into_iter().filter_map(|code| usize::try_from(code).ok()).max();
+            coded.push(Coded { feature, is_categorical: true, code_count: largest.map_or(0, |code| code + 1) });
         }
     }
-    Ok(())
+    Ok(coded)
+}
+
+/// How many of the last names the feature would never have had, or `None` if they are too few for its codes.
+fn unused_names(names: &[String], coded: &Coded) -> Option<usize> {
+    names.len().checked_sub(coded.code_count)
+}
+
+/// Whether the names are numbers, and not simply their own codes.
+fn pass_for_other_codes(names: &[String]) -> bool {
+    let numbers = Synonyms::of(names).numbers;
+    numbers.len() == names.len() && numbers.iter().any(|&(number, code)| number != code as f64)
+}
+
+/// Of the ways to hand the lists out in order that give some list to a numeric feature: the fewest unused names.
+fn fewest_unused_otherwise(
+    lists: &[Vec<String>],
+    coded: &[Coded],
+    suits_numbers: fn(&[String]) -> bool,
+) -> Option<usize> {
+    // By the number of lists handed out so far: with only categorical features, and with some numeric one.
+    let mut usual: Vec<Option<usize>> = vec![None; lists.len() + 1];
+    let mut otherwise = usual.clone();
+    usual[0] = Some(0);
+    let may_be_numeric: Vec<_> = lists.iter().map(|names| suits_numbers(names)).collect();
+    let least = |a: Option<usize>, b: Option<usize>| a.into_iter().chain(b).min();
+    for feature in coded {
+        for (given, names) in lists.iter().enumerate().rev() {
+            let Some(unused) = unused_names(names, feature) else { continue };
+            let after = |before: Option<usize>| before.map(|total| total + unused);
+            if feature.is_categorical {
+                usual[given + 1] = least(usual[given + 1], after(usual[given]));
+                otherwise[given + 1] = least(otherwise[given + 1], after(otherwise[given]));
+            } else if may_be_numeric[given] {
+                otherwise[given + 1] = least(otherwise[given + 1], after(least(usual[given], otherwise[given])));
+            }
+        }
+    }
+    otherwise[lists.len()]
 }

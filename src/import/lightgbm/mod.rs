@@ -5,6 +5,7 @@ mod section;
 mod tree;
 
 use super::allowance::{Allowance, damaged};
+use super::document::Part;
 use super::draft::{Draft, lists, refusal};
 use super::wrapper::Wrapper;
 use crate::error::{Result, quoted};
@@ -14,11 +15,34 @@ use tree::Tree;
 
 const PLAIN: &str = "regression regression_l1 huber fair quantile mape lambdarank rank_xendcg custom";
 
+pub(super) fn read_pickled<'a>(object: Part<'a>, class: &str) -> Result<Draft<'a>> {
+    let (mut wrapper, booster) = Wrapper::around(object, class)?;
+    // Of all the settings that the wrapper hands to `predict`, only this one changes an answer.
+    let stops_early = object.or_default("_other_params", |settings| settings.find("pred_early_stop"))?;
+    let is_off = |value: Part| {
+        value.number().is_ok_and(|number| number == 0.0)
+            || value.as_text().is_some_and(|text| text.eq_ignore_ascii_case("false"))
+    };
+    if stops_early.is_some_and(|value| !is_off(value)) {
+        let help = "call `set_params(pred_early_stop=False)` and save it again; every tree then counts";
+        return Err(refusal("`pred_early_stop`, which leaves trees out for some rows", help));
+    }
+    wrapper.classes = object.or_default("_classes", Part::names)?;
+    wrapper.rounds = Some(booster.or_default("best_iteration", Part::number)? as usize).filter(|&rounds| rounds > 0);
+    let text = booster.find("_handle")?.map_or_else(|| booster.get("handle"), Ok)?.text()?;
+    read(text, &wrapper, object.allowance())
+}
+
 pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, allowance: &'a Allowance) -> Result<Draft<'a>> {
-    let (body, footer) = text.split_once("\nend of trees").ok_or_else(|| damaged("the file ends too soon"))?;
+    // Early files go straight on to the importances.
+    let parts = text.split_once("\nend of trees").or_else(|| text.split_once("\nfeature importances:"));
+    let (body, footer) = parts.ok_or_else(|| damaged("the file ends too soon"))?;
     let mut sections = body.trim_start_matches('\u{feff}').trim_start().split("\nTree=").map(Section::new);
     let header = sections.next().expect("splitting gives at least one part");
-    let version = header.words("version").next().unwrap_or_default();
+    let Some(version) = header.words("version").next() else {
+        let help = "load it in LightGBM 2.1 and save it again, or train it again";
+        return Err(refusal("LightGBM's first format, which has no version", help));
+    };
     if !matches!(version, "v2" | "v3" | "v4") {
         return Err(refusal(format!("LightGBM's format {}", quoted(version)), "update treegen"));
     }
@@ -42,7 +66,7 @@ pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, allowance: &'a Allowance) 
     if header.0.contains_key("average_output") {
         draft.scoring.divisor = (trees.len() / per_round).max(1) as f64;
     }
-    categories::declare(&mut draft, &header, footer)?;
+    categories::declare(&mut draft, &header, footer, &trees)?;
     draft.numbers.zero_is_missing = trees.iter().flat_map(Tree::features_with_zero_missing).collect();
     draft.numbers.zero_is_missing.sort_unstable();
     draft.numbers.zero_is_missing.dedup();

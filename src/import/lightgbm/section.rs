@@ -5,7 +5,7 @@ use std::str::FromStr;
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::import::allowance::damaged;
+use crate::import::allowance::{damaged, unfamiliar};
 
 pub(super) struct Section<'a>(pub FxHashMap<&'a str, &'a str>);
 
@@ -30,6 +30,6 @@ impl<'a> Section<'a> {
         self.numbers::<u32>(key)?
             .first()
             .map(|&count| count as usize)
-            .ok_or_else(|| damaged(format!("it lacks `{key}`")))
+            .ok_or_else(|| unfamiliar(format!("it lacks `{key}`")))
     }
 }

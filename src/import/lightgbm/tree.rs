@@ -57,6 +57,15 @@ impl Tree {
             .map(|(&feature, _)| feature)
     }
 
+    /// The features with a threshold that is not halfway between two whole numbers.
+    pub fn features_with_fractions(&self) -> impl Iterator<Item = usize> {
+        /// LightGBM puts a threshold a little above the midpoint.
+        const SLACK: f64 = 1e-6;
+        let is_fraction = |threshold: f64| (2.0 * threshold - (2.0 * threshold).round()).abs() > SLACK;
+        let splits = self.features.iter().zip(&self.thresholds);
+        splits.filter(move |&(_, &threshold)| is_fraction(threshold)).map(|(&feature, _)| feature)
+    }
+
     /// Leaves are numbered after the splits.
     pub fn add_to(&self, draft: &mut Draft, score: usize) -> Result<()> {
         let splits = self.features.len();

@@ -4,7 +4,7 @@ mod graph;
 mod message;
 mod nodes;
 
-use super::allowance::{Allowance, damaged};
+use super::allowance::{Allowance, unfamiliar};
 use super::draft::{Draft, numbered, refusal};
 use crate::error::{Result, quoted};
 use crate::model::{LabelRule, Link};
@@ -47,7 +47,7 @@ fn setting<'a>(ensemble: &Operator<'a>, name: &str, choices: &[&'a str], default
         Some(number) => usize::try_from(number)
             .ok()
             .and_then(|at| choices.get(at).copied())
-            .ok_or_else(|| damaged(format!("`{name}` is unknown"))),
+            .ok_or_else(|| unfamiliar(format!("`{name}` is unknown"))),
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::Operator;
 use crate::error::{Result, quoted};
-use crate::import::allowance::{as_index, at, damaged};
+use crate::import::allowance::{as_index, at, damaged, unfamiliar};
 use crate::import::draft::{Draft, Fork, Found, refusal};
 use crate::model::Node;
 
@@ -36,7 +36,7 @@ fn test(mode: usize, value: f64, fork: Fork) -> Result<Entry> {
         4 => Entry::OneOf(vec![value], fork),
         // NaN differs from everything.
         5 => Entry::OneOf(vec![value], Fork { missing_passes: true, ..fork }.reversed()),
-        _ => return Err(damaged("a node has an unknown mode")),
+        _ => return Err(unfamiliar("a node has an unknown mode")),
     })
 }
 

@@ -1,13 +1,20 @@
 //! Histogram boosting, whose inputs are 64-bit floats or categories.
 
-use crate::error::{Result, quoted};
+use super::categories::categorical_features;
+use super::{unknown_loss, versions};
+use crate::error::Result;
 use crate::import::allowance::{as_index, at, damaged, run};
 use crate::import::document::Part;
-use crate::import::draft::{Draft, Fork, Found, refusal, set_bits};
+use crate::import::draft::{Draft, Fork, Found, lists, set_bits};
 use crate::import::wrapper::fitted;
 use crate::model::{LabelRule, Link, Node};
 
 const WORDS_PER_SET: usize = 8;
+const CLASS_LOSSES: &str = "log_loss auto binary_crossentropy categorical_crossentropy";
+const PLAIN_LOSSES: &str = "squared_error least_squares absolute_error least_absolute_deviation quantile";
+const TREE_FIELDS: &str = "nodes binned_left_cat_bitsets raw_left_cat_bitsets";
+const NODE_FIELDS: &str = "value count feature_idx threshold num_threshold missing_go_to_left left right gain depth \
+    is_leaf bin_threshold is_categorical bitset_idx";
 
 /// A feature as the trees number it.
 struct Input {
@@ -16,80 +23,84 @@ struct Input {
     codes: Vec<usize>,
 }
 
-pub(super) fn read<'a>(mut draft: Draft<'a>, model: Part, classes: Option<Vec<String>>) -> Result<Draft<'a>> {
+pub(super) fn read(draft: &mut Draft, model: Part, classes: Option<Vec<String>>) -> Result<()> {
     let loss = model.get("loss")?;
     match (loss.as_text().or(loss.class()).unwrap_or("?"), classes) {
-        ("log_loss", Some(classes)) if classes.len() == 2 => {
+        (loss, Some(classes)) if lists(CLASS_LOSSES, loss) && classes.len() == 2 => {
             draft.classify_by_one_score(classes, Link::Sigmoid(1.0), LabelRule::Above(0.0))
         }
-        ("log_loss", Some(classes)) => draft.classify(classes, Link::Softmax)?,
-        ("squared_error" | "absolute_error" | "quantile", None) => {}
+        (loss, Some(classes)) if lists(CLASS_LOSSES, loss) => draft.classify(classes, Link::Softmax)?,
+        (loss, None) if lists(PLAIN_LOSSES, loss) => {}
         ("poisson" | "gamma", None) => draft.scoring.link = Link::Exp,
-        (loss, _) => return Err(refusal(format!("the loss {}", quoted(loss)), "train with one of the usual losses")),
+        (loss, _) => return Err(unknown_loss(loss)),
     }
     draft.scoring.base = fitted(model, "_baseline_prediction")?.numbers()?;
-    let inputs = inputs(&mut draft, model)?;
+    let inputs = inputs(draft, model)?;
     for round in fitted(model, "_predictors")?.items()? {
         for (score, tree) in round.items()?.into_iter().enumerate() {
-            add_tree(&mut draft, tree, score, &inputs)?;
+            add_tree(draft, tree, score, &inputs)?;
         }
     }
-    Ok(draft)
+    Ok(())
 }
 
-/// Declares the categories, and gives the features in the trees' order.
+/// The features in the trees' order.
 fn inputs(draft: &mut Draft, model: Part) -> Result<Vec<Input>> {
-    let flags = model.or_default("is_categorical_", Part::numbers)?;
-    let is_categorical = |feature: usize| flags.get(feature).is_some_and(|&flag| flag != 0.0);
-    let mut inputs: Vec<_> =
-        (0..model.get("n_features_in_")?.index()?).map(|feature| Input { feature, codes: Vec::new() }).collect();
-    let Some(preprocessor) = model.find("_preprocessor")? else {
-        // Before version 1.4, categories are whole numbers and stay in their columns.
-        let known = model.get("_bin_mapper")?.get("bin_thresholds_")?.items()?;
-        for input in inputs.iter_mut().filter(|input| is_categorical(input.feature)) {
-            input.codes = at(&known, input.feature)?.indices()?;
-            draft.set_categories(input.feature, input.codes.iter().map(usize::to_string).collect())?;
-        }
+    let categorical = categorical_features(model)?;
+    let mut inputs = Vec::new();
+    for feature in 0..draft.width() {
+        inputs.push(Input { feature, codes: (0..draft.feature(feature)?.label_count()).collect() });
+    }
+    if model.find("_preprocessor")?.is_some() {
+        inputs.sort_by_key(|input| categorical.binary_search(&input.feature).is_err());
         return Ok(inputs);
-    };
-    inputs.sort_by_key(|input| !is_categorical(input.feature));
-    let [_, encoder] = preprocessor.get("transformers_")?.first::<1>()?[0].first()?;
-    for (input, categories) in inputs.iter_mut().zip(encoder.get("categories_")?.items()?) {
-        let mut names = categories.names()?;
-        names.pop_if(|last| last == "nan");
-        if categories.numbers().is_ok() {
-            names.iter_mut().for_each(|name| name.truncate(name.strip_suffix(".0").map_or(name.len(), str::len)));
-        }
-        input.codes = (0..names.len()).collect();
-        draft.set_categories(input.feature, names)?;
+    }
+    // Before version 1.4, categories are whole numbers and stay in their columns.
+    for feature in categorical {
+        let codes = at(&model.get("_bin_mapper")?.get("bin_thresholds_")?.items()?, feature)?.indices()?;
+        draft.set_categories(feature, codes.iter().map(usize::to_string).collect())?;
+        inputs[feature].codes = codes;
     }
     Ok(inputs)
 }
 
 fn add_tree(draft: &mut Draft, tree: Part, score: usize, inputs: &[Input]) -> Result<()> {
-    let (nodes, sets) = (tree.get("nodes")?, tree.get("raw_left_cat_bitsets")?.numbers()?);
+    let nodes = tree.get("nodes")?;
+    let fields = nodes.field_names()?;
+    versions::check_fields(tree.entries()?.map(|(name, _)| name), TREE_FIELDS)?;
+    versions::check_fields(fields.iter().copied(), NODE_FIELDS)?;
+
     let field = |name| nodes.column(Some(name));
-    let (is_leaf, values, left, right) = (field("is_leaf")?, field("value")?, field("left")?, field("right")?);
-    let (places, thresholds, goes_left) =
-        (field("feature_idx")?, field("num_threshold")?, field("missing_go_to_left")?);
-    let (is_categorical, set_numbers) = (field("is_categorical")?, field("bitset_idx")?);
-    let covers = field("count").unwrap_or_default();
-    draft.add_tree(
-        score,
-        (0, left.len()),
-        |node| covers.get(node).copied(),
-        |draft, node| {
-            if at(&is_leaf, node)? != 0.0 {
-                return Ok(Found::Node(Node::scalar(values[node])));
-            }
-            let input = inputs.get(as_index(places[node])?).ok_or_else(|| damaged("a feature is out of range"))?;
-            let (passing, failing) = (as_index(left[node])?, as_index(right[node])?);
-            let fork = Fork { feature: input.feature, passing, failing, missing_passes: goes_left[node] != 0.0 };
-            if is_categorical[node] == 0.0 {
-                return Ok(draft.at_most(thresholds[node], fork));
-            }
-            let words = run(&sets, as_index(set_numbers[node])? * WORDS_PER_SET, WORDS_PER_SET)?;
-            draft.one_of(set_bits(words).filter_map(|code| input.codes.binary_search(&code).ok()), fork)
-        },
-    )
+    let is_leaf = field("is_leaf")?;
+    let values = field("value")?;
+    let left = field("left")?;
+    let right = field("right")?;
+    let places = field("feature_idx")?;
+    let goes_left = field("missing_go_to_left")?;
+    let covers = field("count")?;
+    // Categories came with version 0.24.
+    let has_categories = fields.contains(&"is_categorical");
+    let thresholds = field(if has_categories { "num_threshold" } else { "threshold" })?;
+    let is_categorical = if has_categories { field("is_categorical")? } else { vec![0.0; left.len()] };
+    let set_numbers = if has_categories { field("bitset_idx")? } else { Vec::new() };
+    let sets = tree.or_default("raw_left_cat_bitsets", Part::numbers)?;
+
+    let find = |draft: &Draft, node: usize| {
+        if at(&is_leaf, node)? != 0.0 {
+            return Ok(Found::Node(Node::scalar(values[node])));
+        }
+        let input = inputs.get(as_index(places[node])?).ok_or_else(|| damaged("a feature is out of range"))?;
+        let fork = Fork {
+            feature: input.feature,
+            passing: as_index(left[node])?,
+            failing: as_index(right[node])?,
+            missing_passes: goes_left[node] != 0.0,
+        };
+        if is_categorical[node] == 0.0 {
+            return Ok(draft.at_most(thresholds[node], fork));
+        }
+        let words = run(&sets, as_index(set_numbers[node])? * WORDS_PER_SET, WORDS_PER_SET)?;
+        draft.one_of(set_bits(words).filter_map(|code| input.codes.binary_search(&code).ok()), fork)
+    };
+    draft.add_tree(score, (0, left.len()), |node| covers.get(node).copied(), find)
 }

@@ -1,14 +1,18 @@
 //! scikit-learn's trees, forests and gradient boosting. Inputs are 32-bit floats, and sums are 64-bit.
 
+mod boosting;
+mod categories;
 mod histogram;
+mod tree;
+mod versions;
 
-use super::allowance::{as_index, at, damaged, run};
 use super::document::Part;
-use super::draft::{Draft, Fork, Found, refusal};
+use super::draft::{Draft, refusal};
 use super::wrapper::{fitted, short_name};
-use crate::error::{Result, quoted};
-use crate::model::{LabelRule, Link, Node};
+use crate::error::{Error, Result, quoted};
+use crate::model::{Link, Node};
 use crate::options::Number;
+use versions::Version;
 
 pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
     let name = short_name(class);
@@ -16,9 +20,10 @@ pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
         name.strip_suffix("Classifier").or(name.strip_suffix("Regressor")).filter(|_| class.starts_with("sklearn."));
     // The version from which each takes NaN.
     let takes_nan = match family {
-        Some("DecisionTree" | "HistGradientBoosting") => Some([1, 3]),
-        Some("RandomForest") => Some([1, 4]),
-        Some("ExtraTree" | "ExtraTrees") => Some([1, 6]),
+        Some("HistGradientBoosting") => Some(Version(0, 22)),
+        Some("DecisionTree") => Some(Version(1, 3)),
+        Some("RandomForest") => Some(Version(1, 4)),
+        Some("ExtraTree" | "ExtraTrees") => Some(Version(1, 6)),
         Some("GradientBoosting") => None,
         _ => {
             let help =
@@ -29,41 +34,50 @@ pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
     if model.or_default("n_outputs_", Part::index)? > 1 {
         return Err(refusal("a model of several outputs", "train one model per output"));
     }
-    let (width, names) =
-        (fitted(model, "n_features_in_")?.index()?, model.or_default("feature_names_in_", Part::names)?);
     let version_text = model.or_default("_sklearn_version", Part::text)?;
-    let version: Vec<u32> = version_text.split('.').map_while(|number| number.parse().ok()).collect();
-    let mut draft = Draft::new(&format!("scikit-learn {version_text}, {name}"), width, names, model.allowance())?;
-    if takes_nan.is_none_or(|first| version[..] < first[..]) {
-        draft.remarks.push(
-            "scikit-learn rejects a missing value for this model. Here it takes one fixed branch of each test."
-                .to_owned(),
-        );
+    let version = Version::parse(version_text);
+    versions::check_settings(model, version)?;
+    if family.is_some_and(|family| family.ends_with("Boosting")) {
+        versions::check_boosting(version)?;
     }
-    let classes = name.ends_with("Classifier").then(|| fitted(model, "classes_")?.names()).transpose()?;
-    if family == Some("HistGradientBoosting") {
-        return histogram::read(draft, model, classes);
+
+    let width = match model.find("n_features_")? {
+        Some(width) => width,
+        None => fitted(model, "n_features_in_")?,
+    };
+    let names = model.or_default("feature_names_in_", Part::names)?;
+    let library = format!("scikit-learn {version_text}, {name}");
+    let mut draft = Draft::new(&library, width.index()?, names, model.allowance())?;
+    if takes_nan.is_none_or(|first| version < first) {
+        let remark =
+            "scikit-learn rejects a missing value for this model. Here it takes one fixed branch of each test.";
+        draft.remarks.push(remark.to_owned());
     }
+    let classes = if name.ends_with("Classifier") { Some(fitted(model, "classes_")?.names()?) } else { None };
+    categories::declare(&mut draft, model)?;
+    match family {
+        Some("HistGradientBoosting") => histogram::read(&mut draft, model, classes)?,
+        Some("GradientBoosting") => boosting::read(&mut draft, model, classes, version)?,
+        _ => read_forest(&mut draft, model, classes)?,
+    }
+    Ok(draft)
+}
+
+/// One tree is a forest of itself.
+fn read_forest(draft: &mut Draft, model: Part, classes: Option<Vec<String>>) -> Result<()> {
     draft.numbers.kind = Number::F32;
-    if family == Some("GradientBoosting") {
-        return read_boosting(draft, model, classes, version[..] >= [1, 4][..]);
-    }
     let trees = if model.find("tree_")?.is_some() { vec![model] } else { fitted(model, "estimators_")?.items()? };
     draft.scoring.divisor = trees.len().max(1) as f64;
+    let is_classifier = classes.is_some();
     if let Some(classes) = classes {
         draft.classify(classes, Link::Identity)?;
     }
-    let (is_classifier, outputs) = (draft.labels.is_some(), draft.scoring.base.len());
-    for tree in trees {
-        add_tree(
-            &mut draft,
-            tree,
-            0,
-            outputs,
-            |values| if is_classifier { shares(values) } else { Node::scalar(values[0]) },
-        )?;
+    let outputs = draft.scoring.base.len();
+    let leaf = |values: &[f64]| if is_classifier { shares(values) } else { Node::scalar(values[0]) };
+    for estimator in trees {
+        tree::add(draft, estimator, 0, outputs, leaf)?;
     }
-    Ok(draft)
+    Ok(())
 }
 
 /// Before version 1.4 a leaf holds counts, and since then shares, which must keep their last digit.
@@ -73,89 +87,6 @@ fn shares(values: &[f64]) -> Node {
     Node::shares(values.iter().map(|value| value / whole))
 }
 
-fn read_boosting<'a>(
-    mut draft: Draft<'a>,
-    model: Part,
-    classes: Option<Vec<String>>,
-    has_new_losses: bool,
-) -> Result<Draft<'a>> {
-    let slope = match (model.get("loss")?.text()?, &classes) {
-        ("exponential", Some(_)) => 2.0,
-        ("log_loss" | "deviance", Some(_)) | ("squared_error" | "absolute_error" | "huber" | "quantile", None) => 1.0,
-        (loss, _) => return Err(refusal(format!("the loss {}", quoted(loss)), "train with one of the usual losses")),
-    };
-    match classes {
-        Some(classes) if classes.len() == 2 => {
-            let rule = if has_new_losses { LabelRule::AtLeast(0.0) } else { LabelRule::Above(0.0) };
-            draft.classify_by_one_score(classes, Link::Sigmoid(slope), rule);
-        }
-        Some(classes) => draft.classify(classes, Link::Softmax)?,
-        None => {}
-    }
-    let (start, scores) = (fitted(model, "init_")?, draft.scoring.base.len());
-    draft.scoring.base = match start.class() {
-        None if start.as_text() == Some("zero") => vec![0.0; scores],
-        Some("sklearn.dummy.DummyRegressor") => start.get("constant_")?.numbers()?,
-        Some("sklearn.dummy.DummyClassifier") if start.get("strategy")?.text()? == "prior" => {
-            scores_of_priors(start.get("class_prior_")?.numbers()?, slope, has_new_losses)
-        }
-        class => {
-            return Err(refusal(
-                format!("the `init` estimator {}", quoted(short_name(class.unwrap_or("?")))),
-                "train with the default `init`",
-            ));
-        }
-    };
-    let rate = model.get("learning_rate")?.number()?;
-    for (number, tree) in fitted(model, "estimators_")?.items()?.into_iter().enumerate() {
-        add_tree(&mut draft, tree, number % scores.max(1), 1, |values| Node::scalar(rate * values[0]))?;
-    }
-    Ok(draft)
-}
-
-fn scores_of_priors(mut priors: Vec<f64>, slope: f64, is_centred: bool) -> Vec<f64> {
-    priors.iter_mut().for_each(|prior| *prior = prior.clamp(f64::EPSILON, 1.0 - f64::EPSILON));
-    if let [_, second] = priors[..] {
-        return vec![libm::log(second / (1.0 - second)) / slope];
-    }
-    let mean = libm::exp(priors.iter().map(|&prior| libm::log(prior)).sum::<f64>() / priors.len() as f64);
-    priors.iter().map(|prior| libm::log(if is_centred { prior / mean } else { *prior })).collect()
-}
-
-fn add_tree(
-    draft: &mut Draft,
-    estimator: Part,
-    score: usize,
-    outputs: usize,
-    leaf: impl Fn(&[f64]) -> Node,
-) -> Result<()> {
-    let tree = fitted(estimator, "tree_")?;
-    let (nodes, values) = (tree.get("nodes")?, tree.get("values")?.numbers()?);
-    let [left, right, features, thresholds] =
-        ["left_child", "right_child", "feature", "threshold"].map(|field| nodes.column(Some(field)));
-    let (left, right, features, thresholds) = (left?, right?, features?, thresholds?);
-    // Versions before 1.3 lack this field.
-    let goes_left = nodes.column(Some("missing_go_to_left")).unwrap_or_default();
-    if outputs == 0 || values.len() != left.len().saturating_mul(outputs) {
-        return Err(damaged("a tree has not one value per node and class"));
-    }
-    let covers = nodes.column(Some("weighted_n_node_samples")).unwrap_or_default();
-    draft.add_tree(
-        score,
-        (0, left.len()),
-        |node| covers.get(node).copied(),
-        |draft, node| {
-            if at(&left, node)? == -1.0 {
-                draft.allowance.spend(outputs)?;
-                return Ok(Found::Node(leaf(run(&values, node * outputs, outputs)?)));
-            }
-            let fork = Fork {
-                feature: as_index(features[node])?,
-                passing: as_index(left[node])?,
-                failing: as_index(right[node])?,
-                missing_passes: goes_left.get(node).is_some_and(|&flag| flag != 0.0),
-            };
-            Ok(draft.at_most(thresholds[node], fork))
-        },
-    )
+fn unknown_loss(loss: &str) -> Error {
+    refusal(format!("the loss {}", quoted(loss)), "train with one of the usual losses")
 }

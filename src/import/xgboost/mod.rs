@@ -1,10 +1,14 @@
 //! XGBoost's models. Inputs, thresholds and sums are all 32-bit floats.
 
 mod categories;
+mod missing;
 mod objective;
+mod wrapper;
+
+pub(super) use wrapper::read_pickled;
 
 use super::allowance::{Allowance, as_index, at, damaged, run};
-use super::document::{Document, Part};
+use super::document::Part;
 use super::draft::{Draft, Fork, Found, lists, refusal};
 use super::wrapper::Wrapper;
 use crate::error::{Result, quoted};
@@ -24,17 +28,6 @@ fn check_keys(part: Part, known: &str) -> Result<()> {
         Some((key, _)) => Err(refusal(
             format!("the field {}, which is from a newer XGBoost", quoted(key)),
             "update treegen, or save the model with XGBoost 3.4",
-        )),
-        None => Ok(()),
-    }
-}
-
-/// A wrapper can take some number for missing, and the booster does not know.
-pub(super) fn check_missing_value(wrapper: Part) -> Result<()> {
-    match wrapper.find("missing")?.map(Part::number).transpose()?.filter(|missing| !missing.is_nan()) {
-        Some(missing) => Err(refusal(
-            format!("the setting `missing={missing}`"),
-            "save `model.get_booster()`, and give the generated code NaN in place of that value",
         )),
         None => Ok(()),
     }
@@ -65,18 +58,15 @@ pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) 
     let (width, names) = (parameters.get("num_feature")?.index()?, learner.or_default("feature_names", Part::names)?);
     let mut draft = Draft::new(&format!("XGBoost {version}"), width, names, allowance)?;
     (draft.numbers.kind, draft.scoring.sum_as) = (Number::F32, Number::F32);
-    let is_classifier = wrapper.is_classifier.or(saved_by_wrapper(learner)?);
-    objective::apply(&mut draft, learner, is_classifier)?;
+    let wrapper = if wrapper.is_classifier.is_some() { wrapper.clone() } else { wrapper::in_attributes(learner)? };
+    objective::apply(&mut draft, learner, &wrapper)?;
 
-    let (mut trees, scores) = (model.get("trees")?.items()?, model.get("tree_info")?.indices()?);
+    let mut trees = model.get("trees")?.items()?;
+    let scores = model.get("tree_info")?.indices()?;
     if let Some(best) = learner.or_default("attributes", |attributes| attributes.find("best_iteration"))? {
-        let (rounds, per_round) =
-            (best.index()? + 1, model.get("gbtree_model_param")?.get("num_parallel_tree")?.index()?);
-        let end = match model.find("iteration_indptr")? {
-            Some(starts) => at(&starts.indices()?, rounds).unwrap_or(usize::MAX),
-            None => rounds.saturating_mul(per_round).saturating_mul(draft.scoring.base.len()),
-        };
-        if end < trees.len() && is_classifier.is_some() {
+        let rounds = best.index()? + 1;
+        let end = end_of_round(model, rounds, draft.scoring.base.len(), &wrapper)?;
+        if end < trees.len() && wrapper.is_classifier.is_some() {
             trees.truncate(end);
             draft
                 .remarks
@@ -93,17 +83,20 @@ pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) 
         let weight = if weights.is_empty() { 1.0 } else { single(at(&weights, number)?) };
         add_tree(&mut draft, tree, at(&scores, number)?, weight)?;
     }
+    missing::add_remarks(&mut draft, &wrapper)?;
     Ok(draft)
 }
 
-/// Whether it is a classifier, if the scikit-learn interface saved it.
-fn saved_by_wrapper(learner: Part) -> Result<Option<bool>> {
-    let Some(settings) = learner.or_default("attributes", |attributes| attributes.find("scikit_learn"))? else {
-        return Ok(None);
+/// The number of trees in the first `rounds`.
+fn end_of_round(model: Part, rounds: usize, scores: usize, wrapper: &Wrapper) -> Result<usize> {
+    if let Some(starts) = model.find("iteration_indptr")? {
+        return Ok(at(&starts.indices()?, rounds).unwrap_or(usize::MAX));
+    }
+    let parallel_trees = match model.get("gbtree_model_param")?.find("num_parallel_tree")? {
+        Some(count) => count.index()?,
+        None => wrapper.parallel_trees.unwrap_or(1),
     };
-    let settings = Document::from_json(settings.text()?.as_bytes(), learner.allowance())?;
-    check_missing_value(settings.root())?;
-    Ok(Some(settings.root().or_default("_estimator_type", Part::text)? == "classifier"))
+    Ok(rounds.saturating_mul(parallel_trees).saturating_mul(scores))
 }
 
 fn add_tree(draft: &mut Draft, tree: Part, score: usize, weight: f32) -> Result<()> {

@@ -4,7 +4,8 @@ use super::single;
 use crate::error::{Result, quoted};
 use crate::import::allowance::damaged;
 use crate::import::document::Part;
-use crate::import::draft::{Draft, lists, numbered, refusal};
+use crate::import::draft::{Draft, lists, refusal};
+use crate::import::wrapper::Wrapper;
 use crate::model::{LabelRule, Link};
 
 const PLAIN: &str = "reg:squarederror reg:linear reg:squaredlogerror reg:pseudohubererror reg:absoluteerror \
@@ -13,8 +14,7 @@ const PLAIN: &str = "reg:squarederror reg:linear reg:squaredlogerror reg:pseudoh
 /// XGBoost's 32-bit sigmoid is exactly 0.5, which is the first label, up to this score.
 const SIGMOID_CUTOFF: f64 = 1.5 / (1 << 24) as f64;
 
-/// `is_classifier` is what the scikit-learn interface says, if it was used.
-pub(super) fn apply(draft: &mut Draft, learner: Part, is_classifier: Option<bool>) -> Result<()> {
+pub(super) fn apply(draft: &mut Draft, learner: Part, wrapper: &Wrapper) -> Result<()> {
     let (name, parameters) = (learner.get("objective")?.get("name")?.text()?, learner.get("learner_model_param")?);
     let link = match name {
         "binary:logistic" | "reg:logistic" => Link::Sigmoid(1.0),
@@ -24,9 +24,9 @@ pub(super) fn apply(draft: &mut Draft, learner: Part, is_classifier: Option<bool
         _ if lists(PLAIN, name) => Link::Identity,
         _ => return Err(refusal(format!("the objective {}", quoted(name)), "train with one of the usual objectives")),
     };
-    let has_two_labels = is_classifier.unwrap_or(matches!(name, "binary:logistic" | "binary:hinge"));
+    let has_two_labels = wrapper.is_classifier.unwrap_or(matches!(name, "binary:logistic" | "binary:hinge"));
     match link {
-        Link::Softmax => draft.classify(numbered(parameters.get("num_class")?.index()?)?, link)?,
+        Link::Softmax => draft.classify(wrapper.labels(parameters.get("num_class")?.index()?)?, link)?,
         _ if parameters.or_default("num_class", Part::index)? > 1 => {
             return Err(refusal(
                 format!("several classes with the objective {}", quoted(name)),
@@ -34,11 +34,13 @@ pub(super) fn apply(draft: &mut Draft, learner: Part, is_classifier: Option<bool
             ));
         }
         Link::Sigmoid(_) if has_two_labels => {
-            draft.classify_by_one_score(numbered(2)?, link, LabelRule::Above(SIGMOID_CUTOFF))
+            draft.classify_by_one_score(wrapper.labels(2)?, link, LabelRule::Above(SIGMOID_CUTOFF))
         }
-        Link::Step if has_two_labels => draft.classify_by_one_score(numbered(2)?, link, LabelRule::Above(0.0)),
+        Link::Step if has_two_labels => draft.classify_by_one_score(wrapper.labels(2)?, link, LabelRule::Above(0.0)),
         // The classifier takes whatever the booster gives for a probability.
-        Link::Identity if has_two_labels => draft.classify_by_one_score(numbered(2)?, link, LabelRule::Above(0.5)),
+        Link::Identity if has_two_labels => {
+            draft.classify_by_one_score(wrapper.labels(2)?, link, LabelRule::Above(0.5))
+        }
         _ => draft.scoring.link = link,
     }
 

@@ -95,9 +95,8 @@ fn linked(link: Link, score: &Term) -> Term {
 }
 
 fn exp(power: Term) -> Term {
-    let limit_at = |operator, limit| {
-        (vec![Condition::Compare(power.clone(), operator, Term::Number(limit))], Term::Number(limit))
-    };
+    let limit_at =
+        |operator, limit| (vec![Condition::Compare(power.clone(), operator, Term::Number(limit))], Term::Number(limit));
     let arms = vec![limit_at(Operator::Less, -LARGEST_POWER), limit_at(Operator::Greater, LARGEST_POWER)];
     Term::Case(arms, power.into()).through(MathFunction::Exp)
 }

@@ -70,7 +70,8 @@ pub(super) fn of_model(model: &Model, options: &EmitOptions, explanations: &[Str
     };
 
     let names = outputs::names(model, options)?;
-    let mut outputs = vec![Column { name: names.prediction, is_text: !model.predicts_value(), value: answers.prediction }];
+    let mut outputs =
+        vec![Column { name: names.prediction, is_text: !model.predicts_value(), value: answers.prediction }];
     if options.probabilities {
         let values = answers::probabilities(model, &answers.scores, &mut builder.stages);
         for (name, value) in names.probabilities.into_iter().zip(values) {

@@ -29,7 +29,11 @@ pub(crate) enum MathFunction {
 #[derive(Clone)]
 pub(crate) enum Condition {
     /// A feature has one of these values or, with `or_missing`, none.
-    Input { feature: usize, values: Values, or_missing: bool },
+    Input {
+        feature: usize,
+        values: Values,
+        or_missing: bool,
+    },
     Compare(Term, Operator, Term),
     IsNull(Term),
 }

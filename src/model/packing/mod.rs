@@ -106,10 +106,10 @@ impl Packing {
         } else if model.splits().map(set_bits).sum::<usize>() > MOST_SET_BITS {
             return Err(refusal("it tests too many labels", "use `--layout table`"));
         }
-        let help = "train it with `--max-bytes`, or use `--layout table`";
+        let help = "train it with `--max-bytes`; or use `--layout table`";
         let amounts = Amounts::of(model).ok_or_else(|| refusal("its leaves are not small whole numbers", help))?;
         let trees: Option<Vec<_>> = model.trees().iter().map(|tree| two_way::in_preorder(model, tree)).collect();
-        let help = "train it with `--max-bytes`, or with `--number f32`, `i32` or `i16`";
+        let help = "train it with `--max-bytes`, or with `--number f32`, `i32` or `i16`; or use `--layout table`";
         Ok(Self::new(model, &trees.ok_or_else(|| refusal("its thresholds need 64 bits", help))?, &amounts))
     }
 

@@ -217,7 +217,7 @@ impl<'a> TextColumn<'a> {
                     );
                     Err(self.fault(
                         entry.first_row,
-                        Error::data(message).help(format!("write {known}, or train with `--merge-case`")),
+                        Error::data(message).help(format!("write {known}, or say `--merge-case`")),
                     ))
                 }
             }

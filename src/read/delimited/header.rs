@@ -45,8 +45,13 @@ pub(super) fn find(
         known_width: schema.map_or(0, Schema::width),
         known_names: attributes.map(|attribute| attribute.name.to_lowercase()).collect(),
     };
-    let first =
-        finder.below_titles().ok_or_else(|| Error::data("the file is empty").help("a table needs rows of data"))?;
+    let first = finder.below_titles().ok_or_else(|| match finder.sample.first() {
+        None => Error::data("the file is empty").help("a table needs rows of data"),
+        Some(row) => {
+            let error = Error::data("the file's lines do not form a table, and it is no model that treegen reads");
+            source.locate(error.help("give every row the same number of cells"), row.span.clone())
+        }
+    })?;
     let row = &finder.sample[first];
     let comment = dialect.last_comment.clone().filter(|_| first == 0).and_then(|span| {
         let mut cells = Records::new(&text[..span.end], span.start, dialect.delimiter).sample().pop()?;

@@ -25,6 +25,11 @@ pub(super) fn read(bytes: &[u8], wanted: Option<&str>, skipped: &SkippedLines) -
     if let Some(archive) = &mut archive {
         let sizes = (0..archive.len()).filter_map(|index| archive.by_index_raw(index).ok().map(|file| file.size()));
         limits::UNPACKED_BYTES.check(usize::try_from(sizes.fold(0, u64::saturating_add)).unwrap_or(usize::MAX))?;
+        let names: Vec<_> = archive.file_names().flatten().collect();
+        if !names.iter().any(|name| name == "content.xml" || name.starts_with("xl/")) {
+            return Err(Error::data(format!("this is a ZIP archive of {}, and no workbook", listed(names)))
+                .help("unpack a table first, or save a model as its library does or with `joblib.dump`"));
+        }
     }
     let grid = match archive.as_mut().and_then(|archive| archive.by_name("content.xml").ok()) {
         Some(content) => choose_sheet(open_document::open(content)?, wanted)?,

@@ -64,7 +64,8 @@ impl TextColumn<'_> {
                 Stored::Time(millis) if *format == DateFormat::Time => Some(millis),
                 _ => reader.parse_or_iso(cell),
             };
-            let help = "correct it; or train with `--date-format`, or with `--nominal` if the column holds labels";
+            let help =
+                "correct it; or train with `--date-format`; or train with `--nominal` if the column holds labels";
             millis.ok_or_else(|| reader.misfit(cell, self.name).help(help))
         })
     }
