@@ -2,6 +2,7 @@
 
 train     training time against Weka, C5.0, scikit-learn and YDF
 sums      training time of forests and boosting against LightGBM, scikit-learn and YDF
+defaults  time and accuracy of boosting's defaults against LightGBM's
 scale     time and memory as the table grows in each direction
 code      speed of generated C and Java against emlearn, m2cgen, tl2cgen and Weka
 ensembles speed of generated code for sums of trees against tl2cgen, lleaves, oneDAL, YDF and m2cgen
@@ -17,12 +18,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import build, cart, code, compact, ensembles, languages, learners, scale, size, sums, train
+from . import build, cart, code, compact, defaults, ensembles, languages, learners, scale, size, sums, train
 from .common import Setting
 
 SUITES = {
     suite.__name__.split(".")[-1]: suite
-    for suite in (train, sums, scale, code, ensembles, languages, size, build, learners, compact, cart)
+    for suite in (train, sums, defaults, scale, code, ensembles, languages, size, build, learners, compact, cart)
 }
 NEED_CORPUS = {"learners", "compact", "cart"}
 

@@ -2,7 +2,7 @@
 
 use codegen_tests::tables::{Shape, arff, example};
 use codegen_tests::{STRICT_C, options, tools, verifiers};
-use treegen::{Model, OutputFile};
+use treegen::{Lang, Model, OutputFile};
 
 fn java_answers(model: &Model, flags: &str, rows: &[impl std::fmt::Display]) -> Option<String> {
     let calls: String =
@@ -80,8 +80,10 @@ fn verify_fails_when_any_threshold_is_nudged() {
         for (threshold, nudged) in
             [("0.6", "0.6000000000000001"), ("1.7", "1.6999999999999997"), ("4.9", "4.91"), ("1.5", "1.49")]
         {
-            let error =
-                verifier.verify_source(&model, &options, &[], &source.replacen(threshold, nudged, 1)).unwrap_err();
+            // A query has other numbers before its first threshold.
+            let before = if lang == Lang::Sql { "<= " } else { "" };
+            let changed = source.replacen(&format!("{before}{threshold}"), &format!("{before}{nudged}"), 1);
+            let error = verifier.verify_source(&model, &options, &[], &changed).unwrap_err();
             assert!(error.message().contains("differs from the model on made-up row"), "{lang}: {error}");
         }
     }

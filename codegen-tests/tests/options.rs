@@ -86,7 +86,9 @@ fn the_minimal_file_is_short() {
     let model = check(&example("ball.arff"), flags);
     for &lang in Lang::ALL {
         let source = model.emit(&options_for(lang, flags)).unwrap();
-        assert!(source.lines().count() <= 60 && !source.contains("color"), "{source}");
+        let reads_any_value = matches!(lang, Lang::Python | Lang::JavaScript | Lang::Sql);
+        let most_lines = if reads_any_value { 160 } else { 60 };
+        assert!(source.lines().count() <= most_lines && !source.contains("color"), "{source}");
     }
     for flags in ["minimal", "minimal layout=table number=i16", "minimal number=f32 missing=heaviest"] {
         check(&Shape::default().table(6), flags);

@@ -18,6 +18,10 @@ pub(super) fn name_columns(
     notation: &Notation,
     needs_class: bool,
 ) -> Result<Vec<String>> {
+    if notation.features_are_unnamed {
+        // The index of a data frame would be taken for the first feature, whose name is made up in the same way.
+        columns.iter_mut().filter(|column| column.is_unnamed).for_each(|column| column.name = "index".to_owned());
+    }
     let features: FxHashSet<_> = schema.features.iter().map(|feature| loosely(&feature.name)).collect();
     let is_feature = |column: &RawColumn| features.contains(&loosely(&column.name));
     let is_class = |column: &RawColumn| loosely(&column.name) == loosely(&schema.class.name);

@@ -115,11 +115,13 @@ fn every_option_is_in_the_completions_the_manual_and_the_docs() {
 }
 
 #[test]
-fn a_query_reads_the_inputs_table_and_says_where_it_cannot_answer() {
+fn a_query_reads_the_inputs_table_and_refuses_what_it_cannot_do() {
     let dir = folder(&[]);
     run_in(&dir, "examples/iris.arff -o rule.sql").ok();
     let query = std::fs::read_to_string(dir.path().join("rule.sql")).unwrap();
-    assert!(query.contains("FROM \"iris\"") && query.contains("--missing heaviest"), "{query}");
+    assert!(query.contains("FROM \"iris\""), "{query}");
+    run("examples/iris.arff --lang c --probabilities").fails(2, &["--probabilities", "SQL"]);
+    run("examples/iris.arff --target 1 --lang sql --probabilities").fails(2, &["predicts a number"]);
     run("examples/iris.arff --lang sql --batch").fails(2, &["--batch", "no functions"]);
     run("examples/iris.arff --lang go --dialect mysql").fails(2, &["--dialect", "SQL"]);
     let clash = folder(&[("t.csv", "size,Size,c\n1,1,x\n1,1,x\n2,1,y\n2,1,y\n")]);

@@ -35,7 +35,7 @@ fn recorded() -> Vec<(String, Value)> {
     };
     let mut all: Vec<(String, Value)> = std::fs::read_dir(path("answers")).unwrap().map(read).collect();
     all.sort_by(|a, b| a.0.cmp(&b.0));
-    assert_eq!(all.len(), 39);
+    assert_eq!(all.len(), 40);
     all
 }
 

@@ -32,8 +32,17 @@ fn an_unlisted_label_is_missing_unless_only_its_case_differs() {
     let outcome = predict("size,code\n1,9\n1,?\n", "--probabilities");
     assert!(outcome.err.contains("1 row in column `code`"));
     assert_eq!(outcome.ok(), "class,p(no),p(yes)\nno,0.5,0.5\nno,0.5,0.5\n");
-    run_in(folder(&[("rows.csv", "rubber\nYes\nno\n")]), "predict examples/ball.arff rows.csv")
-        .fails(1, &["rows.csv:3", "`no`", "`No`"]);
+    run_in(
+        folder(&[("rows.csv", "outlook,humidity,windy\nsunny,1,TRUE\nRainy,1,TRUE\n")]),
+        "predict examples/weather.arff rows.csv",
+    )
+    .fails(1, &["rows.csv:3", "`Rainy`", "`rainy`"]);
+}
+
+#[test]
+fn a_boolean_is_the_label_that_means_the_same() {
+    let dir = folder(&[("rows.csv", "rubber\nTrue\nno\n1.0\n0\n")]);
+    assert_eq!(run_in(dir, "predict examples/ball.arff rows.csv").ok(), "bounces\nYes\nNo\nYes\nNo\n");
 }
 
 #[test]

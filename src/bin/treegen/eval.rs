@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use treegen::Result;
+use treegen::front_end::Contents;
+use treegen::{Error, Result};
 
 use crate::console::Console;
 use crate::destination::Destination;
@@ -37,7 +38,10 @@ pub fn run(
         console.notes(rows.notes());
         input.model().performance(&rows)?
     } else {
-        console.train(&data, |trainer| trainer.performance(&protocol.within_table()))?
+        let Contents::Table(table) = Contents::read(&data, &options)? else {
+            return Err(Error::usage("a model needs rows to score it on").help("add `--test FILE`"));
+        };
+        console.train_on(&table, |trainer| trainer.performance(&protocol.within_table()))?
     };
     // Nobody reads JSON by eye.
     console.notes(performance.cautions().iter().filter(|_| is_json));

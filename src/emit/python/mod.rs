@@ -42,7 +42,7 @@ pub(super) const BACKEND: Backend = Backend {
 const DECLARATIONS: DeclarationLines = DeclarationLines {
     opening: |line| between(line, "class ", "(str, Enum):").or(between(line, "class ", ":")),
     member: |line| line.split_once(" = ").map(|(name, _)| name.split_once(": ").unwrap_or((name, ""))),
-    is_closing: |line| line.starts_with('@') || line.starts_with("def "),
+    is_closing: |line| line.starts_with(['@', '_']) || line.starts_with("def "),
 };
 
 const NAMING: Naming = Naming {

@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dialect::{comparand, double, indented};
 use super::{NamedValue, Sql, Step};
-use crate::emit::names::{Case, Names};
+use crate::emit::names::{Case, Names, name_in};
+use crate::emit::text;
 use crate::error::Result;
 use crate::lower::{Field, Program};
 use crate::options::Dialect;
@@ -19,10 +20,11 @@ const LONGEST_NAME: usize = 40;
 pub(super) fn names(program: &Program, dialect: Dialect) -> Result<FxHashMap<usize, String>> {
     let query = program.query.iter().flat_map(|query| &query.stages);
     let later_names: Vec<_> = query.flat_map(|stage| &stage.columns).map(|column| column.name.as_str()).collect();
-    let mut names = Names::new(Case::Snake, &(later_names.join(" ") + " is_filled"));
+    // SQLite renames a subquery's column that is called `true` or `false`.
+    let mut names = Names::new(Case::Snake, &(later_names.join(" ") + " is_filled true false"));
     let mut name_of = FxHashMap::default();
     for &feature in &program.slots {
-        let mut plain = crate::emit::names::name_in(Case::Snake, &program.fields[feature].attribute.name);
+        let mut plain = name_in(Case::Snake, &program.fields[feature].attribute.name);
         plain.truncate(LONGEST_NAME);
         name_of.insert(feature, dialect.name(&names.add(&plain))?);
     }
@@ -87,7 +89,7 @@ impl Sql<'_> {
         if inputs.is_empty() {
             return value.to_owned();
         }
-        let inputs = crate::emit::text::list(inputs, "  ");
+        let inputs = text::list(inputs, "  ");
         let inputs = inputs.trim_end().trim_end_matches(',');
         let is_unreadable = format!("WHEN {UNREADABLE} IN ({inputs}) THEN {otherwise}");
         format!("CASE\n  {is_unreadable}\n{}\nEND", indented(&format!("ELSE {value}")))
@@ -161,7 +163,7 @@ impl Reader<'_> {
                 self.reading.cells.remark = ON_CELLS_AND_SQLITE;
                 self.add_cell(format!("\"CELL_{}\"", self.place), false, column.clone());
                 let stored = self.add_cell(format!("cell_{}", self.place), false, dialect.as_text(&column));
-                (self.add_cell("is_sqlite".to_owned(), false, "CAST(TRUE AS VARCHAR) = '1'".to_owned()), stored)
+                (self.add_cell("is_sqlite".to_owned(), false, "CAST(1 = 1 AS VARCHAR) = '1'".to_owned()), stored)
             }
             // It prints six digits, which suit only a REAL.
             Dialect::Sqlserver => (format!("DATALENGTH({column}) <> 4"), column),

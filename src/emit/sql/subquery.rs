@@ -96,8 +96,9 @@ fn interpreted(step: &Step) -> String {
     let names: Vec<_> = step.values.iter().map(|value| value.name.as_str()).collect();
     let values: Vec<_> = step.values.iter().map(|value| value.expression.as_str()).collect();
     format!(
-        "-- PostgreSQL's JIT would take minutes over this step. It leaves alone a list of values that has a subquery.\n\
-         {} ({}, is_filled) AS (VALUES (\n{},\n  0 IN (SELECT 0)\n), ({}FALSE))",
+        "{}-- PostgreSQL's JIT would take minutes over this step. It leaves alone a list of values that has a subquery.\n\
+         {} ({}, is_filled) AS (VALUES (\n{},\n  0 IN (SELECT 0)\n), ({}NULL))",
+        step.comment(),
         step.name,
         names.join(", "),
         indented(&values.join(",\n")),

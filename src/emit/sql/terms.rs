@@ -31,7 +31,7 @@ impl Sql<'_> {
             let expression = self.term(&column.value)?.text;
             values.push(NamedValue { name: column.name.clone(), is_text: column.is_text, expression });
         }
-        Ok(Step { name: stage.name.to_owned(), remark: &[], values })
+        Ok(Step { name: stage.name.to_owned(), remark: stage.remark, values })
     }
 
     pub(super) fn term(&self, term: &Term) -> Result<Text> {

@@ -28,7 +28,8 @@ pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
         _ => {
             let help =
                 "treegen reads decision trees, random forests, extra trees, gradient boosting and histogram boosting";
-            return Err(refusal(format!("the class {}", quoted(class)), help));
+            let package = class.split('.').next().unwrap_or_default();
+            return Err(refusal(format!("the class {}", quoted(&format!("{package}.{name}"))), help));
         }
     };
     if model.or_default("n_outputs_", Part::index)? > 1 {

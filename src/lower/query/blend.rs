@@ -77,8 +77,10 @@ impl Blender<'_, '_> {
         for &(split, branch) in path {
             factors.push(self.weight(split, branch)?);
         }
-        if !matches!(terms[..], [Term::Number(1.0)]) {
-            factors.push(Term::Sum(terms));
+        match &terms[..] {
+            [Term::Number(1.0)] => {}
+            [Term::Product(more)] => factors.extend_from_slice(more),
+            _ => factors.push(Term::Sum(terms)),
         }
         Ok(Term::Product(factors))
     }

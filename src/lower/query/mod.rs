@@ -31,6 +31,8 @@ pub(crate) struct Query {
 
 pub(crate) struct Stage {
     pub name: &'static str,
+    /// Lines of comment above it.
+    pub remark: &'static [&'static str],
     pub columns: Vec<Column>,
 }
 
@@ -43,7 +45,7 @@ pub(crate) struct Column {
 
 impl Stage {
     fn new(name: &'static str) -> Self {
-        Self { name, columns: Vec::new() }
+        Self { name, remark: &[], columns: Vec::new() }
     }
 
     /// Returns the term by which later stages use the column.
@@ -125,6 +127,10 @@ impl Builder<'_> {
         }
         answers::check_score_count(model)?;
         let mut stage = Stage::new("scores");
+        if model.blends() {
+            stage.remark =
+                &["Where the tree has no answer, every branch has a say, by its share of the training rows."];
+        }
         let is_blended = Condition::IsNull(answer.clone());
         let is_smoothed = needs_probabilities && model.scoring.laplace;
         let mut deciding = Vec::new();
