@@ -99,18 +99,32 @@ mod unix {
         assert_eq!(read_to_string(dir.path().join("kept.rs")).unwrap(), "mine");
     }
 
-    #[test]
-    fn an_interrupt_leaves_no_file() {
+    /// Runs `predict` with some signals ignored, and sends it others once it is writing.
+    /// Returns its status, and how many files it left.
+    fn interrupted(ignored: &str, sent: &str) -> (Option<i32>, usize) {
         // Gigabytes of probabilities, so that the writing is sure to be under way.
         let table: String = (0..8000).map(|row| format!("{},c{}\n", row % 7, row % 2000)).collect();
         let dir =
             folder(&[("t.csv", &format!("n,c\n{table}")), ("rows.csv", &format!("n\n{}", "1\n".repeat(400_000)))]);
-        let mut child =
-            treegen(&dir, &["predict", "t.csv", "rows.csv", "--probabilities", "-o", "out.csv"]).spawn().unwrap();
+        let script = format!("trap '' {ignored}; exec \"$0\" predict t.csv rows.csv --probabilities -o out.csv");
+        let mut shell = Command::new("sh");
+        let mut child = shell.args(["-c", &script, env!("CARGO_BIN_EXE_treegen")]).current_dir(&dir).spawn().unwrap();
         while fs::read_dir(&dir).unwrap().count() == 2 && child.try_wait().unwrap().is_none() {
             std::thread::sleep(std::time::Duration::from_millis(2));
         }
-        Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap();
-        assert_eq!((child.wait().unwrap().code(), fs::read_dir(&dir).unwrap().count()), (Some(130), 2));
+        for signal in sent.split(' ') {
+            Command::new("sh").args(["-c", &format!("kill -s {signal} {}", child.id())]).status().unwrap();
+        }
+        (child.wait().unwrap().code(), fs::read_dir(&dir).unwrap().count() - 2)
+    }
+
+    #[test]
+    fn an_interrupt_leaves_no_file() {
+        assert_eq!(interrupted("USR1", "TERM"), (Some(130), 0));
+    }
+
+    #[test]
+    fn an_interrupt_leaves_no_file_where_other_signals_are_ignored() {
+        assert_eq!(interrupted("HUP INT", "HUP INT TERM"), (Some(130), 0));
     }
 }

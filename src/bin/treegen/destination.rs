@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use treegen::{Error, Options, OutputFile, Result};
 
-use crate::console;
+use crate::{console, interrupts};
 
 #[derive(Args)]
 pub struct Destination {
@@ -58,13 +58,7 @@ impl Destination {
 
 /// Hands `write` every input, and sees that an interrupt leaves no temporary file.
 fn guarded(inputs: &[&Path], options: &Options, write: impl FnOnce(&[&Path]) -> Result<()>) -> Result<()> {
-    /// What a shell reports for a command that was interrupted.
-    const INTERRUPTED: i32 = 130;
-    // It fails where the caller has the signals ignored, as `nohup` does, and then they stay so.
-    let _ = ctrlc::try_set_handler(|| {
-        treegen::front_end::discard_unfinished_files();
-        std::process::exit(INTERRUPTED);
-    });
+    interrupts::clean_up_on_interrupt();
     let named = options.clone().anchor_paths(Path::new(""));
     write(&inputs.iter().copied().chain(named.iter().map(PathBuf::as_path)).collect::<Vec<_>>())
 }

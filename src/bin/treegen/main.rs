@@ -7,6 +7,7 @@ mod eval;
 mod flags;
 mod gains;
 mod generate;
+mod interrupts;
 mod manual;
 mod predict;
 mod protocol;
