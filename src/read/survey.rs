@@ -3,14 +3,19 @@
 use super::convert::Converter;
 use super::parts::{self, Part};
 use super::raw::{RawColumn, RawTable, Values};
-use super::roles::{self, Role};
+use super::roles::{self, Outcome, Role};
 use crate::data::{Column, Kind, Survey, SurveyedColumn};
 use crate::error::{Result, quoted};
 use crate::options::ReadOptions;
 
 pub(super) fn survey(mut raw: RawTable, options: &ReadOptions) -> Result<Survey> {
     let columns = std::mem::take(&mut raw.columns);
-    let roles = roles::assign(&columns, options)?;
+    let mut roles = roles::assign(&columns, options)?;
+    // Training asks before it predicts a last column of measurements, but to describe one is no fault.
+    let unnamed_class = roles.by_column.iter().position(|role| *role == Role::Class(Outcome::FitLabels));
+    if let Some(class) = unnamed_class {
+        roles.by_column[class] = Role::Class(Outcome::Either);
+    }
     let used =
         columns.iter().zip(&roles.by_column).filter(|(_, role)| **role != Role::Ignored).map(|(column, _)| column);
     let (converter, mut notes) = (Converter::new(&raw, used, options, None), raw.notes.clone());
@@ -19,6 +24,11 @@ pub(super) fn survey(mut raw: RawTable, options: &ReadOptions) -> Result<Survey>
         let name = column.name.clone();
         let (role, contents, remark) = match part {
             Ok(Part::Feature { kind, values, note }) => ("feature", Some((kind, values)), note),
+            Ok(Part::Class(Kind::Numeric, values)) if unnamed_class.is_some() => {
+                let remark =
+                    "it holds measurements; `--regression` predicts them, and `--target` chooses another column";
+                ("class", Some((Kind::Numeric, values)), Some(remark.to_owned()))
+            }
             Ok(Part::Class(kind, values)) => ("class", Some((kind, values)), None),
             Ok(Part::Weights(weights)) => ("weight", Some((Kind::Numeric, Column::Dense(weights))), None),
             Ok(Part::Groups(_)) => ("group", as_it_stands(&converter, column), None),

@@ -184,5 +184,18 @@ fn the_columns_command_tells_how_each_is_read() {
             "5 price feature number 0 0.5 to 11.5",
         ]
     );
-    assert!(lines("")[7].starts_with("5 price class number 0 0.5 to 11.5 error: the class"));
+    assert!(lines("")[7].starts_with("5 price class number 0 0.5 to 11.5 it holds measurements"));
+}
+
+#[test]
+fn a_last_column_of_measurements_is_described_without_an_error() {
+    let rows: String = (0..40).map(|row| format!("{},{}.25\n", row % 3, row * 7)).collect();
+    let dir = folder(&[("t.csv", &format!("rooms,price\n{rows}"))]);
+    let outcome = run_in(&dir, "columns t.csv");
+    assert_eq!(outcome.err, "");
+    let text = outcome.ok();
+    assert!(
+        text.contains("0.25 to 273.25  it holds measurements; `--regression`") && !text.contains("error"),
+        "{text}"
+    );
 }
