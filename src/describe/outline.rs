@@ -15,6 +15,8 @@ pub(crate) struct Outline<'a> {
     pub entries: Vec<Entry<'a>>,
     /// The training weight at each node of a learned tree of a number. Other trees have counts, or nothing.
     weights: Vec<f64>,
+    /// The significant digits of a leaf's value.
+    digits: usize,
 }
 
 pub(crate) struct Entry<'a> {
@@ -63,7 +65,8 @@ impl<'a> Outline<'a> {
             }
         }
         let has_weights = model.only_tree().is_some() && model.predicts_value() && model.origin.rows > 0;
-        Self { model, tree, entries, weights: if has_weights { tree.node_weights() } else { Vec::new() } }
+        let weights = if has_weights { tree.node_weights() } else { Vec::new() };
+        Self { model, tree, entries, weights, digits: words::digits_to_tell_apart(leaf_values(model, tree)) }
     }
 
     pub fn split(&self, entry: &Entry) -> Option<&'a Split> {
@@ -98,12 +101,12 @@ impl<'a> Outline<'a> {
             (Node::Split(split), _) => self.feature(split),
             (_, Some(label)) => words::label(class, label),
             (Node::Leaf(leaf), _) if model.only_tree().is_some() => {
-                words::figure(model.predictor().leaf_answer(self.tree, leaf).number())
+                words::rounded(model.predictor().leaf_answer(self.tree, leaf).number(), self.digits)
             }
-            (Node::Leaf(Leaf::Scalar(value)), _) => words::figure(*value) + &score(self.tree.adds_to()),
+            (Node::Leaf(Leaf::Scalar(value)), _) => words::rounded(*value, self.digits) + &score(self.tree.adds_to()),
             (Node::Leaf(Leaf::Shares { parts, whole }), _) => parts
                 .iter()
-                .map(|&(index, part)| words::figure(part / whole) + &score(index as usize))
+                .map(|&(index, part)| words::rounded(part / whole, self.digits) + &score(index as usize))
                 .collect::<Vec<_>>()
                 .join(", "),
         }
@@ -147,4 +150,17 @@ impl<'a> Outline<'a> {
     pub fn class_counts(&self, entry: &Entry) -> String {
         self.counts(entry).map(|counts| words::class_counts(&self.model.schema.class, counts)).unwrap_or_default()
     }
+}
+
+/// The numbers that the leaves of a model of a value show.
+fn leaf_values(model: &Model, tree: &Tree) -> Vec<f64> {
+    if !model.predicts_value() {
+        return Vec::new();
+    }
+    let value = |leaf: &Leaf| match leaf {
+        _ if model.only_tree().is_some() => model.predictor().leaf_answer(tree, leaf).number(),
+        Leaf::Scalar(value) => *value,
+        Leaf::Shares { parts, whole } => parts.first().map_or(0.0, |part| part.1 / whole),
+    };
+    tree.leaves().map(|(_, leaf)| value(leaf)).collect()
 }

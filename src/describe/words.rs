@@ -44,9 +44,25 @@ pub(crate) fn outcome(attribute: &Attribute, test: &Test, branch: usize, number:
     }
 }
 
+const USUAL_DIGITS: usize = 6;
+/// Enough for any double.
+const MOST_DIGITS: usize = 17;
+
 /// A number to six significant digits.
 pub(crate) fn figure(value: f64) -> String {
-    rounded(value, 6)
+    rounded(value, USUAL_DIGITS)
+}
+
+/// The significant digits for numbers that are shown together: six, or more if it takes that to tell any two apart,
+/// and to show each to a thousandth of their range.
+pub(crate) fn digits_to_tell_apart(mut values: Vec<f64>) -> usize {
+    values.sort_by(f64::total_cmp);
+    values.dedup();
+    let place = |size: f64| libm::log10(size).floor();
+    let digits = |low: f64, high: f64| (place(low.abs().max(high.abs())) - place(high - low) + 1.0) as usize;
+    let of_neighbours = values.windows(2).map(|pair| digits(pair[0], pair[1])).max().unwrap_or(0);
+    let of_range = if let [low, .., high] = values[..] { digits(low, high).saturating_add(3) } else { 0 };
+    of_neighbours.max(of_range).clamp(USUAL_DIGITS, MOST_DIGITS)
 }
 
 pub(crate) fn rounded(value: f64, digits: usize) -> String {

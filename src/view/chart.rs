@@ -2,7 +2,8 @@
 
 use askama::Template;
 
-use super::words::{figure, hundredths};
+use super::words::hundredths;
+use crate::describe::words::{digits_to_tell_apart, rounded};
 
 const LEFT: f64 = 52.0;
 const RIGHT: f64 = 18.0;
@@ -60,7 +61,9 @@ impl Axis {
         let step = [1.0, 2.0, 5.0].into_iter().find(|step| span <= 5.0 * step * power).unwrap_or(10.0) * power;
         let first = (least / step).floor();
         let steps = ((most / step).ceil() - first).clamp(1.0, 7.0) as u32;
-        let ticks = (0..=steps).map(|tick| (first + f64::from(tick)) * step).map(|value| (value, figure(value)));
+        let values: Vec<_> = (0..=steps).map(|tick| (first + f64::from(tick)) * step).collect();
+        let digits = digits_to_tell_apart(values.clone());
+        let ticks = values.into_iter().map(|value| (value, rounded(value, digits)));
         Self { title, is_logarithmic: false, ticks: ticks.collect() }
     }
 

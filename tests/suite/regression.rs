@@ -75,3 +75,16 @@ fn a_saved_model_predicts_and_reports_as_its_table_does() {
         assert!(run_in(&dir, &format!("report {learn}")).ok().contains("Root mean squared error"), "{flags}");
     }
 }
+
+#[test]
+fn leaves_that_differ_in_late_digits_are_printed_apart() {
+    for values in [["52.52001", "52.52004", "3.5"], ["1700000012.5", "1700000013.5", "1700000099.5"]] {
+        let rows: String = (0..60).map(|row| format!("{row}.5,{}\n", values[row / 20])).collect();
+        let dir = folder(&[("t.csv", &format!("x,y\n{rows}"))]);
+        for call in ["show", "show --format rules", "show --format dot", "--explain", "predict --explain t.csv"] {
+            let text = run_in(&dir, &format!("{call} t.csv --regression --prune none")).ok();
+            let opening = if call.contains("explain") { "y = " } else { "" };
+            assert!(values.iter().all(|value| text.contains(&format!("{opening}{value}"))), "{call}: {text}");
+        }
+    }
+}
