@@ -49,6 +49,10 @@ pub(crate) struct PackedFields {
     pub count_bytes: usize,
     /// For a model of a value, the power of two that its sum counts.
     pub value_exponent: Option<i32>,
+    /// What is added to that sum where it needs more than 32 bits, or else 0.
+    pub long_offset: i64,
+    /// Those of the last slots.
+    pub windows: Vec<crate::model::Window>,
 }
 
 impl PackedFields {
@@ -60,6 +64,8 @@ impl PackedFields {
             offset_bytes: packing.offset_bytes(model),
             count_bytes: packing.count_bytes(model),
             value_exponent: if let Verdict::Value { exponent, .. } = packing.verdict { Some(exponent) } else { None },
+            long_offset: if let Verdict::Value { long_offset, .. } = packing.verdict { long_offset } else { 0 },
+            windows: packing.windows.clone(),
         }
     }
 }

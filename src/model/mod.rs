@@ -23,7 +23,7 @@ pub(crate) use counts::{Counts, Tally, amount, hundredths};
 pub(crate) use file::FORMAT;
 pub(crate) use numbers::{Numbers, ZERO_WIDTH, label_of, power_of_ten};
 pub(crate) use origin::Origin;
-pub(crate) use packing::{Packing, Run, Verdict};
+pub(crate) use packing::{Packing, Run, Verdict, Window, long_key, value_of_long_key};
 pub use predict::Prediction;
 pub(crate) use predict::{Answer, Predictor};
 pub(crate) use probes::probes;

@@ -6,6 +6,11 @@ static const uint{{ 8 * packed.offset_bytes }}_t {{ p }}_packed_offset[] {{ up }
 static const uint8_t {{ p }}_packed_size[] {{ up }}_FLASH = {{ "{" }}{{ c.packed_sizes(packed) }}};
 static const uint{{ 8 * packed.count_bytes }}_t {{ p }}_packed_labels[] {{ up }}_FLASH = {{ "{" }}{{ text::list(packed.label_counts.iter().map(usize::to_string), "") }}};
 {%- endif %}
+{%- let first_window = packed.slots.len() - packed.windows.len() %}
+{%- if !packed.windows.is_empty() %}
+
+{% include "c/packed_window.c" %}
+{%- endif %}
 
 /* A tested field as a whole number that rises as the field does, or 0 if it is missing. */
 static inline uint32_t {{ p }}_packed_key(const {{ p }}_features *x, size_t slot) {
@@ -42,6 +47,9 @@ static inline uint32_t {{ p }}_packed_key(const {{ p }}_features *x, size_t slot
     if (size != 0) size = ((size >> 3) + 0x38000000u) | ((size & 7) != 0);
 #endif
 {%- endif %}
+{%- if !packed.windows.is_empty() %}
+    if (slot + 1 > {{ first_window }}) return {{ p }}_packed_window((const double *)field, slot);
+{%- endif %}
     return bits >> 31 ? 0x80000000u - size : 0x80000000u + size;
 {%- endif %}
 }
@@ -51,14 +59,23 @@ static inline uint32_t {{ p }}_packed_key(const {{ p }}_features *x, size_t slot
 static inline double {{ p }}_packed_value(int32_t units) {
 #if DBL_MANT_DIG == 53
     union { uint64_t bits; double value; } number = {0};
+{%- if packed.long_offset != 0 %}
+    int64_t all = units + INT64_C({{ packed.long_offset }});
+    uint64_t size = all < 0 ? 0 - (uint64_t)all : (uint64_t)all;
+    uint32_t high = all < 0 ? {{ 2048 + 1074 + exponent }} : {{ 1074 + exponent }};
+    if (size == 0) return number.value;
+    for (; size >> 52 == 0; size <<= 1) high--;
+    number.bits = ((uint64_t)high << 52) + size;
+{%- else %}
     uint32_t size = units < 0 ? 0 - (uint32_t)units : (uint32_t)units;
     uint32_t high = units < 0 ? {{ 2048 + 1053 + exponent }} : {{ 1053 + exponent }};
     if (size == 0) return number.value;
     for (; size >> 31 == 0; size <<= 1) high--;
     number.bits = (uint64_t)((high << 20) + (size >> 11)) << 32 | (uint32_t)(size << 21);
+{%- endif %}
     return number.value;
 #else
-    return units * {{ "{:?}"|format(libm::ldexp(1.0, **exponent)) }};
+    return {% if packed.long_offset != 0 %}(units + INT64_C({{ packed.long_offset }})){% else %}units{% endif %} * {{ "{:?}"|format(libm::ldexp(1.0, **exponent)) }};
 #endif
 }
 {%- endif %}

@@ -3,12 +3,17 @@
 use super::Rust;
 use super::syntax::scalar_name;
 use crate::lower::{PackedFields, Scalar};
+use crate::model::Window;
 
 impl Rust<'_> {
     pub(super) fn packed_helpers(&self, packed: &PackedFields) -> String {
         let (nominals, number) = (packed.label_counts.len(), self.program.number);
         let arm = |(slot, &feature): (usize, &usize)| {
             let field = &self.names.fields[feature].name;
+            if let Some(window) = (slot + packed.windows.len()).checked_sub(packed.slots.len()) {
+                let Window { start, shift, .. } = packed.windows[window];
+                return format!("            {slot} => window_key(x.{field}, {start:#x}, {shift}),\n");
+            }
             match slot < nominals {
                 true => format!(
                     "            {slot} => if let Some(label) = x.{field} {{ label as u32 + 1 }} else {{ 0 }},\n"
@@ -46,10 +51,37 @@ impl Rust<'_> {
                 scalar_name(number)
             );
         }
+        if !packed.windows.is_empty() {
+            text += &window_key();
+        }
         text.extend(packed.value_exponent.map(|exponent| {
             let unit = libm::ldexp(1.0, exponent);
-            format!("\n    const fn packed_value(units: i32) -> f64 {{\n        units as f64 * {unit:?}\n    }}\n")
+            let units = match packed.long_offset {
+                0 => "units".to_owned(),
+                offset => format!("(units as i64 + {offset})"),
+            };
+            format!("\n    const fn packed_value(units: i32) -> f64 {{\n        {units} as f64 * {unit:?}\n    }}\n")
         }));
         text
     }
+}
+
+fn window_key() -> String {
+    format!(
+        "
+    /// The key of a number in a slot that counts small steps, since its thresholds differ only in their later digits.
+    const fn window_key(value: f64, start: u64, shift: u32) -> u32 {{
+        if number_key(value) == 0 {{
+            return 0;
+        }}
+        let size = value.to_bits() << 1 >> 1;
+        let key = if value.to_bits() == size {{ (1 << 63) + size }} else {{ (1 << 63) - size }};
+        let steps = if key > start {{ ((key - start - 1) >> shift) + 1 }} else {{ 0 }};
+        {first:#x} + {step} * if steps < {most} {{ steps as u32 }} else {{ {most} }}
+    }}
+",
+        first = Window::FIRST_KEY,
+        step = Window::KEY_STEP,
+        most = Window::STEPS,
+    )
 }

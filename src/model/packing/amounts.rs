@@ -5,6 +5,8 @@ use crate::options::Number;
 
 /// Sums stay below this, so that they fit 32 bits with or without a sign.
 const MOST_UNITS: f64 = (1 << 30) as f64;
+/// Below this, doubles add whole numbers exactly.
+const MOST_EXACT_UNITS: f64 = (1u64 << 53) as f64;
 
 /// How the leaves give the answer.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,8 +19,8 @@ pub(crate) enum Verdict {
     Largest,
     /// The second of two labels wins where the one sum is above this.
     Above(u32),
-    /// The value is the one sum plus `offset`, times 2 to the `exponent`.
-    Value { offset: i32, exponent: i32 },
+    /// The value is the one sum plus an offset, times 2 to the `exponent`. Only one of the offsets is not 0.
+    Value { offset: i32, long_offset: i64, exponent: i32 },
 }
 
 pub(super) struct Amounts {
@@ -73,23 +75,32 @@ impl Amounts {
         let units = |value: f64| libm::ldexp(value, -exponent);
         let mut bases: Vec<_> = scoring.base.iter().map(|&base| units(base)).collect();
         let (mut reach, mut leaves) = (bases.iter().fold(0.0, |most: f64, base| most.max(base.abs())), Vec::new());
+        let mut spread = 0.0;
         for tree in model.trees() {
             let own = || tree.leaves().filter_map(|(_, leaf)| value(leaf).map(units));
             let least = own().fold(f64::INFINITY, f64::min);
             bases[tree.adds_to()] += least;
+            spread += own().fold(0.0, |most: f64, own| most.max(own - least));
             reach += own().fold(0.0, |most: f64, own| most.max(own.abs()));
             leaves.push(per_leaf(tree, |leaf| Some((units(value(leaf)?) - least) as u32))?);
         }
         let least = bases.iter().copied().fold(f64::INFINITY, f64::min);
+        let has_long_offset = model.predicts_value() && reach >= MOST_UNITS;
+        let value = match has_long_offset {
+            true => Verdict::Value { offset: 0, long_offset: least as i64, exponent },
+            false => Verdict::Value { offset: least as i32, long_offset: 0, exponent },
+        };
         let (verdict, start) = match scoring.label_rule {
             // Within these exponents the value is an ordinary double.
-            _ if model.predicts_value() => (scoring.link == Link::Identity && exponent.abs() < 900)
-                .then_some((Verdict::Value { offset: least as i32, exponent }, least))?,
+            _ if model.predicts_value() => {
+                (scoring.link == Link::Identity && exponent.abs() < 900).then_some((value, least))?
+            }
             LabelRule::Largest => (Verdict::Largest, least),
             LabelRule::Above(0.0) => (Verdict::Above((-least).max(0.0) as u32), least.min(0.0)),
             _ => return None,
         };
-        let is_exact = reach < MOST_UNITS && scoring.divisor == 1.0 && scoring.sum_as == Number::F64;
+        let fits = if has_long_offset { spread < MOST_UNITS && reach < MOST_EXACT_UNITS } else { reach < MOST_UNITS };
+        let is_exact = fits && scoring.divisor == 1.0 && scoring.sum_as == Number::F64;
         is_exact.then(|| Self { verdict, bases: bases.iter().map(|base| (base - start) as u32).collect(), leaves })
     }
 }

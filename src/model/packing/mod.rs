@@ -7,10 +7,12 @@ mod amounts;
 mod keys;
 mod size;
 mod two_way;
+mod windows;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use amounts::Verdict;
+pub(crate) use windows::{Window, long_key, value_of_long_key};
 
 use super::Model;
 use crate::error::{Error, Result};
@@ -33,6 +35,8 @@ pub(crate) struct Packing {
     /// The tested features, those with labels first. A test names its feature by its place here.
     pub slots: Vec<usize>,
     pub nominal_slots: usize,
+    /// Those of the last slots, whose features may have other slots too.
+    pub windows: Vec<Window>,
     /// A threshold's key is `least_key` plus its number times `key_step`.
     pub thresholds: Run,
     pub least_key: u32,
@@ -80,7 +84,12 @@ impl Bits {
     /// Where a set starts, counted from `sets_start`. It is added unless it is there already.
     fn place_of_set(&mut self, set: &[bool], sets_start: u32) -> usize {
         let from = self.0.len().saturating_sub(SEARCHED_BITS).max(sets_start as usize);
-        let fits = |&start: &usize| self.0[start..].iter().zip(set).all(|(there, own)| there == own);
+        // A small set of many labels matches long stretches of zeros, so its first member is tried first.
+        let first = set.iter().position(|&is_member| is_member);
+        let fits = |&start: &usize| {
+            first.is_none_or(|first| self.0.get(start + first) != Some(&false))
+                && self.0[start..].iter().zip(set).all(|(there, own)| there == own)
+        };
         let start = (from..self.0.len()).find(fits).unwrap_or(self.0.len());
         self.0.extend(set.iter().skip(self.0.len() - start));
         start - sets_start as usize
@@ -108,19 +117,25 @@ impl Packing {
         }
         let help = "train it with `--max-bytes`, or use `--layout table`";
         let amounts = Amounts::of(model).ok_or_else(|| refusal("its leaves are not small whole numbers", help))?;
-        let trees: Option<Vec<_>> = model.trees().iter().map(|tree| two_way::in_preorder(model, tree)).collect();
+        // Thresholds that were not chosen to be round would need a window each.
+        let windows = if model.origin.is_packed { Window::of_model(model) } else { Vec::new() };
+        let trees: Option<Vec<_>> =
+            model.trees().iter().map(|tree| two_way::in_preorder(model, &windows, tree)).collect();
         let help = "train it with `--max-bytes`, or with `--number f32`, `i32` or `i16`";
-        Ok(Self::new(model, &trees.ok_or_else(|| refusal("its thresholds need 64 bits", help))?, &amounts))
+        Ok(Self::new(model, &trees.ok_or_else(|| refusal("its thresholds need 64 bits", help))?, &amounts, windows))
     }
 
-    fn new(model: &Model, trees: &[Vec<Item>], amounts: &Amounts) -> Self {
+    fn new(model: &Model, trees: &[Vec<Item>], amounts: &Amounts, windows: Vec<Window>) -> Self {
         let splits =
             || trees.iter().flatten().filter_map(|item| if let Item::Test(test) = item { Some(test) } else { None });
         let tests: Vec<_> = splits().collect::<BTreeSet<_>>().into_iter().collect();
         let is_nominal = |feature: usize| model.schema.features[feature].is_nominal();
-        let (mut slots, mut bits) = (model.tested_features(), Bits::default());
+        let mut slots: Vec<_> = tests.iter().filter(|test| test.window.is_none()).map(|test| test.feature).collect();
+        slots.dedup();
         slots.sort_by_key(|&feature| !is_nominal(feature));
         let slot_of: BTreeMap<_, _> = slots.iter().copied().zip(0..).collect();
+        slots.extend(windows.iter().map(|window| window.feature));
+        let mut bits = Bits::default();
 
         let distinct: BTreeSet<_> = tests.iter().map(|test| &test.passes).collect();
         let keys =
@@ -139,7 +154,7 @@ impl Packing {
         let slot_bits = width_of(slots.len().saturating_sub(1));
         let place_bits = width_of(places.values().copied().max().unwrap_or(0));
         let push_test = |test: &TwoWayTest, bits: &mut Bits| {
-            bits.push(slot_of[&test.feature], slot_bits);
+            bits.push(test.window.map_or_else(|| slot_of[&test.feature], |window| slot_of.len() + window), slot_bits);
             bits.push(places[&test.passes], place_bits);
             bits.push(test.missing_passes.into(), 1);
         };
@@ -175,6 +190,7 @@ impl Packing {
         Self {
             nominal_slots: slots.partition_point(|&feature| is_nominal(feature)),
             slots,
+            windows,
             thresholds,
             least_key,
             key_step,

@@ -8,6 +8,9 @@ use crate::options::Number;
 
 const LABELS: usize = 44;
 pub(super) const SHARING: usize = 20;
+/// What any windows take, and what each adds.
+const WINDOWS: usize = 60;
+const WINDOW: usize = 80;
 
 /// The bytes of the narrowest unsigned type that holds a number.
 fn bytes_for(largest: usize) -> usize {
@@ -31,7 +34,8 @@ impl Packing {
             Verdict::Leaf => 180,
             Verdict::Above(_) => 220,
             Verdict::Votes | Verdict::Largest => 300,
-            Verdict::Value { .. } => 290,
+            Verdict::Value { long_offset: 0, .. } => 290,
+            Verdict::Value { .. } => 340,
         };
         let numbers = match model.numbers.kind {
             _ if self.nominal_slots == self.slots.len() => 0,
@@ -41,6 +45,7 @@ impl Packing {
         };
         let labels = if self.nominal_slots > 0 { LABELS } else { 0 };
         let tables = self.slots.len() * self.offset_bytes(model) + self.nominal_slots * (1 + self.count_bytes(model));
-        walk + numbers + labels + self.shared_tests.map_or(0, |_| SHARING) + tables + self.bytes.len()
+        let windows = if self.windows.is_empty() { 0 } else { WINDOWS + WINDOW * self.windows.len() };
+        walk + numbers + windows + labels + self.shared_tests.map_or(0, |_| SHARING) + tables + self.bytes.len()
     }
 }
