@@ -20,6 +20,18 @@ pub fn prices() -> Table {
     Table::parse("prices.csv", text.as_bytes(), &Options::new().regression(true)).unwrap()
 }
 
+/// Two features and a value that all differ only in their later digits.
+pub fn offsets() -> Table {
+    let row = |row: i32| {
+        let (a, b) = (row * 37 % 100, row * 53 % 97);
+        let latitude = if row % 20 == 0 { "0".to_owned() } else { format!("-52.520{b:03}") };
+        let hertz = if row % 23 == 0 { "?".to_owned() } else { (1_700_000_000 + a).to_string() };
+        format!("{hertz},{latitude},{}\n", -1.7e12 + f64::from(a + b))
+    };
+    let header = "@relation r\n@attribute hertz numeric\n@attribute latitude numeric\n@attribute y numeric\n@data\n";
+    arff(&(header.to_owned() + &(0..400).map(row).collect::<String>()))
+}
+
 /// A slanted border, which one tree can only follow in steps.
 pub fn slanted(rows: usize, classes: usize, seed: u64) -> Table {
     let mut random = fastrand::Rng::with_seed(seed);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use codegen_tests::tables::{Shape, arff, example, prices, slanted};
+use codegen_tests::tables::{Shape, arff, example, offsets, prices, slanted};
 use codegen_tests::{options, tools};
 use treegen::{Model, OutputFile, Table};
 
@@ -138,6 +138,7 @@ fn a_packed_model_keeps_to_its_budget_and_links_nothing() {
         (slanted(300, 3, 5), 900, "number=i32"),
         (example("ball.arff"), 400, ""),
         (prices(), 800, ""),
+        (offsets(), 1000, ""),
     ] {
         let (told, real, symbols) = told_and_real(&table, &format!("max_bytes={budget} {flags}"));
         assert!(real <= told && told <= budget && told < real + 150, "{budget} {flags}: told {told}, really {real}");

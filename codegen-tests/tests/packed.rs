@@ -1,6 +1,6 @@
 //! The packed layout, in the languages that have it.
 
-use codegen_tests::tables::{Shape, arff, example, prices, slanted};
+use codegen_tests::tables::{Shape, arff, example, offsets, prices, slanted};
 use codegen_tests::{options, options_for, strict};
 use treegen::{IfMissing, Lang, Leaf, Model, Node, Table, Test, Tree};
 
@@ -65,4 +65,12 @@ fn a_forest_of_votes_and_an_enum_of_many_labels() {
             stump(1, Test::OneOf(vec![0, 256, 299]), [2, 0]),
         ]);
     check(&model.build().unwrap(), "layout=packed", &[]);
+}
+
+#[test]
+fn features_and_targets_with_large_offsets() {
+    let table = offsets();
+    let model = Model::fit(&table, &options("max_bytes=1000")).unwrap();
+    assert!(model.score_values(&table).unwrap().rmse < 15.0);
+    check(&model, "", &[&table]);
 }

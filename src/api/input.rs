@@ -47,17 +47,20 @@ impl Input {
     /// Like [`Input::open_with_progress`], for a model that will not be saved. It spares a pass over the rows.
     #[doc(hidden)]
     pub fn open_for_use(path: &Path, options: &Options, listener: &(dyn Fn(f64) + Sync)) -> Result<Self> {
-        let needs_note = options.emit.missing == Some(Missing::Heaviest);
-        Self::open_and_fit(path, options, listener, |trainer| {
-            if needs_note { trainer.fit() } else { trainer.fit_with(trainer.progress) }
-        })
+        Self::open_and_fit(path, options, listener, fit_for_use)
+    }
+
+    /// Like [`Input::open_for_use`], but it stops learning a model that will be too large for source code.
+    #[doc(hidden)]
+    pub fn open_for_code(path: &Path, options: &Options, listener: &(dyn Fn(f64) + Sync)) -> Result<Self> {
+        Self::open_and_fit(path, options, listener, |trainer| fit_for_use(trainer.for_code()))
     }
 
     fn open_and_fit(
         path: &Path,
         options: &Options,
         listener: &(dyn Fn(f64) + Sync),
-        fit: impl FnOnce(&Trainer) -> Result<Model>,
+        fit: impl FnOnce(Trainer) -> Result<Model>,
     ) -> Result<Self> {
         let stem = stem(path);
         let table = match Contents::read(path, options)? {
@@ -65,8 +68,9 @@ impl Input {
             Contents::Table(table) => *table,
         };
         let trainer = Trainer::new(&table, options)?.on_progress(listener);
-        let model = fit(&trainer)?;
-        let notes = [trainer.notes(), &model.cautions(&table)?].concat();
+        let mut notes = trainer.notes().to_vec();
+        let model = fit(trainer)?;
+        notes.extend(model.cautions(&table)?);
         Ok(Self { model, table: Some(table), stem, notes })
     }
 
@@ -125,4 +129,9 @@ impl Input {
     pub fn emit(&self, options: &Options) -> Result<String> {
         self.model.emit_as(options, &self.stem)
     }
+}
+
+fn fit_for_use(trainer: Trainer) -> Result<Model> {
+    let needs_note = trainer.options.emit.missing == Some(Missing::Heaviest);
+    if needs_note { trainer.fit() } else { trainer.fit_with(trainer.progress) }
 }

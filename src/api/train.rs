@@ -5,7 +5,8 @@ use std::path::Path;
 use super::load::second_file;
 use crate::data::Table;
 use crate::error::{Error, Result};
-use crate::learn::{Gains, Learner, Progress, Settings};
+use crate::eval::shortcomings;
+use crate::learn::{Gains, Learner, Progress, Settings, row_weights};
 use crate::model::{Model, Predictor};
 use crate::options::{Missing, Options, Stage};
 use crate::read::{Wanted, keep_rows_where};
@@ -36,10 +37,11 @@ impl Model {
         Trainer::new(table, options)?.fit()
     }
 
-    /// What is wrong even on the model's training table: a label that it never gives, or that it does not beat a
-    /// constant answer. Each says what to try.
+    /// What is wrong even on the model's training table: a label that it never gives, that it does not beat a
+    /// constant answer, or that it is too large for source code. Each says what to try.
     pub fn cautions(&self, table: &Table) -> Result<Vec<String>> {
-        self.check_schema(table).map(|()| crate::eval::shortcomings::on_training_rows(self, table))
+        self.check_schema(table)?;
+        Ok(shortcomings::on_training_rows(self, table).into_iter().chain(shortcomings::of_size(self)).collect())
     }
 }
 
@@ -63,7 +65,9 @@ impl<'a> Trainer<'a> {
         if let Some(empty) = validation.as_ref().filter(|rows| rows.labelled_rows().is_empty()) {
             return Err(Error::data("no row to prune on has one of the table's classes").in_file(&empty.source));
         }
-        let notes = table.notes.iter().chain(validation.iter().flat_map(|rows| &rows.notes)).cloned().collect();
+        let mut notes: Vec<_> =
+            table.notes.iter().chain(validation.iter().flat_map(|rows| &rows.notes)).cloned().collect();
+        notes.extend(row_weights::note(table, &settings));
         Ok(Self {
             table,
             options,
@@ -77,6 +81,12 @@ impl<'a> Trainer<'a> {
     #[must_use]
     pub fn on_progress(self, listener: &'a (dyn Fn(f64) + Sync)) -> Self {
         Self { progress: Progress::new(Some(listener)), ..self }
+    }
+
+    /// Refuses a model that is too large for source code before all of it is learned.
+    pub(super) fn for_code(mut self) -> Self {
+        self.learner.settings.is_for_code = true;
+        self
     }
 
     /// What the user should know about the reading of the table and the validation file.
@@ -112,7 +122,7 @@ impl<'a> Trainer<'a> {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn gains(&self, conditions: &[impl AsRef<str>]) -> Result<Gains> {
-        let table = self.learner.round(self.table);
+        let table = self.learner.scaled(self.table);
         let mut rows = table.labelled_rows();
         for condition in conditions {
             keep_rows_where(&table, condition.as_ref(), &mut rows)?;

@@ -1,22 +1,13 @@
-//! Rows that are not independent, so that shuffled folds test a model on near copies of its training rows.
+//! Stricter scores for rows that are not independent.
 
-use std::hash::{BuildHasher, Hasher};
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
 use super::{Evaluator, Performance};
 use crate::data::Table;
 use crate::describe::words::figure;
 use crate::error::percent;
+use crate::learn::dependence::{comes_in_runs, copies, copies_may_matter, is_clear_gap};
 use crate::learn::{Learner, Progress};
-use crate::math::Random;
-
-const MOST_PAIRS: usize = 2000;
-const MOST_FEATURES: usize = 200;
-/// A stricter score is clearly lower by this much, and by this many standard errors.
-const CLEAR_GAP: f64 = 0.02;
-const CLEAR_ERRORS: f64 = 3.0;
 
 /// A clearly lower score from folds that keep similar rows together.
 #[derive(Debug, Clone, Serialize)]
@@ -46,7 +37,7 @@ impl Evaluator<'_> {
             // There may be too few distinct rows to fill the folds.
             let Ok((stricter, _)) = evaluator.pooled(learner, Progress::SILENT) else { return };
             let merit = stricter.merit();
-            if usual.score - merit.score > CLEAR_GAP.max(CLEAR_ERRORS * merit.noise.max(usual.noise)) {
+            if is_clear_gap(usual.score - merit.score, merit.noise.max(usual.noise)) {
                 let (score, measure) = match stricter {
                     Performance::Labels(scores) => {
                         (StricterScore { kind, accuracy: Some(scores.accuracy), rmse: None }, "accuracy")
@@ -61,8 +52,7 @@ impl Evaluator<'_> {
             }
         };
         let (groups, share) = copies(self.table);
-        // Up to twice that share have a twin, and those would fare like the others without it.
-        if 2.0 * share * (1.0 - usual.score + usual.noise) > CLEAR_GAP * (1.0 - 2.0 * share) {
+        if copies_may_matter(share, 1.0 - usual.score + usual.noise) {
             let table = Table { groups: Some(groups), ..self.table.clone() };
             compare("duplicate-free", Evaluator { table: &table, ..*self }, learner, &|score| {
                 format!(
@@ -82,51 +72,4 @@ impl Evaluator<'_> {
             });
         }
     }
-}
-
-/// A group for each distinct row, and the share of rows that repeat one.
-fn copies(table: &Table) -> (Vec<u32>, f64) {
-    let mut hashes: Vec<_> = (0..table.row_count()).map(|_| FxBuildHasher.build_hasher()).collect();
-    for (feature, column) in table.columns.iter().enumerate() {
-        for (row, value) in column.stored() {
-            hashes[row].write_usize(feature);
-            // The bits that differ most are a float's highest, which a product would lose.
-            hashes[row].write_u64(if value.is_nan() { 1 } else { (value + 0.0).to_bits().swap_bytes() });
-        }
-    }
-    let mut known = FxHashMap::default();
-    let group = |(row, hash): (usize, &rustc_hash::FxHasher)| {
-        let next = known.len() as u32;
-        *known.entry((hash.finish(), table.class(row), table.value(row).map(f64::to_bits))).or_insert(next)
-    };
-    let groups: Vec<_> = hashes.iter().enumerate().map(group).collect();
-    let share = 1.0 - known.len() as f64 / groups.len() as f64;
-    (groups, share)
-}
-
-/// Whether, in some feature, a row is nearer to the one before it than to a random one. All three are of one
-/// class, so a table that is merely sorted by class has no runs.
-fn comes_in_runs(table: &Table) -> bool {
-    let (mut rows, mut random) = (table.labelled_rows(), Random::new(1));
-    rows.sort_by_key(|&row| table.classes[row as usize]);
-    let is_copy =
-        |a: usize, b: usize| table.columns.iter().all(|column| column.get(a).total_cmp(&column.get(b)).is_eq());
-    let mut triples = Vec::new();
-    for class in rows.chunk_by(|&a, &b| table.classes[a as usize] == table.classes[b as usize]) {
-        for pair in class.windows(2).step_by(rows.len().div_ceil(MOST_PAIRS)) {
-            let [row, before, any] = [pair[1], pair[0], class[random.below(class.len())]].map(|row| row as usize);
-            triples.extend((!is_copy(row, before) && !is_copy(row, any)).then_some([row, before, any]));
-        }
-    }
-    let features = table.columns.iter().zip(&table.schema.features);
-    features.step_by(table.columns.len().div_ceil(MOST_FEATURES)).any(|(column, attribute)| {
-        let apart = |a: f64, b: f64| if attribute.is_nominal() { (a - b).abs().min(1.0) } else { (a - b).abs() };
-        let (mut nearer, mut further) = (0.0, 0.0f64);
-        for [own, before, any] in triples.iter().map(|rows| rows.map(|row| column.get(row))) {
-            nearer += f64::from(apart(own, before) < apart(own, any));
-            further += f64::from(apart(own, before) > apart(own, any));
-        }
-        // A sign test at five standard errors.
-        nearer > 1.5 * further && nearer - further > 5.0 * (nearer + further).sqrt()
-    })
 }

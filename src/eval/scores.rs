@@ -88,7 +88,7 @@ pub struct ClassScores {
 }
 
 fn share(part: f64, whole: f64) -> Option<f64> {
-    (whole > 1e-9).then(|| (part / whole).max(0.0))
+    (whole > 0.0).then(|| (part / whole).max(0.0))
 }
 
 impl ClassScores {

@@ -1,9 +1,9 @@
-//! A model that never gives some label, or that does not beat a constant answer.
+//! A model that never gives some label, that does not beat a constant answer, or that cannot become source code.
 
 use super::performance::Merit;
 use super::{Performance, Scores};
-use crate::data::Table;
-use crate::error::{listed, percent, quoted, shell_word};
+use crate::data::{Table, limits};
+use crate::error::{counted, listed, percent, quoted, shell_word};
 use crate::model::{Answer, Model};
 
 /// A note is not worth more walks down a tree than this, on top of one per row.
@@ -48,6 +48,16 @@ pub(super) fn on_test_rows(performance: &Performance, is_sum: bool) -> Vec<Strin
             .into_iter()
             .collect(),
     }
+}
+
+pub(crate) fn of_size(model: &Model) -> Option<String> {
+    let (nodes, most) = (model.stored_node_count(), limits::NODES_IN_CODE.most);
+    (model.only_tree().is_none() && nodes > most).then(|| {
+        let (nodes, most) = (counted(nodes, "node"), counted(most, "node"));
+        format!(
+            "the model has {nodes}, and source code takes at most {most}; for that, lower `--trees` or `--max-leaves`"
+        )
+    })
 }
 
 /// What shows even on the training rows.

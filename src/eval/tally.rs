@@ -150,7 +150,7 @@ impl LabelOutcomes {
 
     /// False and true positive rates as the bar falls; nothing if either kind of row is absent.
     fn roc(&self, label: usize, totals: [f64; 2]) -> Vec<[f64; 2]> {
-        if totals.iter().any(|&total| total < 1e-9) {
+        if totals.iter().any(|&total| total < 1e-12 * (totals[0] + totals[1])) {
             return Vec::new();
         }
         let steps = self.ranking.range((label, 0)..(label + 1, 0)).rev().scan([0.0; 2], |sums, (_, weights)| {

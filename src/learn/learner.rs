@@ -7,7 +7,7 @@ use super::ensemble::{Ensemble, Job, tidied};
 use super::grow::Grower;
 use super::{
     Progress, Settings, boost, budget, class_weights, compact, cuts, descent, forest, growth_order, precision, prune,
-    sorted,
+    row_weights, sorted,
 };
 use crate::data::Table;
 use crate::error::{Error, Result};
@@ -44,14 +44,14 @@ impl Learner {
         Self { settings, numbers: self.numbers.clone(), validation: self.validation.clone() }
     }
 
-    /// The table as the number type holds it.
-    pub fn round<'a>(&self, table: &'a Table) -> Cow<'a, Table> {
-        precision::round(table, &self.numbers)
+    /// The table as the number type holds it, and with weights that count rows.
+    pub fn scaled<'a>(&self, table: &'a Table) -> Cow<'a, Table> {
+        row_weights::scaled(precision::round(table, &self.numbers), &self.settings)
     }
 
     /// The table rounded, and with its classes weighed as they were for `model`.
     pub fn as_seen<'a>(&self, table: &'a Table, model: &Model) -> Cow<'a, Table> {
-        class_weights::applied(self.round(table), &model.origin.class_weights)
+        class_weights::applied(self.scaled(table), &model.origin.class_weights)
     }
 
     pub fn fit(&self, table: &Table, progress: Progress) -> Result<Model> {
@@ -101,7 +101,7 @@ impl Learner {
         let origin = Origin {
             rows: table.row_count(),
             is_weighted: table.weights.is_some(),
-            classes: Counts::of_totals(&table.class_totals()),
+            classes: Counts::of_totals(&row_weights::scaled(Cow::Borrowed(table), &self.settings).class_totals()),
             class_weights: class_weights::of_table(table, &self.settings)?,
             mean: table.mean_value(),
             needs_f64: needs_f64 && self.numbers.kind == Number::F64,
@@ -121,7 +121,7 @@ impl Learner {
             return Err(error.in_file(&table.source));
         }
         let factors = class_weights::of_table(table, &self.settings)?;
-        Ok((class_weights::applied(self.round(table), &factors), factors))
+        Ok((class_weights::applied(self.scaled(table), &factors), factors))
     }
 
     /// The finished tree, and whether 32-bit floats would send a training row another way.
@@ -133,7 +133,7 @@ impl Learner {
         let tree = if is_compact {
             compact::tree(&grower, sample, progress)
         } else {
-            let validation = self.validation.as_deref().map(|rows| class_weights::applied(self.round(rows), &factors));
+            let validation = self.validation.as_deref().map(|rows| class_weights::applied(self.scaled(rows), &factors));
             prune::grown_and_pruned(&grower, sample, rounded.labelled_rows(), validation, progress)
                 .map_err(|error| error.in_file(&table.source))?
         };

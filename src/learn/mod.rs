@@ -6,6 +6,7 @@ mod budget;
 mod class_weights;
 mod compact;
 mod cuts;
+pub(crate) mod dependence;
 mod descent;
 mod ensemble;
 mod forest;
@@ -17,8 +18,10 @@ mod learner;
 mod precision;
 mod progress;
 mod prune;
+pub(crate) mod row_weights;
 mod sample;
 mod settings;
+mod size_limit;
 mod sorted;
 mod split;
 

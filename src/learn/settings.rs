@@ -24,6 +24,8 @@ pub(crate) struct Settings {
     /// Whether the user asked for it. The learners on bins do it wherever rows have gaps.
     pub(super) learns_missing: bool,
     pub max_bytes: Option<usize>,
+    /// Whether the model is to become source code, which holds fewer nodes than a saved model.
+    pub is_for_code: bool,
     pub(super) trees: Option<usize>,
     pub(super) learning_rate: Option<f64>,
     pub(super) asked_min_leaf: Option<f64>,
@@ -82,6 +84,7 @@ impl Settings {
             predicts_value,
             learns_missing: all.emit.missing == Some(Missing::Learned),
             max_bytes: options.max_bytes.map(|bytes| bytes as usize),
+            is_for_code: false,
             trees: options.trees.map(|trees| trees as usize),
             learning_rate: options.learning_rate,
             asked_min_leaf: options.min_leaf.map(f64::from),

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::words::{columns, figure, fixed, hundredths};
+use crate::describe::words::rounded;
 use crate::error::{self, counted, printable, quoted};
 use crate::eval::{ClassScores, Performance, Scores, StricterScore, ValueScores};
 
@@ -13,6 +14,11 @@ pub(super) const CLASS_HEADINGS: [&str; 6] = ["TP rate", "FP rate", "Precision",
 
 fn percent(share: f64) -> String {
     if share.is_finite() { fixed(100.0 * share, 4) + "%" } else { "?".to_owned() }
+}
+
+/// Some of the test rows' weight. Weights that are small shares would vanish in two decimals.
+fn weight(amount: f64, scores: &Scores) -> String {
+    if scores.rows < scores.row_count as f64 / 10.0 { rounded(amount, 4) } else { hundredths(amount).to_string() }
 }
 
 pub(super) fn overall_of_values(scores: &ValueScores) -> Vec<(&'static str, String)> {
@@ -61,7 +67,7 @@ pub(super) const PLAIN_HEADINGS: [&str; 4] = ["Class", "Rows", "Recall", "Precis
 pub(super) fn plainly_by_class(scores: &Scores) -> Vec<Vec<String>> {
     let row = |(label, class): (&String, &ClassScores)| {
         let (recall, precision) = (class.recall.map(error::percent), class.precision.map(error::percent));
-        let rows = hundredths(class.rows).to_string();
+        let rows = weight(class.rows, scores);
         vec![printable(label), rows, recall.unwrap_or("-".to_owned()), precision.unwrap_or("never given".to_owned())]
     };
     let classes = scores.labels.iter().zip(&scores.classes);
@@ -113,7 +119,7 @@ pub(super) fn overall(scores: &Scores) -> Vec<(&'static str, String)> {
     vec![
         (
             "Correct",
-            match (hundredths(scores.correct), hundredths(scores.rows)) {
+            match (weight(scores.correct, scores), weight(scores.rows, scores)) {
                 (correct, all) if scores.is_weighted => {
                     format!("weight {correct} of {all}, in {}", counted(scores.row_count, "row"))
                 }
@@ -151,16 +157,16 @@ impl Scores {
             let mut list = vec![["Actual", "Predicted", unit].map(str::to_owned).to_vec()];
             for (row, actual) in self.confusion.iter().zip(&self.labels) {
                 let cells = row.iter().zip(&self.labels).filter(|&(&count, _)| count > 0.0);
-                list.extend(cells.map(|(&count, predicted)| {
-                    vec![printable(actual), printable(predicted), hundredths(count).to_string()]
-                }));
+                list.extend(
+                    cells.map(|(&count, predicted)| vec![printable(actual), printable(predicted), weight(count, self)]),
+                );
             }
             return write!(f, "Confusion matrix, without its zeros\n{}", columns(&list, |column| column < 2));
         }
         let mut matrix = vec![(1..=self.labels.len()).map(|number| format!("#{number}")).collect::<Vec<_>>()];
         for (index, (row, label)) in self.confusion.iter().zip(&self.labels).enumerate() {
             let name = format!("#{} {}", index + 1, printable(label));
-            matrix.push(row.iter().map(|&count| hundredths(count).to_string()).chain([name]).collect());
+            matrix.push(row.iter().map(|&count| weight(count, self)).chain([name]).collect());
         }
         write!(
             f,

@@ -1,6 +1,7 @@
 //! treegen as its users meet it: the command and the public library.
 
 mod arff;
+mod bins;
 mod budgets;
 mod builder;
 mod columns;

@@ -122,3 +122,15 @@ fn options_that_do_not_fit_are_refused() {
     run("examples/iris.arff --algorithm boost --trees 4000000000").fails(1, &["nodes"]);
     run("examples/iris.arff --algorithm forest --trees 4000000000").fails(1, &["nodes"]);
 }
+
+#[test]
+fn a_sum_too_large_for_code_is_refused_after_its_first_trees_with_sizes_that_fit() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let rows: String = (0..1500).map(|row| format!("{},c{}\n", random.f64(), row % 300)).collect();
+    let dir = folder(&[("t.csv", &format!("x,y\n{rows}"))]);
+    // 109 rounds of 300 trees with 61 nodes, or 1,000 rounds with 5, stay within 2,000,000.
+    run_in(&dir, "t.csv --algorithm boost --trees 1000")
+        .fails(1, &["300,000 trees", "`--trees 109`", "`--max-leaves 3`"]);
+    run_in(&dir, "t.csv --algorithm forest --trees 5000")
+        .fails(1, &["source code", "`--trees 666`", "`--max-leaves 200`"]);
+}

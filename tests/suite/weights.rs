@@ -1,4 +1,4 @@
-//! Rows that weigh more than 1.
+//! Rows that weigh more or less than 1.
 
 use treegen::{Model, Trainer};
 
@@ -58,4 +58,35 @@ fn weights_are_not_called_rows() {
         assert!(text.contains("weight") && !text.contains("140 rows") && !text.contains("280 rows"), "{call}");
     }
     assert!(run_in(&dir, "eval t.csv --weight w").ok().contains("of 280, in 40 rows"));
+}
+
+#[test]
+fn weights_that_are_small_shares_give_the_model_of_whole_rows() {
+    let learners = ["algorithm=cart", "algorithm=forest trees=5", "algorithm=boost trees=5", "max_bytes=500"];
+    let of_labels = ["algorithm=c45", "algorithm=id3", "algorithm=random", "algorithm=compact"];
+    for (target, learners) in [("nominal=y", [&learners[..], &of_labels].concat()), ("regression", learners.to_vec())] {
+        let table = |weight: f64| {
+            let rows: String =
+                (0..100).map(|row| format!("{row}.5,{weight},{}\n", row * 37 % 100 / 90 + row / 50 * 2)).collect();
+            read("t.csv", format!("x,w,y\n{rows}"), &format!("weight=w {target}")).unwrap()
+        };
+        for flags in learners {
+            let [whole, shares, tiny] =
+                [1.0, 0.01, 1e-90].map(|weight| Model::fit(&table(weight), &options(flags)).unwrap());
+            assert!(
+                whole.leaf_count() > 1 && shares.trees() == whole.trees() && tiny.trees() == whole.trees(),
+                "{flags}"
+            );
+        }
+    }
+}
+
+#[test]
+fn tiny_weights_are_noted_and_scored() {
+    let rows: String = (0..40).map(|row| format!("1e-12,{row}.5,{}\n", ["a", "b"][row / 20])).collect();
+    let dir = folder(&[("t.csv", &format!("w,x,y\n{rows}"))]);
+    let outcome = run_in(&dir, "eval t.csv --weight w --test t.csv");
+    assert!(outcome.err.contains("the weights have a mean of 1e-12"), "{}", outcome.err);
+    let scores = outcome.ok();
+    assert!(scores.contains("weight 4e-11 of 4e-11") && !scores.contains('?'), "{scores}");
 }

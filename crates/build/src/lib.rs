@@ -110,7 +110,7 @@ impl Builder {
         std::fs::create_dir_all(&out_dir)
             .map_err(|error| Error::data(format!("cannot create {}: {error}", out_dir.display())))?;
         for (table, shown) in tables.iter().zip(&self.tables) {
-            let input = Input::open_for_use(table, &options, &|_| {})?;
+            let input = Input::open_for_code(table, &options, &|_| {})?;
             let path = out_dir.join(self.output.clone().unwrap_or_else(|| options.default_file(input.stem()).into()));
             let code_notes = input.code_notes(options.lang_for(&path));
             for note in input.notes().iter().chain(&code_notes).filter(|_| !options.is_quiet()) {

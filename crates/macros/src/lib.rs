@@ -44,7 +44,7 @@ fn expand(Arguments { path, visibility, mut options, module }: Arguments) -> syn
     let at_path = |error: treegen::Error| {
         syn::Error::new(span, error.to_string().replace(&format!("--> {}", root.join("").display()), "--> "))
     };
-    let input = Input::open_for_use(&data, &options, &|_| {}).map_err(at_path)?;
+    let input = Input::open_for_code(&data, &options, &|_| {}).map_err(at_path)?;
     let code: TokenStream = input.emit(&options).map_err(at_path)?.parse()?;
 
     let module = module.unwrap_or_else(|| {

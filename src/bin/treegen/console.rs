@@ -76,6 +76,11 @@ impl<'a> Console<'a> {
         self.announce(self.with_progress(|listener| Input::open_for_use(path, self.options, listener)))
     }
 
+    /// The same, for a model that is to become source code.
+    pub fn open_for_code(&self, path: &Path) -> Result<Input> {
+        self.announce(self.with_progress(|listener| Input::open_for_code(path, self.options, listener)))
+    }
+
     /// The same, with everything that a saved model holds.
     pub fn open_to_save(&self, path: &Path) -> Result<Input> {
         self.announce(self.with_progress(|listener| Input::open_with_progress(path, self.options, listener)))

@@ -23,7 +23,7 @@ pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -
     let (path, console) = (input.expect("clap requires it without a subcommand"), Console::new(&options));
     destination.file().map(|file| options.checked_lang_for(file)).transpose()?;
     // The process is about to end, so freeing the table would be wasted time.
-    let input = std::mem::ManuallyDrop::new(console.open(&path)?);
+    let input = std::mem::ManuallyDrop::new(console.open_for_code(&path)?);
     console.notes(input.code_notes(options.lang_for(destination.file().unwrap_or("".as_ref()))));
     match destination.file() {
         Some(file) => destination.send_files(&input.emit_files(&options, file)?, &[&path], &options),

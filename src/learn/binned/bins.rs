@@ -1,9 +1,7 @@
 //! A feature's values as bins, so that a test is a set of bins.
 
-use std::collections::BTreeSet;
-
-use crate::learn::Levels;
-use crate::learn::sample::{Entry, MISSING};
+use super::cuts::{Cuts, Ends, SortedColumn};
+use crate::data::Table;
 use crate::model::{Numbers, Test};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,30 +54,24 @@ impl BinTest {
     }
 }
 
-/// Where a feature is cut into bins.
-pub(in crate::learn) struct Cuts<'a> {
-    /// The most thresholds or labels, up to `Cuts::MOST`.
-    pub most: usize,
-    /// Where a feature has more values than that, this many cuts lie at even steps through the rows.
-    pub even: usize,
-    /// Thresholds that get the remaining cuts, the most wanted first.
-    pub wanted: &'a [f64],
-}
-
-impl Cuts<'_> {
-    /// With a bin for the rest and one for missing values, this fills a byte.
-    pub const MOST: usize = 254;
-}
-
 pub(in crate::learn) struct Feature {
     /// Its place in the table.
     pub index: usize,
-    /// 0 for a number.
-    label_count: usize,
-    /// Each bin's upper threshold or its label. One more bin takes the rest, and a last one missing values.
+    /// The bin of each label. Empty for a number.
+    label_bins: Vec<u8>,
+    /// For a number, each bin's upper threshold. One more bin takes the rest, and a last one missing values.
     edges: Vec<f64>,
-    /// For a number, the table's values on each side of each threshold.
-    gaps: Vec<[f64; 2]>,
+    gaps: Vec<Gap>,
+    missing_bin: usize,
+}
+
+/// The table's values on each side of a threshold.
+#[derive(Clone, Copy)]
+pub(in crate::learn) struct Gap {
+    pub below: f64,
+    pub above: f64,
+    /// Whether the target changes at this very place.
+    pub is_sharp: bool,
 }
 
 /// A test of bins as a test of the table's own values.
@@ -91,56 +83,58 @@ pub(in crate::learn) struct RealTest {
 }
 
 impl Feature {
-    /// `entries` are the column's, in order of value, for a table of `rows`.
-    pub fn new(index: usize, label_count: usize, levels: &Levels, entries: &[u64], rows: usize, cuts: &Cuts) -> Self {
-        let runs = entries.chunk_by(|a, b| Entry(*a).rank() == Entry(*b).rank());
-        let mut runs: Vec<_> =
-            runs.map(|run| (Entry(run[0]).rank(), run.len())).filter(|run| run.0 != MISSING).collect();
-        if let Some(rank) = levels.omitted.filter(|_| entries.len() < rows) {
-            runs.insert(runs.partition_point(|run| run.0 < rank), (rank, rows - entries.len()));
+    pub(super) fn of_numbers(index: usize, column: &SortedColumn, cuts: &Cuts, table: &Table) -> Self {
+        let (mut edges, mut gaps) = (Vec::new(), Vec::new());
+        let Ends { all, sharp } = cuts.ends(column, table);
+        for end in all {
+            let [below, above] = [column.runs[end - 1].rank, column.runs[end].rank];
+            edges.push(column.levels.threshold(below, above, true));
+            let [below, above] = [below, above].map(|rank| column.levels.value(rank));
+            gaps.push(Gap { below, above, is_sharp: sharp.contains(&end) });
         }
-        if levels.is_nominal {
-            runs.sort_by_key(|run| std::cmp::Reverse(run.1));
-            let labels: BTreeSet<_> = runs.iter().take(cuts.most).map(|run| run.0).collect();
-            return Self { index, label_count, edges: labels.into_iter().map(f64::from).collect(), gaps: Vec::new() };
+        Self { index, label_bins: Vec::new(), missing_bin: edges.len() + 1, edges, gaps }
+    }
+
+    /// Gives a bin to each of the `most` commonest labels, and one to the rest.
+    pub(super) fn of_labels(index: usize, label_count: usize, column: &SortedColumn, most: usize) -> Self {
+        let mut runs = column.runs.clone();
+        runs.sort_by_key(|run| std::cmp::Reverse(run.rows));
+        runs.truncate(most);
+        runs.sort_by_key(|run| run.rank);
+        let mut label_bins = vec![runs.len() as u8; label_count];
+        for (bin, run) in runs.iter().enumerate() {
+            label_bins[run.rank as usize] = bin as u8;
         }
-        let mut ends = even_ends(&runs, if runs.len() <= cuts.most + 1 { cuts.most } else { cuts.even });
-        for &threshold in cuts.wanted {
-            let end = runs.partition_point(|run| levels.value(run.0) <= threshold);
-            if ends.len() < cuts.most && (1..runs.len()).contains(&end) {
-                ends.insert(end);
-            }
-        }
-        let sides = || ends.iter().map(|&end| [runs[end - 1].0, runs[end].0]);
-        Self {
-            index,
-            label_count,
-            edges: sides().map(|[below, above]| levels.threshold(below, above, true)).collect(),
-            gaps: sides().map(|sides| sides.map(|rank| levels.value(rank))).collect(),
-        }
+        Self::of_label_bins(index, label_bins, runs.len())
+    }
+
+    /// `last_bin` takes the labels that no row has.
+    pub fn of_label_bins(index: usize, label_bins: Vec<u8>, last_bin: usize) -> Self {
+        Self { index, label_bins, edges: Vec::new(), gaps: Vec::new(), missing_bin: last_bin + 1 }
     }
 
     pub fn is_nominal(&self) -> bool {
-        self.label_count > 0
+        !self.label_bins.is_empty()
     }
 
-    pub fn gaps(&self) -> &[[f64; 2]] {
+    pub fn gaps(&self) -> &[Gap] {
         &self.gaps
     }
 
     /// The bin of missing values, which is also how many others there are.
     #[inline(always)]
     pub fn missing_bin(&self) -> usize {
-        self.edges.len() + 1
+        self.missing_bin
     }
 
     pub fn bin(&self, value: f64) -> u8 {
-        let at = self.edges.partition_point(|&edge| edge < value);
-        (match self.edges.get(at) {
-            _ if value.is_nan() => self.missing_bin(),
-            Some(&label) if self.is_nominal() && label != value => self.edges.len(),
-            _ => at,
-        }) as u8
+        if value.is_nan() {
+            self.missing_bin as u8
+        } else if self.is_nominal() {
+            self.label_bins[value as usize]
+        } else {
+            self.edges.partition_point(|&edge| edge < value) as u8
+        }
     }
 
     /// The numbers up to and including a bin.
@@ -156,18 +150,19 @@ impl Feature {
 
     /// Whether a 32-bit float cannot tell the values on the two sides of a test apart.
     pub fn needs_f64(&self, bins: BinSet) -> bool {
-        self.edge_of(bins).is_some_and(|edge| self.gaps[edge][1] as f32 <= self.edges[edge] as f32)
+        self.edge_of(bins).is_some_and(|edge| self.gaps[edge].above as f32 <= self.edges[edge] as f32)
     }
 
     pub fn real_test(&self, bins: BinSet, numbers: &Numbers) -> RealTest {
         let takes_first = |bin: usize| bins.contains(bin as u8);
         let (test, is_swapped) = if self.is_nominal() {
             // The labels that no bin names go with the side that is not listed.
-            let is_swapped = takes_first(self.edges.len());
-            let listed = self.edges.iter().enumerate().filter(|&(bin, _)| takes_first(bin) != is_swapped);
-            match listed.map(|(_, &label)| label as u32).collect::<Vec<_>>() {
-                none if none.is_empty() => (Test::OneOf((0..self.label_count as u32).collect()), !is_swapped),
-                labels => (Test::OneOf(labels), is_swapped),
+            let is_swapped = takes_first(self.missing_bin - 1);
+            let labels = 0..self.label_bins.len() as u32;
+            let listed = labels.clone().filter(|&label| bins.contains(self.label_bins[label as usize]) != is_swapped);
+            match listed.collect::<Vec<_>>() {
+                none if none.is_empty() => (Test::OneOf(labels.collect()), !is_swapped),
+                listed => (Test::OneOf(listed), is_swapped),
             }
         } else {
             let threshold = |edge: usize| Test::AtMost(numbers.round_down(self.index, self.edges[edge]));
@@ -175,25 +170,4 @@ impl Feature {
         };
         RealTest { test, is_swapped, missing_branch: usize::from(takes_first(self.missing_bin()) == is_swapped) }
     }
-}
-
-/// Up to `count` places between runs, with about as many rows between each two. A heavy run has a bin to itself.
-fn even_ends(runs: &[(u32, usize)], count: usize) -> BTreeSet<usize> {
-    if runs.len() <= count + 1 {
-        return (1..runs.len()).collect();
-    }
-    let total: usize = runs.iter().map(|run| run.1).sum();
-    let is_heavy = |run: &(u32, usize)| run.1 * (count + 1) >= total;
-    let mut light_rows: usize = runs.iter().filter(|run| !is_heavy(run)).map(|run| run.1).sum();
-    let mut light_bins = (count + 1).saturating_sub(runs.iter().filter(|run| is_heavy(run)).count());
-    let (mut ends, mut held) = (BTreeSet::new(), 0);
-    for (at, pair) in runs.windows(2).enumerate() {
-        held += if is_heavy(&pair[0]) { 0 } else { pair[0].1 };
-        if (is_heavy(&pair[0]) || is_heavy(&pair[1]) || held * light_bins >= light_rows) && ends.len() < count {
-            ends.insert(at + 1);
-            (light_rows, light_bins) = (light_rows - held, light_bins.saturating_sub(usize::from(held > 0)));
-            held = 0;
-        }
-    }
-    ends
 }

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{BinTest, Cuts, Feature};
+use super::cuts::SortedColumn;
+use super::{BinTest, Cuts, Feature, NodeTest, WideColumn};
 use crate::data::Table;
 use crate::learn::sample::Entry;
 use crate::learn::sorted;
@@ -25,6 +26,8 @@ pub(in crate::learn) struct BinnedRows {
     listed: Vec<(u32, u8)>,
     /// The bin of 0, for each feature past `width`.
     zero_bins: Vec<u8>,
+    /// The columns that have no bins, and are not among the features.
+    pub wide: Vec<WideColumn>,
 }
 
 impl BinnedRows {
@@ -61,40 +64,59 @@ impl BinnedRows {
     /// Puts the rows that take the first branch in front, keeping their order, and returns how many they are.
     /// `spare` then starts with the others.
     pub fn partition(&self, rows: &mut [u32], test: &BinTest, spare: &mut Vec<u32>) -> usize {
-        if spare.len() < rows.len() {
-            spare.resize(rows.len(), 0);
+        match self.columns.get(test.feature) {
+            Some(column) => partition_by(rows, spare, |row| test.bins.contains(column[row as usize])),
+            None => partition_by(rows, spare, |row| test.bins.contains(self.bin(row, test.feature))),
         }
-        let (size, spare, mut firsts) = (rows.len(), &mut spare[..], 0);
-        for start in (0..size).step_by(BATCH) {
-            // With the loads done first, none has to wait until it is known where the row before it goes.
-            let (count, mut batch) = (BATCH.min(size - start), [0; BATCH]);
-            batch[..count].copy_from_slice(&rows[start..start + count]);
-            let mut goes_first = match self.columns.get(test.feature) {
-                Some(column) => members(&batch[..count], test, |row| column[row as usize]),
-                None => members(&batch[..count], test, |row| self.bin(row, test.feature)),
-            };
-            let (mut goes_second, mut seconds) = (!goes_first & u64::MAX >> (BATCH - count), start - firsts);
-            while goes_first != 0 {
-                rows[firsts] = batch[goes_first.trailing_zeros() as usize % BATCH];
-                (goes_first, firsts) = (goes_first & (goes_first - 1), firsts + 1);
-            }
-            while goes_second != 0 {
-                spare[seconds] = batch[goes_second.trailing_zeros() as usize % BATCH];
-                (goes_second, seconds) = (goes_second & (goes_second - 1), seconds + 1);
-            }
-        }
-        rows[firsts..].copy_from_slice(&spare[..size - firsts]);
-        firsts
     }
+
+    /// The same for either kind of test.
+    pub(super) fn partition_at_node(&self, rows: &mut [u32], test: &NodeTest, spare: &mut Vec<u32>) -> usize {
+        match test {
+            NodeTest::Bins(test) => self.partition(rows, test, spare),
+            NodeTest::Wide(test) => partition_by(rows, spare, self.wide[test.column].passes(test)),
+        }
+    }
+
+    /// Gives each row another bin of a feature that has a byte in every row.
+    pub fn replace_column(&mut self, feature: usize, bins: Vec<u8>) {
+        self.dense[feature..].iter_mut().step_by(self.width).zip(&bins).for_each(|(cell, &bin)| *cell = bin);
+        self.columns[feature] = bins;
+    }
+}
+
+#[inline(always)]
+fn partition_by(rows: &mut [u32], spare: &mut Vec<u32>, passes: impl Fn(u32) -> bool) -> usize {
+    if spare.len() < rows.len() {
+        spare.resize(rows.len(), 0);
+    }
+    let (size, spare, mut firsts) = (rows.len(), &mut spare[..], 0);
+    for start in (0..size).step_by(BATCH) {
+        // With the loads done first, none has to wait until it is known where the row before it goes.
+        let (count, mut batch) = (BATCH.min(size - start), [0; BATCH]);
+        batch[..count].copy_from_slice(&rows[start..start + count]);
+        let mut goes_first = members(&batch[..count], &passes);
+        let (mut goes_second, mut seconds) = (!goes_first & u64::MAX >> (BATCH - count), start - firsts);
+        while goes_first != 0 {
+            rows[firsts] = batch[goes_first.trailing_zeros() as usize % BATCH];
+            (goes_first, firsts) = (goes_first & (goes_first - 1), firsts + 1);
+        }
+        while goes_second != 0 {
+            spare[seconds] = batch[goes_second.trailing_zeros() as usize % BATCH];
+            (goes_second, seconds) = (goes_second & (goes_second - 1), seconds + 1);
+        }
+    }
+    rows[firsts..].copy_from_slice(&spare[..size - firsts]);
+    firsts
 }
 
 /// A bit for each of up to 64 rows, which says whether it takes the first branch.
 #[inline(always)]
-fn members(rows: &[u32], test: &BinTest, bin: impl Fn(u32) -> u8) -> u64 {
+fn members(rows: &[u32], passes: &impl Fn(u32) -> bool) -> u64 {
     let (mut bits, mut at) = (0, rows.len());
     while at > 0 {
         at -= 1;
-        bits = 2 * bits + test.bins.contains(bin(rows[at])) as u64;
+        bits = 2 * bits + passes(rows[at]) as u64;
     }
     bits
 }
@@ -119,7 +141,12 @@ impl Binned {
             let (column, attribute) = (&table.columns[index], &table.schema.features[index]);
             let mut entries = vec![0; column.stored().len()];
             let levels = sorted::rank(column, attribute.is_nominal(), &mut entries, spare);
-            let feature = Feature::new(index, attribute.label_count(), &levels, &entries, count, &cuts(index));
+            let sorted = SortedColumn::new(&levels, &entries, count);
+            let feature = if attribute.is_nominal() {
+                Feature::of_labels(index, attribute.label_count(), &sorted, cuts(index).most())
+            } else {
+                Feature::of_numbers(index, &sorted, &cuts(index), table)
+            };
             if is_listed(index) {
                 return (feature, Vec::new());
             }
@@ -172,10 +199,29 @@ impl Binned {
         Self { features, rows }
     }
 
-    /// Every column, cut at even steps into at most `most` + 1 bins.
+    /// Every column, with numbers cut as by `Cuts::Even`. One whose rows have more than `most` labels is wide.
     pub fn evenly(table: &Table, most: usize) -> Self {
-        Self::new(table, (0..table.columns.len()).collect(), true, |_| Cuts { most, even: most, wanted: &[] })
+        let (wide, narrow): (Vec<_>, _) =
+            (0..table.columns.len()).partition(|&index| has_more_labels(table, index, most));
+        let mut binned = Self::new(table, narrow, true, |_| Cuts::Even(most));
+        binned.rows.wide = wide.into_iter().map(|index| WideColumn::new(table, index)).collect();
+        binned
     }
+}
+
+/// Whether a column's rows have more than `most` different labels.
+pub(in crate::learn) fn has_more_labels(table: &Table, index: usize, most: usize) -> bool {
+    let mut is_seen = vec![false; table.schema.features[index].label_count()];
+    if is_seen.len() <= most {
+        return false;
+    }
+    let stored = table.columns[index].parts().1;
+    // A sparse column omits its first label.
+    is_seen[0] = stored.len() < table.row_count();
+    for &label in stored.iter().filter(|label| !label.is_nan()) {
+        is_seen[label as usize] = true;
+    }
+    is_seen.into_iter().filter(|&is_seen| is_seen).count() > most
 }
 
 /// Rows with classes and whole weights, so that histograms can be subtracted exactly.

@@ -9,13 +9,17 @@ const EXHAUSTIVE_LABELS: usize = 6;
 const EMPTY: Lanes = [0; LANES];
 
 #[derive(Clone, Copy)]
-pub(in crate::learn) struct Found {
+pub(in crate::learn) struct Found<T = BinTest> {
     /// By how much the test improves the objective.
     pub gain: f32,
-    pub test: BinTest,
+    pub test: T,
 }
 
-impl Found {
+impl<T> Found<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Found<U> {
+        Found { gain: self.gain, test: change(self.test) }
+    }
+
     /// The first with the most gain.
     pub fn best(found: impl Iterator<Item = Self>) -> Option<Self> {
         found.reduce(|best, later| if later.gain > best.gain { later } else { best })

@@ -4,13 +4,19 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::{BinTest, BinnedRows, Feature, Found};
+use super::{BinTest, Binned, BinnedRows, Feature, Found, WideTest};
 use crate::model::{IfMissing, Node, Numbers, Tree};
 
 #[derive(Clone, Copy)]
 pub(in crate::learn) struct Limits {
     pub leaves: usize,
     pub depth: usize,
+}
+
+#[derive(Clone)]
+pub(in crate::learn) enum NodeTest {
+    Bins(BinTest),
+    Wide(WideTest),
 }
 
 #[derive(Clone)]
@@ -24,7 +30,7 @@ struct BinNode {
 #[derive(Clone)]
 pub(in crate::learn) struct BinTree {
     nodes: Vec<BinNode>,
-    tests: Vec<BinTest>,
+    tests: Vec<NodeTest>,
     /// Each node's rows are a run of these.
     order: Vec<u32>,
 }
@@ -38,7 +44,7 @@ impl BinTree {
         table: &BinnedRows,
         rows: Vec<u32>,
         limits: Limits,
-        mut find: impl FnMut(&Self, usize, Option<[usize; 2]>) -> Option<Found>,
+        mut find: impl FnMut(&Self, usize, Option<[usize; 2]>) -> Option<Found<NodeTest>>,
     ) -> Self {
         let root = BinNode { first_child: 0, test: 0, rows: 0..rows.len() as u32 };
         let mut tree = Self { nodes: vec![root], tests: Vec::new(), order: rows };
@@ -60,10 +66,11 @@ impl BinTree {
                 return tree;
             };
             let (Range { start, end }, first) = (tree.nodes[node].rows.clone(), tree.nodes.len());
-            let middle =
-                start + table.partition(&mut tree.order[start as usize..end as usize], &found[test], &mut spare) as u32;
+            let middle = start
+                + table.partition_at_node(&mut tree.order[start as usize..end as usize], &found[test], &mut spare)
+                    as u32;
             (tree.nodes[node].first_child, tree.nodes[node].test) = (first as u32, tree.tests.len() as u32);
-            tree.tests.push(found[test]);
+            tree.tests.push(found[test].clone());
             tree.nodes.extend([start..middle, middle..end].map(|rows| BinNode { first_child: 0, test: 0, rows }));
             let (smaller, larger) =
                 if middle - start <= end - middle { (first, first + 1) } else { (first + 1, first) };
@@ -84,7 +91,7 @@ impl BinTree {
         self.order = Vec::new();
     }
 
-    pub fn tests(&self) -> &[BinTest] {
+    pub fn tests(&self) -> &[NodeTest] {
         &self.tests
     }
 
@@ -92,14 +99,16 @@ impl BinTree {
         self.nodes[node].first_child == 0
     }
 
-    /// The child that a row goes to, given its bin of each feature.
+    /// The child that a row goes to, given its bin of each feature. Nothing at a leaf, or at a test of a wide column.
     #[inline(always)]
     pub fn child(&self, node: usize, bin: impl Fn(usize) -> u8) -> Option<usize> {
         let node = &self.nodes[node];
-        (node.first_child > 0).then(|| {
-            let test = &self.tests[node.test as usize];
-            node.first_child as usize + test.branch(bin(test.feature))
-        })
+        match self.tests.get(node.test as usize) {
+            Some(NodeTest::Bins(test)) if node.first_child > 0 => {
+                Some(node.first_child as usize + test.branch(bin(test.feature)))
+            }
+            _ => None,
+        }
     }
 
     /// Hands `visit` each leaf that some of `rows` reach, with those rows.
@@ -112,26 +121,37 @@ impl BinTree {
                 continue;
             }
             let middle =
-                range.start + table.partition(&mut rows[range.clone()], &self.tests[test as usize], &mut spare);
+                range.start + table.partition_at_node(&mut rows[range.clone()], &self.tests[test as usize], &mut spare);
             let sides = [(first_child as usize, range.start..middle), (first_child as usize + 1, middle..range.end)];
             pending.extend(sides.into_iter().filter(|(_, range)| !range.is_empty()));
         }
     }
 
     pub fn needs_f64(&self, features: &[Feature]) -> bool {
-        self.tests.iter().any(|test| features[test.feature].needs_f64(test.bins))
+        self.tests
+            .iter()
+            .any(|test| matches!(test, NodeTest::Bins(test) if features[test.feature].needs_f64(test.bins)))
     }
 
     /// The tree on the table's own values. `leaf` gives a leaf with its training weight.
-    pub fn to_tree(&self, features: &[Feature], numbers: &Numbers, mut leaf: impl FnMut(usize) -> (Node, f64)) -> Tree {
+    pub fn to_tree(&self, binned: &Binned, numbers: &Numbers, mut leaf: impl FnMut(usize) -> (Node, f64)) -> Tree {
         let node = |(id, node): (usize, &BinNode)| {
             let Some(test) = self.tests.get(node.test as usize).filter(|_| node.first_child > 0) else {
                 return leaf(id);
             };
-            let (feature, first) = (&features[test.feature], node.first_child as usize);
-            let real = feature.real_test(test.bins, numbers);
+            let (index, real) = match test {
+                NodeTest::Bins(test) => {
+                    let feature = &binned.features[test.feature];
+                    (feature.index, feature.real_test(test.bins, numbers))
+                }
+                NodeTest::Wide(test) => {
+                    let column = &binned.rows.wide[test.column];
+                    (column.index, column.real_test(test))
+                }
+            };
+            let first = node.first_child as usize;
             let children = if real.is_swapped { [first + 1, first] } else { [first, first + 1] };
-            (Node::test(feature.index, real.test, children, IfMissing::Branch(real.missing_branch)), 0.0)
+            (Node::test(index, real.test, children, IfMissing::Branch(real.missing_branch)), 0.0)
         };
         let (nodes, cover): (Vec<_>, _) = self.nodes.iter().enumerate().map(node).unzip();
         Tree::new(nodes).with_cover(cover)

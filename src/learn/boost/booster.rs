@@ -4,7 +4,9 @@ use rayon::prelude::*;
 
 use super::loss::Loss;
 use super::prices::Prices;
-use crate::learn::binned::{BinTree, Binned, Found, Gradients, Histogram, Lanes, Limits, Objective, sum};
+use crate::learn::binned::{
+    BinTree, Binned, Found, Gradients, Histogram, LabelSums, Lanes, Limits, NodeTest, Objective, sum,
+};
 use crate::math::Random;
 
 /// What the sums over all rows are scaled to, which leaves room for rounding.
@@ -141,11 +143,14 @@ impl<'a> Booster<'a> {
         };
         let unit = slope_scale * (slope_scale / curvature_scale);
 
-        let mut chosen: Vec<_> = (0..self.binned.features.len()).collect();
+        // The wide columns are numbered after the features.
+        let (features, wide) = (&self.binned.features, &self.binned.rows.wide);
+        let mut chosen: Vec<_> = (0..features.len() + wide.len()).collect();
         random.shuffle(&mut chosen);
         let share = if prices.is_some() { 1.0 } else { FEATURE_SHARE };
         chosen.truncate(((chosen.len() as f64 * share).ceil() as usize).max(FEW_FEATURES));
         chosen.sort_unstable();
+        let (chosen_bins, chosen_wide) = chosen.split_at(chosen.partition_point(|&feature| feature < features.len()));
         let mut kept: Vec<Option<Histogram>> = Vec::new();
         let is_random = random.fraction() < RANDOM_SHARE;
         let tree = BinTree::grow(&self.binned.rows, rows, recipe.limits, |tree, node, family| {
@@ -159,21 +164,31 @@ impl<'a> Booster<'a> {
             }
             let histogram = kept[node]
                 .take()
-                .unwrap_or_else(|| self.histogram(rows, &chosen, amounts, spare.pop().unwrap_or_default()));
+                .unwrap_or_else(|| self.histogram(rows, chosen_bins, amounts, spare.pop().unwrap_or_default()));
             if let Some((mut rest, sibling)) = parent {
                 rest.subtract(&histogram);
                 kept[sibling] = Some(rest);
             }
-            let features = &self.binned.features;
             let (sure, draws) = (chosen[random.below(chosen.len())], &mut random);
-            let found = if let Some(prices) = prices {
+            let mut is_open = |feature: usize| feature == sure || draws.fraction() < FEATURE_SHARE;
+            let of_wide = |&feature: &usize| {
+                let sums = || LabelSums::new(wide, feature - features.len(), rows, &amounts[..]);
+                match prices {
+                    _ if !may_split(rows) => None,
+                    Some(prices) => prices.best_wide(&sums(), wide, &objective, unit),
+                    None if is_open(feature) => sums().best_test(&objective),
+                    None => None,
+                }
+            };
+            let wide_test = Found::best(chosen_wide.iter().filter_map(of_wide)).map(|found| found.map(NodeTest::Wide));
+            let bin_test = if let Some(prices) = prices {
                 prices.best(&histogram, features, &objective, unit)
             } else if is_random {
                 Found::best(histogram.random_tests(features, &objective, draws))
             } else {
-                let is_open = |feature: usize| feature == sure || draws.fraction() < FEATURE_SHARE;
                 may_split(rows).then(|| Found::best(histogram.best_tests(features, &objective, is_open))).flatten()
             };
+            let found = Found::best(bin_test.map(|found| found.map(NodeTest::Bins)).into_iter().chain(wide_test));
             let found = found
                 .filter(|found| found.gain > (LEAST_GAIN * unit).max(1e-6 * objective.undivided(&histogram.totals)));
             if found.is_some() {

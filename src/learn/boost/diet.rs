@@ -19,7 +19,7 @@ const MOST_EMPTY_ROUNDS: usize = 6;
 /// The share of a Newton step that a refit takes, since the trees of a round all step at once.
 const REFIT_RATE: f32 = 0.7;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(in crate::learn) struct Plan {
     pub learning_rate: f32,
     /// How hard a refit pulls each leaf towards 0, in rows.
@@ -87,7 +87,7 @@ impl<'a> Diet<'a> {
                 continue;
             }
             gain += own;
-            bits += tree.tests().iter().map(|&test| self.prices.buy(test)).sum::<f32>();
+            bits += tree.tests().iter().map(|test| self.prices.buy(test, &self.booster.binned.rows.wide)).sum::<f32>();
             let leaf =
                 |node: usize| FittedLeaf { node, value: values[node], rows: tree.rows(node).len(), curvature: 1.0 };
             let leaves = (0..tree.len()).filter(|&node| tree.is_leaf(node)).map(leaf).collect();
@@ -104,13 +104,19 @@ impl<'a> Diet<'a> {
     }
 
     fn is_over(&self) -> bool {
-        self.rounds >= MOST_ROUNDS || self.empty_rounds >= MOST_EMPTY_ROUNDS
+        // A new set of many labels takes so many bits that it pays only once the price has been halved more often.
+        let wide = &self.booster.binned.rows.wide;
+        let more_rounds = wide.iter().map(|column| column.label_count.ilog2() as usize).max().unwrap_or(0);
+        self.rounds >= MOST_ROUNDS || self.empty_rounds >= MOST_EMPTY_ROUNDS + more_rounds
     }
 
-    /// Boosts on until the model no longer `fits`, and returns the most of it that does.
-    pub fn within(&mut self, fits: impl Fn(Ensemble) -> bool) -> Option<Ensemble> {
+    /// Boosts on until the model no longer `fits` or has `most_leaves`, and returns the most of it that does fit.
+    pub fn within(&mut self, most_leaves: usize, fits: impl Fn(Ensemble) -> bool) -> Option<Ensemble> {
         let first_fit = |diet: &Self, count: usize| fits(diet.ensemble(count, diet.best_exponent()));
-        while !self.is_over() && (self.members.is_empty() || first_fit(self, self.members.len())) {
+        while !self.is_over()
+            && self.leaf_count() < most_leaves
+            && (self.members.is_empty() || first_fit(self, self.members.len()))
+        {
             let wanted = self.leaf_count() + self.leaf_count() / 6;
             while !self.is_over() && self.leaf_count() <= wanted {
                 self.add_round();
@@ -163,8 +169,8 @@ impl<'a> Diet<'a> {
             pairs.map(|(leaf, steps)| leaf.curvature * (leaf.value - steps * step).powi(2)).sum::<f32>().to_bits()
         };
         let standardised = &self.booster.loss.standardised;
-        // The base must be a whole number of steps that is not too large.
-        let least = (libm::ilogb(standardised.deviation) - 10).max(libm::ilogb(standardised.mean).max(-2000) - 27);
+        // The base must be a whole number of steps that a double holds exactly.
+        let least = (libm::ilogb(standardised.deviation) - 10).max(libm::ilogb(standardised.mean).max(-2000) - 50);
         (least..least + 12).min_by_key(error).unwrap_or(least)
     }
 
@@ -226,7 +232,7 @@ impl<'a> Diet<'a> {
                 let place = member.leaves.partition_point(|leaf| leaf.node < node);
                 (Node::scalar(libm::ldexp(steps[place].into(), exponent) + 0.0), member.leaves[place].rows as f64)
             };
-            member.tree.to_tree(&binned.features, &Numbers::default(), leaf).adding_to(loss.model_score(member.score))
+            member.tree.to_tree(binned, &Numbers::default(), leaf).adding_to(loss.model_score(member.score))
         };
         let base: Vec<_> = (0..loss.score_count()).map(|score| self.base(score, exponent)).collect();
         Ensemble::new(loss.scoring(&base), self.members[..count].iter().map(tree).collect())

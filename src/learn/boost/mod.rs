@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::binned::{Binned, Cuts};
 use super::ensemble::{Ensemble, Job, tidied};
+use super::size_limit::SizeLimit;
 use super::{Progress, Settings};
 use crate::data::{Table, limits};
 use crate::error::{Result, counted};
@@ -49,28 +50,32 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
         Some(rounds) => (rounds, job.progress),
         None => (best_rounds(job, &binned, &loss, recipe, job.progress.part(2)), job.progress.part(2)),
     };
-    limits::NODES.check(rounds * loss.score_count())?;
+    let limit = SizeLimit { rounds, trees_per_round: loss.score_count(), most_leaves: recipe.limits.leaves };
     let mut booster = Booster::new(&binned, &loss, recipe, table.all_rows(), Vec::new(), Random::new(settings.seed));
     let deviation = loss.standardised.deviation;
     let in_units = |score: f32| tidied(f64::from(score) * deviation, deviation);
     let base: Vec<_> =
         booster.base.iter().map(|&base| tidied(in_units(base) + loss.standardised.mean, deviation)).collect();
-    let remarks = settings
-        .trees
-        .is_none()
-        .then(|| format!("Boosted for {}, as chosen on held-out rows", counted(rounds, "round")));
     let mut model = Ensemble::new(loss.scoring(&base), Vec::new());
-    model.remarks.extend(remarks);
     let mut nodes = 0;
     for round in 0..rounds {
-        for (score, Step { tree, values, .. }) in booster.round(round, None).into_iter().enumerate() {
-            let leaf = |node: usize| (Node::scalar(in_units(values[node])), tree.rows(node).len() as f64);
-            model.trees.push(tree.to_tree(&binned.features, job.numbers, leaf).adding_to(loss.model_score(score)));
-            model.needs_f64 |= tree.needs_f64(&binned.features);
-            nodes += tree.len();
+        let steps = booster.round(round, None);
+        nodes += steps.iter().map(|step| step.tree.len()).sum::<usize>();
+        if settings.trees.is_some() {
+            limit.check(nodes, round + 1, settings)?;
+        } else if round > 0 && nodes > limits::NODES_IN_CODE.most {
+            break;
         }
-        limits::NODES.check(nodes)?;
+        for (score, Step { tree, values, .. }) in steps.into_iter().enumerate() {
+            let leaf = |node: usize| (Node::scalar(in_units(values[node])), tree.rows(node).len() as f64);
+            model.trees.push(tree.to_tree(&binned, job.numbers, leaf).adding_to(loss.model_score(score)));
+            model.needs_f64 |= tree.needs_f64(&binned.features);
+        }
         progress.advance(1.0 / rounds as f64);
+    }
+    if settings.trees.is_none() {
+        let done = counted(model.trees.len() / loss.score_count(), "round");
+        model.remarks.push(format!("Boosted for {done}, as chosen on held-out rows"));
     }
     Ok(model)
 }
@@ -85,15 +90,15 @@ fn best_rounds(job: &Job, binned: &Binned, loss: &Loss, recipe: Recipe, progress
         boosters.iter().map(|booster| loss.total(&booster.answers, &booster.held_out)).sum::<f64>()
     };
     let first = held_out_loss(&boosters);
-    let (mut best, mut nodes, mut reported) = ((1, first), 0, 0.0);
+    let (mut best, mut largest_round, mut reported) = ((1, first), 0, 0.0);
     for round in 1..=MOST_ROUNDS {
         let sizes = boosters
             .par_iter_mut()
             .map(|booster| booster.round(round, None).iter().map(|step| step.tree.len()).sum::<usize>());
-        nodes += sizes.max().unwrap_or(0);
+        largest_round = sizes.max().unwrap_or(0).max(largest_round);
         let patience = best.0 / 4 + (2.0 / recipe.learning_rate) as usize;
-        // The model must still fit into source code.
-        if round - best.0 > patience || nodes > limits::NODES_IN_CODE.most / 2 {
+        // The model must still fit into source code. With no rows held out, its later trees are as large as its first.
+        if round - best.0 > patience || round * largest_round > limits::NODES_IN_CODE.most / 2 {
             break;
         }
         let now = held_out_loss(&boosters);

@@ -8,7 +8,7 @@ use crate::learn::boost::{Diet, Loss, Plan, least_rows};
 use crate::learn::ensemble::{Ensemble, Job};
 use crate::learn::grow::Grower;
 use crate::learn::{Impurity, Progress, compact, forest, growth_order, sorted};
-use crate::model::{CountedTree, Counts, LabelRule, Leaf, Model, ModelBuilder, Node, Packing, Scoring};
+use crate::model::{CountedTree, Counts, LabelRule, Leaf, Model, ModelBuilder, Node, Origin, Packing, Scoring};
 use crate::options::Algorithm;
 
 /// No split with its leaf takes fewer bits than about this.
@@ -16,8 +16,12 @@ const LEAST_SPLIT_BITS: usize = 10;
 const FOREST_TREES: usize = 7;
 /// For a single tree that predicts a number.
 const TREE_LEAF_BITS: i32 = 7;
+/// A smaller spread of the leaves, as a share of their size, is below what a double adds exactly.
+const LEAST_SPREAD: f64 = 1e-13;
+/// Boosting gives up past this many leaves per byte, since rounding has then made most of them alike.
+const MOST_LEAVES_PER_BYTE: usize = 2;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     GreedyTree,
     CompactTree,
@@ -67,7 +71,9 @@ impl<'a> Workshop<'a> {
     fn measured(&self, Ensemble { scoring, mut trees, .. }: Ensemble) -> Option<Measured> {
         trees.iter_mut().for_each(|tree| self.grid.restore(tree));
         let builder = ModelBuilder::of_schema(self.table.schema.clone());
-        let model = ModelBuilder { numbers: self.job.numbers.clone(), scoring, trees, ..builder }.build().ok()?;
+        let origin = Origin { is_packed: true, ..Origin::default() };
+        let model =
+            ModelBuilder { origin, numbers: self.job.numbers.clone(), scoring, trees, ..builder }.build().ok()?;
         // Code for a sum with no test would not be packed.
         let model = Some(model.without_idle_splits()).filter(|model| model.trees().len() == 1 || model.depth() > 0)?;
         let bytes = Packing::of(&model).ok()?.most_flash(&model);
@@ -79,7 +85,7 @@ impl<'a> Workshop<'a> {
         let mut tree = growth_order::limit_leaves(tree.clone(), Impurity::Gini, leaves);
         let means = || tree.0.iter().filter_map(|node| node.spread).map(|spread| spread.mean);
         let (least, most) = (means().fold(f64::MAX, f64::min), means().fold(f64::MIN, f64::max));
-        let exponent = libm::ilogb((most - least).max(most.abs() / 1e6).max(1e-200)) + 1 - TREE_LEAF_BITS;
+        let exponent = libm::ilogb((most - least).max(most.abs() * LEAST_SPREAD).max(1e-200)) + 1 - TREE_LEAF_BITS;
         for spread in tree.0.iter_mut().filter_map(|node| node.spread.as_mut()) {
             spread.mean = libm::ldexp(libm::ldexp(spread.mean, -exponent).round(), exponent) + 0.0;
         }
@@ -109,7 +115,7 @@ impl<'a> Workshop<'a> {
                     Diet::new(&self.binned, &loss, plan, least_rows(&self.table, settings), settings.max_depth);
                 Box::new(move |budget| {
                     let fits = |ensemble| self.measured(ensemble).is_some_and(|measured| measured.bytes <= budget);
-                    Ok(diet.within(fits).and_then(|ensemble| self.measured(ensemble)))
+                    Ok(diet.within(MOST_LEAVES_PER_BYTE * budget, fits).and_then(|ensemble| self.measured(ensemble)))
                 })
             }
             Kind::GreedyTree => Box::new(|budget| Ok(self.tree_within(&self.greedy, budget))),

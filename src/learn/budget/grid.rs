@@ -1,14 +1,15 @@
-//! The few thresholds that a packed model may use, each the roundest number near an even cut.
+//! The few thresholds that a packed model may use, each the roundest number near a cut.
 //!
 //! The learners see each number as the count of thresholds below it, so whatever they learn lies on the grid.
 
 use rayon::prelude::*;
 
 use crate::data::{Column, Table};
-use crate::learn::binned::{Binned, Feature};
-use crate::model::{Node, Numbers, Test, Tree};
+use crate::learn::binned::{Binned, Feature, Gap};
+use crate::model::{Node, Numbers, Test, Tree, long_key, value_of_long_key};
+use crate::options::Number;
 
-const MOST_THRESHOLDS: usize = 63;
+const EVEN_CUTS: usize = 63;
 
 pub(super) struct Grid {
     /// By feature, in rising order.
@@ -16,21 +17,27 @@ pub(super) struct Grid {
 }
 
 /// The key from `low` to `high` that ends in the most zero bits.
-fn roundest(low: u32, high: u32) -> u32 {
-    (0..32).rev().map(|zeros| high >> zeros << zeros).find(|&key| key >= low).unwrap_or(high)
+fn roundest(low: u64, high: u64) -> u64 {
+    (0..u64::BITS).rev().map(|zeros| high >> zeros << zeros).find(|&key| key >= low).unwrap_or(high)
 }
 
 fn thresholds(feature: &Feature, numbers: &Numbers) -> Vec<f64> {
     let (gaps, index) = (feature.gaps(), feature.index);
-    let threshold = |(cut, &[below, above]): (usize, &[f64; 2])| {
+    let threshold = |(cut, &Gap { below, above, is_sharp }): (usize, &Gap)| {
         // A cut stays off the values beside it, unless its bins hold so many values that none is special.
-        let from = cut.checked_sub(1).map_or(below, |before| gaps[before][1]);
-        let to = gaps.get(cut + 1).map_or(above, |after| after[0]);
-        let low = 0.75 * below + 0.25 * above - (below / 3.0 - from / 3.0);
-        let high = 0.25 * below + 0.75 * above + (to / 3.0 - above / 3.0);
-        let [low, high] = [low, high].map(|end| numbers.key(index, numbers.round_down(index, end)));
-        let key = roundest(low, high);
-        numbers.threshold_of_key(index, key).or(numbers.threshold_of_key(index, key - 1))
+        let from = cut.checked_sub(1).map_or(below, |before| gaps[before].above);
+        let to = gaps.get(cut + 1).map_or(above, |after| after.below);
+        let between = [0.75 * below + 0.25 * above, 0.25 * below + 0.75 * above];
+        let near = [between[0] - (below / 3.0 - from / 3.0), between[1] + (to / 3.0 - above / 3.0)];
+        let wanted = if is_sharp { between } else { near };
+        let [low, high] = wanted.map(|end| numbers.key(index, numbers.round_down(index, end)).into());
+        let key = roundest(low, high) as u32;
+        let keyed = numbers.threshold_of_key(index, key).or(numbers.threshold_of_key(index, key - 1))?;
+        if numbers.kind != Number::F64 || (near[0].min(below)..near[1].max(above)).contains(&keyed) {
+            return Some(keyed);
+        }
+        // The values differ only in later digits than a key has, so the code will need a window.
+        Some(value_of_long_key(roundest(long_key(wanted[0]), long_key(wanted[1]))))
     };
     let mut thresholds: Vec<_> =
         gaps.iter().enumerate().filter_map(threshold).filter(|value| value.is_finite()).collect();
@@ -42,7 +49,7 @@ fn thresholds(feature: &Feature, numbers: &Numbers) -> Vec<f64> {
 impl Grid {
     pub fn new(table: &Table, numbers: &Numbers) -> Self {
         let mut all = vec![Vec::new(); table.columns.len()];
-        for feature in Binned::evenly(table, MOST_THRESHOLDS).features {
+        for feature in Binned::evenly(table, EVEN_CUTS).features {
             all[feature.index] = thresholds(&feature, numbers);
         }
         Self { thresholds: all }

@@ -1,6 +1,7 @@
 //! The most accurate tree for its size: a search over whole trees. `docs/compact.md` has the method.
 
 mod finish;
+mod label_groups;
 mod lookahead;
 mod moves;
 mod problem;
@@ -24,7 +25,7 @@ pub(super) fn tree(grower: &Grower, sample: Sample, progress: Progress) -> Count
     if greedy.len() == 1 {
         return greedy;
     }
-    let problem = Problem::new(grower.table, &greedy);
+    let problem = Problem::new(grower.table, &greedy, settings);
     let search = Search::new(&problem, settings);
     let fits_depth = 1usize.checked_shl(search.depth as u32).unwrap_or(usize::MAX);
     let most = settings.max_leaves.unwrap_or(usize::MAX).min(fits_depth).min(greedy.leaf_count().max(16));

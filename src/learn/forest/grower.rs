@@ -1,7 +1,8 @@
 //! One tree of a forest, whose every node sees only some of the features.
 
 use crate::learn::binned::{
-    Amounts, BinTree, BinnedRows, ClassAmounts, Feature, Found, Gini, Gradients, Histogram, Lanes, Limits, Objective,
+    Amounts, BinTree, BinnedRows, ClassAmounts, Feature, Found, Gini, Gradients, Histogram, LabelSums, Lanes, Limits,
+    NodeTest, Objective,
 };
 use crate::math::Random;
 
@@ -39,7 +40,8 @@ impl RandomTrees<'_> {
     /// A tree of the rows whose weight is above 0.
     pub fn grow(&self, weights: &[i32], random: Random) -> BinTree {
         let rows = (0..weights.len() as u32).filter(|&row| weights[row as usize] > 0).collect();
-        let mut scratch = Scratch { random, pool: (0..self.features.len()).collect(), histogram: Histogram::default() };
+        let pool = (0..self.features.len()).collect();
+        let mut scratch = Scratch { random, pool, histogram: Histogram::default() };
         match self.target {
             Target::Classes(classes, count) => {
                 let (mut channel_of, mut present) = (vec![u16::MAX; count], Vec::new());
@@ -70,8 +72,23 @@ impl RandomTrees<'_> {
         }
     }
 
-    /// The best test of some drawn features, and of twice as many again while none of them can split.
+    /// Every node sees the wide columns. Their labels have few rows each, which tests of other features would scatter.
     fn best_test<A: Amounts + ?Sized>(
+        &self,
+        scratch: &mut Scratch,
+        rows: &[u32],
+        amounts: &A,
+        objective: &impl Objective,
+    ) -> Option<Found<NodeTest>> {
+        let wide = &self.table.wide;
+        let of_wide =
+            (0..wide.len()).filter_map(|column| LabelSums::new(wide, column, rows, amounts).best_test(objective));
+        let drawn = self.best_drawn_test(scratch, rows, amounts, objective).map(|found| found.map(NodeTest::Bins));
+        Found::best(drawn.into_iter().chain(of_wide.map(|found| found.map(NodeTest::Wide))))
+    }
+
+    /// The best test of some drawn features, and of twice as many again while none of them can split.
+    fn best_drawn_test<A: Amounts + ?Sized>(
         &self,
         scratch: &mut Scratch,
         rows: &[u32],

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 pub(super) use grower::{RandomTrees, Target};
 
 use super::binned::{BinTree, Binned, Cuts};
+use super::dependence::{Dependence, copies_may_matter, unit_of_error};
 use super::ensemble::{Ensemble, Job, Standardised, tidied};
+use super::size_limit::SizeLimit;
 use crate::data::{Table, limits};
 use crate::describe::words::rounded;
 use crate::error::{Result, percent};
@@ -17,6 +19,7 @@ use crate::model::{Counts, LabelRule, Leaf, Node, Scoring, Tally, Tree};
 const TREES: usize = 100;
 /// Per tree, so that the usual forest of any table fits into source code.
 const LEAVES: usize = limits::NODES_IN_CODE.most / TREES / 2;
+const TREES_THAT_TELL_SIZE: usize = 10;
 /// The out-of-bag score needs a sum per row and label.
 const MOST_VOTES: usize = 50_000_000;
 
@@ -50,9 +53,8 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
         let (grown, mut unseen, mut tally) = (grower.grow(&weights, random), Vec::new(), Tally::new(labels));
         let left_out = (0..weights.len() as u32).filter(|&row| is_scored && weights[row as usize] == 0).collect();
         grown.route(&binned.rows, left_out, |leaf, rows| unseen.extend(rows.iter().map(|&row| (row, leaf as u32))));
-        let tree = grown.to_tree(&binned.features, job.numbers, |node| {
-            leaf(table, &standardised, &grown, node, &weights, &mut tally)
-        });
+        let tree =
+            grown.to_tree(&binned, job.numbers, |node| leaf(table, &standardised, &grown, node, &weights, &mut tally));
         job.progress.advance(1.0 / count as f64);
         Grown { tree, needs_f64: grown.needs_f64(&binned.features), unseen }
     };
@@ -60,6 +62,8 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
     let scoring = Scoring { divisor: count as f64, ..Scoring::plain(scores, LabelRule::Largest) };
     let (mut forest, mut nodes) = (Ensemble::new(scoring, Vec::new()), 0);
     let mut votes = Votes::new(if is_scored { table.row_count() } else { 0 }, scores);
+    let limit =
+        SizeLimit { rounds: count, trees_per_round: 1, most_leaves: grower.limits.leaves.min(table.row_count()) };
     while forest.trees.len() < count {
         let wave = forest.trees.len()..count.min(forest.trees.len() + 10 * rayon::current_num_threads());
         for grown in wave.into_par_iter().map(grow).collect::<Vec<_>>() {
@@ -67,12 +71,28 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
             nodes += grown.tree.nodes().len();
             forest.needs_f64 |= grown.needs_f64;
             forest.trees.push(grown.tree);
+            // Bags differ little, so the first trees tell how large the forest would be.
+            if forest.trees.len() >= TREES_THAT_TELL_SIZE.min(count) {
+                limit.check(nodes, forest.trees.len(), settings)?;
+            }
         }
-        // Bags differ little, so the first trees tell how large the forest would be.
-        limits::NODES.check(nodes * count / forest.trees.len())?;
     }
-    forest.remarks.extend(votes.remark(table, job.class_weights));
+    // A budget's search gives its own score.
+    if settings.max_bytes.is_none() {
+        forest.remarks.extend(votes.remark(table, job.class_weights));
+    }
     Ok(forest)
+}
+
+/// A row that is left out of a bag may have a neighbour or a copy in it.
+fn caveat(table: &Table, mean_error: f64) -> &'static str {
+    match Dependence::of(table) {
+        Dependence { has_runs: true, .. } => ", which may be too good since the rows come in runs",
+        Dependence { copies: Some((_, share)), .. } if copies_may_matter(share, mean_error / unit_of_error(table)) => {
+            ", which may be too good since rows are repeated"
+        }
+        _ => "",
+    }
 }
 
 fn leaf(
@@ -176,9 +196,14 @@ impl Votes {
                     None => f64::from(table.class(row) != Some(LabelRule::Largest.choose(sums))),
                 };
         }
-        (weight > 0.0).then(|| match table.schema.class.is_nominal() {
-            true => format!("Out-of-bag accuracy: {}", percent(1.0 - loss / weight)),
-            false => format!("Out-of-bag root mean squared error: {}", rounded((loss / weight).sqrt(), 4)),
-        })
+        if weight == 0.0 {
+            return None;
+        }
+        let error = loss / weight;
+        let score = match table.schema.class.is_nominal() {
+            true => format!("Out-of-bag accuracy: {}", percent(1.0 - error)),
+            false => format!("Out-of-bag root mean squared error: {}", rounded(error.sqrt(), 4)),
+        };
+        Some(score + caveat(table, error))
     }
 }

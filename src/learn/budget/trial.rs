@@ -1,0 +1,96 @@
+//! How one kind of model did within one budget, on held-out rows.
+
+use crate::data::Table;
+use crate::describe::words::rounded;
+use crate::error::{counted, percent};
+use crate::learn::dependence::{copies_may_matter, is_clear_gap, unit_of_error};
+use crate::learn::ensemble::Job;
+use crate::model::Model;
+
+/// A smaller model wins if it is within this many standard errors of the best.
+const TOLERANCE: f64 = 0.25;
+/// In rows of the mean weight. A row that is wrong loses from 1.25 to 2.
+const NEGLIGIBLE_ROWS: f64 = 0.2;
+
+#[derive(Clone, Default)]
+pub(super) struct Trial {
+    /// For each held-out row, times its weight: what is to be lowered.
+    losses: Vec<f64>,
+    /// The wrong weight or the squared error in all, the same for the square of each row's, and the weight of the rows.
+    error: f64,
+    squares: f64,
+    weight: f64,
+}
+
+impl Trial {
+    pub fn new(model: &Model, rows: &Table) -> Self {
+        let mut trial = Self::default();
+        for (row, prediction) in model.predictor().predictions(rows).flatten().enumerate() {
+            let (error, loss) = match (rows.class(row), rows.value(row).zip(prediction.value)) {
+                (Some(class), _) => {
+                    // The probability tells apart models whose counts of errors differ only by chance.
+                    let error = f64::from(prediction.label != class);
+                    (error, error + (1.0 - prediction.probabilities[class]).powi(2))
+                }
+                (_, values) => values.map_or([0.0; 2], |(real, predicted)| [(real - predicted).powi(2); 2]).into(),
+            };
+            trial.losses.push(rows.weight(row) * loss);
+            trial.error += rows.weight(row) * error;
+            trial.squares += rows.weight(row) * error * error;
+            trial.weight += rows.weight(row);
+        }
+        trial
+    }
+
+    pub fn joined(mut self, other: &Self) -> Self {
+        self.losses.extend(&other.losses);
+        self.error += other.error;
+        self.squares += other.squares;
+        self.weight += other.weight;
+        self
+    }
+
+    pub fn loss(&self) -> f64 {
+        self.losses.iter().sum()
+    }
+
+    /// A loss that is not worth a larger model. Where the classes lie apart, probabilities would improve without end.
+    pub fn negligible_loss(&self, rows: &Table) -> f64 {
+        if rows.schema.class.is_nominal() { NEGLIGIBLE_ROWS * self.weight / self.losses.len() as f64 } else { 0.0 }
+    }
+
+    /// The share of wrong answers, or the mean squared error.
+    pub fn mean_error(&self) -> f64 {
+        self.error / self.weight
+    }
+
+    fn standard_error(&self) -> f64 {
+        let variance = (self.squares / self.weight - self.mean_error().powi(2)).max(0.0);
+        (variance / self.losses.len() as f64).sqrt()
+    }
+
+    /// Both are trials on the same rows.
+    pub fn is_about_as_good_as(&self, best: &Self) -> bool {
+        let differences = || self.losses.iter().zip(&best.losses).map(|(own, best)| own - best);
+        differences().sum::<f64>() <= TOLERANCE * differences().map(|by| by * by).sum::<f64>().sqrt()
+    }
+
+    /// By the rule of `eval`'s cautions.
+    pub fn is_clearly_worse_than(&self, other: &Self, table: &Table) -> bool {
+        let (noise, unit) = (self.standard_error().max(other.standard_error()), unit_of_error(table));
+        is_clear_gap((self.mean_error() - other.mean_error()) / unit, noise / unit)
+    }
+
+    pub fn may_be_flattered_by(&self, share_of_copies: f64, table: &Table) -> bool {
+        copies_may_matter(share_of_copies, (self.mean_error() + self.standard_error()) / unit_of_error(table))
+    }
+
+    pub fn remark(&self, job: &Job) -> String {
+        let (mean, rows) = (self.mean_error(), counted(self.losses.len(), "held-out row"));
+        match (job.table.schema.class.is_nominal(), job.class_weights.is_empty()) {
+            (true, true) => format!("Expected accuracy: {}, on {rows}", percent(1.0 - mean)),
+            (true, false) => format!("Expected accuracy with the classes weighed: {}, on {rows}", percent(1.0 - mean)),
+            (false, _) => format!("Expected root mean squared error: {}, on {rows}", rounded(mean.sqrt(), 4)),
+        }
+    }
+}
