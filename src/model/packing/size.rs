@@ -9,8 +9,8 @@ use crate::options::Number;
 const LABELS: usize = 44;
 pub(super) const SHARING: usize = 20;
 /// What any windows take, and what each adds.
-const WINDOWS: usize = 60;
-const WINDOW: usize = 80;
+const WINDOWS: usize = 50;
+const WINDOW: usize = 90;
 
 /// The bytes of the narrowest unsigned type that holds a number.
 fn bytes_for(largest: usize) -> usize {
