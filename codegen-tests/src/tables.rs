@@ -29,7 +29,8 @@ pub fn offsets() -> Table {
         format!("{hertz},{latitude},{}\n", -1.7e12 + f64::from(a + b))
     };
     let header = "@relation r\n@attribute hertz numeric\n@attribute latitude numeric\n@attribute y numeric\n@data\n";
-    arff(&(header.to_owned() + &(0..400).map(row).collect::<String>()))
+    let text = header.to_owned() + &(0..400).map(row).collect::<String>();
+    Table::parse("offsets.arff", text.as_bytes(), &Options::new().regression(true)).unwrap()
 }
 
 /// A slanted border, which one tree can only follow in steps.

@@ -89,7 +89,7 @@ fn pairs(header: &str, flags: &str, row: impl Fn(f64, f64) -> String) -> Table {
 fn a_feature_with_a_large_offset_is_kept() {
     for (offset, unit) in [(1.7e9, 1.0), (-1.7e12, 1.0), (52.52, 1e-7)] {
         let table = pairs("a,b,y", "", |a, b| format!("{},{b},{}", offset + a * unit, a + b > 0.0));
-        let accuracy = fit(&table, "max_bytes=900").score(&table).unwrap().accuracy;
+        let accuracy = fit(&table, "max_bytes=900 max_depth=3").score(&table).unwrap().accuracy;
         assert!(accuracy > 0.96, "{offset}: {accuracy}");
     }
 }
@@ -149,7 +149,8 @@ fn rows_that_repeat_by_chance_or_list_combinations_are_shuffled() {
     let mut random = fastrand::Rng::with_seed(1);
     let drawn: String = (0..600).map(|_| row(random.usize(..216))).collect();
     for rows in [drawn, (0..216).map(row).collect()] {
-        let (promised, how) = promise(&fit(&read("t.csv", format!("a,b,c,y\n{rows}"), "").unwrap(), "max_bytes=500"));
+        let (promised, how) =
+            promise(&fit(&read("t.csv", format!("a,b,c,y\n{rows}"), "").unwrap(), "max_bytes=500 max_depth=2"));
         assert!(promised == 100.0 && !how.contains("order") && !how.contains("copy"), "{promised}{how}");
     }
 }
