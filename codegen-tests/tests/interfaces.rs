@@ -81,8 +81,8 @@ fn verify_fails_when_any_threshold_is_nudged() {
             [("0.6", "0.6000000000000001"), ("1.7", "1.6999999999999997"), ("4.9", "4.91"), ("1.5", "1.49")]
         {
             // A query has other numbers before its first threshold.
-            let before = if lang == Lang::Sql { "<= " } else { "" };
-            let changed = source.replacen(&format!("{before}{threshold}"), &format!("{before}{nudged}"), 1);
+            let after = if lang == Lang::Sql { "e0 THEN '" } else { "" };
+            let changed = source.replacen(&format!("{threshold}{after}"), &format!("{nudged}{after}"), 1);
             let error = verifier.verify_source(&model, &options, &[], &changed).unwrap_err();
             assert!(error.message().contains("differs from the model on made-up row"), "{lang}: {error}");
         }

@@ -29,7 +29,14 @@ fn sources(lang: Lang) -> Vec<String> {
     ];
     let learned = learned.map(|(table, flags)| (Model::fit(&table, &options(flags)).unwrap(), flags));
     let built = built.map(|(recipe, flags)| (Recipe { trees: 3, ..recipe }.model(1), flags));
-    learned.iter().chain(&built).map(|(model, flags)| model.emit(&options(flags).lang(lang)).unwrap()).collect()
+    let file = std::fs::read("../tests/models/imported/lightgbm-categories.txt").unwrap();
+    let imported = (Model::parse("doors", &file, &options("")).unwrap(), "");
+    learned
+        .iter()
+        .chain(&built)
+        .chain([&imported])
+        .map(|(model, flags)| model.emit(&options(flags).lang(lang)).unwrap())
+        .collect()
 }
 
 /// Writes the sources to the paths that `path` gives, and runs each command with `FILES` standing for them all.

@@ -103,6 +103,38 @@ fn a_code_is_a_number_and_unnamed_columns_have_their_made_up_names() {
 }
 
 #[test]
+fn a_python_label_is_also_the_number_or_boolean_that_it_means() {
+    let model = Model::fit(
+        &arff("@relation r\n@attribute n real\n@attribute c {False,True}\n@data\n1,False\n2,True\n"),
+        &options("algorithm=id3"),
+    );
+    let script = "low, high = (classify(Features(n=n)) for n in (1, 2))\n\
+                  assert low == 0 and low != 1 and high == True and high == 'True' and high is Label.TRUE and low != high\n\
+                  assert high and not low and {'False': 7}[low] == 7\n";
+    run_python(&model.unwrap(), script);
+}
+
+#[test]
+fn lightgbm_takes_the_spaces_that_it_writes_as_underscores() {
+    let file = std::fs::read("../tests/models/imported/lightgbm-zeros.txt").unwrap();
+    let model = Model::parse("doors", &file, &Options::new()).unwrap();
+    let [narrow, unknown] = [-1.9, f64::NAN].map(|width| model.predict(&[width, 1.0]).value.unwrap());
+    assert_ne!(narrow, unknown);
+    run_python(&model, &format!("assert predict(Features.from_dict({{'door width': -1.9, 'gap': 1}})) == {narrow}"));
+    run_javascript(&model, &format!("assert.equal(rule.predict({{ 'door width': -1.9, gap: 1 }}), {narrow});"));
+}
+
+#[test]
+fn python_reads_a_32_bit_float_as_the_model_was_trained() {
+    // Like NumPy's, it prints as the decimal that it was made from.
+    let single = "import numbers\n@numbers.Real.register\nclass Single:\n    \
+                  def __float__(self): return 0.6000000238418579\n    def __str__(self): return '0.6'\n";
+    let learned = Model::fit(&example("iris.arff"), &options("")).unwrap();
+    run_python(&learned, &format!("{single}assert Features(petalwidth=Single()).petalwidth == 0.6"));
+    run_python(&with_codes(), &format!("{single}assert Features(Single()).column_1 == float(Single())"));
+}
+
+#[test]
 fn a_column_may_have_the_name_of_a_property_of_every_object() {
     let header = "@relation r\n@attribute constructor numeric\n@attribute __proto__ {p,q}\n@attribute c {x,y}\n@data\n";
     let model = Model::fit(&arff(&format!("{header}1,p,x\n2,p,y\n1,q,y\n2,q,x\n")), &options("algorithm=id3")).unwrap();

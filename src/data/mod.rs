@@ -24,6 +24,6 @@ pub use schema::{Attribute, Schema};
 pub(crate) use schema::{Kind, LeftOut};
 pub use survey::Survey;
 pub(crate) use survey::SurveyedColumn;
-pub(crate) use synonyms::{Synonyms, boolean_number};
+pub(crate) use synonyms::{LARGEST_EXACT_INTEGER, Synonyms, boolean_number};
 pub use table::Table;
 pub(crate) use table::{KeptColumn, NO_CLASS, Units};

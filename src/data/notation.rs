@@ -31,6 +31,9 @@ pub(crate) struct Notation {
     /// The name of its class is made up, so any one column that is no feature may be the class.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub class_is_unnamed: bool,
+    /// An underscore in a feature's name may stand for a space, as LightGBM writes it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub spaces_are_underscores: bool,
 }
 
 impl Notation {

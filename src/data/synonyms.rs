@@ -7,7 +7,7 @@ const TRUTH_WORDS: [[&str; 2]; 2] = [["false", "true"], ["no", "yes"]];
 /// These count only in a column of truth values, since `f` may well mean female.
 const TRUTH_LETTERS: [[&str; 2]; 2] = [["f", "t"], ["n", "y"]];
 /// Above this, a double stands for several whole numbers.
-const LARGEST_EXACT_INTEGER: f64 = 9_007_199_254_740_991.0;
+pub(crate) const LARGEST_EXACT_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 #[derive(Default)]
 pub(crate) struct Synonyms {
@@ -17,9 +17,11 @@ pub(crate) struct Synonyms {
     pub numbers: Vec<(f64, usize)>,
 }
 
-/// 0 or 1 for `false` or `true` in any letter case, which is how a boolean prints.
+/// 0 or 1 for a boolean as programs print it: `false` or `true` in any letter case, or PostgreSQL's `f` or `t`.
 pub(crate) fn boolean_number(text: &str) -> Option<f64> {
-    TRUTH_WORDS[0].iter().position(|word| text.eq_ignore_ascii_case(word)).map(|truth| truth as f64)
+    let spells =
+        |truth: &usize| [TRUTH_WORDS[0], TRUTH_LETTERS[0]].iter().any(|pair| text.eq_ignore_ascii_case(pair[*truth]));
+    (0..2).find(spells).map(|truth| truth as f64)
 }
 
 /// `1,000` has none, since it could be two numbers.
@@ -51,6 +53,15 @@ impl Synonyms {
         }
         // Of `01` and `1`, the number 1 is the shorter.
         self.numbers.sort_by(|a, b| a.0.total_cmp(&b.0).then(categories[a.1].len().cmp(&categories[b.1].len())));
+        // A column of 32-bit floats has 0.1 or 0.10000000149011612, depending on who prints it.
+        for (value, index) in self.numbers.clone().into_iter().filter(|(value, _)| value.fract() != 0.0) {
+            let widened = f64::from(value as f32);
+            let shortest: f64 = (value as f32).to_string().parse().unwrap_or(widened);
+            if value == widened || value == shortest {
+                self.numbers.extend([(widened, index), (shortest, index)]);
+            }
+        }
+        self.numbers.sort_by(|a, b| a.0.total_cmp(&b.0));
         self.numbers.dedup_by_key(|(value, _)| *value);
     }
 
@@ -116,6 +127,8 @@ mod tests {
     fn a_number_is_its_shortest_spelling() {
         assert_eq!(meaning(&["01", "1", "2.50"], "1.0"), Some("1"));
         assert_eq!(meaning(&["01", "1", "2.50"], "2.5"), Some("2.50"));
+        assert_eq!(meaning(&["0.1"], "0.10000000149011612"), Some("0.1"));
+        assert_eq!(meaning(&["0.10000000149011612"], "0.1"), Some("0.10000000149011612"));
         assert_eq!(meaning(&["9007199254740993"], "9007199254740992"), None);
     }
 }

@@ -11,7 +11,7 @@ use crate::options::Number;
 pub(super) struct Draft<'a> {
     pub allowance: &'a Allowance,
     features: Vec<Attribute>,
-    is_named: bool,
+    pub notation: Notation,
     /// `None` for a model of a value.
     pub labels: Option<Vec<String>>,
     pub numbers: Numbers,
@@ -81,7 +81,7 @@ impl<'a> Draft<'a> {
         Ok(Self {
             allowance,
             features: names.into_iter().enumerate().map(numeric).collect(),
-            is_named,
+            notation: Notation { features_are_unnamed: !is_named, class_is_unnamed: true, ..Notation::default() },
             labels: None,
             numbers: Numbers::default(),
             scoring: Scoring::plain(1, LabelRule::Largest),
@@ -232,7 +232,7 @@ impl<'a> Draft<'a> {
 
     /// The file does not say what the predicted column is called, so its name is made up.
     pub fn into_model(self, source: &str) -> Result<Model> {
-        let Self { features, is_named, labels, numbers, scoring, remarks, cautions, trees, .. } = self;
+        let Self { features, notation, labels, numbers, scoring, remarks, cautions, trees, .. } = self;
         let is_taken = |name: &str| features.iter().any(|feature| feature.name.eq_ignore_ascii_case(name));
         let usual = if labels.is_some() { ["label", "prediction"] } else { ["value", "prediction"] };
         let name = usual.into_iter().find(|name| !is_taken(name)).unwrap_or("the prediction").to_owned();
@@ -242,7 +242,7 @@ impl<'a> Draft<'a> {
             kind: labels.map_or(Kind::Numeric, |labels| Kind::Nominal { labels }),
         };
         let mut builder = ModelBuilder::of_schema(Schema { features, class, left_out: Vec::new() }.into());
-        builder.notation = Notation { features_are_unnamed: !is_named, class_is_unnamed: true, ..Notation::default() };
+        builder.notation = notation;
         (builder.numbers, builder.scoring, builder.trees) = (numbers, scoring, trees);
         builder.origin = Origin { table: source.to_owned(), remarks, cautions, ..Origin::default() };
         let mut model = builder.build()?;

@@ -77,7 +77,7 @@ impl Format {
             Self::Packed(_) => {
                 needs_table("a compressed file").help("unpack it; of compressed tables, only gzip is read")
             }
-            Self::Json => needs_table("a model or other JSON").help("give the table itself"),
+            Self::Json => needs_table("a model or other JSON").help("give the table as CSV"),
             _ => needs_table("a model").help("give the table itself"),
         }
     }

@@ -123,6 +123,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
         markers: program::Markers::new(&model.notation),
         merges_case: model.notation.merge_case,
         features_are_unnamed: model.notation.features_are_unnamed,
+        spaces_are_underscores: model.notation.spaces_are_underscores,
         number,
         is_minimal: options.minimal,
         needs_f64: model.origin.needs_f64,

@@ -16,6 +16,8 @@ pub(crate) struct Program {
     pub merges_case: bool,
     /// Whether the names of the fields are made up.
     pub features_are_unnamed: bool,
+    /// Whether a row's key may have a space where a field's name has an underscore.
+    pub spaces_are_underscores: bool,
     /// The type of numeric fields.
     pub number: Scalar,
     /// The features that are tested, numbers first.
@@ -119,6 +121,13 @@ impl PackedFields {
 impl Program {
     pub fn predicts_value(&self) -> bool {
         !self.class.is_nominal()
+    }
+
+    /// Each label that means a whole number or a boolean, by its index, with that number.
+    pub fn label_numbers(&self) -> Vec<(f64, usize)> {
+        let mut numbers = Synonyms::of(self.class.labels().unwrap_or_default()).numbers;
+        numbers.retain(|(number, _)| number.fract() == 0.0);
+        numbers
     }
 
     pub fn feature_names(&self) -> Vec<&str> {

@@ -6,7 +6,7 @@
 function read(row) {
   const isPlain =
 {%- for field in tested %}
-    {% if field.reads.is_category() %}{{ field.prefix }}_INDEX.has({{ field.in_row }}){% else %}{{ js.is_plain_number(field.in_row.as_str()) }}{% endif %}{% if loop.last %};{% else %} &&{% endif %}
+    {% if field.reads.is_category() %}{{ field.prefix }}_INDEX.has({{ field.in_row }}){% else %}{{ js.is_plain_number(field.in_row.as_str()) }}{% if field.reads == Reads::Date %} && {{ field.in_row }} > 2.2e9{% endif %}{% endif %}{% if loop.last %};{% else %} &&{% endif %}
 {%- endfor %}
   return isPlain ? /** @type {Inputs} */ (/** @type {unknown} */ (row)) : converted(row);
 }
@@ -19,6 +19,13 @@ function converted(row) {
 {%- for field in tested %}
     {{ field.own_in_row }} !== undefined{% if loop.last %};{% else %} &&{% endif %}
 {%- endfor %}
+{%- if program.spaces_are_underscores %}
+  if (!isComplete && !(Symbol.iterator in row || row instanceof Promise)) {
+    // LightGBM writes an underscore for each space in a name.
+    const renamed = Object.entries(row).map(([key, value]) => [key.replace(/ /g, "_"), value]);
+    row = Object.assign(Object.fromEntries(renamed), row);
+  }
+{%- endif %}
   if (!isComplete) checkKeys(row);
   return {
 {%- for field in tested %}
@@ -36,7 +43,7 @@ const KNOWN_COLUMNS = new Set({% if program.is_minimal %}TESTED_COLUMNS.values()
  * @param {object} row
  */
 function checkKeys(row) {
-  if (typeof row !== "object" || Symbol.iterator in row) {
+  if (typeof row !== "object" || Symbol.iterator in row || row instanceof Promise) {
     throw new TypeError("a row is a plain object with a key per column");
   }
   const keys = Object.keys(row);
@@ -47,9 +54,9 @@ function checkKeys(row) {
       throw new TypeError(`the row has the key "${key}", but the model's column is "${column}"`);
     }
   }
-{%- if program.features_are_unnamed %}
+{%- if program.features_are_unnamed || !program.is_minimal %}
   if (keys.length > 0 && !keys.some(key => KNOWN_COLUMNS.has(key))) {
-    throw new TypeError("the model's columns have no names, so their keys are column_1, column_2 and on");
+    throw new TypeError(`the row has none of the model's columns, such as "${Array.from(KNOWN_COLUMNS)[0]}"`);
   }
 {%- endif %}
 }
@@ -81,7 +88,8 @@ function unreadable(value, column, expected) {
 {%- if js.reads_numbers() %}
 
 const NUMBER_WORDS = new Map([
-  ["false", 0], ["true", 1], ["inf", Infinity], ["infinity", Infinity], ["-inf", -Infinity], ["-infinity", -Infinity],
+  ["false", 0], ["f", 0], ["true", 1], ["t", 1],
+  ["inf", Infinity], ["infinity", Infinity], ["-inf", -Infinity], ["-infinity", -Infinity],
 ]);
 
 /**
@@ -113,12 +121,19 @@ const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?:z
  */
 function toDate(value, column) {
   if (value instanceof Date) return value.getTime();
-  if (typeof value !== "string") return toNumber(value, column);
-  const text = value.trim().toLowerCase();
+  if (value == null || typeof value === "number") {
+    const number = toNumber(value, column);
+    // It would be an odd moment in January 1970, so it is seconds or digits such as 20240131.
+    const isOdd = Number.isInteger(number) && number > 1e7 && number < 2.2e9 && number % 60000 !== 0;
+    if (isOdd) throw unreadable(value, column, "milliseconds since 1970");
+    return number;
+  }
+  const text = String(value).trim().toLowerCase();
   if (MISSING_WORDS.has(text)) return NaN;
   const [, day, time = "00:00", hours = "+00", minutes = "00"] = ISO_DATE.exec(text) ?? [];
   const milliseconds = day === undefined ? NaN : Date.parse(`${day}T${time}${hours}:${minutes}`);
-  if (Number.isNaN(milliseconds)) throw unreadable(value, column, "a Date, or text such as 2024-01-31 09:30");
+  const isReal = !Number.isNaN(milliseconds) && new Date(day).toISOString().startsWith(day);
+  if (!isReal) throw unreadable(value, column, "a Date, or text such as 2024-01-31 09:30");
   return milliseconds;
 }
 {%- endif %}

@@ -11,6 +11,10 @@
 {%- if !program.is_minimal %}
 FEATURE_NAMES = [{{ literals::strings(program.feature_names(), "", literals::unicode_string) }}]
 {%- endif %}
+{%- if let Some(numbers) = python.label_numbers() %}
+
+_NUMBER_OF_LABEL: dict[str, int] = {{ "{" }}{{ numbers }}}
+{%- endif %}
 {%- for labels in python.names.enums() %}
 
 
@@ -19,6 +23,21 @@ class {{ labels.name }}(str, Enum):
 {% for member in labels.members %}
     {{ member }} = {{ literals::unicode_string(labels.texts[loop.index0].as_str()) }}
 {%- endfor %}
+{%- if labels.name == "Label" && python.label_numbers().is_some() %}
+
+    # A label such as "0" or "False" also behaves as the number that it means.
+    def __eq__(self, other: object) -> bool:
+        return _NUMBER_OF_LABEL.get(self.value) == other if isinstance(other, _Real) else super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __bool__(self) -> bool:
+        return _NUMBER_OF_LABEL.get(self.value) != 0
+{%- endif %}
 {%- endfor %}
 
 

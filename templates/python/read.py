@@ -15,11 +15,16 @@ def _to_number(value: object, column: str) -> float:
     """A number, or NaN if the value is missing. Other types count as they print."""
     if isinstance(value, (float, int)):
         return {% if !program.markers.numbers.is_empty() %}nan if value in _MISSING_NUMBERS else {% endif %}float(value)
+{%- if !program.was_learned %}
+    # The model's library widens a 32-bit float.
+    if isinstance(value, _Real):
+        return _to_number(float(value), column)
+{%- endif %}
     text = str(value).strip().lower()
     if value is None or text in _MISSING_WORDS:
         return nan
-    if text in ("false", "true"):
-        return float(text == "true")
+    if text in ("false", "f", "true", "t"):
+        return float(text[0] == "t")
     try:
         return _to_number(float(text), column)
     except ValueError:
@@ -31,8 +36,14 @@ def _to_number(value: object, column: str) -> float:
 def _to_date(value: object, column: str) -> float:
     """Milliseconds since 1970. A time with no zone is in UTC."""
     text = str(value).strip().lower()
-    if value is None or isinstance(value, _Number) or text in _MISSING_WORDS:
-        return _to_number(value, column)
+    if value is None or text in _MISSING_WORDS:
+        return nan
+    if isinstance(value, _Real) and not isinstance(value, bool):
+        number = _to_number(value, column)
+        # It would be an odd moment in January 1970, so it is seconds or digits such as 20240131.
+        if number.is_integer() and 1e7 < number < 2.2e9 and number % 60000:
+            raise _unreadable(value, column, "milliseconds since 1970")
+        return number
     parts = fullmatch(r"(\d{4}-\d\d-\d\d)(?:[t ]([\d:.]+) ?(?:z|utc|([+-]\d\d):?(\d\d)?)?)?", text)
     if parts is None:
         raise _unreadable(value, column, "a date, or text such as 2024-01-31 09:30")
@@ -46,7 +57,7 @@ def _to_date(value: object, column: str) -> float:
 def _to_time(value: object, column: str) -> float:
     """Milliseconds since midnight, or those of a duration."""
     text = str(value).strip().lower()
-    if value is None or isinstance(value, _Number) or text in _MISSING_WORDS:
+    if value is None or isinstance(value, _Real) or text in _MISSING_WORDS:
         return _to_number(value, column)
     if isinstance(value, timedelta):
         return value / timedelta(milliseconds=1)
@@ -129,11 +140,16 @@ def _by_column(row: _Row) -> list[object]:
     if not values.keys() >= _KNOWN_COLUMNS:
         for key in values.keys() - _KNOWN_COLUMNS:
             column = _TESTED_COLUMNS.get("".join(filter(str.isalnum, str(key).lower())))
-            if column is not None and column not in values:
-                raise ValueError(f"the row has the key {key!r}, but the model's column is {column!r}")
-{%- if program.features_are_unnamed %}
-        if values and _KNOWN_COLUMNS.isdisjoint(values):
-            raise ValueError("the model's columns have no names, so their keys are column_1, column_2 and on")
+            if column is None or column in values:
+                continue
+{%- if program.spaces_are_underscores %}
+            # LightGBM writes an underscore for each space in a name.
+            if str(key).replace(" ", "_") == column:
+                values[column] = values[key]
+                continue
 {%- endif %}
+            raise ValueError(f"the row has the key {key!r}, but the model's column is {column!r}")
+        if values and _KNOWN_COLUMNS.isdisjoint(values):
+            raise ValueError(f"the row has none of the model's columns, such as {FEATURE_NAMES[0]!r}")
     return [values.get(column) for column in FEATURE_NAMES]
 {%- endif %}

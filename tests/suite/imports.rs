@@ -142,6 +142,10 @@ fn what_cannot_be_reproduced_is_refused_by_name() {
         (b"\nJ48 pruned tree\n------------------\n".to_vec(), "Weka"),
         (b"CBM1\0\0".to_vec(), "CatBoost's binary"),
         (b"{\"tree_info\": [1]}".to_vec(), "`dump_model`"),
+        (
+            changed("lightgbm-categories.txt", r#"["ash", "elm", "oak", "yew"]"#, "[1, 2, 3, 1152921504606846977]"),
+            "15 digits",
+        ),
         (bytes("refused-none.joblib"), "`None` as a category of `wood`"),
         (bytes("refused-search.joblib"), "`refit=False`"),
         (bytes("refused-cutoff.joblib"), "FixedThresholdClassifier"),

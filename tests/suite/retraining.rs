@@ -50,7 +50,9 @@ fn check_says_what_changed_in_every_language() {
         let has = |text: &str, change: &str, name: &str| {
             text.lines().any(|line| line.contains(change) && line.contains(name))
         };
-        assert!(has(&unpinned, "gains", "site") && has(&unpinned, "another position", "width"), "{file}: {unpinned}");
+        // JavaScript's keys are the columns' own names, and the new table spells this one in another case.
+        let change = if file == "Rule.js" { "loses" } else { "another position" };
+        assert!(has(&unpinned, "gains", "site") && has(&unpinned, change, "width"), "{file}: {unpinned}");
         assert!(has(&unpinned, "another position", "low"), "{file}: {unpinned}");
         let pinned = said("new.csv --like model.json");
         assert!(has(&pinned, "gains", "best") && has(&pinned, "gains", "ash"), "{file}: {pinned}");

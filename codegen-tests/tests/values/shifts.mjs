@@ -11,7 +11,7 @@ const below = {
 const above = {
   day: ["2024-02-01", "2024-01-31T12:00:00.001", "2024-01-31 08:00-0500"],
   start: ["09:30:01", "25:00:00"],
-  "% load": [0.6000000000000001, "10", true, "inf"],
+  "% load": [0.6000000000000001, "10", true, "t", "inf"],
   "On Call": [true, 1, "true", "YES", "1.0"],
   grade: [2, "2.0", "02"],
 };
@@ -35,9 +35,13 @@ assert.deepEqual(Object.keys(rule.fromRow([0, 0, 0, 0, 0])), rule.FEATURE_NAMES)
 for (const [column, value] of [["% load", "high"], ["% load", [1]], ["day", "31/01/2024"], ["start", "9 am"], ["grade", {}]]) {
   assert.throws(() => rule.classify(row(column, value)), error => error.message.includes(`"${column}"`));
 }
+for (const value of [20240131, 1706702400, true, "2024-02-30"]) {
+  assert.throws(() => rule.classify(row("day", value)), /"day"/);
+}
 for (const [key, column] of [["on_call", "On Call"], ["onCall", "On Call"], ["percentLoad", "% load"], ["DAY", "day"]]) {
   assert.throws(() => rule.classify({ [key]: 1 }), error => error.message.includes(`"${column}"`));
   assert.equal(rule.classify(row(key, 1)), "even");
 }
 assert.throws(() => rule.classify([0, 0, 0, 0, 0]), /plain object/);
 assert.throws(() => rule.classify(new Map(Object.entries(even))), /plain object/);
+assert.throws(() => rule.classify({ customer: even }), /none of the model's columns/);

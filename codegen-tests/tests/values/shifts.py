@@ -29,7 +29,7 @@ BELOW = {
 ABOVE = {
     "day": [date(2024, 2, 1), datetime(2024, 1, 31, 12, 0, 1), "2024-01-31 08:00-05:00", "2024-01-31T12:00:00.001"],
     "start": [time(9, 30, 1), "25:00:00"],
-    "% load": [0.6000000000000001, "10", True, "inf"],
+    "% load": [0.6000000000000001, "10", True, "t", "inf"],
     "On Call": [True, 1, "true", "YES", "1.0", rule.OnCall.TRUE],
     "grade": [2, 2.0, "02"],
 }
@@ -46,6 +46,9 @@ assert rule.probabilities(features("grade", 3)) == [0.5, 0.5]
 
 for column, value in [("% load", "high"), ("% load", [1]), ("day", "31/01/2024"), ("start", "9 am"), ("grade", b"1")]:
     assert repr(column) in error_of({**EVEN, column: value}), (column, value)
+for value in [20240131, 1706702400, True]:
+    assert "'day'" in error_of({**EVEN, "day": value}), value
 for key, column in [("on_call", "On Call"), ("onCall", "On Call"), ("percent_load", "% load"), ("DAY", "day")]:
     assert repr(column) in error_of({key: 1}), key
     assert error_of({**EVEN, key: 1}) == "none"
+assert "none of the model's columns" in error_of({"customer": EVEN})

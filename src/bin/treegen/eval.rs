@@ -39,7 +39,7 @@ pub fn run(
         input.model().performance(&rows)?
     } else {
         let Contents::Table(table) = Contents::read(&data, &options)? else {
-            return Err(Error::usage("a model needs rows to score it on").help("add `--test FILE`"));
+            return Err(Error::usage("a saved model needs rows to score it on").help("add `--test FILE`"));
         };
         console.train_on(&table, |trainer| trainer.performance(&protocol.within_table()))?
     };

@@ -103,6 +103,7 @@ fn imports(python: &Python, program: &Program, functions: &[String]) -> Vec<Stri
         })
     };
     let reads_times = python.reads(Reads::Date) || python.reads(Reads::Time);
+    let widens_numbers = python.reads_numbers() && !program.was_learned;
     // The aliases leave these names free for the enums of columns.
     let modules: [(&str, &[(&str, bool)]); 10] = [
         ("array", &[("array", is_used(" array(\"f\""))]),
@@ -115,7 +116,7 @@ fn imports(python: &Python, program: &Program, functions: &[String]) -> Vec<Stri
         ("datetime", &[("datetime", python.reads(Reads::Date)), ("timedelta", reads_times)]),
         ("enum", &[("Enum", python.names.enums().next().is_some())]),
         ("math", &[("exp", is_used("exp(min(")), ("isnan", is_used("isnan(")), ("nan", true)]),
-        ("numbers", &[("Number as _Number", reads_times)]),
+        ("numbers", &[("Real as _Real", reads_times || widens_numbers || python.label_numbers().is_some())]),
         ("re", &[("fullmatch", reads_times)]),
         ("typing", &[("TypeVar as _TypeVar", program.has_nominals())]),
     ];

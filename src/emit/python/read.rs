@@ -61,6 +61,14 @@ impl Python<'_> {
         lines
     }
 
+    /// The entries of a dictionary from each label to the number that it means, if any means one.
+    pub(super) fn label_numbers(&self) -> Option<String> {
+        let numbers = self.program.label_numbers();
+        let entry =
+            |&(number, label): &(f64, usize)| format!("{}: {number}", unicode_string(self.program.class.label(label)));
+        (!numbers.is_empty()).then(|| text::list(numbers.iter().map(entry), ""))
+    }
+
     fn tested_columns(&self) -> String {
         let entry =
             |(letters, column): (String, &str)| format!("{}: {}", unicode_string(&letters), unicode_string(column));
@@ -71,7 +79,7 @@ impl Python<'_> {
         self.program.fields.iter().any(|field| field.reads() == kind)
     }
 
-    fn reads_numbers(&self) -> bool {
+    pub(super) fn reads_numbers(&self) -> bool {
         self.program.fields.iter().any(|field| field.reads() != Reads::Category)
     }
 }

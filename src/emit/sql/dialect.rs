@@ -63,6 +63,14 @@ impl Dialect {
         }
     }
 
+    pub(super) fn trimmed(self, text: &str) -> String {
+        match self {
+            // `LOAD DATA` leaves the carriage return of a Windows file in the last column.
+            Self::Mysql => format!("TRIM(TRIM(TRAILING _utf8mb4 X'0d' FROM {text}))"),
+            _ => format!("TRIM({text})"),
+        }
+    }
+
     /// Text that is compared letter for letter, whatever the collation.
     pub(super) fn exactly(self, text: &str) -> String {
         match self {

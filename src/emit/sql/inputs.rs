@@ -134,7 +134,7 @@ impl Reader<'_> {
     /// The column's text, trimmed and in lower case.
     pub fn plain_text(&mut self) -> Result<String> {
         let text = self.sql.dialect.as_text(&self.column()?);
-        Ok(self.add_cell(format!("text_{}", self.place), true, format!("LOWER(TRIM({text}))")))
+        Ok(self.add_cell(format!("text_{}", self.place), true, format!("LOWER({})", self.sql.dialect.trimmed(&text))))
     }
 
     pub fn is_missing(&self, text: &str) -> Result<String> {
@@ -178,7 +178,7 @@ impl Reader<'_> {
         let mut arms = vec![
             format!("WHEN {} THEN NULL", self.is_missing(&text)?),
             format!("WHEN {}\n  THEN {}", self.sql.dialect.is_number(&text), self.double_of(&text)?),
-            format!("WHEN {text} = 'true' THEN 1 WHEN {text} = 'false' THEN 0"),
+            format!("WHEN {text} IN ('true', 't') THEN 1 WHEN {text} IN ('false', 'f') THEN 0"),
             // MySQL and SQL Server have no infinity.
             format!("WHEN {text} IN ('inf', 'infinity') THEN {}", double(f64::MAX)),
             format!("WHEN {text} IN ('-inf', '-infinity') THEN {}", double(f64::MIN)),
@@ -237,7 +237,7 @@ impl Reader<'_> {
         let spelling = self.add_cell(format!("spelling_{}", self.place), true, dialect.as_text(&self.column()?));
         let indexed = || categories.iter().map(String::as_str).zip(0..);
         let mut lookups = Vec::new();
-        if categories.iter().any(|category| category.trim_matches(' ') != category) {
+        if categories.iter().any(|category| category.trim_matches([' ', '\r']) != category) {
             lookups.push(self.lookup(&spelling, indexed())?);
         }
         // A category with no spaces around it goes before a padded twin.
@@ -245,13 +245,14 @@ impl Reader<'_> {
         trimmed.sort_by_key(|&(text, index)| text.len() != categories[index].len());
         trimmed.retain(|&(text, index)| text.len() == categories[index].len() || !self.is_marker(text));
         if !trimmed.is_empty() {
-            lookups.push(self.lookup(&format!("TRIM({spelling})"), trimmed)?);
+            lookups.push(self.lookup(&dialect.trimmed(&spelling), trimmed)?);
         }
 
         let synonyms = &self.field.synonyms;
         let mut words: Vec<_> = synonyms.words.iter().map(|&(word, index)| (word.to_owned(), index)).collect();
         if self.sql.program.merges_case {
-            words.extend(indexed().map(|(category, index)| (category.trim().to_lowercase(), index)));
+            let folded = indexed().map(|(category, index)| (category.trim().to_lowercase(), index));
+            words.extend(folded.filter(|(word, _)| !self.is_marker(word)));
         }
         if !words.is_empty() {
             let text = self.plain_text()?;

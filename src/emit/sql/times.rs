@@ -76,7 +76,11 @@ impl Reader<'_> {
         let integer_type = if dialect == Dialect::Mysql { "SIGNED" } else { "INTEGER" };
         let field = |start: u32, length: u32| format!("CAST(SUBSTR({text}, {start}, {length}) AS {integer_type})");
         let after_digits = without_leading(dialect, &format!("SUBSTR({text}, 1, 10)"), "0123456789-");
-        let if_date = |value| format!("CASE WHEN {text} LIKE '____-__-__%' AND {after_digits} = '' THEN {value} END");
+        let is_date = format!(
+            "{text} LIKE '____-__-__%' AND {after_digits} = ''\n  \
+             AND SUBSTR({text}, 6, 2) BETWEEN '01' AND '12' AND SUBSTR({text}, 9, 2) BETWEEN '01' AND '31'"
+        );
+        let if_date = |value| format!("CASE WHEN {is_date}\n  THEN {value} END");
         let months = self.add_part("months", false, if_date(format!("12 * {} + {} - 3", field(1, 4), field(6, 2))));
         let day = self.add_part("day", false, if_date(field(9, 2)));
 

@@ -10,7 +10,7 @@ mod pickle;
 mod ubjson;
 
 pub(super) use bytes::Bytes;
-pub(super) use part::Part;
+pub(super) use part::{AS_TEXT, Part};
 
 use std::borrow::Cow;
 

@@ -1,8 +1,11 @@
 //! One item of a document, with the ways to look inside it.
 
 use super::{Document, Item, ItemId};
+use crate::data::LARGEST_EXACT_INTEGER;
 use crate::error::{Error, Result, quoted};
 use crate::import::allowance::{Allowance, as_index, unfamiliar};
+
+pub(in crate::import) const AS_TEXT: &str = "turn them into text with `.astype(str)`, and train again";
 
 #[derive(Clone, Copy)]
 pub(in crate::import) struct Part<'a> {
@@ -126,6 +129,9 @@ impl<'a> Part<'a> {
     /// Each item of a list or array, as Python prints it.
     pub fn names(self) -> Result<Vec<String>> {
         match *self.item() {
+            Item::Numbers(ref numbers) if numbers.iter().any(|number| number.abs() > LARGEST_EXACT_INTEGER) => {
+                Err(Error::data("treegen cannot reproduce categories that are numbers of over 15 digits").help(AS_TEXT))
+            }
             Item::Numbers(_) => Ok(self.numbers()?.iter().map(f64::to_string).collect()),
             Item::Array { data, .. } if self.at(data).bytes().is_ok() => self.printed_elements(),
             _ => self.items()?.into_iter().map(Self::printed).collect(),

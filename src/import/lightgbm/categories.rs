@@ -6,7 +6,7 @@
 
 use super::section::Section;
 use super::tree::Tree;
-use crate::data::Synonyms;
+use crate::data::boolean_number;
 use crate::error::{Error, Result};
 use crate::import::allowance::damaged;
 use crate::import::document::{Document, Part};
@@ -49,8 +49,8 @@ fn setting<'a>(footer: &'a str, start: &str) -> Option<&'a str> {
 }
 
 fn unmatched() -> Error {
-    let help = "give pandas categories names that are not numbers, leave them unordered, and have no other \
-                categorical columns; or train on `.cat.codes`";
+    let help = "leave pandas categories unordered and `categorical_feature` unset, and name them with text; or \
+                train on each column's `.cat.codes`";
     refusal("the names of the categories, since the file does not say which columns they belong to", help)
 }
 
@@ -90,8 +90,8 @@ fn unused_names(names: &[String], coded: &Coded) -> Option<usize> {
 
 /// Whether the names are numbers, and not simply their own codes.
 fn pass_for_other_codes(names: &[String]) -> bool {
-    let numbers = Synonyms::of(names).numbers;
-    numbers.len() == names.len() && numbers.iter().any(|&(number, code)| number != code as f64)
+    let numbers: Option<Vec<f64>> = names.iter().map(|name| name.parse().ok().or(boolean_number(name))).collect();
+    numbers.is_some_and(|numbers| numbers.into_iter().zip(0..).any(|(number, code)| number != f64::from(code)))
 }
 
 /// Of the ways to hand the lists out in order that give some list to a numeric feature: the fewest unused names.

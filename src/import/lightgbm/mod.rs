@@ -50,7 +50,9 @@ pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, allowance: &'a Allowance) 
     if names.iter().enumerate().all(|(index, name)| *name == format!("Column_{index}")) {
         names.clear();
     }
+    let has_underscores = names.iter().any(|name| name.contains('_'));
     let mut draft = Draft::new("LightGBM", header.count("max_feature_idx")? + 1, names, allowance)?;
+    draft.notation.spaces_are_underscores = has_underscores;
     let per_round = header.count("num_tree_per_iteration")?.max(1);
     apply_objective(&mut draft, &header, per_round, wrapper)?;
 
