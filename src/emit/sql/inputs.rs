@@ -183,9 +183,16 @@ impl Reader<'_> {
             format!("WHEN {text} IN ('inf', 'infinity') THEN {}", double(f64::MAX)),
             format!("WHEN {text} IN ('-inf', '-infinity') THEN {}", double(f64::MIN)),
         ];
-        if self.sql.dialect == Dialect::Bigquery {
-            // Its own cast takes these.
-            arms.truncate(3);
+        match self.sql.dialect {
+            // Its own cast takes the infinities.
+            Dialect::Bigquery => arms.truncate(3),
+            // SQLite sorts a stored number before any text. Sparing it the other tests halves its time.
+            Dialect::Standard => {
+                let cell = format!("cell_{}", self.place);
+                let stored = self.sql.dialect.as_double(&cell);
+                arms.insert(0, format!("WHEN CASE WHEN is_sqlite THEN {cell} < '' END THEN {stored}"));
+            }
+            _ => {}
         }
         arms.extend(other.map(|code| format!("WHEN {text} = 'other' THEN {code}")));
         arms.push(format!("ELSE {UNREADABLE}"));

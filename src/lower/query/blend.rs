@@ -1,7 +1,8 @@
 //! A score of a tree that blends: the sum of its leaves, each times the weights of the branches above it.
 //!
 //! Nesting a sum in every branch would write each weight once, but old SQLite parses only a few levels. So sums are
-//! nested at regular depths, coarse ones first, and the weights in between are multiplied out.
+//! nested at regular levels, coarse ones first, and the weights in between are multiplied out. Only a fork counts as a
+//! level: a split with two or more branches that add something to the score.
 
 use super::conditions::Conditions;
 use super::term::Term;
@@ -11,28 +12,33 @@ use crate::model::{Leaf, Node, NodeId, Split, Tree};
 const MOST_NESTED_SUMS: u32 = 4;
 
 pub(super) fn blended(conditions: &mut Conditions, tree: &Tree, amount: &dyn Fn(&Leaf) -> f64) -> Result<Term> {
-    let mut adds_something = vec![false; tree.len()];
+    let mut live_branches = vec![Vec::new(); tree.len()];
+    // For each node that adds something: the most forks on the way to a leaf.
+    let mut heights: Vec<Option<usize>> = vec![None; tree.len()];
     for (id, node) in tree.nodes().iter().enumerate().rev() {
-        adds_something[id] = match node {
-            Node::Leaf(leaf) => amount(leaf) != 0.0,
-            Node::Split(split) => split.children.iter().any(|&child| adds_something[child]),
+        let children = node.children();
+        live_branches[id] = (0..children.len()).filter(|&branch| heights[children[branch]].is_some()).collect();
+        let below = children.iter().filter_map(|&child| heights[child]).max();
+        heights[id] = match node {
+            Node::Leaf(leaf) => (amount(leaf) != 0.0).then_some(0),
+            Node::Split(_) => below.map(|height| height + usize::from(live_branches[id].len() > 1)),
         };
     }
-    let depth = tree.depth();
+    let Some(height) = heights[0] else { return Ok(Term::Number(0.0)) };
     let mut blocks_per_sum = 2usize;
-    while blocks_per_sum.pow(MOST_NESTED_SUMS) <= depth {
+    while blocks_per_sum.pow(MOST_NESTED_SUMS) <= height {
         blocks_per_sum += 1;
     }
-    let mut blender = Blender { conditions, tree, amount, adds_something, blocks_per_sum };
-    let terms = blender.terms(0, blocks_per_sum.pow(MOST_NESTED_SUMS))?;
-    Ok(if terms.is_empty() { Term::Number(0.0) } else { Term::Sum(terms) })
+    let mut blender = Blender { conditions, tree, amount, live_branches, blocks_per_sum };
+    Ok(Term::Sum(blender.terms(0, blocks_per_sum.pow(MOST_NESTED_SUMS))?))
 }
 
 struct Blender<'a, 'm> {
     conditions: &'a mut Conditions<'m>,
     tree: &'a Tree,
     amount: &'a dyn Fn(&Leaf) -> f64,
-    adds_something: Vec<bool>,
+    /// For each node, the branches that add something.
+    live_branches: Vec<Vec<usize>>,
     /// Into how many blocks of levels one sum divides the levels that it covers.
     blocks_per_sum: usize,
 }
@@ -50,11 +56,16 @@ impl Blender<'_, '_> {
         let block = height / self.blocks_per_sum;
         let mut terms = Vec::new();
         let mut path: Vec<(&Split, usize)> = Vec::new();
-        let mut pending = vec![(top, 0usize, None)];
-        while let Some((node, depth, branch)) = pending.pop() {
-            path.truncate(depth.saturating_sub(1));
+        // A node, its level, the length of the path above its branch, and that branch.
+        let mut pending = vec![(top, 0usize, 0, None)];
+        while let Some((mut node, level, length, branch)) = pending.pop() {
+            path.truncate(length);
             path.extend(branch);
-            if depth.is_multiple_of(block) {
+            while let (Some(split), &[only]) = (tree[node].split(), &self.live_branches[node][..]) {
+                path.push((split, only));
+                node = split.children[only];
+            }
+            if level.is_multiple_of(block) {
                 let inner = self.terms(node, block)?;
                 if path.is_empty() {
                     terms.extend(inner);
@@ -62,11 +73,9 @@ impl Blender<'_, '_> {
                     terms.push(self.weighted(&path, inner)?);
                 }
             }
-            let Some(split) = tree[node].split().filter(|_| depth < height - block) else { continue };
-            for (branch, &child) in split.children.iter().enumerate().rev() {
-                if self.adds_something[child] {
-                    pending.push((child, depth + 1, Some((split, branch))));
-                }
+            let Some(split) = tree[node].split().filter(|_| level < height - block) else { continue };
+            for &branch in self.live_branches[node].iter().rev() {
+                pending.push((split.children[branch], level + 1, path.len(), Some((split, branch))));
             }
         }
         Ok(terms)
