@@ -33,6 +33,8 @@ pub(super) fn names(program: &Program, dialect: Dialect) -> Result<FxHashMap<usi
 
 /// The steps that read some of the features.
 pub(super) struct Reading {
+    /// The columns as they are stored, which only the standard query needs. `cells` selects from them.
+    pub stored: Step,
     pub cells: Step,
     /// What an input uses several times. Most models need none.
     pub parts: Step,
@@ -40,15 +42,16 @@ pub(super) struct Reading {
 }
 
 impl Reading {
+    /// All but `stored`.
     pub fn into_steps(self) -> Vec<Step> {
         [self.cells, self.parts, self.inputs].into_iter().filter(|step| !step.values.is_empty()).collect()
     }
 }
 
 const ON_CELLS: &[&str] = &["A column may have any type, so it is read as it prints."];
-const ON_CELLS_AND_SQLITE: &[&str] = &[
-    "A column may have any type, so it is read as it prints. Only SQLite, which prints too few digits, takes a",
-    "number as it is stored: cell_N means \"CELL_N\" there, and in PostgreSQL text, since it has no cast of booleans.",
+const ON_STORED: &[&str] = &[
+    "SQLite prints too few digits, so it takes a number as it is stored. There cell_N means \"CELL_N\". In PostgreSQL it",
+    "means the text, so that casting it is valid for a column of any type.",
 ];
 const ON_INPUTS: &[&str] = &["A number or a category's index. NULL is missing, and -9e307 could not be read."];
 
@@ -66,6 +69,7 @@ impl Sql<'_> {
         for (group, features) in self.program.slots.chunks(FEATURES_PER_GROUP).enumerate() {
             let step = |name, remark| Step { name: step_name(name, group), remark, values: Vec::new() };
             let mut reading = Reading {
+                stored: step("stored", ON_STORED),
                 cells: step("cells", ON_CELLS),
                 parts: step("parts", &[]),
                 inputs: step("inputs", ON_INPUTS),
@@ -160,9 +164,13 @@ impl Reader<'_> {
         let (prints_too_few_digits, stored) = match dialect {
             Dialect::Mysql | Dialect::Bigquery => return Ok(dialect.as_double(text)),
             Dialect::Standard => {
-                self.reading.cells.remark = ON_CELLS_AND_SQLITE;
-                self.add_cell(format!("\"CELL_{}\"", self.place), false, column.clone());
-                let stored = self.add_cell(format!("cell_{}", self.place), false, dialect.as_text(&column));
+                let name = format!("cell_{}", self.place);
+                let twins =
+                    [(format!("\"CELL_{}\"", self.place), column.clone()), (name.clone(), dialect.as_text(&column))];
+                for (name, expression) in twins {
+                    self.reading.stored.values.push(NamedValue { name, is_text: false, expression });
+                }
+                let stored = self.add_cell(name.clone(), false, name);
                 (self.add_cell("is_sqlite".to_owned(), false, "CAST(1 = 1 AS VARCHAR) = '1'".to_owned()), stored)
             }
             // It prints six digits, which suit only a REAL.

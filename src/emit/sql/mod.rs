@@ -60,8 +60,10 @@ struct NamedValue {
 
 impl Step {
     fn select_list(&self) -> String {
-        let items: Vec<_> = self.values.iter().map(|value| format!("{} AS {}", value.expression, value.name)).collect();
-        items.join(",\n")
+        let item = |NamedValue { name, expression, .. }: &NamedValue| {
+            if name == expression { name.clone() } else { format!("{expression} AS {name}") }
+        };
+        self.values.iter().map(item).collect::<Vec<_>>().join(",\n")
     }
 
     fn comment(&self) -> String {

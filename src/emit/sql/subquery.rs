@@ -41,14 +41,14 @@ impl Sql<'_> {
         let mut tables = Vec::new();
         let mut groups = Vec::new();
         for reading in self.readings()? {
+            let mut source = stored_columns(&reading.stored);
             let steps = reading.into_steps();
-            let mut source = None;
             for (index, step) in steps.iter().enumerate() {
-                let is_last = index + 1 == steps.len();
-                tables.push(materialized(step, source, !is_last));
-                source = Some(&step.name);
+                let is_between = index > 0 && index + 1 < steps.len();
+                tables.push(materialized(step, source.as_ref(), is_between));
+                source = Some(step.name.clone());
             }
-            groups.extend(source.cloned());
+            groups.extend(source);
         }
         let source = Some(groups.join(", ")).filter(|names| !names.is_empty());
         self.select(tables, source, "", &self.query.stages, &self.if_readable(result, if_unreadable))
@@ -81,6 +81,12 @@ impl Sql<'_> {
         let from = source.map_or(String::new(), |source| format!("\nFROM {source}{filter}"));
         Ok(format!("(\n{}\n)", indented(&format!("{with}SELECT {result}{from}"))))
     }
+}
+
+/// A plain subquery, since older DuckDB refuses names that differ only in letter case in a materialized one.
+fn stored_columns(stored: &Step) -> Option<String> {
+    let select = format!("{}SELECT\n{}", stored.comment(), indented(&stored.select_list()));
+    (!stored.values.is_empty()).then(|| format!("(\n{}\n) AS {}", indented(&select), stored.name))
 }
 
 /// Without `MATERIALIZED`, an engine would write a step's expressions out again wherever they are used.
