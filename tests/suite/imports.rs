@@ -220,6 +220,14 @@ fn every_flag_that_a_hint_offers_is_taken() {
 }
 
 #[test]
+fn an_unused_category_beside_a_column_of_small_integers_is_no_cause_for_doubt() {
+    let model = text("lightgbm-categories.txt");
+    assert!(model.contains(" [-1:2] ") && model.contains("\"yew\"]"));
+    let file = model.replace(" [-1:2] ", " [0:4] ").replace("\"yew\"]", "\"yew\", \"teak\"]");
+    assert_eq!(parse(file.as_bytes()).unwrap().schema().features()[2].labels().unwrap().len(), 5);
+}
+
+#[test]
 fn signs_of_a_sparse_matrix_are_told() {
     let told = run_in(beside("cautioned-sparse.json", ""), "model --lang c");
     assert!(told.err.contains("sparse matrix") && told.ok().contains("Caution"));

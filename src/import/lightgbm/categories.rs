@@ -12,10 +12,15 @@ use crate::import::allowance::damaged;
 use crate::import::document::{Document, Part};
 use crate::import::draft::{Draft, refusal};
 
+/// A few rare categories may well be absent from the training rows.
+const UNUSED_BY_CHANCE: usize = 2;
+
 /// A feature whose values may be the codes of a pandas column.
 struct Coded {
     feature: usize,
     is_categorical: bool,
+    /// The smallest code in the training rows, where the file tells it.
+    first_code: usize,
     /// One more than the largest code in the training rows.
     code_count: usize,
 }
@@ -34,11 +39,13 @@ pub(super) fn declare(draft: &mut Draft, header: &Section, footer: &str, trees: 
     let unused: Option<usize> = lists.iter().zip(&categorical).map(|(names, coded)| unused_names(names, coded)).sum();
     let unused = unused.filter(|_| lists.len() == categorical.len()).ok_or_else(unmatched)?;
     draft.allowance.spend(lists.len() * coded.len() / 16)?;
-    let fits_better = fewest_unused_otherwise(&lists, &coded, |_| true).is_some_and(|other| other < unused);
-    // Text in a numeric feature is refused when predicting, but numbers would give wrong answers.
-    let fits_as_well =
-        fewest_unused_otherwise(&lists, &coded, pass_for_other_codes).is_some_and(|other| other == unused);
-    if fits_better || fits_as_well {
+    // Text in a numeric feature is refused when predicting, but numbers would give wrong answers. So only they must
+    // be beyond doubt.
+    let any_list_moved = fewest_unused_otherwise(&lists, &coded, |_| true);
+    let numbers_moved = fewest_unused_otherwise(&lists, &coded, pass_for_other_codes);
+    if any_list_moved.is_some_and(|other| other + UNUSED_BY_CHANCE < unused)
+        || numbers_moved.is_some_and(|other| other <= unused)
+    {
         return Err(unmatched());
     }
     categorical.iter().zip(lists).try_for_each(|(coded, names)| draft.set_categories(coded.feature, names))
@@ -65,27 +72,42 @@ fn coded_features(header: &Section, footer: &str, trees: &[Tree]) -> Result<Vec<
     let mut coded = Vec::new();
     for (feature, info) in header.words("feature_infos").enumerate() {
         if info == "none" {
-            coded.push(Coded { feature, is_categorical: declared.binary_search(&feature).is_ok(), code_count: 0 });
+            coded.push(Coded {
+                feature,
+                is_categorical: declared.binary_search(&feature).is_ok(),
+                first_code: 0,
+                code_count: 0,
+            });
         } else if let Some(range) = info.strip_prefix('[') {
             let ends: Option<Vec<u32>> = range.trim_end_matches(']').split(':').map(|end| end.parse().ok()).collect();
-            if let Some(&[_, largest]) = ends.as_deref()
+            if let Some(&[least, largest]) = ends.as_deref()
                 && with_fractions.binary_search(&feature).is_err()
             {
-                coded.push(Coded { feature, is_categorical: false, code_count: largest as usize + 1 });
+                coded.push(Coded {
+                    feature,
+                    is_categorical: false,
+                    first_code: least as usize,
+                    code_count: largest as usize + 1,
+                });
             }
         } else {
             let codes: Result<Vec<i32>, _> = info.split(':').map(str::parse).collect();
             let codes = codes.map_err(|_| damaged("`feature_infos` has a code that is no number"))?;
             let largest = codes.into_iter().filter_map(|code| usize::try_from(code).ok()).max();
-            coded.push(Coded { feature, is_categorical: true, code_count: largest.map_or(0, |code| code + 1) });
+            coded.push(Coded {
+                feature,
+                is_categorical: true,
+                first_code: 0,
+                code_count: largest.map_or(0, |code| code + 1),
+            });
         }
     }
     Ok(coded)
 }
 
-/// How many of the last names the feature would never have had, or `None` if they are too few for its codes.
+/// How many names at the two ends the feature would never have had, or `None` if they are too few for its codes.
 fn unused_names(names: &[String], coded: &Coded) -> Option<usize> {
-    names.len().checked_sub(coded.code_count)
+    Some(names.len().checked_sub(coded.code_count)? + coded.first_code)
 }
 
 /// Whether the names are numbers, and not simply their own codes.
