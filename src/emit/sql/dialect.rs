@@ -11,6 +11,11 @@ pub(super) fn indented(text: &str) -> String {
     format!("  {}", text.replace('\n', "\n  "))
 }
 
+/// A `CASE` with one arm per line. `subject` is what the arms are compared with, or empty if they are conditions.
+pub(super) fn case(subject: &str, arms: &[String]) -> String {
+    format!("{}\n{}\nEND", format!("CASE {subject}").trim_end(), indented(&arms.join("\n")))
+}
+
 /// The finished query.
 pub(super) fn laid_out(text: &str) -> String {
     text.replace(LITERAL_LINE_BREAK, "\n")

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::dialect::{comparand, double, indented};
+use super::dialect::{case, comparand, double, indented};
 use super::{NamedValue, Sql, Step};
 use crate::emit::names::{Case, Names, name_in};
 use crate::emit::text;
@@ -17,16 +17,23 @@ const FEATURES_PER_GROUP: usize = 300;
 /// PostgreSQL cuts names at 63 bytes, and spelling out a symbol lengthens one.
 const LONGEST_NAME: usize = 40;
 
-pub(super) fn names(program: &Program, dialect: Dialect) -> Result<FxHashMap<usize, String>> {
+/// What a tested feature is called once it is read, and the step that reads it.
+pub(super) struct InputName {
+    pub step: String,
+    pub name: String,
+}
+
+pub(super) fn names(program: &Program, dialect: Dialect) -> Result<FxHashMap<usize, InputName>> {
     let query = program.query.iter().flat_map(|query| &query.stages);
     let later_names: Vec<_> = query.flat_map(|stage| &stage.columns).map(|column| column.name.as_str()).collect();
     // SQLite renames a subquery's column that is called `true` or `false`.
     let mut names = Names::new(Case::Snake, &(later_names.join(" ") + " is_filled true false"));
     let mut name_of = FxHashMap::default();
-    for &feature in &program.slots {
+    for (slot, &feature) in program.slots.iter().enumerate() {
         let mut plain = name_in(Case::Snake, &program.fields[feature].attribute.name);
         plain.truncate(LONGEST_NAME);
-        name_of.insert(feature, dialect.name(&names.add(&plain))?);
+        let step = step_name("inputs", slot / FEATURES_PER_GROUP);
+        name_of.insert(feature, InputName { step, name: dialect.name(&names.add(&plain))? });
     }
     Ok(name_of)
 }
@@ -56,14 +63,6 @@ const ON_STORED: &[&str] = &[
 const ON_INPUTS: &[&str] = &["A number or a category's index. NULL is missing, and -9e307 could not be read."];
 
 impl Sql<'_> {
-    /// The group that reads a feature.
-    pub(super) fn inputs_step_of(&self, feature: usize) -> String {
-        let mut slots = self.program.slots.iter();
-        let is_one_group = self.program.slots.len() <= FEATURES_PER_GROUP;
-        let slot = if is_one_group { 0 } else { slots.position(|&other| other == feature).unwrap_or(0) };
-        step_name("inputs", slot / FEATURES_PER_GROUP)
-    }
-
     pub(super) fn readings(&self) -> Result<Vec<Reading>> {
         let mut readings = Vec::new();
         for (group, features) in self.program.slots.chunks(FEATURES_PER_GROUP).enumerate() {
@@ -77,7 +76,7 @@ impl Sql<'_> {
             for &feature in features {
                 let field = &self.program.fields[feature];
                 let expression = Reader { sql: self, field, place: feature + 1, reading: &mut reading }.input()?;
-                let name = self.input_names[&feature].clone();
+                let name = self.input_names[&feature].name.clone();
                 reading.inputs.values.push(NamedValue { name, is_text: false, expression });
             }
             readings.push(reading);
@@ -275,14 +274,8 @@ impl Reader<'_> {
         }
         if !synonyms.numbers.is_empty() {
             let text = self.plain_text()?;
-            let number = format!("CASE\n{}\nEND", {
-                indented(&format!(
-                    "WHEN {text} <> '' AND {}\n  THEN {}",
-                    dialect.is_number(&text),
-                    self.double_of(&text)?
-                ))
-            });
-            let number = self.add_part("number", false, number);
+            let arm = format!("WHEN {text} <> '' AND {}\n  THEN {}", dialect.is_number(&text), self.double_of(&text)?);
+            let number = self.add_part("number", false, case("", &[arm]));
             let arms = synonyms.numbers.iter().map(|&(value, index)| format!("WHEN {} THEN {index}", comparand(value)));
             lookups.push(case(&number, &arms.collect::<Vec<_>>()));
         }
@@ -309,9 +302,4 @@ impl Reader<'_> {
         }
         Ok(case(&dialect.exactly(text), &arms))
     }
-}
-
-/// A `CASE` with one arm per line. `subject` is what the arms are compared with, or empty if they are conditions.
-pub(super) fn case(subject: &str, arms: &[String]) -> String {
-    format!("{}\n{}\nEND", format!("CASE {subject}").trim_end(), indented(&arms.join("\n")))
 }

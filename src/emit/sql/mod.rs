@@ -40,8 +40,7 @@ struct Sql<'a> {
     program: &'a Program,
     query: &'a Query,
     dialect: Dialect,
-    /// What each tested feature is called once it is read.
-    input_names: FxHashMap<usize, String>,
+    input_names: FxHashMap<usize, inputs::InputName>,
 }
 
 /// Values that are worked out once per row, as the dialect spells them.

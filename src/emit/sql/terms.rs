@@ -1,6 +1,6 @@
 //! The query's terms and conditions as text.
 
-use super::dialect::{comparand, double, indented};
+use super::dialect::{case, comparand, double};
 use super::{NamedValue, Sql, Step};
 use crate::emit::syntax::{Binds, Text};
 use crate::emit::text::comment;
@@ -22,7 +22,8 @@ impl Sql<'_> {
     }
 
     pub(super) fn input(&self, feature: usize) -> String {
-        self.reference(&self.inputs_step_of(feature), &self.input_names[&feature])
+        let input = &self.input_names[&feature];
+        self.reference(&input.step, &input.name)
     }
 
     pub(super) fn step(&self, stage: &Stage) -> Result<Step> {
@@ -101,7 +102,7 @@ impl Sql<'_> {
         if is_short && arms.iter().all(|(_, then)| is_number(then)) && !lines.iter().any(|line| line.contains('\n')) {
             return Ok(format!("CASE {} END", lines.join(" ")));
         }
-        Ok(format!("CASE\n{}\nEND", indented(&lines.join("\n"))))
+        Ok(case("", &lines))
     }
 
     fn condition(&self, condition: &Condition) -> Result<String> {

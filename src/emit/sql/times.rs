@@ -1,6 +1,7 @@
 //! Reading a date or a time as milliseconds, with any offset from UTC taken off.
 
-use super::inputs::{Reader, UNREADABLE, case};
+use super::dialect::case;
+use super::inputs::{Reader, UNREADABLE};
 use crate::data::DateFormat;
 use crate::error::Result;
 use crate::options::Dialect;

@@ -66,9 +66,7 @@ fn inputs(draft: &mut Draft, model: Part) -> Result<Vec<Input>> {
 
 fn add_tree(draft: &mut Draft, tree: Part, score: usize, inputs: &[Input]) -> Result<()> {
     let nodes = tree.get("nodes")?;
-    let fields = nodes.field_names()?;
-    versions::check_fields(tree.entries()?.map(|(name, _)| name), TREE_FIELDS)?;
-    versions::check_fields(fields.iter().copied(), NODE_FIELDS)?;
+    let fields = versions::node_fields(tree, TREE_FIELDS, NODE_FIELDS)?;
 
     let field = |name| nodes.column(Some(name));
     let is_leaf = field("is_leaf")?;

@@ -28,9 +28,7 @@ pub(super) fn add(
     versions::check_settings(estimator, Version::parse(estimator.or_default("_sklearn_version", Part::text)?))?;
     let tree = fitted(estimator, "tree_")?;
     let nodes = tree.get("nodes")?;
-    let fields = nodes.field_names()?;
-    versions::check_fields(tree.entries()?.map(|(name, _)| name), TREE_FIELDS)?;
-    versions::check_fields(fields.iter().copied(), NODE_FIELDS)?;
+    let fields = versions::node_fields(tree, TREE_FIELDS, NODE_FIELDS)?;
 
     let field = |name| nodes.column(Some(name));
     let optional_field = |name| if fields.contains(&name) { field(name) } else { Ok(Vec::new()) };

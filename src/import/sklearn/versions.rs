@@ -48,11 +48,13 @@ pub(super) fn check_settings(estimator: Part, version: Version) -> Result<()> {
     }
 }
 
-/// `known` lists the attributes of a tree, or the fields of its nodes.
-pub(super) fn check_fields<'a>(found: impl IntoIterator<Item = &'a str>, known: &str) -> Result<()> {
-    match found.into_iter().find(|field| !lists(known, field)) {
+/// The fields of a tree's nodes. An attribute of the tree or a field that is not listed is refused.
+pub(super) fn node_fields<'a>(tree: Part<'a>, known_in_tree: &str, known_in_nodes: &str) -> Result<Vec<&'a str>> {
+    let fields = tree.get("nodes")?.field_names()?;
+    let in_tree = tree.entries()?.map(|(name, _)| name).find(|name| !lists(known_in_tree, name));
+    match in_tree.or(fields.iter().copied().find(|field| !lists(known_in_nodes, field))) {
         Some(field) => Err(from_newer_version(format!("the field {} of a tree", quoted(field)))),
-        None => Ok(()),
+        None => Ok(fields),
     }
 }
 

@@ -8,6 +8,7 @@ use super::{BinnedRows, Feature};
 pub(in crate::learn) const LANES: usize = 4;
 const BATCH: usize = 128;
 pub(in crate::learn) type Lanes = [i32; LANES];
+pub(super) const EMPTY: Lanes = [0; LANES];
 
 /// What each row adds to its bins.
 pub(in crate::learn) trait Amounts {
@@ -68,6 +69,11 @@ impl Amounts for [Lanes] {
 #[inline(always)]
 pub(in crate::learn) fn sum(a: Lanes, b: Lanes) -> Lanes {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]]
+}
+
+#[inline(always)]
+pub(super) fn add_cells(cells: &mut [Lanes], more: &[Lanes]) {
+    cells.iter_mut().zip(more).for_each(|(own, &more)| *own = sum(*own, more));
 }
 
 #[inline(always)]

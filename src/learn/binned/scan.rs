@@ -1,12 +1,11 @@
 //! The best test of a feature, from its histogram. Each test learns where missing values go.
 
-use super::histogram::{LANES, Lanes, sum};
+use super::histogram::{EMPTY, Lanes, add_cells, sum};
 use super::{BinSet, BinTest, Feature, Histogram, Objective};
 use crate::math::Random;
 
 /// Up to this many labels, every division is tried where no one order is sure to hold the best.
 const EXHAUSTIVE_LABELS: usize = 6;
-const EMPTY: Lanes = [0; LANES];
 
 #[derive(Clone, Copy)]
 pub(in crate::learn) struct Found<T = BinTest> {
@@ -103,7 +102,7 @@ impl<O: Objective> Scan<'_, O> {
 
     #[inline(always)]
     fn add(&self, first: &mut [Lanes], bin: usize) {
-        first.iter_mut().zip(self.sums(bin)).for_each(|(first, &more)| *first = sum(*first, more));
+        add_cells(first, self.sums(bin));
     }
 
     fn judge(&self, test: BinTest, first: &mut [Lanes], undivided: f32) -> Option<Found> {

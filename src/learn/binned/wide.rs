@@ -5,12 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::bins::RealTest;
-use super::histogram::{Amounts, LANES, Lanes, difference, sum};
+use super::histogram::{Amounts, EMPTY, Lanes, add_cells, difference};
 use super::{Found, Objective};
 use crate::data::Table;
 use crate::model::Test;
-
-const EMPTY: Lanes = [0; LANES];
 
 #[derive(Clone)]
 pub(in crate::learn) struct WideColumn {
@@ -135,7 +133,7 @@ impl<'a, A: Amounts + ?Sized> LabelSums<'a, A> {
         let mut first = vec![EMPTY; self.totals.len()];
         for (place, label) in self.labels.iter().enumerate() {
             if test.labels.binary_search(label).is_ok() {
-                add(&mut first, self.sums(place));
+                add_cells(&mut first, self.sums(place));
             }
         }
         let gain = objective.score(&first, &self.totals) - objective.undivided(&self.totals);
@@ -149,7 +147,7 @@ impl<'a, A: Amounts + ?Sized> LabelSums<'a, A> {
         let (mut low, mut best) = (vec![EMPTY; self.totals.len()], None::<Division>);
         for pair in keys.windows(2) {
             let [(below, place), (above, _)] = [pair[0], pair[1]];
-            add(&mut low, self.sums(place));
+            add_cells(&mut low, self.sums(place));
             if below == above {
                 continue;
             }
@@ -184,8 +182,4 @@ impl<'a, A: Amounts + ?Sized> LabelSums<'a, A> {
         // Sides that come out the wrong way round would score as well, and predict worse than nothing.
         if key(&low) < key(&high) { objective.score(&low, &self.totals) } else { f32::NEG_INFINITY }
     }
-}
-
-fn add(sums: &mut [Lanes], more: &[Lanes]) {
-    sums.iter_mut().zip(more).for_each(|(own, &more)| *own = sum(*own, more));
 }

@@ -96,9 +96,8 @@ impl Blender<'_, '_> {
 
     /// 1 for the branch that a row takes, 0 for the others, and the branch's share where the row is blended.
     fn weight(&mut self, split: &Split, branch: usize) -> Result<Term> {
-        let missing = self.conditions.model.missing;
-        let mut arms = vec![(vec![self.conditions.takes(split, branch, missing)], Term::Number(1.0))];
-        if split.missing_branch(missing).is_none() {
+        let mut arms = vec![(vec![self.conditions.takes(split, branch)], Term::Number(1.0))];
+        if split.missing_branch(self.conditions.model.missing).is_none() {
             let weights = split.blend_weights();
             let share = weights[branch] / weights.iter().sum::<f64>();
             arms.push((vec![self.conditions.is_missing(split)], Term::Number(share)));

@@ -80,8 +80,7 @@ impl Flattener<'_, '_> {
             }
             let rest = (0..split.children.len()).max_by_key(|&branch| self.levels[split.children[branch]]).unwrap_or(0);
             for (branch, &child) in split.children.iter().enumerate().filter(|&(branch, _)| branch != rest) {
-                let path =
-                    self.longer_path(path, self.conditions.takes(split, branch, self.conditions.model.missing))?;
+                let path = self.longer_path(path, self.conditions.takes(split, branch))?;
                 let then =
                     if levels > 1 { self.case(child, levels - 1)? } else { self.extend(arms, &path, child, levels)? };
                 arms.push((path, then));

@@ -4,7 +4,6 @@ use super::term::{Condition, Values};
 use crate::error::{Error, Result, counted};
 use crate::lower::ir::Operator;
 use crate::model::{Model, Split, Test};
-use crate::options::Missing;
 
 /// Conditions and listed categories. Engines take seconds and gigabytes to plan more.
 const MOST_CONDITIONS: usize = 500_000;
@@ -45,7 +44,7 @@ impl<'a> Conditions<'a> {
     }
 
     /// That a row takes this branch and no other.
-    pub fn takes(&self, split: &Split, branch: usize, missing: Missing) -> Condition {
+    pub fn takes(&self, split: &Split, branch: usize) -> Condition {
         let values = match (&split.test, branch) {
             (&Test::AtMost(threshold), 0) => Values::Compared(Operator::AtMost, threshold),
             (&Test::AtMost(threshold), _) => Values::Compared(Operator::Greater, threshold),
@@ -57,7 +56,7 @@ impl<'a> Conditions<'a> {
             (Test::EachOf(listed), _) if branch < listed.len() => Values::Listed(indices(&listed[branch..=branch])),
             (Test::OneOf(listed) | Test::EachOf(listed), _) => Values::Unlisted(indices(listed)),
         };
-        let or_missing = split.missing_branch(missing) == Some(branch);
+        let or_missing = split.missing_branch(self.model.missing) == Some(branch);
         Condition::Input { feature: split.feature, values, or_missing }
     }
 }
