@@ -106,7 +106,8 @@ impl Recipe {
             return (feature, test, 2);
         };
         let count = LABEL_COUNTS[nominal];
-        let (is_set, first) = (random.bool() || !self.has_wide_tests, random.u32(..count));
+        let is_set = random.bool() || !self.has_wide_tests;
+        let first = random.u32(..count);
         let left_out = (first + 1) % count;
         let is_listed =
             |&label: &u32| label == first || label != left_out && random.u32(..if is_set { 2 } else { count }) == 0;

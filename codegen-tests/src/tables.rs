@@ -13,7 +13,8 @@ pub fn arff(text: &str) -> Table {
 /// A price that may be below 0, from a number and a label that both have gaps.
 pub fn prices() -> Table {
     let row = |row: usize| {
-        let (size, kind) = (["-1", "2.5", "?", "7", "0"][row % 5], ["a", "b", "?"][row % 3]);
+        let size = ["-1", "2.5", "?", "7", "0"][row % 5];
+        let kind = ["a", "b", "?"][row % 3];
         format!("{size},{kind},{}\n", (row % 5 * 7 + row % 3 * 2) as f64 - 10.3)
     };
     let text = "size,kind,price\n".to_owned() + &(0..150).map(row).collect::<String>();
@@ -41,7 +42,8 @@ pub fn shifts() -> Table {
 /// Two features and a value that all differ only in their later digits.
 pub fn offsets() -> Table {
     let row = |row: i32| {
-        let (a, b) = (row * 37 % 100, row * 53 % 97);
+        let a = row * 37 % 100;
+        let b = row * 53 % 97;
         let latitude = if row % 20 == 0 { "0".to_owned() } else { format!("-52.520{b:03}") };
         let hertz = if row % 23 == 0 { "?".to_owned() } else { (1_700_000_000 + a).to_string() };
         format!("{hertz},{latitude},{}\n", -1.7e12 + f64::from(a + b))
@@ -81,7 +83,8 @@ pub struct Shape<'a> {
 
 impl Default for Shape<'_> {
     fn default() -> Self {
-        let (names, labels) = (&["width", "wood", "height", "finish", "age"], &["a", "b", "c", "d", "e", "f"]);
+        let names = &["width", "wood", "height", "finish", "age"];
+        let labels = &["a", "b", "c", "d", "e", "f"];
         Self {
             rows: 300,
             names,
@@ -98,7 +101,8 @@ impl Shape<'_> {
     /// A table whose class depends on every feature. Numbers have two decimals, from -10 to 10.
     pub fn table(&self, seed: u64) -> Table {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (mut builder, mut scores) = (Table::builder("synthetic"), vec![0; self.rows]);
+        let mut builder = Table::builder("synthetic");
+        let mut scores = vec![0; self.rows];
         for (index, &name) in self.names.iter().enumerate() {
             let is_nominal = index % 2 == 1 && !self.labels.is_empty();
             let mut draw = |score: &mut usize| {

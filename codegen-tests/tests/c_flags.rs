@@ -5,7 +5,8 @@ use codegen_tests::{STRICT_C, compiler, options, tools};
 use treegen::{Lang, Model};
 
 fn check_under(commands: &[&str], flags: &str) {
-    let (table, options) = (Shape::default().table(5), options(&format!("{flags} batch self_test")));
+    let table = Shape::default().table(5);
+    let options = options(&format!("{flags} batch self_test"));
     let model = Model::fit(&table, &options).unwrap();
     for command in commands {
         let Some(verifier) = compiler(Lang::C, &format!("{command} {STRICT_C}")) else { continue };
@@ -84,7 +85,8 @@ fn flags_that_change_numbers_give_the_right_label_or_say_what_to_use() {
 fn no_compiler_fuses_a_product_with_a_sum() {
     let model = Model::fit(&Shape::default().table(1), &options("algorithm=forest trees=10 min_leaf=5")).unwrap();
     let source = |flags| model.emit(&options(flags)).unwrap();
-    let (c, go) = (source("lang=c name=rule minimal"), source("lang=go name=rule minimal"));
+    let c = source("lang=c name=rule minimal");
+    let go = source("lang=go name=rule minimal");
     let caller = "#include \"rule.h\"\nint decide(const rule_features *x) { return rule_classify(x); }\n";
     let folder = tools::folder(&[("rule.h", &c), ("main.c", caller), ("rule.go", &go)]);
     let fusing = if cfg!(target_arch = "x86_64") { "-mfma" } else { "" };

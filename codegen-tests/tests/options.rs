@@ -103,7 +103,8 @@ fn explain_gives_the_rule_of_each_leaf() {
     for flags in ["explain unpruned", "explain algorithm=cart number=i16 missing=heaviest layout=table minimal"] {
         check(&table, flags);
     }
-    let (model, options) = (check(&example("ball.arff"), "explain"), options_for(Lang::C, "explain name=rule"));
+    let model = check(&example("ball.arff"), "explain");
+    let options = options_for(Lang::C, "explain name=rule");
     let changed = model.emit(&options).unwrap().replace("if rubber = No", "if rubber = no");
     if let Some(verifier) = codegen_tests::strict(Lang::C) {
         assert!(

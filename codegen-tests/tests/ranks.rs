@@ -30,7 +30,8 @@ fn check_recipe(recipe: Recipe, seed: u64, marks: &[&str]) {
 
 /// A table's answers are those of its rows one by one, to the bit.
 fn check_library(model: &Model, fineness: i32) {
-    let (random, features) = (&mut fastrand::Rng::with_seed(1), model.schema().features());
+    let random = &mut fastrand::Rng::with_seed(1);
+    let features = model.schema().features();
     let mut text = features.iter().map(|feature| feature.name()).collect::<Vec<_>>().join(",");
     let mut rows = vec![Vec::new(); 2100];
     for row in &mut rows {

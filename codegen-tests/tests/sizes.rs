@@ -13,7 +13,8 @@ fn a_tree_of_over_13_000_nodes() {
 #[test]
 fn a_tree_5_000_levels_deep() {
     // The test's own thread has a small stack, which any recursion by level would overflow.
-    let (table, flags) = (staircase(5001), "algorithm=id3 prune=error confidence=0.5");
+    let table = staircase(5001);
+    let flags = "algorithm=id3 prune=error confidence=0.5";
     let model = check(&table, flags);
     assert_eq!(model.depth(), 5000);
     assert_eq!(Model::from_json(&model.to_json()).unwrap().depth(), 5000);

@@ -44,7 +44,8 @@ impl Options {
     /// The name of a file with all the code for an input called `stem`.
     #[doc(hidden)]
     pub fn default_file(&self, stem: &str) -> String {
-        let (lang, given) = (self.emit.lang.unwrap_or_default(), self.emit.name.as_deref());
+        let lang = self.emit.lang.unwrap_or_default();
+        let given = self.emit.name.as_deref();
         let name = if backend(lang).names_file_after_unit {
             self.unit_name(lang, stem)
         } else {
@@ -103,7 +104,8 @@ impl Model {
     pub(super) fn emit_files_as(&self, options: &Options, path: &Path, input_stem: &str) -> Result<Vec<OutputFile>> {
         let stem = stem(path);
         let lang = options.checked_lang_for(path)?;
-        let (backend, mut name) = (backend(lang), options.unit_name(lang, &stem));
+        let backend = backend(lang);
+        let mut name = options.unit_name(lang, &stem);
         let extension = backend.extensions[0];
         if backend.names_file_after_unit && path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
         {

@@ -38,7 +38,8 @@ impl Trainer<'_> {
         if compare_budgets && !self.table.schema.class.is_nominal() {
             return Err(Error::usage("`--budgets` compares learners of labels, and the target is a number"));
         }
-        let (evaluator, progress) = (self.evaluator(protocol), self.progress.part(1 + usize::from(compare_budgets)));
+        let evaluator = self.evaluator(protocol);
+        let progress = self.progress.part(1 + usize::from(compare_budgets));
         let performance = evaluator.performance(&self.learner, progress.part(2))?;
         let model = self.fit_with(progress.part(8))?;
         let smaller = evaluator.smaller_tree(&self.learner, &model, performance.merit(), progress.part(4))?;
@@ -68,7 +69,8 @@ impl Trainer<'_> {
 impl Model {
     /// A report on this very model, scored on rows from [`Model::read_labelled_rows`].
     pub fn report(&self, test: &Table, options: &Options) -> Result<String> {
-        let (performance, code) = (self.performance(test)?, code(self, options));
+        let performance = self.performance(test)?;
+        let code = code(self, options);
         Ok(Report { model: self, performance, notes: test.notes(), smaller: None, growth: None, budgets: None, code }
             .html())
     }

@@ -34,8 +34,8 @@ impl Verifier {
         // The check builds no crate, so it has no serde.
         let options = &options.clone().serde(false);
         let input_stem = stem(model.origin.table.as_ref());
-        let (program, unit) =
-            (model.program(options, self.lang)?, options.unit(options.unit_name(self.lang, "Rule"), &input_stem, None));
+        let program = model.program(options, self.lang)?;
+        let unit = options.unit(options.unit_name(self.lang, "Rule"), &input_stem, None);
         let source = match source {
             Some(source) => source.to_owned(),
             None => (backend(self.lang).write)(&program, &unit)?.pop().map(|file| file.text).unwrap_or_default(),

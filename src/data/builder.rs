@@ -46,7 +46,8 @@ impl TableBuilder {
 
     /// Adds a feature of labels, with `None` for missing. The labels are numbered in sorted order.
     pub fn nominal<'a>(self, name: impl Into<String>, values: impl IntoIterator<Item: Into<Option<&'a str>>>) -> Self {
-        let (mut seen, mut indices) = (Vec::new(), FxHashMap::default());
+        let mut seen = Vec::new();
+        let mut indices = FxHashMap::default();
         let mut index = |label| {
             *indices.entry(label).or_insert_with(|| {
                 seen.push(label);

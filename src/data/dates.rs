@@ -62,7 +62,8 @@ pub(crate) fn date_text(millis: f64) -> String {
 
 /// Milliseconds as hours, minutes and seconds.
 pub(crate) fn time_text(millis: f64) -> String {
-    let (sign, size) = (if millis < 0.0 { "-" } else { "" }, millis.floor().abs() as u64);
+    let sign = if millis < 0.0 { "-" } else { "" };
+    let size = millis.floor().abs() as u64;
     let text =
         format!("{sign}{:02}:{:02}:{:02}.{:03}", size / 3_600_000, size / 60_000 % 60, size / 1000 % 60, size % 1000);
     text.trim_end_matches(".000").to_owned()

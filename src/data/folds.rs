@@ -82,7 +82,8 @@ impl Folds {
     }
 
     fn consecutive_groups(groups: Vec<Vec<u32>>, count: usize) -> Self {
-        let (total, count) = (groups.len(), count.min(groups.len()));
+        let total = groups.len();
+        let count = count.min(groups.len());
         let mut folds = vec![Vec::new(); count];
         groups.into_iter().enumerate().for_each(|(place, group)| folds[place * count / total].extend(group));
         Self(folds)
@@ -103,7 +104,8 @@ impl Folds {
 
 /// The rows of each group, with the groups in the order in which they first appear.
 pub(crate) fn rows_by_group(rows: &[u32], groups: &[u32]) -> Vec<Vec<u32>> {
-    let (mut lists, mut place_of) = (Vec::<Vec<u32>>::new(), FxHashMap::default());
+    let mut lists = Vec::<Vec<u32>>::new();
+    let mut place_of = FxHashMap::default();
     for &row in rows {
         let place = *place_of.entry(groups[row as usize]).or_insert(lists.len());
         lists.resize_with(lists.len().max(place + 1), Vec::new);

@@ -29,7 +29,8 @@ pub(crate) struct SurveyedColumn {
 impl Survey {
     /// The columns of a table that was read without fault.
     pub(crate) fn of_table(table: &Table) -> Self {
-        let (schema, rows) = (&table.schema, table.row_count());
+        let schema = &table.schema;
+        let rows = table.row_count();
         let surveyed = |attribute: &Attribute, role, values: Column| {
             let contents = Some((attribute.kind.clone(), values));
             (attribute.position, SurveyedColumn { name: attribute.name.clone(), role, contents, remark: None })

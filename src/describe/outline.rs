@@ -41,9 +41,11 @@ impl<'a> Outline<'a> {
     /// With `spells_out`, each label that no row had gets an entry of its own, as in J48.
     pub fn new(model: &'a Model, tree: &'a Tree, spells_out: bool) -> Self {
         let spells_out = spells_out && model.node_count() <= MOST_ENTRIES_SPELT_OUT;
-        let (mut entries, mut pending) = (Vec::<Entry>::new(), vec![None::<Arrival>]);
+        let mut entries = Vec::<Entry>::new();
+        let mut pending = vec![None::<Arrival>];
         while let Some(arrival) = pending.pop() {
-            let (id, node) = (entries.len(), arrival.map_or(0, |arrival| arrival.split.children[arrival.branch]));
+            let id = entries.len();
+            let node = arrival.map_or(0, |arrival| arrival.split.children[arrival.branch]);
             let depth = arrival.map_or(0, |arrival| entries[arrival.parent].depth + 1);
             arrival.into_iter().for_each(|arrival| entries[arrival.parent].children.push(id));
             entries.push(Entry { node, depth, arrival, children: Vec::new() });
@@ -93,7 +95,8 @@ impl<'a> Outline<'a> {
 
     /// What a leaf answers, or adds to a sum; or the feature that a split tests.
     pub fn title(&self, entry: &Entry) -> String {
-        let (model, class) = (self.model, &self.model.schema.class);
+        let model = self.model;
+        let class = &self.model.schema.class;
         let score = |score: usize| {
             if model.scoring.base.len() > 1 { format!(" {}", words::label(class, score)) } else { String::new() }
         };
@@ -119,7 +122,8 @@ impl<'a> Outline<'a> {
     /// What follows the feature's name on the way to an entry: `<= 0.6`, `= red`. Unless it `is_plain`, it is
     /// in J48's form, where dates are numbers.
     pub fn outcome(&self, arrival: Arrival, is_plain: bool) -> String {
-        let (model, Arrival { split, branch, label, .. }) = (self.model, arrival);
+        let model = self.model;
+        let Arrival { split, branch, label, .. } = arrival;
         let attribute = &model.schema.features[split.feature];
         let number =
             |value| if is_plain { words::value(model, split.feature, value) } else { model.numbers.text(value) };

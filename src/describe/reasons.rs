@@ -10,7 +10,8 @@ const MOST_FEATURES: usize = 3;
 
 /// For each node of a model's only tree, what to tell a row that stops there: a leaf's rule, or that a test blends.
 pub(crate) fn explanations(model: &Model, tree: &Tree) -> Vec<String> {
-    let (outline, mut texts) = (Outline::new(model, tree, false), vec![String::new(); tree.len()]);
+    let outline = Outline::new(model, tree, false);
+    let mut texts = vec![String::new(); tree.len()];
     for entry in &outline.entries {
         let mut text = match outline.split(entry) {
             Some(split) => format!("{} is missing, so the branches of its test were blended", outline.feature(split)),
@@ -64,7 +65,8 @@ fn contributions(
     row: &impl Fn(usize) -> f64,
     label: usize,
 ) -> std::collections::BTreeMap<usize, f64> {
-    let (scoring, mut moved) = (&model.scoring, std::collections::BTreeMap::new());
+    let scoring = &model.scoring;
+    let mut moved = std::collections::BTreeMap::new();
     // Of two labels with one score, a lower score speaks for the first.
     let (score, sign) = if scoring.label_rule.takes_one_score() { (0, [-1.0, 1.0][label]) } else { (label, 1.0) };
     for (tree, means) in model.trees().iter().zip(means) {

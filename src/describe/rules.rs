@@ -63,7 +63,8 @@ impl Values {
 impl Condition {
     fn text(&self, model: &Model) -> String {
         let attribute = &model.schema.features[self.feature];
-        let (name, value) = (printable(&attribute.name), |value| words::value(model, self.feature, value));
+        let name = printable(&attribute.name);
+        let value = |value| words::value(model, self.feature, value);
         let upper =
             |(threshold, is_included): Bound| format!("{} {}", if is_included { "<=" } else { "<" }, value(threshold));
         let text = match &self.values {
@@ -94,7 +95,8 @@ fn is_shorter_as_a_list(left: usize, barred: usize) -> bool {
 
 /// The labels that can take a branch of a test of labels, given the tests above it, where that is the short way to say it.
 pub(super) fn labels_left(outline: &Outline, arrival: Arrival) -> Option<Vec<u32>> {
-    let (feature, listed) = (arrival.split.feature, arrival.split.test.labels().filter(|_| arrival.label.is_none())?);
+    let feature = arrival.split.feature;
+    let listed = arrival.split.test.labels().filter(|_| arrival.label.is_none())?;
     let mut values = Values::new(arrival);
     let above = std::iter::successors(Some(arrival), |arrival| outline.entries[arrival.parent].arrival).skip(1);
     above.filter(|above| above.split.feature == feature).for_each(|above| values.and(Values::new(above)));
@@ -111,10 +113,11 @@ pub(super) fn labels_left(outline: &Outline, arrival: Arrival) -> Option<Vec<u32
 
 fn conditions(outline: &Outline, leaf: &Entry) -> Vec<String> {
     let path: Vec<_> = std::iter::successors(leaf.arrival, |arrival| outline.entries[arrival.parent].arrival).collect();
-    let (mut merged, mut place_of) = (Vec::<Condition>::new(), FxHashMap::default());
+    let mut merged = Vec::<Condition>::new();
+    let mut place_of = FxHashMap::default();
     for arrival in path.into_iter().rev() {
-        let (feature, takes_missing) =
-            (arrival.split.feature, arrival.split.missing_branch(outline.model.missing) == Some(arrival.branch));
+        let feature = arrival.split.feature;
+        let takes_missing = arrival.split.missing_branch(outline.model.missing) == Some(arrival.branch);
         let place = *place_of.entry(feature).or_insert(merged.len());
         match merged.get_mut(place) {
             Some(earlier) => {
@@ -129,7 +132,8 @@ fn conditions(outline: &Outline, leaf: &Entry) -> Vec<String> {
 
 /// `if width <= 0.6 then class = setosa`
 pub(crate) fn rule(outline: &Outline, leaf: &Entry) -> String {
-    let (model, conditions) = (outline.model, conditions(outline, leaf));
+    let model = outline.model;
+    let conditions = conditions(outline, leaf);
     let opening =
         if conditions.is_empty() { "always".to_owned() } else { format!("if {} then", conditions.join(" and ")) };
     let sign = if model.only_tree().is_some() { "=" } else { "gets" };

@@ -74,7 +74,8 @@ impl<'a> Identifiers<'a> {
     ) -> Self {
         let letters = |text: &str| text.to_lowercase().replace(['_', '-', ' '], "");
         let field = |(field, labels): (&crate::lower::Field, _)| {
-            let (column, unit) = (&field.attribute.name, field.unit_remark());
+            let column = &field.attribute.name;
+            let unit = field.unit_remark();
             let name = names.add_between("", column, &field.unit_suffix(), &[]);
             FieldName {
                 needs_doc: !unit.is_empty() || letters(&name) != letters(column),

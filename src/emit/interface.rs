@@ -20,7 +20,8 @@ pub(crate) struct DeclarationLines {
 
 impl DeclarationLines {
     pub fn read(&self, source: &str) -> Vec<Declared> {
-        let (mut types, mut current) = (Vec::new(), None::<Declared>);
+        let mut types = Vec::new();
+        let mut current = None::<Declared>;
         for line in source.lines().map(str::trim).filter(|line| !line.starts_with(['/', '#', '"'])) {
             let line = [" /*", "  #"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line));
             if (self.is_closing)(line) || (self.opening)(line).is_some() {
@@ -52,7 +53,8 @@ pub(crate) fn changes(old: &[Declared], new: &[Declared]) -> Vec<String> {
         let places = |declared: &Declared| -> FxHashMap<String, usize> {
             declared.members.iter().enumerate().map(|(place, (name, _))| (name.clone(), place)).collect()
         };
-        let (old_places, new_places) = (places(before), places(after));
+        let old_places = places(before);
+        let new_places = places(after);
         let names = |declared: &Declared, is_listed: &dyn Fn(&String, usize) -> bool| -> Vec<String> {
             let members = declared.members.iter().enumerate().filter(|(place, (name, _))| is_listed(name, *place));
             members.map(|(_, (name, _))| name.clone()).collect()

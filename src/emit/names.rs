@@ -24,8 +24,8 @@ fn words(text: &str) -> Vec<String> {
     let is_bare = !bytes.iter().any(u8::is_ascii_alphanumeric);
     let mut spelt = String::new();
     for (at, &byte) in bytes.iter().enumerate() {
-        let (before, after) =
-            (at.checked_sub(1).map_or(b' ', |at| bytes[at]), bytes.get(at + 1).copied().unwrap_or(b' '));
+        let before = at.checked_sub(1).map_or(b' ', |at| bytes[at]);
+        let after = bytes.get(at + 1).copied().unwrap_or(b' ');
         let is_in_word = before.is_ascii_alphanumeric() && after.is_ascii_alphanumeric();
         let word = match (byte, after) {
             _ if byte.is_ascii_alphanumeric() => {

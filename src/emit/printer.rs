@@ -111,7 +111,8 @@ impl<S: Syntax> Printer<'_, S> {
                 self.close();
             }
             Statement::For(counter, bounds, body) => {
-                let (from, to) = (self.expression(&bounds[0]).text, self.nested(&bounds[1], 2));
+                let from = self.expression(&bounds[0]).text;
+                let to = self.nested(&bounds[1], 2);
                 let step = syntax.count(self, *counter, &from, to);
                 self.block(body, false);
                 step.into_iter().for_each(|step| self.line(&step));
@@ -186,7 +187,8 @@ impl<S: Syntax> Printer<'_, S> {
             Expr::Binary(inner, _) if self.symbol(*inner).1 <= binds => self.nested(operand, depth),
             _ => self.nested(operand, depth + 1),
         };
-        let (left, right) = (operand(left), operand(right));
+        let left = operand(left);
+        let right = operand(right);
         // The right side keeps its parentheses, since sums of floats depend on their order.
         let (left, right) = match binds {
             Binds::Or | Binds::And => (
@@ -230,7 +232,8 @@ impl<S: Syntax> Printer<'_, S> {
 
     /// `depth` grows within operands, indices and lists of arguments.
     fn nested(&self, expression: &Expr, depth: usize) -> Text {
-        let (syntax, text) = (self.syntax, |part: &Expr| self.nested(part, depth).text);
+        let syntax = self.syntax;
+        let text = |part: &Expr| self.nested(part, depth).text;
         match expression {
             &Expr::Number(value, scalar) => syntax.number(value, scalar),
             Expr::Text(text) => syntax.text(text).into(),

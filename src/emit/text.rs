@@ -48,7 +48,8 @@ pub(super) fn header(program: &crate::lower::Program, mark: &str) -> String {
 /// What goes between a list's brackets: a short list as it is, a long one on full lines of its own,
 /// one level deeper than `indent`.
 pub(super) fn list(items: impl IntoIterator<Item = String>, indent: &str) -> String {
-    let (mut text, mut line_start) = (String::new(), 0);
+    let mut text = String::new();
+    let mut line_start = 0;
     for item_text in items {
         if text.is_empty() || text.len() - line_start + item_text.len() > 98 {
             line_start = text.len();

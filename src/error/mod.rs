@@ -65,7 +65,8 @@ impl Error {
 
     /// An error in the JSON `text`, at its place.
     pub(crate) fn in_json(what: &str, text: &str, error: &serde_json::Error) -> Self {
-        let (line, message) = (text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default(), error.to_string());
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
         Self::data(format!("{what}: {}", printable(cause))).on_line(
             error.line().max(1),

@@ -48,7 +48,8 @@ impl Evaluator<'_> {
 
     /// From a quarter of the budget to four times as much.
     fn byte_curve(&self, learner: &Learner, asked: usize, progress: Progress) -> Result<BudgetCurve> {
-        let (evaluator, mut points) = (Evaluator { protocol: self.one_split(), ..*self }, Vec::new());
+        let evaluator = Evaluator { protocol: self.one_split(), ..*self };
+        let mut points = Vec::new();
         for bytes in [asked / 4, asked / 2, asked, asked.saturating_mul(2), asked.saturating_mul(4)] {
             match evaluator.pooled(&learner.with(learner.settings.within(bytes)), progress.part(5)) {
                 Ok((performance, _)) => points.push((bytes, performance.merit().score)),

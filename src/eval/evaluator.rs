@@ -42,7 +42,8 @@ impl Evaluator<'_> {
             let model = learner.fit(training, progress)?.with_missing(self.missing);
             Ok((Outcomes::new(&model, test)?, model.tested_features()))
         };
-        let (mut pooled, mut tested) = (None::<Outcomes>, BTreeSet::new());
+        let mut pooled = None::<Outcomes>;
+        let mut tested = BTreeSet::new();
         self.each_round(learner, progress, play, |(outcomes, features)| {
             tested.extend(features);
             match &mut pooled {

@@ -21,7 +21,8 @@ pub(super) fn cautions(table: &Table, tested: &[usize]) -> Vec<String> {
     let mut shuffled = in_order.clone();
     Random::new(1).shuffle(&mut shuffled);
     let caution = |&feature: &usize| {
-        let (column, class) = (&table.schema.features[feature], &table.schema.class);
+        let column = &table.schema.features[feature];
+        let class = &table.schema.class;
         let finding = match identity(table, feature, &in_order) {
             Some(what) => {
                 format!("the model tests {column}, which looks like {what} and may not carry over to new rows")
@@ -37,7 +38,8 @@ pub(super) fn cautions(table: &Table, tested: &[usize]) -> Vec<String> {
 }
 
 fn identity(table: &Table, feature: usize, rows: &[usize]) -> Option<&'static str> {
-    let (attribute, column) = (&table.schema.features[feature], &table.columns[feature]);
+    let attribute = &table.schema.features[feature];
+    let column = &table.columns[feature];
     if let Some(format) = attribute.date_format() {
         return (*format != DateFormat::Time).then_some("a timestamp");
     }

@@ -43,7 +43,8 @@ impl Merit {
                 .map(|(label, amount)| amount * class_weights.get(label).unwrap_or(&1.0))
                 .collect()
         };
-        let (total, shares) = (actual.iter().sum::<f64>(), weighed(actual));
+        let total = actual.iter().sum::<f64>();
+        let shares = weighed(actual);
         let whole: f64 = shares.iter().sum();
         let score = weighed(right).iter().sum::<f64>() / whole;
         // Weighing a rare class up leaves fewer rows that count.

@@ -57,7 +57,9 @@ impl Protocol<'_> {
         table: &Table,
         settings: &Settings,
     ) -> Result<Box<dyn ExactSizeIterator<Item = Round>>> {
-        let (rows, mut random, in_order) = (table.all_rows(), Random::new(settings.seed), settings.in_order);
+        let rows = table.all_rows();
+        let mut random = Random::new(settings.seed);
+        let in_order = settings.in_order;
         let groups = table.groups.as_ref().map(|groups| rows_by_group(&rows, groups));
         let too_few = |what: &str| {
             let amount =
@@ -94,7 +96,9 @@ impl Protocol<'_> {
                 return Err(Error::usage("`--split` takes a percentage between 0 and 100, or `alternate`"));
             }
             Self::Split(percent) => {
-                let (mut units, wanted, mut taken) = (units(), (rows.len() as f64 * percent / 100.0).round(), 0.0);
+                let mut units = units();
+                let wanted = (rows.len() as f64 * percent / 100.0).round();
+                let mut taken = 0.0;
                 if !in_order {
                     random.shuffle(&mut units);
                 }

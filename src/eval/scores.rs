@@ -93,7 +93,8 @@ fn share(part: f64, whole: f64) -> Option<f64> {
 
 impl ClassScores {
     pub(super) fn new(right: f64, actual: f64, predicted: f64, rows: f64, roc: &[[f64; 2]]) -> Self {
-        let (recall, precision) = (share(right, actual), share(right, predicted));
+        let recall = share(right, actual);
+        let precision = share(right, predicted);
         let area = roc.windows(2).map(|step| (step[1][0] - step[0][0]) * step[0][1].midpoint(step[1][1])).sum();
         Self {
             rows: actual,

@@ -51,9 +51,11 @@ pub(super) fn on_test_rows(performance: &Performance, is_sum: bool) -> Vec<Strin
 }
 
 pub(crate) fn of_size(model: &Model) -> Option<String> {
-    let (nodes, most) = (model.stored_node_count(), limits::NODES_IN_CODE.most);
+    let nodes = model.stored_node_count();
+    let most = limits::NODES_IN_CODE.most;
     (model.only_tree().is_none() && nodes > most).then(|| {
-        let (nodes, most) = (counted(nodes, "node"), counted(most, "node"));
+        let nodes = counted(nodes, "node");
+        let most = counted(most, "node");
         format!(
             "the model has {nodes}, and source code takes at most {most}; for that, lower `--trees` or `--max-leaves`"
         )
@@ -66,7 +68,8 @@ pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
     if model.predicts_value() {
         return model.splits().next().is_none().then(|| no_better("the mean", is_sum)).into_iter().collect();
     }
-    let (totals, weights) = (table.class_totals(), &model.origin.class_weights);
+    let totals = table.class_totals();
+    let weights = &model.origin.class_weights;
     let mut is_given: Vec<_> = totals.iter().map(|&total| total == 0.0).collect();
     let mut right = totals.clone();
     if let Some(tree) = model.only_tree().filter(|tree| tree.counts(0).is_some()) {

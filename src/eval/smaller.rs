@@ -36,10 +36,13 @@ impl Evaluator<'_> {
         };
         let rival = learner.with(learner.settings.first_splits(most));
         let labels = self.table.schema.labels().len();
-        let (mut actual, mut right, mut rows) = (vec![0.0; labels], vec![vec![0.0; labels]; sizes.len()], 0);
+        let mut actual = vec![0.0; labels];
+        let mut right = vec![vec![0.0; labels]; sizes.len()];
+        let mut rows = 0;
         let play = |training: &Table, test: &Table, progress: Progress| {
             let right = |model: Model| {
-                let (answers, mut right) = (model.with_missing(self.missing).classify_table(test)?, vec![0.0; labels]);
+                let answers = model.with_missing(self.missing).classify_table(test)?;
+                let mut right = vec![0.0; labels];
                 let hits = answers.into_iter().enumerate().filter(|&(row, label)| test.class(row) == Some(label));
                 hits.for_each(|(row, label)| right[label] += test.weight(row));
                 Ok(right)

@@ -29,15 +29,16 @@ pub(super) struct LabelOutcomes {
 
 impl LabelOutcomes {
     pub fn new(model: &Model, test: &Table) -> Result<Self> {
-        let (labels, trained) = (model.schema.labels().len(), &model.origin.classes);
+        let labels = model.schema.labels().len();
+        let trained = &model.origin.classes;
         let total = trained.total() + labels as f64;
         let prior: Vec<_> = (0..labels).map(|label| (trained.of(label) + 1.0) / total).collect();
         let constant = (!trained.is_empty()).then(|| trained.majority().0);
         let class_weights = model.origin.class_weights.clone();
         let mut outcomes = Self { is_weighted: test.weights.is_some(), constant, class_weights, ..Self::default() };
         for (row, class) in (0..test.row_count()).filter_map(|row| Some((row, test.class(row)?))) {
-            let (answer, weight) =
-                (model.predictor().predict(|feature| test.columns[feature].get(row)), test.weight(row));
+            let answer = model.predictor().predict(|feature| test.columns[feature].get(row));
+            let weight = test.weight(row);
             outcomes.rows += 1;
             if let Some(constant) = constant {
                 *outcomes.constant_right.get_or_insert(0.0) += if class == constant { weight } else { 0.0 };
@@ -57,8 +58,8 @@ impl LabelOutcomes {
                 is_needed
             });
             let is_covered = likely.iter().any(|&(label, _)| label == class);
-            let ([absolute, squared], [prior_absolute, prior_squared]) =
-                (errors(&answer.probabilities, class), errors(&prior, class));
+            let [absolute, squared] = errors(&answer.probabilities, class);
+            let [prior_absolute, prior_squared] = errors(&prior, class);
             let terms = [
                 absolute,
                 squared,
@@ -88,7 +89,8 @@ impl LabelOutcomes {
     pub fn scores(self, schema: &Schema, protocol: String) -> Result<Scores> {
         let labels = schema.labels();
         let mut confusion: Vec<_> = labels.iter().map(|_| vec![0.0; labels.len()]).collect();
-        let (mut actual, mut predicted) = (vec![0.0; labels.len()], vec![0.0; labels.len()]);
+        let mut actual = vec![0.0; labels.len()];
+        let mut predicted = vec![0.0; labels.len()];
         for (&(class, answer), &weight) in &self.confusion {
             confusion[class][answer] = weight;
             actual[class] += weight;

@@ -59,7 +59,8 @@ impl ValueOutcomes {
     }
 
     pub fn scores(self, schema: &Schema, protocol: String) -> Result<ValueScores> {
-        let (weight, rows) = (self.0.iter().map(|row| row.0).sum::<f64>(), self.0);
+        let weight = self.0.iter().map(|row| row.0).sum::<f64>();
+        let rows = self.0;
         if weight == 0.0 {
             return Err(Error::data("no test row has a value to be scored against"));
         }
@@ -69,10 +70,10 @@ impl ValueOutcomes {
                 rows.iter().map(|&(own, [actual, answer], mean)| own * term(actual, answer, mean.unwrap_or(centre)));
             terms.sum::<f64>() / weight
         };
-        let (mae, squared) =
-            (mean(&|actual, answer, _| (actual - answer).abs()), mean(&|actual, answer, _| (actual - answer).powi(2)));
-        let (variance, of_constant) =
-            (mean(&|actual, _, _| (actual - centre).powi(2)), mean(&|actual, _, constant| (actual - constant).powi(2)));
+        let mae = mean(&|actual, answer, _| (actual - answer).abs());
+        let squared = mean(&|actual, answer, _| (actual - answer).powi(2));
+        let variance = mean(&|actual, _, _| (actual - centre).powi(2));
+        let of_constant = mean(&|actual, _, constant| (actual - constant).powi(2));
         let spread = mean(&|actual, answer, _| ((actual - answer).powi(2) - squared).powi(2));
         Ok(ValueScores {
             protocol,

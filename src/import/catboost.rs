@@ -101,7 +101,8 @@ fn apply_loss(draft: &mut Draft, info: Part) -> Result<()> {
     let loss = loss.as_str();
     let labels = || {
         let Some(classes) = info.find("class_params")? else { return numbered(2) };
-        let (names, order) = (classes.or_default("class_names", Part::names)?, classes.get("class_to_label")?);
+        let names = classes.or_default("class_names", Part::names)?;
+        let order = classes.get("class_to_label")?;
         if names.is_empty() {
             return order.names();
         }
@@ -155,7 +156,8 @@ impl Reader {
 
     /// Split d gives bit d of a leaf's number, so the last split is the root. Node n has children 2n and 2n + 1.
     fn add_oblivious(&self, draft: &mut Draft, tree: Part) -> Result<()> {
-        let (splits, values) = (tree.or_default("splits", Part::items)?, tree.get("leaf_values")?.numbers()?);
+        let splits = tree.or_default("splits", Part::items)?;
+        let values = tree.get("leaf_values")?.numbers()?;
         if splits.len() > MOST_DEPTH || values.len() != self.scores << splits.len() {
             return Err(damaged("a tree has not one value per leaf and output"));
         }

@@ -158,7 +158,8 @@ impl<'a> Draft<'a> {
 
     /// Passes the labels with these indices. Any that the feature lacks are passed over.
     pub fn one_of(&self, listed: impl IntoIterator<Item = usize>, fork: Fork) -> Result<Found> {
-        let (count, mut labels) = (self.feature(fork.feature)?.label_count(), Vec::new());
+        let count = self.feature(fork.feature)?.label_count();
+        let mut labels = Vec::new();
         for label in listed {
             self.allowance.spend(1)?;
             labels.extend((label < count).then_some(label as u32));
@@ -183,7 +184,8 @@ impl<'a> Draft<'a> {
         cover: impl Fn(usize) -> Option<f64>,
         mut find: impl FnMut(&Self, usize) -> Result<Found>,
     ) -> Result<()> {
-        let (mut nodes, mut pending) = (vec![Node::scalar(0.0)], vec![(0, root, 0)]);
+        let mut nodes = vec![Node::scalar(0.0)];
+        let mut pending = vec![(0, root, 0)];
         let mut covers = Vec::new();
         while let Some((id, source, depth)) = pending.pop() {
             if depth > size {

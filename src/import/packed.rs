@@ -52,7 +52,8 @@ fn decoder<'a>(packing: Packing, bytes: &'a [u8]) -> std::io::Result<Box<dyn Rea
 
 pub(super) fn unpack(packing: Packing, bytes: &[u8]) -> Result<Vec<u8>> {
     let unreadable = |error| Error::data(format!("cannot unpack the file: {error}"));
-    let (mut reader, mut unpacked) = (decoder(packing, bytes).map_err(unreadable)?, vec![0]);
+    let mut reader = decoder(packing, bytes).map_err(unreadable)?;
+    let mut unpacked = vec![0];
     reader.read_exact(&mut unpacked).map_err(unreadable)?;
     if unpacked != [0x80] {
         return Err(

@@ -97,7 +97,8 @@ pub(crate) fn copies(table: &Table) -> (Vec<u32>, f64) {
 /// Whether, in some feature, a row is nearer to the one before it than to a random one. All three are of one
 /// class, so a table that is merely sorted by class has no runs.
 pub(crate) fn comes_in_runs(table: &Table) -> bool {
-    let (mut rows, mut random) = (table.labelled_rows(), Random::new(1));
+    let mut rows = table.labelled_rows();
+    let mut random = Random::new(1);
     rows.sort_by_key(|&row| table.classes[row as usize]);
     let is_copy =
         |a: usize, b: usize| table.columns.iter().all(|column| column.get(a).total_cmp(&column.get(b)).is_eq());
@@ -111,7 +112,8 @@ pub(crate) fn comes_in_runs(table: &Table) -> bool {
     let features = table.columns.iter().zip(&table.schema.features);
     features.step_by(table.columns.len().div_ceil(MOST_FEATURES)).any(|(column, attribute)| {
         let apart = |a: f64, b: f64| if attribute.is_nominal() { (a - b).abs().min(1.0) } else { (a - b).abs() };
-        let (mut nearer, mut further) = (0.0, 0.0f64);
+        let mut nearer = 0.0;
+        let mut further = 0.0f64;
         for [own, before, any] in triples.iter().map(|rows| rows.map(|row| column.get(row))) {
             nearer += f64::from(apart(own, before) < apart(own, any));
             further += f64::from(apart(own, before) > apart(own, any));

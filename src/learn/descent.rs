@@ -88,8 +88,10 @@ impl<'a> Descent<'a> {
     /// Divides `range` at a split. `weigh` has each branch and its known rows' weight, and says how
     /// much the branch counts for in sharing out the other rows.
     pub fn fork(&mut self, id: NodeId, split: &CountedSplit, range: Range<usize>, weigh: impl Fn(usize, f64) -> f64) {
-        let (width, column) = (split.children.len(), &self.table.columns[split.feature]);
-        let (rows, unmade) = (&mut self.rows[range.clone()], self.table.row_count() - self.spread_out.len());
+        let width = split.children.len();
+        let column = &self.table.columns[split.feature];
+        let rows = &mut self.rows[range.clone()];
+        let unmade = self.table.row_count() - self.spread_out.len();
         let mut bounds =
             match (&split.test, column) {
                 (&Test::AtMost(threshold), Column::Dense(values)) if split.missing.is_none() => {
@@ -167,10 +169,14 @@ fn group_in_two(rows: &mut [Row], spare: &mut Vec<Row>, values: &[f64], threshol
         spare.resize(rows.len(), Row::default());
     }
     // High rows fill `spare` from its start, and rows with no value from its end.
-    let (size, spare) = (rows.len(), &mut spare[..rows.len()]);
-    let (mut low, mut high, mut missing) = (0, 0, 0);
+    let size = rows.len();
+    let spare = &mut spare[..rows.len()];
+    let mut low = 0;
+    let mut high = 0;
+    let mut missing = 0;
     for at in 0..size {
-        let (row, value) = (rows[at], values[rows[at].index as usize]);
+        let row = rows[at];
+        let value = values[rows[at].index as usize];
         if value.is_nan() {
             missing += 1;
             spare[size - missing] = row;
@@ -212,7 +218,9 @@ pub(super) fn unit_of_error(tree: &CountedTree) -> f64 {
 
 /// For each node as a leaf, the weight of the labelled `rows` that it would get wrong, or their squared error in that unit.
 pub(super) fn errors_as_leaves(tree: &CountedTree, table: &Table, rows: &[u32]) -> Vec<f64> {
-    let (counts, unit, mut errors) = (tree.answering_counts(), unit_of_error(tree), vec![0.0; tree.len()]);
+    let counts = tree.answering_counts();
+    let unit = unit_of_error(tree);
+    let mut errors = vec![0.0; tree.len()];
     send_down(tree, table, rows, |id, rows| {
         let answer = counts[id].majority().0 as u32;
         let error = |row: &Row| match tree[id].spread {

@@ -31,7 +31,8 @@ impl Ensemble {
 impl Job<'_> {
     /// The training and the held-out rows of as many of five folds as it takes to hold out `wanted` rows.
     pub fn held_out_folds(&self, wanted: usize) -> Vec<[Vec<u32>; 2]> {
-        let (folds, rows) = (self.settings.folds(self.table, self.table.all_rows(), 5), self.table.row_count());
+        let folds = self.settings.folds(self.table, self.table.all_rows(), 5);
+        let rows = self.table.row_count();
         // The last folds come first, since rows in order are best tested on the latest.
         let usable = (0..folds.len()).rev().filter(|&fold| (1..rows).contains(&folds.held_out(fold).len()));
         let taken = usable.take((wanted * folds.len()).div_ceil(rows));

@@ -85,8 +85,8 @@ impl Gains {
             let saved = |impurity: Impurity| {
                 mean(impurity.of(known()) - parts[..width].iter().map(|part| impurity.of_counts(part)).sum::<f64>())
             };
-            let (gain, spread) =
-                (saved(Impurity::Entropy), Impurity::Entropy.of(parts.iter().map(Counts::total)) / weight);
+            let gain = saved(Impurity::Entropy);
+            let spread = Impurity::Entropy.of(parts.iter().map(Counts::total)) / weight;
             features[feature] = FeatureGain {
                 gain,
                 gain_ratio: if spread > 0.0 { gain / spread } else { 0.0 },

@@ -103,7 +103,8 @@ impl<'a> Grower<'a> {
     }
 
     fn may_split(&self, node: &CountedNode, depth: usize) -> bool {
-        let (weight, settings) = (node.counts.total(), self.settings);
+        let weight = node.counts.total();
+        let settings = self.settings;
         let has_room = depth < settings.max_depth && settings.max_leaves.is_none_or(|most| depth + 1 < most);
         let is_pure =
             node.spread.map_or_else(|| near(weight, node.counts.majority().1), |spread| spread.squares == 0.0);
@@ -157,7 +158,8 @@ impl Growth<'_> {
         let labels = grower.table.schema.features[feature].label_count();
         let branches = test.branch_count(labels);
         let mut goals = sample.branches(&list, &grower.levels[feature], &test);
-        let (learns_missing, mut has_gap) = (grower.settings.learns_missing, false);
+        let learns_missing = grower.settings.learns_missing;
+        let mut has_gap = false;
         for goal in goals.iter_mut().filter(|goal| learns_missing && **goal == MISSING) {
             (*goal, has_gap) = (missing_branch as u32, true);
         }
@@ -174,7 +176,9 @@ impl Growth<'_> {
         self.leaves
             .fetch_add(children.iter().filter(|(counts, _)| !counts.is_empty()).count().max(2) - 1, Ordering::Relaxed);
 
-        let (mut buds, mut goal_of, mut finished) = (Vec::new(), vec![ARRIVED; branches], 0.0);
+        let mut buds = Vec::new();
+        let mut goal_of = vec![ARRIVED; branches];
+        let mut finished = 0.0;
         let mut arena = self.arena.lock().expect("no thread panicked");
         let first = arena.len();
         // A label's stream does not depend on which other labels have rows here.
@@ -210,7 +214,8 @@ impl Growth<'_> {
 
 /// Two jobs with half of the buds each, the one with fewer rows first.
 fn halve(Job { sample, mut buds, goals }: Job) -> [Option<Job>; 2] {
-    let (half, count) = (buds.len().div_ceil(2) as u32, buds.len() as u32);
+    let half = buds.len().div_ceil(2) as u32;
+    let count = buds.len() as u32;
     let later = buds.split_off(half as usize);
     let takes_missing = [&buds, &later].map(|buds| buds.iter().any(|bud| bud.share > 0.0));
     let sides = |goal: u32| {

@@ -17,7 +17,9 @@ pub(super) fn best_first(tree: &CountedTree, impurity: Impurity, most_leaves: us
         let saved = cost(&id) - tree[id].split.as_ref()?.children.iter().map(cost).sum::<f64>();
         Some(((saved.max(0.0) + 0.0).to_bits(), Reverse(id)))
     };
-    let (mut frontier, mut order, mut leaves) = (BinaryHeap::from_iter(waiting(0)), Vec::new(), 1);
+    let mut frontier = BinaryHeap::from_iter(waiting(0));
+    let mut order = Vec::new();
+    let mut leaves = 1;
     while let Some((_, Reverse(id))) = frontier.pop() {
         let children = tree[id].children();
         if tree[id].added_leaves() <= most_leaves - leaves {
@@ -49,7 +51,8 @@ pub(crate) fn growth_curve(tree: &CountedTree, settings: &Settings, tables: [&Ta
     });
     let mut points = vec![GrowthPoint { leaves: 1, errors: [errors[0][0], errors[1][0]] }];
     for id in best_first(tree, settings.impurity, usize::MAX) {
-        let (last, children) = (&points[points.len() - 1], tree[id].children());
+        let last = &points[points.len() - 1];
+        let children = tree[id].children();
         let after = |side: usize| {
             (last.errors[side] - errors[side][id] + children.iter().map(|&child| errors[side][child]).sum::<f64>())
                 .max(0.0)

@@ -58,7 +58,8 @@ pub(super) fn n_log_n(x: f64) -> f64 {
     let m = f64::from_bits((bits & ((1 << 52) - 1)) + ROOT_HALF);
     let s = (m - 1.0) / (m + 1.0);
     let z = s * s;
-    let (z2, z4) = (z * z, z * z * (z * z));
+    let z2 = z * z;
+    let z4 = z * z * (z * z);
     let low = (1.0 + z * (1.0 / 3.0)) + z2 * (1.0 / 5.0 + z * (1.0 / 7.0));
     let high = (1.0 / 9.0 + z * (1.0 / 11.0)) + z2 * (1.0 / 13.0 + z * (1.0 / 15.0)) + z4 * (1.0 / 17.0);
     let value = x * (exponent + s * (2.0 * std::f64::consts::LOG2_E) * (low + z4 * high));

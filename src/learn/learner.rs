@@ -66,7 +66,8 @@ impl Learner {
             }
         };
         let (prepared, class_weights) = self.prepared(table)?;
-        let (settings, numbers) = (&self.settings, &self.numbers);
+        let settings = &self.settings;
+        let numbers = &self.numbers;
         self.model(
             table,
             learn(&Job {
@@ -109,7 +110,9 @@ impl Learner {
             is_packed: self.settings.max_bytes.is_some(),
             ..Origin::default()
         };
-        let (schema, notation, numbers) = (table.schema.clone(), table.notation.clone(), self.numbers.clone());
+        let schema = table.schema.clone();
+        let notation = table.notation.clone();
+        let numbers = self.numbers.clone();
         ModelBuilder { origin, schema, notation, numbers, scoring, missing: Missing::Blend, trees }.build()
     }
 
@@ -126,7 +129,8 @@ impl Learner {
 
     /// The finished tree, and whether 32-bit floats would send a training row another way.
     pub fn counted_tree(&self, table: &Table, progress: Progress) -> Result<(CountedTree, bool)> {
-        let ((rounded, factors), is_compact) = (self.prepared(table)?, self.settings.algorithm == Algorithm::Compact);
+        let (rounded, factors) = self.prepared(table)?;
+        let is_compact = self.settings.algorithm == Algorithm::Compact;
         let rounded = if is_compact { only_usable_rows(rounded) } else { rounded };
         let (levels, sample) = sorted::sort(&rounded);
         let grower = Grower::new(&rounded, &levels, &self.settings);

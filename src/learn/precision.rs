@@ -89,7 +89,8 @@ pub(super) fn choose(
     settings: &Settings,
     exact_tree: impl FnOnce() -> Result<CountedTree>,
 ) -> Result<Numbers> {
-    let (kind, features) = (number_type(table, settings)?, &table.schema.features);
+    let kind = number_type(table, settings)?;
+    let features = &table.schema.features;
     let last_label_is_other = table.units.as_ref().map_or(Vec::new(), |units| units.with_other_label.clone());
     let unscaled = Numbers { kind, last_label_is_other, ..Numbers::default() };
     let misfit = |feature: usize, how: &str, help: String| {

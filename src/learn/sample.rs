@@ -133,7 +133,8 @@ impl Sample {
         }
         self.totals = totals;
         self.spread = Spread::of(self.values.iter().enumerate().map(|(row, &value)| (self.weight(row), value)));
-        let (entries, rows) = (&self.entries, self.classes.len());
+        let entries = &self.entries;
+        let rows = self.classes.len();
         let rank = |at: usize| Entry(entries[at]).rank();
         self.lists.retain(|list| {
             list.len > 0
@@ -200,7 +201,8 @@ impl Sample {
         smaller.entries = vec![0; total];
 
         let is_large = self.is_large();
-        let (from, to) = (carve(&mut self.entries, &self.lists, 0), carve(&mut smaller.entries, &smaller.lists, 1));
+        let from = carve(&mut self.entries, &self.lists, 0);
+        let to = carve(&mut smaller.entries, &smaller.lists, 1);
         let is_lopsided = sizes[1] < sizes[0] / LOPSIDED && numbers.iter().all(|numbers| numbers.contains(&ABSENT));
         let kept_numbers: Option<Vec<_>> = is_lopsided.then(|| numbers.iter().map(|numbers| numbers[0]).collect());
         let part = |(from, to): (&mut [u64], &mut [u64])| match &kept_numbers {
@@ -233,7 +235,9 @@ fn pick<T: Copy + Default>(items: &[T], numbers: &[[u32; 2]], side: usize, size:
 /// Renumbers the entries, keeping the first side's in `from` and moving the second's to `to`.
 /// Each is written to both, and only the count says whether it stays: there is nothing to mispredict.
 fn partition(from: &mut [u64], to: &mut [u64], numbers: &[[u32; 2]]) -> (usize, usize) {
-    let (mut at, mut kept, mut moved) = (0, 0, 0);
+    let mut at = 0;
+    let mut kept = 0;
+    let mut moved = 0;
     // Unoptimised, as in a macro, a plain loop is several times faster than an iterator.
     while at < from.len() {
         let entry = from[at];
@@ -251,10 +255,13 @@ fn partition(from: &mut [u64], to: &mut [u64], numbers: &[[u32; 2]]) -> (usize, 
 /// The same where few rows move and none is on both sides, as in the long chains that trees on text have.
 /// The branch is then well predicted, and `kept_numbers` take half the cache that `numbers` do.
 fn partition_few(from: &mut [u64], to: &mut [u64], kept_numbers: &[u32], numbers: &[[u32; 2]]) -> (usize, usize) {
-    let (mut at, mut kept, mut moved) = (0, 0, 0);
+    let mut at = 0;
+    let mut kept = 0;
+    let mut moved = 0;
     while at < from.len() {
         let entry = from[at];
-        let (rank, row) = (entry & !0xffff_ffff, entry as u32 as usize);
+        let rank = entry & !0xffff_ffff;
+        let row = entry as u32 as usize;
         if kept_numbers[row] != ABSENT {
             from[kept] = rank | kept_numbers[row] as u64;
             kept += 1;

@@ -61,7 +61,8 @@ impl Settings {
             None if predicts_value => Algorithm::Cart,
             None => Algorithm::C45,
         };
-        let (algorithm, search) = (options.algorithm.unwrap_or(usual), options.search.unwrap_or_default());
+        let algorithm = options.algorithm.unwrap_or(usual);
+        let search = options.search.unwrap_or_default();
         let is_c45 = algorithm == Algorithm::C45;
         let short_prune =
             options.unpruned.then_some(Prune::None).or(options.reduced_error.then_some(Prune::ReducedError));
@@ -186,7 +187,8 @@ impl Settings {
 
     /// `count` folds of some rows, for a learner to test itself on.
     pub(super) fn folds(&self, table: &Table, rows: Vec<u32>, count: usize) -> Folds {
-        let (count, random) = (count.min(rows.len()), &mut Random::new(self.seed));
+        let count = count.min(rows.len());
+        let random = &mut Random::new(self.seed);
         Folds::new(table, rows, count, if self.in_order { Mixing::InOrder } else { Mixing::Shuffled(random) })
     }
 
@@ -197,7 +199,8 @@ impl Settings {
 
     /// The greedy tree that shows `compact` which features and thresholds matter.
     pub(super) fn scout(&self) -> Self {
-        let (criterion, impurity) = (Criterion::Gini, Impurity::Gini);
+        let criterion = Criterion::Gini;
+        let impurity = Impurity::Gini;
         Self {
             algorithm: Algorithm::Cart,
             nominal_test: NominalTest::TwoSets,
@@ -240,7 +243,8 @@ impl Settings {
 
     /// What is wrong for a sum of trees, for a value, or for learned ways of missing values.
     fn senseless_for_its_kind(&self, all: &Options) -> Vec<(bool, &'static str)> {
-        let (options, is_cart) = (&all.learn, self.algorithm == Algorithm::Cart);
+        let options = &all.learn;
+        let is_cart = self.algorithm == Algorithm::Cart;
         let shapes_one_tree =
             options.criterion.is_some() || options.search.is_some() || options.binary || options.laplace;
         let sets_size = options.algorithm.is_some() || options.trees.is_some() || options.max_leaves.is_some();

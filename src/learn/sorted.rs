@@ -43,7 +43,8 @@ impl Levels {
 
     /// The threshold between two ranks: midway, or the table's largest value up to there.
     pub fn threshold(&self, below: u32, above: u32, midpoint: bool) -> f64 {
-        let (low, high) = (self.value(below), self.value(above));
+        let low = self.value(below);
+        let high = self.value(above);
         let middle = Some(low.midpoint(high)).filter(|&middle| middle < high).unwrap_or(low);
         if !midpoint {
             let between = &self.values[below as usize..above as usize];
@@ -98,7 +99,8 @@ pub(super) fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare
         values = sorted(&entries[..known]);
     }
 
-    let (mut distinct, mut last) = (0, f64::NAN);
+    let mut distinct = 0;
+    let mut last = f64::NAN;
     for (index, entry) in entries.iter_mut().enumerate() {
         let row = rows.map_or(*entry as u32, |rows| rows[Entry(*entry).row()]);
         let mut rank = MISSING;
@@ -164,7 +166,9 @@ fn radix_sort(entries: &mut [u64], spare: &mut Vec<u64>) {
         starts[2][(entry >> SHIFTS[2]) as usize % BUCKETS] += 1;
     }
     spare.resize(entries.len(), 0);
-    let (mut from, mut to, mut in_spare) = (entries, &mut spare[..], false);
+    let mut from = entries;
+    let mut to = &mut spare[..];
+    let mut in_spare = false;
     for (starts, shift) in starts.iter_mut().zip(SHIFTS) {
         if starts.contains(&(from.len() as u32)) {
             continue;

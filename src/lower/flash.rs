@@ -57,8 +57,10 @@ fn code_of(expression: &Expr) -> usize {
 /// The first of `functions` is the deciding one.
 pub(super) fn estimate(functions: &[Function], arrays: &[Array]) -> usize {
     let mut unseen: FxHashMap<_, _> = functions[1..].iter().map(|function| (function.routine, function)).collect();
-    let (mut pending, mut bytes) = (vec![&functions[0]], 0);
-    let (mut tables, mut library) = (FxHashSet::default(), FxHashSet::default());
+    let mut pending = vec![&functions[0]];
+    let mut bytes = 0;
+    let mut tables = FxHashSet::default();
+    let mut library = FxHashSet::default();
     let mut link = |routine: SoftFloat, scalar: Scalar| {
         library.extend(scalar.is_float().then_some((routine, scalar.bytes())));
     };

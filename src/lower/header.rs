@@ -10,7 +10,8 @@ const MOST_NAMES: usize = 40;
 
 /// `flags` are the options about the output.
 pub(super) fn paragraphs(model: &Model, flags: &[String]) -> Vec<String> {
-    let (origin, tested) = (&model.origin, model.tested_features());
+    let origin = &model.origin;
+    let tested = model.tested_features();
     let mut names: Vec<_> =
         tested.iter().take(MOST_NAMES).map(|&feature| model.schema.features[feature].name.clone()).collect();
     names.extend((tested.len() > MOST_NAMES).then(|| format!("and {} more", tested.len() - MOST_NAMES)));

@@ -36,7 +36,8 @@ pub(super) struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     pub fn new(model: &'a Model, options: &'a EmitOptions, target: &'a Target) -> Result<Self> {
-        let (nodes, has_splits) = (model.stored_node_count(), model.splits().next().is_some());
+        let nodes = model.stored_node_count();
+        let has_splits = model.splits().next().is_some();
         let is_packed = options.layout.map_or(model.origin.is_packed, |layout| layout == Layout::Packed);
         let packing = (is_packed && target.has_keys && has_splits).then(|| Packing::of(model)).transpose()?;
         let nests_by_default = model.only_tree().is_some() || nodes <= target.most_nested_nodes;
@@ -54,7 +55,8 @@ impl<'a> Lowering<'a> {
 
         let mut tables = Tables::new(model, !rank_plan.is_some_and(|plan| plan.sweeps()));
         tables.arrays.extend(packing.iter().map(|packing| {
-            let (doc, bytes) = ("The model, as one string of bits.", packing.bytes.iter().map(|&byte| byte.into()));
+            let doc = "The model, as one string of bits.";
+            let bytes = packing.bytes.iter().map(|&byte| byte.into());
             Array::narrowest(Table::Packed, Scalar::U32, doc, bytes.collect())
         }));
         if let Some((plan, ranking)) = rank_plan.zip(ranking) {
@@ -165,7 +167,8 @@ impl<'a> Lowering<'a> {
             return body.statements.append(statements);
         }
         for (_, statements) in runs {
-            let (routine, mut piece) = (routine(self.next_piece()), Body::default());
+            let routine = routine(self.next_piece());
+            let mut piece = Body::default();
             for &var in shared {
                 piece.take(var);
             }

@@ -75,8 +75,8 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
     let query = target.is_one_expression.then(|| query::of_model(model, options, &explanations)).transpose()?;
     let mut lowering = Lowering::new(model, options, target)?;
     lowering.explanations = explanations;
-    let (mut functions, mut wanted) =
-        (Vec::<Function>::new(), if target.is_one_expression { Vec::new() } else { routines::public(&lowering) });
+    let mut functions = Vec::<Function>::new();
+    let mut wanted = if target.is_one_expression { Vec::new() } else { routines::public(&lowering) };
     let (mut known, mut tables, mut constants): (FxHashSet<_>, _, _) =
         (wanted.iter().copied().collect(), FxHashSet::default(), FxHashSet::default());
     // A routine is written when something calls it, and a table is kept when something reads it.

@@ -99,8 +99,10 @@ impl RankPlan {
     }
 
     fn ladder_arrays(&self, model: &Model, ranking: &Ranking, tables: &Tables) -> [Array; 6] {
-        let (ladders, mut first) = (&ranking.ladders, Vec::new());
-        let (mut thresholds, mut label_ranks) = (Vec::new(), Vec::new());
+        let ladders = &ranking.ladders;
+        let mut first = Vec::new();
+        let mut thresholds = Vec::new();
+        let mut label_ranks = Vec::new();
         // Java compares by the sign of a difference, and against this zero both zeros give the right one.
         let zero = if tables.is_strict { -0.0 } else { 0.0 };
         for ladder in ladders {
@@ -181,7 +183,8 @@ impl RankPlan {
     }
 
     pub fn sweep_arrays(&self, ranking: &Ranking, trees: &[Vec<SweptSplit>]) -> Vec<Array> {
-        let (mut splits, mut starts) = (Vec::new(), Vec::new());
+        let mut splits = Vec::new();
+        let mut starts = Vec::new();
         for tree in trees {
             starts.push(splits.len());
             splits.extend(tree.iter().copied().chain([SweptSplit::default()]));

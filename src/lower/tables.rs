@@ -31,7 +31,8 @@ impl Tables {
     /// Unless `shares_leaves`, each tree's leaves are numbered one after another.
     pub fn new(model: &Model, shares_leaves: bool) -> Self {
         let features = &model.schema.features;
-        let (mut slots, mut slot_of) = (model.tested_features(), vec![0; features.len()]);
+        let mut slots = model.tested_features();
+        let mut slot_of = vec![0; features.len()];
         slots.sort_by_key(|&feature| features[feature].is_nominal());
         slots.iter().enumerate().for_each(|(slot, &feature)| slot_of[feature] = slot);
         let split_count = model.splits().count();
@@ -89,7 +90,8 @@ impl Tables {
     /// The label and the branch of each of a split's entries. Every branch has at least one.
     fn entries(&self, model: &Model, split: &Split) -> Vec<(usize, usize)> {
         let Some(listed) = split.test.labels() else { return vec![(0, 0), (0, 1)] };
-        let (labels, last) = (model.schema.features[split.feature].label_count(), split.children.len() - 1);
+        let labels = model.schema.features[split.feature].label_count();
+        let last = split.children.len() - 1;
         let entry = |label: usize| (label, split.test.branch(label as f64).unwrap_or(last));
         let mut entries: Vec<_> = match self.is_sparse {
             true => listed.iter().map(|&label| entry(label as usize)).collect(),
@@ -109,7 +111,8 @@ impl Tables {
             .zip(&self.numbers)
             .flat_map(|(tree, numbers)| tree.splits().map(move |(_, split)| (split, numbers)))
         {
-            let (entries, main_branch) = (self.entries(model, split), split.main_branch());
+            let entries = self.entries(model, split);
+            let main_branch = split.main_branch();
             slot.push(self.slot_of[split.feature]);
             threshold.push(self.threshold(model, split.feature, &split.test));
             first.push(target.len());
@@ -162,7 +165,10 @@ impl Tables {
 
 fn leaf_arrays(model: &Model, leaves: &[&Leaf]) -> Vec<Array> {
     let score = Scalar::from(model.scoring.sum_as);
-    let (mut first, mut scores, mut values, mut wholes) = (vec![0], Vec::new(), Vec::new(), Vec::new());
+    let mut first = vec![0];
+    let mut scores = Vec::new();
+    let mut values = Vec::new();
+    let mut wholes = Vec::new();
     for leaf in leaves {
         match leaf {
             &&Leaf::Scalar(value) => values.push(value),
@@ -198,7 +204,9 @@ fn leaf_arrays(model: &Model, leaves: &[&Leaf]) -> Vec<Array> {
 
 /// Each node's number, and the numbered leaves. Equal leaves are one if `shares_leaves`.
 fn number_nodes(model: &Model, split_count: usize, shares_leaves: bool) -> (Vec<Vec<usize>>, Vec<&Leaf>) {
-    let (mut splits, mut leaves, mut known) = (0, Vec::new(), FxHashMap::default());
+    let mut splits = 0;
+    let mut leaves = Vec::new();
+    let mut known = FxHashMap::default();
     let mut numbers = vec![Vec::new(); model.trees().len()];
     for (tree, numbers) in model.trees().iter().zip(&mut numbers) {
         for node in tree.nodes() {

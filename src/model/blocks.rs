@@ -41,8 +41,8 @@ impl Predictor<'_> {
             Node::Leaf(leaf) => Some(self.leaf_answer(tree, leaf)),
             Node::Split(_) => None,
         };
-        let (comparisons, leaf_answers) =
-            (self.comparisons(tree), Vec::from_iter(tree.nodes().iter().map(leaf_answer)));
+        let comparisons = self.comparisons(tree);
+        let leaf_answers = Vec::from_iter(tree.nodes().iter().map(leaf_answer));
         let answer = |(index, node)| {
             let row = row_of(table, index);
             leaf_answers[self.descend(tree, node, &row)].unwrap_or_else(|| self.answer(&row))
@@ -53,7 +53,8 @@ impl Predictor<'_> {
 
     /// The same with probabilities, in runs of rows so that they need not all be in memory.
     pub fn predictions(&self, table: &Table) -> impl Iterator<Item = Vec<Prediction>> {
-        let (route, rows) = (self.route(), table.row_count());
+        let route = self.route();
+        let rows = table.row_count();
         let step = SCORES_AT_ONCE / self.model.schema.labels().len().max(8);
         let prediction = move |row: usize, scores: &[f64]| self.prediction_of(scores.to_vec(), row_of(table, row));
         (0..rows)
@@ -102,7 +103,8 @@ impl Predictor<'_> {
     }
 
     fn comparisons(&self, tree: &Tree) -> Vec<Comparison> {
-        let (numbers, mut comparisons) = (&self.model.numbers, vec![Comparison::default(); tree.len()]);
+        let numbers = &self.model.numbers;
+        let mut comparisons = vec![Comparison::default(); tree.len()];
         for (id, split) in tree.splits().filter(|(_, split)| !numbers.is_zero_missing(split.feature)) {
             let threshold = match split.test {
                 Test::AtMost(threshold) if numbers.kind == Number::F64 => threshold,

@@ -151,7 +151,8 @@ impl ModelBuilder {
 
     /// Checks everything, so that nothing that uses the model can go wrong.
     pub fn build(mut self) -> Result<Model> {
-        let (labels, scoring) = (self.schema.labels().len(), &mut self.scoring);
+        let labels = self.schema.labels().len();
+        let scoring = &mut self.scoring;
         if scoring.base.is_empty() {
             scoring.base = vec![0.0; if scoring.label_rule.takes_one_score() { 1 } else { labels.max(1) }];
         } else if (labels, scoring.base.len(), scoring.label_rule) == (2, 1, LabelRule::Largest) {

@@ -79,7 +79,8 @@ pub(crate) fn hundredths(count: f64) -> f64 {
 
 /// `48 rows` or `47 of 48 rows`; with weights, `weight 47 of 48`.
 pub(crate) fn amount(part: Option<f64>, whole: f64, is_weighted: bool) -> String {
-    let (part, whole) = (part.map_or(String::new(), |part| format!("{} of ", hundredths(part))), hundredths(whole));
+    let part = part.map_or(String::new(), |part| format!("{} of ", hundredths(part)));
+    let whole = hundredths(whole);
     match is_weighted {
         true => format!("weight {part}{whole}"),
         false => format!("{part}{whole} {}", if whole == 1.0 { "row" } else { "rows" }),

@@ -112,7 +112,8 @@ impl Model {
 
     pub(crate) fn size(&self) -> String {
         let trees = self.only_tree().map_or(counted(self.trees.len(), "tree") + ", ", |_| String::new());
-        let (nodes, leaves) = (counted(self.node_count(), "node"), counted(self.leaf_count(), "leaf"));
+        let nodes = counted(self.node_count(), "node");
+        let leaves = counted(self.leaf_count(), "leaf");
         format!("{trees}{nodes}, {leaves}, depth {}", self.depth())
     }
 

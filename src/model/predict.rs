@@ -89,13 +89,15 @@ impl Predictor<'_> {
 
     /// Adds the leaves that the row reaches from `start`. `prior` is Laplace's correction, or 0.
     pub fn add_tree(&self, tree: &Tree, start: NodeId, row: &impl Fn(usize) -> f64, prior: f64, sums: &mut [f64]) {
-        let (mut next, mut pending) = (Some((start, 1.0)), Vec::new());
+        let mut next = Some((start, 1.0));
+        let mut pending = Vec::new();
         while let Some((start, weight)) = next {
             match &tree[self.descend(tree, start, row)] {
                 Node::Leaf(leaf) => self.add_leaf(tree, leaf, weight, prior, sums),
                 Node::Split(split) => {
                     // The heaviest branch is summed last, so that generated code can loop in place of recursing.
-                    let (weights, heaviest) = (split.blend_weights(), split.main_branch());
+                    let weights = split.blend_weights();
+                    let heaviest = split.main_branch();
                     let total: f64 = weights.iter().sum();
                     let lighter =
                         (0..weights.len()).rev().filter(|&branch| branch != heaviest && weights[branch] > 0.0);
@@ -113,7 +115,8 @@ impl Predictor<'_> {
 
     #[inline]
     fn add_leaf(&self, tree: &Tree, leaf: &Leaf, weight: f64, prior: f64, sums: &mut [f64]) {
-        let (scoring, added_rows) = (&self.model.scoring, prior * sums.len() as f64);
+        let scoring = &self.model.scoring;
+        let added_rows = prior * sums.len() as f64;
         leaf.for_each_amount(tree.adds_to, weight, added_rows, |score, amount| scoring.add(&mut sums[score], amount));
         if let Leaf::Shares { whole, .. } = leaf
             && prior > 0.0
@@ -144,7 +147,8 @@ impl Predictor<'_> {
 
     /// The answer of a model with one tree for the rows that reach one of its leaves.
     pub fn leaf_answer(&self, tree: &Tree, leaf: &Leaf) -> Answer {
-        let (scoring, rule) = (&self.model.scoring, self.model.scoring.label_rule);
+        let scoring = &self.model.scoring;
+        let rule = self.model.scoring.label_rule;
         // A leaf holds few of what may be thousands of labels, and one with no share cannot take the lead.
         if let Leaf::Shares { parts, whole } = leaf
             && scoring.base.len() > 1

@@ -131,7 +131,8 @@ impl Prober<'_> {
                 Node::Split(split) => split,
                 Node::Leaf(leaf) => return self.model.predictor().leaf_answer(tree, leaf),
             };
-            let (width, first) = (split.children.len(), self.random.below(split.children.len()));
+            let width = split.children.len();
+            let first = self.random.below(split.children.len());
             let branch = match split.test.branch(value).filter(|_| split.feature == held.feature) {
                 Some(branch) => branch,
                 None => (first..width).chain(0..first).find(|&branch| self.take(split, branch)).unwrap_or(0),
@@ -167,7 +168,9 @@ impl Prober<'_> {
     }
 
     fn probe(&mut self, tree: &Tree, split: &Split, visit: &mut impl FnMut(&[f64])) {
-        let (slot, mark, values) = (self.slot(split), self.undo.len(), self.values(split));
+        let slot = self.slot(split);
+        let mark = self.undo.len();
+        let values = self.values(split);
         // In one tree, a misplaced threshold shows only where its two sides disagree. In a sum, the scores show it.
         for _ in 0..if self.model.only_tree().is_some() { TRIES } else { 0 } {
             self.rewind(mark);

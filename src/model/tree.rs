@@ -141,7 +141,8 @@ impl Tree {
 
     /// For each node, the mean of the leaves below it, by their training weight.
     pub(crate) fn node_means(&self) -> Vec<MeanScores> {
-        let (weights, mut means) = (self.node_weights(), vec![MeanScores::new(); self.len()]);
+        let weights = self.node_weights();
+        let mut means = vec![MeanScores::new(); self.len()];
         for (id, node) in self.nodes.iter().enumerate().rev() {
             means[id] = match node {
                 &Node::Leaf(Leaf::Scalar(value)) => vec![(self.adds_to as u32, value)],
@@ -228,11 +229,13 @@ impl std::ops::Index<NodeId> for Tree {
 /// The nodes that can be reached from the first, in preorder and with their `children` renumbered,
 /// and each one's former index. No node may be reached twice.
 pub(super) fn into_preorder<N>(nodes: Vec<N>, children: impl Fn(&mut N) -> &mut [NodeId]) -> (Vec<N>, Vec<NodeId>) {
-    let (mut ordered, mut former) = (Vec::with_capacity(nodes.len()), Vec::with_capacity(nodes.len()));
+    let mut ordered = Vec::with_capacity(nodes.len());
+    let mut former = Vec::with_capacity(nodes.len());
     let mut nodes: Vec<_> = nodes.into_iter().map(Some).collect();
     let mut pending = vec![(0, None::<(NodeId, usize)>)];
     while let Some((old, parent)) = pending.pop() {
-        let (id, mut node) = (ordered.len(), nodes[old].take().expect("no node is reached twice"));
+        let id = ordered.len();
+        let mut node = nodes[old].take().expect("no node is reached twice");
         if let Some((parent, branch)) = parent {
             children(&mut ordered[parent])[branch] = id;
         }

@@ -25,7 +25,8 @@ fn distinct<T: std::hash::Hash + Eq>(mut items: impl Iterator<Item = T>) -> bool
 pub(super) fn check(schema: &Schema, numbers: &Numbers, scoring: &Scoring, origin: &Origin, trees: &[Tree]) -> Checked {
     check_schema(schema)?;
     check_counts(&origin.classes, schema)?;
-    let (weights, labels) = (&origin.class_weights, schema.labels().len());
+    let weights = &origin.class_weights;
+    let labels = schema.labels().len();
     require(
         weights.is_empty() || weights.len() == labels && weights.iter().all(|weight| COUNTS.contains(weight)),
         "it needs a finite class weight per label, or none",
@@ -155,7 +156,8 @@ impl Checker<'_> {
         require(tree.counts.is_empty() || tree.counts.len() == tree.len(), "only some of its nodes have counts")?;
         let has_cover = tree.cover.len() == tree.len() && tree.cover.iter().all(|rows| (0.0..=1e250).contains(rows));
         require(tree.cover.is_empty() || has_cover, "a leaf's rows are not a finite number")?;
-        let (mut is_reached, mut pending) = (vec![false; tree.len()], vec![0]);
+        let mut is_reached = vec![false; tree.len()];
+        let mut pending = vec![0];
         while let Some(id) = pending.pop() {
             let checked = match &tree[id] {
                 Node::Split(split) => reach(&split.children, &mut is_reached).and_then(|()| self.split(split)),

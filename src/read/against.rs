@@ -110,9 +110,12 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         })
         .collect();
 
-    let (mut columns, mut target, mut schema) = (vec![Column::new(true); schema.features.len()], None, schema.clone());
+    let mut columns = vec![Column::new(true); schema.features.len()];
+    let mut target = None;
+    let mut schema = schema.clone();
     for (index, read) in read.into_iter().enumerate() {
-        let (Read { values, new_labels, note }, feature) = (read?, wanted.features.get(index).copied());
+        let Read { values, new_labels, note } = read?;
+        let feature = wanted.features.get(index).copied();
         notes.extend(note);
         if !new_labels.is_empty() {
             add_labels(Arc::make_mut(&mut schema), feature, new_labels)?;
@@ -189,7 +192,8 @@ impl ByName {
             .map(|column| (column.position, column.name.as_str()))
             .collect();
         let has_same_places = columns.len() + 1 >= schema.width();
-        let (mut by_name, mut repeated) = (FxHashMap::default(), FxHashSet::default());
+        let mut by_name = FxHashMap::default();
+        let mut repeated = FxHashSet::default();
         for (position, column) in columns.into_iter().enumerate() {
             if !(has_same_places && twins.contains(&(position, column.name.as_str()))) {
                 repeated.extend(by_name.insert(column.name.clone(), column).map(|earlier| earlier.name));
@@ -245,7 +249,8 @@ fn values(converter: &Converter, column: RawColumn, attribute: &Attribute, unlis
 }
 
 fn matched_labels(converter: &Converter, column: RawColumn, labels: &[String], unlisted: Unlisted) -> Result<Read> {
-    let (rows, name) = (converter.table.row_count(), quoted(&column.name));
+    let rows = converter.table.row_count();
+    let name = quoted(&column.name);
     let ((), indices) = converter.reread(&column, |text| Ok(((), text.known_labels(labels, converter.case)?)))?;
     let strays: Vec<_> = indices.stored().filter(|&(_, index)| index < 0.0).map(|(row, _)| row).collect();
     if strays.is_empty() || unlisted == Unlisted::Missing {

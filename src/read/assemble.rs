@@ -32,9 +32,14 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
     let places: Vec<_> = columns.iter().map(|column| (column.name.clone(), column.declared_at)).collect();
     let parts = parts::of_columns(&converter, columns, &roles);
 
-    let (mut features, mut values, mut left_out, mut taken) =
-        (Vec::new(), Vec::new(), Vec::new(), FxHashSet::default());
-    let (mut class, mut weights, mut weight_name, mut notes) = (None, raw.weights.clone(), None, raw.notes.clone());
+    let mut features = Vec::new();
+    let mut values = Vec::new();
+    let mut left_out = Vec::new();
+    let mut taken = FxHashSet::default();
+    let mut class = None;
+    let mut weights = raw.weights.clone();
+    let mut weight_name = None;
+    let mut notes = raw.notes.clone();
     let mut groups = None;
     for (position, ((name, declared_at), part)) in places.into_iter().zip(parts).enumerate() {
         let part = part?;
@@ -101,7 +106,8 @@ fn check_date_formats(roles: &Roles, fits_a_column: impl Fn(&DateFormat) -> bool
 }
 
 pub(super) fn notes_on_the_class(table: &Table) -> Vec<String> {
-    let (name, mut notes) = (quoted(&table.schema.class.name), Vec::new());
+    let name = quoted(&table.schema.class.name);
+    let mut notes = Vec::new();
     if let Kind::Nominal { labels } = &table.schema.class.kind
         && let [only] = &labels[..]
     {

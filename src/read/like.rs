@@ -45,7 +45,9 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
 /// Holds the options that name columns against the model. Returns the schema with any new date formats, the
 /// columns that are not to be learned from, and the file's new columns.
 fn reconcile(raw: &RawTable, options: &ReadOptions, old: &Schema) -> Result<(Arc<Schema>, Vec<String>, Vec<String>)> {
-    let (mut schema, mut unused, mut new_columns) = (old.clone(), Vec::new(), Vec::new());
+    let mut schema = old.clone();
+    let mut unused = Vec::new();
+    let mut new_columns = Vec::new();
     if !raw.named {
         return Ok((schema.into(), unused, new_columns));
     }

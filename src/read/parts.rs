@@ -52,7 +52,8 @@ fn offering_to_ignore(error: Error) -> Error {
 }
 
 fn feature(converter: &Converter, column: RawColumn, role: &Role, roles: &Roles) -> Result<Part> {
-    let (name, mut note) = (column.name.clone(), None);
+    let name = column.name.clone();
+    let mut note = None;
     let (kind, values) = match (role, &column.values) {
         (Role::Numeric, _) => (Kind::Numeric, converter.numbers(column)?),
         (Role::Date(format), _) => (Kind::Date { format: format.clone() }, converter.dates(column, format)?),
@@ -61,7 +62,8 @@ fn feature(converter: &Converter, column: RawColumn, role: &Role, roles: &Roles)
         (_, Values::Typed(kind, _)) => (kind.clone(), converter.numbers(column)?),
         (_, Values::Strings(_)) => return Ok(Part::LeftOut { reason: "is of type string", flag: "--nominal" }),
         (_, Values::Untyped(cells)) => {
-            let (date_formats, all_nominal) = (&roles.date_formats, roles.all_nominal);
+            let date_formats = &roles.date_formats;
+            let all_nominal = roles.all_nominal;
             let hints = Hints { is_unnamed: column.is_unnamed, date_formats, all_nominal, case: converter.case };
             match converter.text(&name, cells).guess(&hints).map_err(|fault| converter.table.at_cell(fault))? {
                 Guess::LeftOut { reason, flag } => return Ok(Part::LeftOut { reason, flag }),
@@ -85,7 +87,8 @@ fn class(converter: &Converter, column: RawColumn, outcome: Outcome) -> Result<P
         Values::Typed(Kind::Date { .. }, _) => Some("a date"),
         Values::Typed(Kind::Nominal { .. }, _) => None,
     };
-    let (name, declared_at) = (column.name.clone(), column.declared_at);
+    let name = column.name.clone();
+    let declared_at = column.declared_at;
     let at_name = |error: Error| converter.table.at_name(error, declared_at, &name);
     let (kind, values) = match (outcome, unfit) {
         (Outcome::Numbers, _) | (Outcome::Either, Some("numeric")) => (Kind::Numeric, converter.numbers(column)?),

@@ -43,8 +43,8 @@ pub(super) struct Roles {
 pub(super) fn find(names: &[&str], first_named: usize, flag: &str, wanted: &str) -> Result<Vec<usize>> {
     let called =
         |is_it: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&index| is_it(names[index])).collect::<Vec<_>>();
-    let (exact, folded) =
-        (called(&|name| name == wanted), called(&|name| name.to_lowercase() == wanted.to_lowercase()));
+    let exact = called(&|name| name == wanted);
+    let folded = called(&|name| name.to_lowercase() == wanted.to_lowercase());
     let place = match wanted {
         "first" => Some(first_named),
         "last" => names.len().checked_sub(1),

@@ -51,7 +51,9 @@ impl SkippedLines {
         if self.0.is_empty() {
             return Ok(text);
         }
-        let (mut kept, mut rest, mut number) = (String::with_capacity(text.len()), text.as_str(), 0);
+        let mut kept = String::with_capacity(text.len());
+        let mut rest = text.as_str();
+        let mut number = 0;
         while !rest.is_empty() {
             let end = rest.find(['\n', '\r']).map(|at| at + if rest[at..].starts_with("\r\n") { 2 } else { 1 });
             let line;

@@ -79,7 +79,8 @@ impl Source {
             };
             return Err(self.locate(error, at..at + 1));
         }
-        let (most, mut start) = (limits::LINE_BYTES.most, 0);
+        let most = limits::LINE_BYTES.most;
+        let mut start = 0;
         while start + most < bytes.len() && !self.is_json() {
             match memchr::memrchr2(b'\n', b'\r', &bytes[start..=start + most]) {
                 Some(end) => start += end + 1,
@@ -106,7 +107,8 @@ impl Source {
 
     /// Adds the line that holds `span` to an error.
     pub(super) fn locate(&self, error: Error, span: Range<usize>) -> Error {
-        let (bytes, at) = (self.text.as_bytes(), span.start.min(self.text.len()));
+        let bytes = self.text.as_bytes();
+        let at = span.start.min(self.text.len());
         let start = memchr::memrchr2(b'\n', b'\r', &bytes[..at]).map_or(0, |end| end + 1);
         let end = memchr::memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length);
         error.on_line(self.line_at(at), &self.text[start..end], at - start..span.end.max(at) - start)

@@ -25,13 +25,14 @@ pub(super) fn name_columns(
     let features: FxHashSet<_> = schema.features.iter().map(|feature| loosely(&feature.name)).collect();
     let is_feature = |column: &RawColumn| features.contains(&loosely(&column.name));
     let is_class = |column: &RawColumn| loosely(&column.name) == loosely(&schema.class.name);
-    let (lacks_class, mut notes) =
-        (needs_class && notation.class_is_unnamed && !columns.iter().any(is_class), Vec::new());
+    let lacks_class = needs_class && notation.class_is_unnamed && !columns.iter().any(is_class);
+    let mut notes = Vec::new();
 
     if notation.features_are_unnamed && !columns.iter().any(is_feature) {
         let mut inputs: Vec<_> = columns.iter_mut().filter(|column| !is_class(column) && !column.is_unnamed).collect();
         if inputs.len() != features.len() + usize::from(lacks_class) {
-            let (model, file) = (counted(features.len(), "feature"), counted(inputs.len(), "column"));
+            let model = counted(features.len(), "feature");
+            let file = counted(inputs.len(), "column");
             let error = Error::data(format!("the model has {model} with no names, and this file has {file}"));
             return Err(error
                 .help("keep only the features, in the model's order; `--target NAME` sets the class's column aside"));

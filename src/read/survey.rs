@@ -18,7 +18,8 @@ pub(super) fn survey(mut raw: RawTable, options: &ReadOptions) -> Result<Survey>
     }
     let used =
         columns.iter().zip(&roles.by_column).filter(|(_, role)| **role != Role::Ignored).map(|(column, _)| column);
-    let (converter, mut notes) = (Converter::new(&raw, used, options, None), raw.notes.clone());
+    let converter = Converter::new(&raw, used, options, None);
+    let mut notes = raw.notes.clone();
     let parts = parts::of_columns(&converter, columns.clone(), &roles);
     let describe = |((column, part), role): ((RawColumn, Result<Part>), &Role)| {
         let name = column.name.clone();

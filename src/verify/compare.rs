@@ -17,7 +17,8 @@ const TOLERANCE_OF_F32: f64 = 1e-6;
 
 /// The numbers of one line of the driver's output. `Harness` describes them.
 fn expected(subject: &Subject, row: impl Fn(usize) -> f64) -> Vec<f64> {
-    let (predictor, scoring) = (subject.model.predictor(), &subject.model.scoring);
+    let predictor = subject.model.predictor();
+    let scoring = &subject.model.scoring;
     let scores = predictor.scores(&row, 0.0);
     let mut numbers = vec![predictor.answer_of(&scores).number(); 2];
     if subject.program.gives_probabilities() {
@@ -32,7 +33,8 @@ fn expected(subject: &Subject, row: impl Fn(usize) -> f64) -> Vec<f64> {
 }
 
 pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Result<()> {
-    let (model, lines) = (subject.model, output.lines().collect::<Vec<_>>());
+    let model = subject.model;
+    let lines = output.lines().collect::<Vec<_>>();
     let tolerance = if model.scoring.sum_as == Number::F32 { TOLERANCE_OF_F32 } else { TOLERANCE };
     let difference = |index: usize| {
         let expected = expected(subject, |feature| rows.value(index, feature));
@@ -47,7 +49,8 @@ pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Re
         (found.len() != expected.len() || !found.iter().zip(&expected).all(agree)).then_some((index, found, expected))
     };
     if let Some((index, found, expected)) = (0..rows.len()).into_par_iter().find_map_first(difference) {
-        let (code, model) = (describe(model, &found, expected[0]), describe(model, &expected, expected[0]));
+        let code = describe(model, &found, expected[0]);
+        let model = describe(model, &expected, expected[0]);
         let row = rows.describe(index);
         return Err(Error::data(format!(
             "the code differs from the model on {row}\nthe code gives  {code}\nthe model gives {model}"
@@ -56,10 +59,11 @@ pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Re
     if subject.program.explains() {
         let reasons = Reasons::new(model);
         for (index, line) in lines.iter().enumerate().take(rows.len()) {
-            let (code, model) =
-                (line.split('\t').nth(1).unwrap_or_default(), reasons.of(&|feature| rows.value(index, feature), 0));
+            let code = line.split('\t').nth(1).unwrap_or_default();
+            let model = reasons.of(&|feature| rows.value(index, feature), 0);
             if code != model {
-                let (row, code) = (rows.describe(index), printable(code));
+                let row = rows.describe(index);
+                let code = printable(code);
                 return Err(Error::data(format!(
                     "the code differs from the model on {row}\nthe code says  {code}\nthe model says {model}"
                 )));

@@ -69,8 +69,8 @@ impl Verifier {
         let variable = |[name, default]: [&str; 2]| {
             std::env::var(name).ok().filter(|value| !value.trim().is_empty()).unwrap_or(default.to_owned())
         };
-        let (compiler, flags) =
-            (variable(backend(lang).compiler), backend(lang).compiler_flags.map(variable).unwrap_or_default());
+        let compiler = variable(backend(lang).compiler);
+        let flags = backend(lang).compiler_flags.map(variable).unwrap_or_default();
         // A path may hold spaces; anything else is a command line such as `ccache gcc`.
         let compiler = if Path::new(&compiler).is_file() {
             vec![compiler.as_str()]
@@ -87,12 +87,14 @@ impl Verifier {
 
     pub(crate) fn check(&self, subject: &Subject, tables: &[&Table]) -> Result<Verified> {
         let unusable = |error: std::io::Error| Error::data(format!("cannot use a temporary folder: {error}"));
-        let (folder, mut rows) = (tempfile::tempdir().map_err(unusable)?, CheckedRows::new(subject.model, tables));
+        let folder = tempfile::tempdir().map_err(unusable)?;
+        let mut rows = CheckedRows::new(subject.model, tables);
         if subject.program.query.is_some() {
             rows.fit_to_database();
         }
         let (compiler, flags) = self.command.split_first().ok_or_else(|| Error::usage("no compiler was named"))?;
-        let (backend, input) = (backend(self.lang), folder.path().join("rows.bin"));
+        let backend = backend(self.lang);
+        let input = folder.path().join("rows.bin");
         let harness = (backend.harness)(subject.program, subject.unit, compiler, folder.path());
         for (name, text) in harness
             .files

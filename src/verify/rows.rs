@@ -38,7 +38,8 @@ impl<'a> CheckedRows<'a> {
 
     /// What `from_row` must round, saturate or take as missing, once for each feature.
     fn add_awkward_values(&mut self, base: &[f64]) {
-        let (model, mut is_done) = (self.model, vec![false; self.tested.len()]);
+        let model = self.model;
+        let mut is_done = vec![false; self.tested.len()];
         for split in model.splits() {
             let slot = self.tested.partition_point(|&feature| feature < split.feature);
             if std::mem::replace(&mut is_done[slot], true) {
@@ -118,7 +119,8 @@ impl<'a> CheckedRows<'a> {
 
     pub fn describe(&self, index: usize) -> String {
         let cell = |&feature: &usize| {
-            let (attribute, value) = (&self.model.schema.features[feature], self.value(index, feature));
+            let attribute = &self.model.schema.features[feature];
+            let value = self.value(index, feature);
             let label = attribute
                 .labels()
                 .and_then(|labels| labels.get(value as usize))

@@ -69,7 +69,8 @@ impl Axis {
 
     /// Powers of two that cover two counts.
     pub fn doubling(title: &'static str, least: usize, most: usize) -> Self {
-        let (first, last) = (least.ilog2(), most.max(2 * least).next_power_of_two().ilog2());
+        let first = least.ilog2();
+        let last = most.max(2 * least).next_power_of_two().ilog2();
         let stride = (last - first).div_ceil(7);
         let ticks = (0..=(last - first).div_ceil(stride)).map(|tick| 1u64 << (first + tick * stride));
         Self { title, is_logarithmic: true, ticks: ticks.map(|count| (count as f64, count.to_string())).collect() }
@@ -77,7 +78,8 @@ impl Axis {
 
     fn fraction(&self, value: f64) -> f64 {
         let scaled = |value: f64| if self.is_logarithmic { libm::log2(value) } else { value };
-        let (least, most) = (scaled(self.ticks[0].0), scaled(self.ticks[self.ticks.len() - 1].0));
+        let least = scaled(self.ticks[0].0);
+        let most = scaled(self.ticks[self.ticks.len() - 1].0);
         (scaled(value) - least) / (most - least)
     }
 }

@@ -15,7 +15,8 @@ pub(super) struct Shown {
 /// Opens a level at a time, heavier nodes first, while at most `most_ends` boxes have no children.
 /// Parents come before their children.
 pub(super) fn top_levels(outline: &Outline, most_ends: usize) -> Vec<Shown> {
-    let (entries, mut leaves) = (&outline.entries, vec![1; outline.entries.len()]);
+    let entries = &outline.entries;
+    let mut leaves = vec![1; outline.entries.len()];
     for (id, entry) in entries.iter().enumerate().rev().filter(|(_, entry)| !entry.children.is_empty()) {
         leaves[id] = entry.children.iter().map(|&child| leaves[child]).sum();
     }
@@ -26,12 +27,15 @@ pub(super) fn top_levels(outline: &Outline, most_ends: usize) -> Vec<Shown> {
         let depth = entries[ids[0]].depth;
         Shown { entries: ids, depth, children: Vec::new(), hidden_leaves: if hidden > 1 { hidden } else { 0 } }
     };
-    let (mut shown, mut level, mut ends) = (vec![closed(vec![0])], 0..1, 1);
+    let mut shown = vec![closed(vec![0])];
+    let mut level = 0..1;
+    let mut ends = 1;
     while !level.is_empty() {
         let mut order: Vec<_> = level.clone().filter(|&at| shown[at].entries.len() == 1).collect();
         order.sort_by(|&a, &b| weight(shown[b].entries[0]).total_cmp(&weight(shown[a].entries[0])));
         for at in order {
-            let (mut branches, room) = (entries[shown[at].entries[0]].children.clone(), most_ends - ends + 1);
+            let mut branches = entries[shown[at].entries[0]].children.clone();
+            let room = most_ends - ends + 1;
             if branches.is_empty() || room < branches.len().min(3) {
                 continue;
             }

@@ -20,7 +20,8 @@ fn entropy_gains(tree: &Tree) -> Vec<f64> {
 
 /// What each split of a tree explains of the variance of its leaves, over the training rows.
 fn variance_gains(tree: &Tree) -> Vec<f64> {
-    let (weights, means) = (tree.node_weights(), tree.node_means());
+    let weights = tree.node_weights();
+    let means = tree.node_means();
     let squares = |id: &usize| weights[*id] * means[*id].iter().map(|(_, mean)| mean * mean).sum::<f64>();
     (0..tree.len()).map(|id| tree[id].children().iter().map(squares).sum::<f64>() - squares(&id)).collect()
 }
@@ -38,7 +39,8 @@ pub(super) fn importance(model: &Model) -> Importance {
         let gains = gains(tree);
         tree.splits().for_each(|(id, split)| amounts[split.feature] += gains[id].max(0.0));
     }
-    let (total, mut features) = (amounts.iter().sum::<f64>().max(f64::MIN_POSITIVE), model.tested_features());
+    let total = amounts.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+    let mut features = model.tested_features();
     features.sort_by(|&a, &b| amounts[b].total_cmp(&amounts[a]));
     Importance {
         measure,
@@ -69,7 +71,8 @@ pub(super) fn summary(model: &Model) -> String {
     let rows: Vec<_> =
         percentages.into_iter().map(|(name, percent)| vec![name, words::fixed(percent, 1) + "%"]).collect();
     let remarks: String = model.origin.remarks.iter().map(|remark| printable(remark) + "\n").collect();
-    let (class, importance) = (&model.schema.class, words::columns(&rows, |column| column == 0));
+    let class = &model.schema.class;
+    let importance = words::columns(&rows, |column| column == 0);
     format!(
         "Predicts {class}: {}.\n{}\n{remarks}\n{measure}\n{importance}\n`--tree N` shows one of the trees.\n",
         model.size(),

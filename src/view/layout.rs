@@ -29,7 +29,8 @@ pub(super) fn centres(nodes: &[Shown], widths: &[f64], gap: f64) -> Vec<f64> {
     let mut contours: Vec<Contour> = (0..nodes.len()).map(|_| Contour::default()).collect();
     let mut centres = vec![0.0; nodes.len()];
     for id in (0..nodes.len()).rev() {
-        let (children, mut contour) = (&nodes[id].children, Contour::default());
+        let children = &nodes[id].children;
+        let mut contour = Contour::default();
         for &child in children {
             let mut next = std::mem::take(&mut contours[child]);
             centres[child] = contour

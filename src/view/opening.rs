@@ -12,7 +12,8 @@ const MOST_FEATURES: usize = 3;
 
 /// What is predicted, from what.
 pub(super) fn subject(model: &Model, importance: &Importance) -> String {
-    let (schema, rows) = (&model.schema, model.origin.rows);
+    let schema = &model.schema;
+    let rows = model.origin.rows;
     let outcomes = match schema.labels() {
         [] => "a number".to_owned(),
         [first, second] => format!("{} or {}", listed([first]), listed([second])),
@@ -24,7 +25,8 @@ pub(super) fn subject(model: &Model, importance: &Importance) -> String {
         None => format!("a sum of {}", counted(model.trees().len(), "tree")),
     };
     let learned = if rows > 0 { format!(", learned from {}", counted(rows, "row")) } else { String::new() };
-    let (tested, features) = (model.tested_features().len(), counted(schema.features.len(), "column"));
+    let tested = model.tested_features().len();
+    let features = counted(schema.features.len(), "column");
     let leading: Vec<_> = importance.percentages.iter().take(MOST_FEATURES).map(|(name, _)| name).collect();
     let uses = match tested {
         0 => format!("It looks at none of the {features}"),
@@ -64,7 +66,8 @@ pub(super) fn smaller_tree(model: &Model, tree: &SmallerTree) -> String {
             format!("its mean recall is {}, and its accuracy {}", percent(tree.mean_recall), percent(tree.accuracy))
         }
     };
-    let (few, many) = (counted(tree.leaves, "leaf"), counted(model.leaf_count(), "leaf"));
+    let few = counted(tree.leaves, "leaf");
+    let many = counted(model.leaf_count(), "leaf");
     format!("A tree with only {few} is no worse than these {many}: {score}. This command makes it:")
 }
 

@@ -149,7 +149,8 @@ impl Predictions<'_> {
 
 impl fmt::Display for Predictions<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (model, is_json) = (self.model, self.format == PredictionFormat::Json);
+        let model = self.model;
+        let is_json = self.format == PredictionFormat::Json;
         let written = |text: &String| if is_json { json(text) } else { cell(text).into() };
         let (keys, labels): (Vec<_>, Vec<_>) =
             (self.headings().iter().map(written).collect(), model.schema.labels().iter().map(written).collect());

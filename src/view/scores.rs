@@ -42,10 +42,13 @@ pub(super) fn verdict(performance: &Performance) -> String {
     };
     match performance {
         Performance::Labels(scores) => {
-            let (accuracy, baseline) = (error::percent(scores.accuracy), error::percent(scores.baseline));
-            let (stricter, constant) = (beside(&scores.stricter), quoted(&scores.constant_label));
+            let accuracy = error::percent(scores.accuracy);
+            let baseline = error::percent(scores.baseline);
+            let stricter = beside(&scores.stricter);
+            let constant = quoted(&scores.constant_label);
             let present = scores.classes.iter().filter(|class| class.rows > 0.0).count();
-            let (recall, chance) = (error::percent(scores.mean_recall), error::percent(1.0 / present as f64));
+            let recall = error::percent(scores.mean_recall);
+            let chance = error::percent(1.0 / present as f64);
             format!(
                 "The model is right for {accuracy} of the test rows{stricter}. Always answering {constant} is right for \
                  {baseline}. Averaged over the classes, it finds {recall} of their rows (the mean recall), and a \
@@ -66,7 +69,8 @@ pub(super) const PLAIN_HEADINGS: [&str; 4] = ["Class", "Rows", "Recall", "Precis
 /// A row for each label that has test rows or was given, under `PLAIN_HEADINGS`.
 pub(super) fn plainly_by_class(scores: &Scores) -> Vec<Vec<String>> {
     let row = |(label, class): (&String, &ClassScores)| {
-        let (recall, precision) = (class.recall.map(error::percent), class.precision.map(error::percent));
+        let recall = class.recall.map(error::percent);
+        let precision = class.precision.map(error::percent);
         let rows = weight(class.rows, scores);
         vec![printable(label), rows, recall.unwrap_or("-".to_owned()), precision.unwrap_or("never given".to_owned())]
     };

@@ -62,7 +62,8 @@ struct Key {
 }
 
 pub(super) fn shares(counts: &Counts, length: f64) -> Vec<Share> {
-    let (mut passed, scale) = (0.0, length / counts.total());
+    let mut passed = 0.0;
+    let scale = length / counts.total();
     let share = |(class, count): (usize, f64)| {
         passed += count;
         Share {
@@ -97,7 +98,8 @@ pub(super) fn picture(outline: &Outline, most_width: Option<f64>) -> String {
 }
 
 fn laid_out(outline: &Outline, most_ends: usize) -> Picture {
-    let (model, shown) = (outline.model, folding::top_levels(outline, most_ends));
+    let model = outline.model;
+    let shown = folding::top_levels(outline, most_ends);
     let mut boxes: Vec<_> = shown.iter().map(|node| node_box(outline, node)).collect();
     let widths: Vec<_> = boxes.iter().map(|node| widest(&node.outcome).max(2.0 * node.half_width)).collect();
     let centres = layout::centres(&shown, &widths, 14.0);
@@ -111,7 +113,9 @@ fn laid_out(outline: &Outline, most_ends: usize) -> Picture {
         let (above, height) = &mut levels[node.depth];
         (*above, *height) = (above.max(drawn.outcome.len() as f64 * LINE), height.max(drawn.height));
     }
-    let (mut bottom, mut buses, mut tops) = (MARGIN - 2.0 * GAP, Vec::new(), Vec::new());
+    let mut bottom = MARGIN - 2.0 * GAP;
+    let mut buses = Vec::new();
+    let mut tops = Vec::new();
     for (above, height) in levels {
         buses.push(bottom + GAP);
         tops.push(bottom + 2.0 * GAP + above + if above > 0.0 { 6.0 } else { 0.0 });
@@ -131,7 +135,8 @@ fn laid_out(outline: &Outline, most_ends: usize) -> Picture {
     }
 
     let title_y = bottom + 28.0;
-    let (mut x, mut y) = (0.0, title_y + (title.len() - 1) as f64 * LINE + LEGEND_LINE);
+    let mut x = 0.0;
+    let mut y = title_y + (title.len() - 1) as f64 * LINE + LEGEND_LINE;
     let key = |(class, _)| {
         let text = words::shortened(&words::label(&model.schema.class, class), MOST_LEGEND_COLUMNS);
         let room = text_width(&text) + 30.0;
@@ -146,7 +151,8 @@ fn laid_out(outline: &Outline, most_ends: usize) -> Picture {
 }
 
 fn node_box(outline: &Outline, node: &Shown) -> NodeBox {
-    let (model, entry) = (outline.model, &outline.entries[node.entries[0]]);
+    let model = outline.model;
+    let entry = &outline.entries[node.entries[0]];
     let mut tally = Tally::new(model.schema.labels().len());
     node.entries.iter().filter_map(|&id| outline.counts(&outline.entries[id])).for_each(|counts| tally.add_all(counts));
     let counts = tally.take();

@@ -8,7 +8,8 @@ use crate::model::{Counts, Leaf, Node, Test, hundredths};
 
 /// J48's form.
 pub(super) fn branches(outline: &Outline) -> String {
-    let (model, mut text) = (outline.model, String::new());
+    let model = outline.model;
+    let mut text = String::new();
     for entry in outline.entries.iter().skip(usize::from(outline.entries.len() > 1)) {
         text.extend(outline.condition(entry, false).map(|condition| "|   ".repeat(entry.depth - 1) + &condition));
         match (&outline.tree[entry.node], outline.counts(entry)) {
@@ -51,7 +52,8 @@ pub(super) fn nodes(outline: &Outline) -> String {
 }
 
 pub(super) fn matrix(outline: &Outline) -> Result<String> {
-    let (model, entries) = (outline.model, &outline.entries);
+    let model = outline.model;
+    let entries = &outline.entries;
     let help = "use `--nominal all` with `c45` or `id3`; or use another format";
     if let Some((_, split)) = outline.tree.splits().find(|(_, split)| !matches!(split.test, Test::EachOf(_))) {
         let feature = &model.schema.features[split.feature];

@@ -61,7 +61,8 @@ fn many_labels_of_noise_do_not_crowd_out_the_features_that_matter() {
     let header = shops(1000) + "\n@attribute a numeric\n@attribute b numeric\n@attribute y {low,high}";
     // A tenth of the classes are wrong.
     let tables = tables(&header, 3000, "", |random| {
-        let (a, b) = (random.f64(), random.f64());
+        let a = random.f64();
+        let b = random.f64();
         let is_high = (a + b > 1.0) != (random.f64() < 0.1);
         format!("s{},{a},{b},{}", random.usize(..1000), if is_high { "high" } else { "low" })
     });
@@ -86,7 +87,8 @@ fn a_rare_class_is_found_in_either_tail_and_in_a_narrow_band() {
         });
         for flags in SUMS.into_iter().chain(["max_bytes=500"]) {
             let confusion = Model::fit(&table, &options(flags)).unwrap().score(&unseen).unwrap().confusion;
-            let (found, mistakes) = (confusion[0][0], confusion[0][1] + confusion[1][0]);
+            let found = confusion[0][0];
+            let mistakes = confusion[0][1] + confusion[1][0];
             assert!(found > 15.0 && mistakes <= 3.0, "{flags}, {sign} times {frauds:?}: {confusion:?}");
         }
     }

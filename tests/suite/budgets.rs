@@ -11,7 +11,8 @@ fn fit(table: &Table, flags: &str) -> Model {
 
 #[test]
 fn more_bytes_buy_more_accuracy_than_a_tree_has() {
-    let (table, unseen) = (slanted(600, 3, 1), slanted(2000, 3, 2));
+    let table = slanted(600, 3, 1);
+    let unseen = slanted(2000, 3, 2);
     let [tree, small, large] =
         ["", "max_bytes=380", "max_bytes=1200"].map(|flags| fit(&table, flags).score(&unseen).unwrap().accuracy);
     assert!(large > tree + 0.05 && large > small + 0.05, "{tree}, {small}, {large}");
@@ -115,7 +116,8 @@ fn people(seed: u64) -> Table {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut rows = String::from("height,pulse,y\n");
     for _ in 0..40 {
-        let (height, is_ill) = (100.0 * random.f64(), random.bool());
+        let height = 100.0 * random.f64();
+        let is_ill = random.bool();
         for _ in 0..15 {
             let pulse = random.f64() + if is_ill { 0.5 } else { 0.0 };
             rows += &format!("{},{pulse},{is_ill}\n", height + random.f64() / 4.0);
@@ -127,7 +129,8 @@ fn people(seed: u64) -> Table {
 #[test]
 fn rows_in_runs_are_tested_in_order_and_that_test_chooses() {
     let model = fit(&people(1), "max_bytes=700");
-    let ((promised, how), unseen) = (promise(&model), 100.0 * model.score(&people(2)).unwrap().accuracy);
+    let (promised, how) = promise(&model);
+    let unseen = 100.0 * model.score(&people(2)).unwrap().accuracy;
     assert!(promised < 82.0 && unseen > 68.0 && how.contains("in the file's order"), "{promised}{how}: {unseen}");
     let forest = fit(&people(1), "algorithm=forest trees=10").show(TreeFormat::Text).unwrap();
     assert!(forest.contains("may be too good since the rows come in runs"), "{forest}");

@@ -20,7 +20,8 @@ fn trap(rows: usize, seed: u64) -> Table {
 
 #[test]
 fn it_sees_past_the_greedy_choice() {
-    let (table, unseen) = (trap(600, 1), trap(600, 2));
+    let table = trap(600, 1);
+    let unseen = trap(600, 2);
     assert!(
         Model::fit(&table, &options("algorithm=cart max_leaves=4")).unwrap().score(&unseen).unwrap().accuracy < 0.9
     );

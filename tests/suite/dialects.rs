@@ -24,7 +24,8 @@ struct Dialect {
 }
 
 fn dialects() -> impl Strategy<Value = Dialect> {
-    let (delimiters, markers) = (&[",", ";", "\t", "|", "  "][..], &["", "?", "NA", "N/A", "#N/A", "NaN", "null"][..]);
+    let delimiters = &[",", ";", "\t", "|", "  "][..];
+    let markers = &["", "?", "NA", "N/A", "#N/A", "NaN", "null"][..];
     (
         select(delimiters),
         select(&["\n", "\r\n", "\r"][..]),
@@ -59,8 +60,8 @@ impl Dialect {
             if padded { format!(" {text}  ") } else { text }
         };
         let line = |index: String, cells: [&str; 4]| {
-            let (index, last) =
-                ((indexed && !is_spaced).then_some(index), (empty_column && !is_spaced).then(String::new));
+            let index = (indexed && !is_spaced).then_some(index);
+            let last = (empty_column && !is_spaced).then(String::new);
             index.into_iter().chain(cells.map(cell)).chain(last).collect::<Vec<_>>().join(self.delimiter) + "\n"
         };
         let mut text =

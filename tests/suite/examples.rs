@@ -35,7 +35,8 @@ fn the_java_program() {
 /// Each command of the walk-through runs, and prints what the page shows below it.
 #[test]
 fn the_walk_through() {
-    let (dir, page) = (tools::folder(&[]), include_str!("../../docs/walk-through.md"));
+    let dir = tools::folder(&[]);
+    let page = include_str!("../../docs/walk-through.md");
     let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let mut said = String::new();
     for block in page.split("```").skip(1).step_by(2) {

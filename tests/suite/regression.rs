@@ -8,7 +8,8 @@ use crate::support::{folder, run_in};
 fn prices(unit: f64) -> String {
     let mut random = fastrand::Rng::with_seed(1);
     let row = |_| {
-        let (size, wood) = (random.u8(..40), random.usize(..3));
+        let size = random.u8(..40);
+        let wood = random.usize(..3);
         let price = unit * (f64::from(size) + [100.0, 0.0, 10.0][wood] + random.f64());
         format!("{size},{},{price:e}\n", ["oak", "pine", "ash"][wood])
     };

@@ -63,7 +63,8 @@ fn a_large_tree_with_hostile_names_folds_and_stays_text() {
 fn the_opening_names_a_smaller_tree_whose_command_gives_that_score() {
     let mut random = fastrand::Rng::with_seed(1);
     let row = |_| {
-        let (plan, months) = (["No", "No internet service", "Yes"][random.usize(..3)], random.u8(..72));
+        let plan = ["No", "No internet service", "Yes"][random.usize(..3)];
+        let months = random.u8(..72);
         let leaves = (plan == "No" && months < 30) != (random.f64() < 0.2);
         format!("{},{plan},{months},{},{},{leaves}\n", random.u32(..), random.u8(..), random.u8(..))
     };

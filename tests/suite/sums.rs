@@ -14,7 +14,8 @@ fn fit(table: &Table, flags: &str) -> Model {
 #[test]
 fn they_beat_one_tree_with_two_classes_or_more() {
     for classes in [2, 3] {
-        let (table, unseen) = (slanted(600, classes, 1), slanted(2000, classes, 2));
+        let table = slanted(600, classes, 1);
+        let unseen = slanted(2000, classes, 2);
         let accuracy = |flags: &str| fit(&table, flags).score(&unseen).unwrap().accuracy;
         let tree = accuracy("algorithm=cart");
         for learner in LEARNERS {

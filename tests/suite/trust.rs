@@ -22,9 +22,11 @@ fn rare(rows: usize) -> String {
 
 /// Each person's readings lie close together, and their class is their own and tells nothing of anyone else's.
 fn people() -> String {
-    let (mut random, mut text) = (fastrand::Rng::with_seed(2), "person,level,class\n".to_owned());
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut text = "person,level,class\n".to_owned();
     for person in 0..120 {
-        let (level, class) = (100.0 * random.f64(), ["x", "y"][random.usize(..2)]);
+        let level = 100.0 * random.f64();
+        let class = ["x", "y"][random.usize(..2)];
         (0..20).for_each(|_| text += &format!("p{person},{:.4},{class}\n", level + 0.01 * random.f64()));
     }
     text

@@ -10,7 +10,8 @@ const TABLE: &str = "n,c\n1,x\n1,x\n5,y\n5,y\n";
 #[test]
 fn a_file_is_written_only_when_its_text_changes() {
     let dir = tempfile::tempdir().unwrap();
-    let (table, code) = (dir.path().join("t.csv"), dir.path().join("t.rs"));
+    let table = dir.path().join("t.csv");
+    let code = dir.path().join("t.rs");
     let is_rewritten = |text: &str| {
         fs::write(&table, text).unwrap();
         if let Ok(file) = fs::File::options().write(true).open(&code) {

@@ -39,7 +39,8 @@ fn expand(Arguments { path, visibility, mut options, module }: Arguments) -> syn
         .map(PathBuf::from)
         .or_else(|| std::env::current_dir().ok())
         .unwrap_or_default();
-    let (data, others) = (root.join(path.value()), options.anchor_paths(&root));
+    let data = root.join(path.value());
+    let others = options.anchor_paths(&root);
     // A file that exists is named as the caller wrote it; for any other, the whole path shows what was tried.
     let at_path = |error: treegen::Error| {
         syn::Error::new(span, error.to_string().replace(&format!("--> {}", root.join("").display()), "--> "))

@@ -62,7 +62,8 @@ impl<'a> Console<'a> {
         }
         let style = ProgressStyle::with_template("learning {wide_bar} {percent:>3}%").expect("the template is valid");
         let bar = ProgressBar::new(STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
-        let (start, done) = (Instant::now(), AtomicU64::new(0));
+        let start = Instant::now();
+        let done = AtomicU64::new(0);
         work(&|fraction| {
             let done = done.fetch_add((fraction * STEPS as f64) as u64, Ordering::Relaxed);
             if start.elapsed() > PATIENCE {

@@ -66,7 +66,8 @@ fn guarded(inputs: &[&Path], options: &Options, write: impl FnOnce(&[&Path]) -> 
 fn check(files: &[OutputFile]) -> Result<()> {
     files.iter().find(|file| !file.is_up_to_date()).map_or(Ok(()), |stale| {
         let state = if stale.path().exists() { "is not what would be written" } else { "does not exist" };
-        let (mut message, mut help) = (format!("{} {state}", stale.path().display()), "run the same command without `--check`");
+        let mut message = format!("{} {state}", stale.path().display());
+        let mut help = "run the same command without `--check`";
         match files.iter().find_map(OutputFile::interface_changes) {
             Some(changes) if changes.is_empty() => message += "; its features and labels are the same",
             Some(changes) => {

@@ -20,7 +20,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -> Result<()> {
-    let (path, console) = (input.expect("clap requires it without a subcommand"), Console::new(&options));
+    let path = input.expect("clap requires it without a subcommand");
+    let console = Console::new(&options);
     destination.file().map(|file| options.checked_lang_for(file)).transpose()?;
     // The process is about to end, so freeing the table would be wasted time.
     let input = std::mem::ManuallyDrop::new(console.open_for_code(&path)?);

@@ -26,8 +26,8 @@ pub fn page(command: Command) -> Result<()> {
                 .get_arguments()
                 .filter(|argument| Options::spec(&argument.get_id().as_str().replace('-', "_")).is_err());
             let own = own.map(|argument| argument.clone().help_heading(None));
-            let (name, about) =
-                (format!("treegen {}", subcommand.get_name()), subcommand.get_about().cloned().unwrap_or_default());
+            let name = format!("treegen {}", subcommand.get_name());
+            let about = subcommand.get_about().cloned().unwrap_or_default();
             let mut section = Vec::new();
             Man::new(Command::new(&name).disable_help_flag(true).args(own)).render_options_section(&mut section)?;
             let arguments = String::from_utf8_lossy(&section).replace(".SH OPTIONS\n", "");

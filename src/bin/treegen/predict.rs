@@ -29,7 +29,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (options, paths) = (&arguments.flags.0, [&*arguments.input, &*arguments.rows]);
+    let options = &arguments.flags.0;
+    let paths = [&*arguments.input, &*arguments.rows];
     if paths.iter().all(|path| path.as_os_str() == "-") {
         return Err(Error::usage("only one of the two files can be standard input"));
     }

@@ -29,8 +29,8 @@ pub fn run(Arguments { input, format, tree, destination, flags: Flags(options) }
     let names: Vec<_> = TreeFormat::value_variants().iter().filter_map(ValueEnum::to_possible_value).collect();
     let names: Vec<_> = names.iter().map(|name| name.get_name()).collect();
     let name = destination.format(format.map(|format| names[format as usize]), &names)?;
-    let (format, console) =
-        (TreeFormat::from_str(name, false).expect("it is one of the names"), Console::new(&options));
+    let format = TreeFormat::from_str(name, false).expect("it is one of the names");
+    let console = Console::new(&options);
     let opened = console.open(&input)?;
     if format == TreeFormat::Matrix {
         console.name_the_class(opened.model());

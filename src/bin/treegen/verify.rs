@@ -54,7 +54,8 @@ fn read_source(lang: Lang, path: &Path) -> Result<String> {
     let read = |path: &Path| {
         std::fs::read_to_string(path).map_err(|error| Error::data(format!("cannot read {}: {error}", path.display())))
     };
-    let (source, header) = (read(path)?, path.with_extension("h"));
+    let source = read(path)?;
+    let header = path.with_extension("h");
     let include = format!("#include \"{}\"", header.file_name().unwrap_or_default().display());
     Ok(if lang == Lang::C && source.contains(&include) {
         source.replacen(&include, &read(&header)?, 1)

@@ -244,7 +244,8 @@ impl<'a> C<'a> {
 
     fn array(&self, array: &Array) -> String {
         let items = text::list(array.values.iter().map(|&value| self.literal(value, array.stored_as)), "");
-        let (item_type, name) = (scalar_name(array.stored_as), array.table.name());
+        let item_type = scalar_name(array.stored_as);
+        let name = array.table.name();
         format!("/* {} */\nstatic const {item_type} {}_{name}[] {}_FLASH = {{{items}}};", array.doc, self.p, self.up)
     }
 }

@@ -164,7 +164,8 @@ impl Syntax for C<'_> {
     }
 
     fn create(&self, out: &mut Printer<Self>, var: Var, is_cleared: bool) {
-        let (ty, name) = (self.type_name(var.ty), var.name);
+        let ty = self.type_name(var.ty);
+        let name = var.name;
         let Type::Array(_, length) = var.ty else {
             return out.line(&format!("{ty} {name} = {}_FEATURES_MISSING;", self.up));
         };

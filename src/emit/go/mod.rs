@@ -114,8 +114,8 @@ impl<'a> Go<'a> {
 
     fn table(&self, array: &Array) -> String {
         if let Some(lines) = literals::packed(array, array.stored_as) {
-            let (item_type, bits) =
-                (scalar_name(array.stored_as), if array.stored_as == Scalar::F32 { 32 } else { 64 });
+            let item_type = scalar_name(array.stored_as);
+            let bits = if array.stored_as == Scalar::F32 { 32 } else { 64 };
             return format!(
                 "// {}\nvar {} = parsed[{item_type}]({bits}, `\n{lines}`)",
                 array.doc,

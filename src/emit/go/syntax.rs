@@ -137,7 +137,8 @@ impl Syntax for Go<'_> {
     fn signature(&self, out: &mut Printer<Self>, function: &Function) {
         let lines = function.doc.iter().flat_map(|paragraph| text::wrap(&godoc(&text::paragraph(paragraph)), 4000, ""));
         lines.for_each(|line| out.line(&format!("// {line}")));
-        let (name, returns) = (self.routine(function.routine), self.type_name(function.returns, false));
+        let name = self.routine(function.routine);
+        let returns = self.type_name(function.returns, false);
         if function.routine == Routine::FromRow {
             out.open(&format!("func {name}(values *[FeatureCount]float64) {returns} {{"));
             return out.line("row := values[:]");

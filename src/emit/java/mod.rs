@@ -179,8 +179,8 @@ struct Driver<'a> {
 }
 
 fn harness(program: &Program, unit: &Unit, compiler: &str, folder: &Path) -> Harness {
-    let (driver, source_file) =
-        (Driver { names: Java::new(program, &unit.name).names, program, unit }, format!("{}.java", unit.name));
+    let driver = Driver { names: Java::new(program, &unit.name).names, program, unit };
+    let source_file = format!("{}.java", unit.name);
     // The compiler's own runtime is sure to be new enough for its classes.
     let beside = Path::new(compiler).with_file_name("java");
     let mut run =

@@ -75,7 +75,8 @@ fn concatenated(literals: &[String], per_string: usize) -> String {
 }
 
 fn field(java: &Java, array: &Array, is_packed: bool) -> String {
-    let (item_type, scalar) = (item_type(array, is_packed), array.stored_as);
+    let item_type = item_type(array, is_packed);
+    let scalar = array.stored_as;
     let value = if is_packed {
         let mut lines = vec![String::new()];
         for word in array.values.iter().map(|&value| literals::packed_digits(value, scalar)) {

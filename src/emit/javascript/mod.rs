@@ -50,7 +50,8 @@ struct JavaScript<'a> {
 
 impl<'a> JavaScript<'a> {
     fn new(program: &'a Program) -> Self {
-        let (names, mut prefixes) = (Identifiers::new(program, &NAMING), Names::new(Case::Screaming, ""));
+        let names = Identifiers::new(program, &NAMING);
+        let mut prefixes = Names::new(Case::Screaming, "");
         let prefixes = names.fields.iter().map(|field| prefixes.add(&field.name.to_shouty_snake_case())).collect();
         Self { program, names, prefixes }
     }
@@ -93,7 +94,8 @@ fn declared_types(source: &str) -> Vec<Declared> {
     let labels = |statement: &str| {
         let (name, list) =
             statement.split_once(" = /** @type {const} */ ([").filter(|(name, _)| !name.contains('\n'))?;
-        let (mut members, mut rest) = (Vec::new(), list.trim_start());
+        let mut members = Vec::new();
+        let mut rest = list.trim_start();
         while let Some(inside) = rest.strip_prefix('"') {
             let mut is_escaped = false;
             let end = inside.find(|c| {

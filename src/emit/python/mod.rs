@@ -69,7 +69,8 @@ impl<'a> Python<'a> {
     }
 
     fn table(&self, array: &Array) -> String {
-        let (name, item_type) = (array.table.name().to_uppercase(), scalar_name(array.stored_as));
+        let name = array.table.name().to_uppercase();
+        let item_type = scalar_name(array.stored_as);
         let value =
             match literals::packed(array, if array.stored_as.is_float() { Scalar::F64 } else { array.stored_as }) {
                 Some(lines) => format!("tuple(map({item_type}, str.split(\"\"\"\n{lines}\"\"\")))"),
@@ -131,7 +132,8 @@ fn write(program: &Program, _: &Unit) -> Result<Vec<SourceFile>> {
     let python = Python::new(program);
     let (methods, others): (Vec<_>, Vec<_>) =
         program.functions.iter().partition(|function| function.routine == Routine::FromRow);
-    let (from_row, functions) = (print(&python, methods, 1), print(&python, others, 0));
+    let from_row = print(&python, methods, 1);
+    let functions = print(&python, others, 0);
     let imports = imports(&python, program, &[&from_row[..], &functions].concat());
     Ok(SourceFile::only(
         Module { python: &python, program, imports, from_row, functions }.to_string().trim_end().to_owned() + "\n",

@@ -34,7 +34,8 @@ fn print(tokens: TokenStream) -> impl Iterator<Item = String> {
 
 impl Rust<'_> {
     pub(super) fn declarations(&self) -> Vec<String> {
-        let (program, number) = (self.program, ident(scalar_name(self.program.number)));
+        let program = self.program;
+        let number = ident(scalar_name(self.program.number));
         let is_full = !program.is_minimal;
         let self_test = program.has(Routine::SelfTest).then(|| {
             quote! {
@@ -48,8 +49,9 @@ impl Rust<'_> {
             }
         });
         let counts = program.constants.iter().filter_map(|&(constant, value)| {
-            let (doc, name, value) =
-                (doc(constant.public_doc()?), ident(&self.constant(constant)), Literal::usize_unsuffixed(value));
+            let doc = doc(constant.public_doc()?);
+            let name = ident(&self.constant(constant));
+            let value = Literal::usize_unsuffixed(value);
             Some(quote!(#doc pub const #name: usize = #value;))
         });
         let columns = program.fields.iter().map(|field| &field.attribute.name);
@@ -78,7 +80,8 @@ impl Rust<'_> {
                 impl ::core::error::Error for UnknownLabel {}
             }
         });
-        let (features, enums) = (self.features(), self.names.enums().map(|labels| self.enumeration(labels)));
+        let features = self.features();
+        let enums = self.names.enums().map(|labels| self.enumeration(labels));
         let serde = self.has_serde.then(|| self.serde_of_features());
         print(quote!(#self_test #(#counts)* #feature_names #missing #features #serde #(#enums)* #unknown_label))
             .collect()
@@ -92,7 +95,9 @@ impl Rust<'_> {
     }
 
     fn features(&self) -> TokenStream {
-        let (program, fields, number) = (self.program, &self.names.fields, ident(scalar_name(self.program.number)));
+        let program = self.program;
+        let fields = &self.names.fields;
+        let number = ident(scalar_name(self.program.number));
         let names: Vec<_> = fields.iter().map(|field| ident(&field.name)).collect();
         let docs = fields.iter().map(|field| doc(&field.doc));
         let enums = || fields.iter().map(|field| field.labels.as_ref().map(|labels| ident(&labels.name)));
@@ -131,8 +136,11 @@ impl Rust<'_> {
     }
 
     fn enumeration(&self, labels: &Enum) -> TokenStream {
-        let (name, size) = (ident(&labels.name), Literal::usize_unsuffixed(labels.members.len()));
-        let (summary, members, texts) = (doc(&labels.doc), &labels.members, labels.texts);
+        let name = ident(&labels.name);
+        let size = Literal::usize_unsuffixed(labels.members.len());
+        let summary = doc(&labels.doc);
+        let members = &labels.members;
+        let texts = labels.texts;
         let variants: Vec<_> = members.iter().map(|member| ident(member)).collect();
         let docs = texts.iter().map(|text| doc(&format!("`{}`", comment(text))));
         let is_large = variants.len() > MOST_DERIVED;

@@ -91,7 +91,8 @@ impl<'a> Rust<'a> {
     /// A `static`, since an unoptimised build copies a `const` array at each use.
     fn array(&self, array: &Array) -> String {
         let items = text::list(array.values.iter().map(|&value| self.number(value, array.stored_as).text), "    ");
-        let (name, item_type) = (array.table.name().to_uppercase(), syntax::scalar_name(array.stored_as));
+        let name = array.table.name().to_uppercase();
+        let item_type = syntax::scalar_name(array.stored_as);
         format!("    /// {}\n    static {name}: [{item_type}; {}] = [{items}];\n", array.doc, array.values.len())
     }
 }

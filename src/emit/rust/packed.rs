@@ -7,7 +7,8 @@ use crate::model::Window;
 
 impl Rust<'_> {
     pub(super) fn packed_helpers(&self, packed: &PackedFields) -> String {
-        let (nominals, number) = (packed.label_counts.len(), self.program.number);
+        let nominals = packed.label_counts.len();
+        let number = self.program.number;
         let arm = |(slot, &feature): (usize, &usize)| {
             let field = &self.names.fields[feature].name;
             if let Some(window) = (slot + packed.windows.len()).checked_sub(packed.slots.len()) {

@@ -16,15 +16,16 @@ impl Rust<'_> {
 
     /// A row as the table has it stands between serde and `Features`, so that missing is `None` and units are the table's.
     pub(super) fn serde_of_features(&self) -> TokenStream {
-        let (fields, number) = (&self.names.fields, self.program.number);
+        let fields = &self.names.fields;
+        let number = self.program.number;
         let names: Vec<_> = fields.iter().map(|field| ident(&field.name)).collect();
         let columns = self.program.feature_names();
         let types = |float: TokenStream| -> Vec<TokenStream> {
             let enums = fields.iter().map(|field| field.labels.as_ref().map(|labels| ident(&labels.name)));
             enums.map(|labels| labels.map_or(float.clone(), |labels| quote!(#labels))).collect()
         };
-        let (read_types, written_types) =
-            (types(quote!(f64)), types(if number == Scalar::F32 { quote!(f32) } else { quote!(f64) }));
+        let read_types = types(quote!(f64));
+        let written_types = types(if number == Scalar::F32 { quote!(f32) } else { quote!(f64) });
         let read = fields.iter().zip(&names).map(|(field, name)| match field.labels {
             Some(_) => quote!(row.#name.map_or(f64::NAN, |label| label as u32 as f64)),
             None => quote!(row.#name.unwrap_or(f64::NAN)),

@@ -77,7 +77,8 @@ impl Syntax for Rust<'_> {
     }
 
     fn field_index(&self, field: &str, _: usize, scalar: Scalar) -> Text {
-        let (number, missing) = (scalar_name(scalar), self.number(f64::NAN, scalar).text);
+        let number = scalar_name(scalar);
+        let missing = self.number(f64::NAN, scalar).text;
         Text::new(
             Binds::Loosest,
             format!("if let Some(label) = {field} {{ label as u32 as {number} }} else {{ {missing} }}"),
@@ -161,7 +162,8 @@ impl Syntax for Rust<'_> {
     }
 
     fn count(&self, out: &mut Printer<Self>, counter: Var, from: &str, to: Text) -> Option<String> {
-        let (name, to) = (counter.name, to.within(Binds::Sum));
+        let name = counter.name;
+        let to = to.within(Binds::Sum);
         if !is_const(out.routine) {
             out.open(&format!("for {name} in {from}..{to} {{"));
             return None;

@@ -37,7 +37,8 @@ impl Sql<'_> {
                     let column_type = if value.is_text { "TEXT CHARACTER SET utf8mb4" } else { "DOUBLE" };
                     columns.push(format!("{} {column_type} PATH '$[{index}]'", value.name));
                 }
-                let (values, columns) = (indented(&values.join(",\n")), indented(&columns.join(",\n")));
+                let values = indented(&values.join(",\n"));
+                let columns = indented(&columns.join(",\n"));
                 format!("CROSS JOIN JSON_TABLE(JSON_ARRAY(\n{values}\n), '$' COLUMNS (\n{columns}\n)) AS {name}\n")
             }
         }

@@ -69,7 +69,8 @@ impl Sql<'_> {
             let conditions: usize = stage.columns.iter().map(|column| column.value.condition_count()).sum();
             if conditions > MOST_CONDITIONS_FOR_JIT {
                 // A list of values has no FROM, so it can use the earlier steps only from a subquery of its own.
-                let (table, later) = (interpreted(&step), &stages[index + 1..]);
+                let table = interpreted(&step);
+                let later = &stages[index + 1..];
                 result = self.select(vec![table], Some(step.name), " WHERE is_filled", later, &result)?;
                 break;
             }

@@ -12,7 +12,8 @@ use crate::import::allowance::Allowance;
 impl<'a> Document<'a> {
     pub fn from_json(bytes: &[u8], allowance: &'a Allowance) -> Result<Self> {
         let bytes = without_bare_words(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes));
-        let (mut document, mut parser) = (Self::new(allowance), serde_json::Deserializer::from_slice(&bytes));
+        let mut document = Self::new(allowance);
+        let mut parser = serde_json::Deserializer::from_slice(&bytes);
         let root = Reader(&mut document).deserialize(&mut parser).and_then(|root| parser.end().map(|()| root));
         let root =
             root.map_err(|error| Error::in_json("the model is damaged", &String::from_utf8_lossy(&bytes), &error))?;
@@ -23,7 +24,9 @@ impl<'a> Document<'a> {
 
 /// NaN becomes null, and infinity a number that overflows 32 bits.
 fn without_bare_words(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let (mut plain, mut copied, mut in_text) = (Vec::new(), 0, false);
+    let mut plain = Vec::new();
+    let mut copied = 0;
+    let mut in_text = false;
     for at in memchr::memchr3_iter(b'"', b'N', b'I', bytes) {
         if bytes[at] == b'"' {
             in_text ^= bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0;
@@ -79,7 +82,8 @@ impl<'de, 'a> Visitor<'de> for Reader<'_, 'a> {
     }
 
     fn visit_seq<S: SeqAccess<'de>>(mut self, mut sequence: S) -> Result<Item<'a>, S::Error> {
-        let (mut numbers, mut items) = (Vec::new(), Vec::new());
+        let mut numbers = Vec::new();
+        let mut items = Vec::new();
         while let Some(item) = sequence.next_element_seed(Reader(self.0))? {
             match item {
                 Item::Float(number) if items.is_empty() => numbers.push(number),

@@ -58,7 +58,8 @@ impl<'a> Part<'a> {
     }
 
     pub(super) fn element(self) -> Result<Element> {
-        let ([code], [_, order, .., size]) = (self.arguments()?.first()?, self.dtype_state()?);
+        let [code] = self.arguments()?.first()?;
+        let [_, order, .., size] = self.dtype_state()?;
         let mut code = code.text()?.chars();
         let kind = code.next().unwrap_or('?');
         let size = if matches!(kind, 'U' | 'S' | 'V') { size.index().ok() } else { code.as_str().parse().ok() };
@@ -71,7 +72,8 @@ impl<'a> Part<'a> {
         let Item::Array { dtype, data, is_by_column: false } = *self.item() else {
             return Err(self.is_not("a NumPy array in row order"));
         };
-        let (record, data) = (self.at(dtype).element()?, self.at(data).bytes()?);
+        let record = self.at(dtype).element()?;
+        let data = self.at(data).bytes()?;
         let (element, offset) = match field {
             Some(field) => {
                 let [dtype, offset] = self.at(dtype).dtype_state()?[4].get(field)?.first()?;

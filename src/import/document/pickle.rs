@@ -174,7 +174,8 @@ impl<'m, 'a> Machine<'m, 'a> {
 
     /// The few calls that stand for plain data become that data.
     fn call(&self, class: ItemId, arguments: ItemId) -> Result<Item<'a>> {
-        let (given, object) = (self.document.part(arguments), Item::Object { class, arguments, state: None });
+        let given = self.document.part(arguments);
+        let object = Item::Object { class, arguments, state: None };
         let Item::Global(name) = &self.document.items[class] else { return Ok(object) };
         Ok(match name.as_str() {
             "numpy.core.multiarray.scalar" | "numpy._core.multiarray.scalar" => {
@@ -213,7 +214,8 @@ impl<'m, 'a> Machine<'m, 'a> {
     }
 
     fn build(&mut self) -> Result<()> {
-        let ([state], id) = (self.pop()?, self.top()?);
+        let [state] = self.pop()?;
+        let id = self.top()?;
         let built = match (self.document.part(id).class(), &self.document.items[id]) {
             (Some("numpy.core.multiarray._reconstruct" | "numpy._core.multiarray._reconstruct"), _) => {
                 array_of_state(self.document.part(state))?

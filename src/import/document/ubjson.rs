@@ -50,7 +50,8 @@ impl<'a> Reader<'a> {
 
     /// The members of a container, which has either a count or a closing marker.
     fn members<T>(&mut self, closer: u8, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let (count, mut members) = (self.skip(b'#').then(|| self.length()).transpose()?, Vec::new());
+        let count = self.skip(b'#').then(|| self.length()).transpose()?;
+        let mut members = Vec::new();
         while count.map_or_else(|| !self.skip(closer), |count| members.len() < count) {
             members.push(read(self)?);
         }

@@ -85,8 +85,9 @@ impl Tree {
     }
 
     fn split(&self, draft: &Draft, node: usize) -> Result<Found> {
-        let (feature, threshold, decision) =
-            (self.features[node], at(&self.thresholds, node)?, at(&self.decisions, node)?);
+        let feature = self.features[node];
+        let threshold = at(&self.thresholds, node)?;
+        let decision = at(&self.decisions, node)?;
         let mut fork =
             Fork { feature, passing: self.child(0, node)?, failing: self.child(1, node)?, missing_passes: false };
         if decision >= ZERO_IS_MISSING | NAN_IS_MISSING {
@@ -94,7 +95,8 @@ impl Tree {
         }
         if decision & IS_CATEGORICAL != 0 {
             let set = as_index(threshold)?;
-            let (start, end) = (at(&self.set_starts, set)?, at(&self.set_starts, set + 1)?);
+            let start = at(&self.set_starts, set)?;
+            let end = at(&self.set_starts, set + 1)?;
             let words = run(&self.set_words, start, end.wrapping_sub(start))?;
             draft.allowance.spend(words.len())?;
             return draft.one_of(set_bits(words), fork);

@@ -68,7 +68,8 @@ impl<'a> Operator<'a> {
 
     /// A list of floats, or a tensor under either of its names.
     pub fn numbers(&self, name: &str) -> Result<Vec<f64>> {
-        let (plain, twin) = (self.attribute(name), self.attribute(&format!("{name}_as_tensor")));
+        let plain = self.attribute(name);
+        let twin = self.attribute(&format!("{name}_as_tensor"));
         Ok([plain.floats(7)?, tensor(plain.message(5)?)?, tensor(twin.message(5)?)?].concat())
     }
 }
@@ -95,7 +96,8 @@ impl<'a> Graph<'a> {
             }
         }
         let graph = model.message(7)?;
-        let (nodes, constants) = (graph.messages(1)?, graph.messages(5)?);
+        let nodes = graph.messages(1)?;
+        let constants = graph.messages(5)?;
         if nodes.len().max(constants.len()) > MOST_OPERATORS {
             return Err(refusal("a graph this large", "treegen reads ONNX files that hold one tree ensemble"));
         }
@@ -104,7 +106,8 @@ impl<'a> Graph<'a> {
         let place = place.ok_or_else(|| {
             Error::data("this ONNX file holds no tree ensemble").help("treegen compiles only tree models")
         })?;
-        let (after, ensemble) = (operators.split_off(place + 1), operators.pop().expect("it was found"));
+        let after = operators.split_off(place + 1);
+        let ensemble = operators.pop().expect("it was found");
         let constants: FxHashMap<_, _> =
             constants.into_iter().map(|constant| Ok((constant.text(8)?, tensor(constant)?))).collect::<Result<_>>()?;
         let is_input = |input: &Message| input.text(1).is_ok_and(|name| !constants.contains_key(name));

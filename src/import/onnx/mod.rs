@@ -27,7 +27,8 @@ pub(super) fn read<'a>(bytes: &[u8], allowance: &'a Allowance) -> Result<Draft<'
         bases.iter_mut().for_each(|base| *base = f64::from(*base as f32));
     }
     // One number per leaf makes the smaller code, where the trees allow it.
-    let (mut draft, mut as_shares) = (start(&graph, &nodes, &bases, allowance)?, false);
+    let mut draft = start(&graph, &nodes, &bases, allowance)?;
+    let mut as_shares = false;
     if !nodes.add_trees(&mut draft, as_shares)? {
         (draft, as_shares) = (start(&graph, &nodes, &bases, allowance)?, true);
         nodes.add_trees(&mut draft, as_shares)?;

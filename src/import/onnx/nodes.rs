@@ -42,8 +42,8 @@ fn test(mode: usize, value: f64, fork: Fork) -> Result<Entry> {
 
 /// The fork of each node, given its children.
 fn forks(ensemble: &Operator) -> Result<impl Fn(usize, [usize; 2]) -> Result<Fork> + use<>> {
-    let (features, flags) =
-        (ensemble.indices("nodes_featureids")?, ensemble.integers("nodes_missing_value_tracks_true")?);
+    let features = ensemble.indices("nodes_featureids")?;
+    let flags = ensemble.integers("nodes_missing_value_tracks_true")?;
     Ok(move |node, [passing, failing]: [usize; 2]| {
         Ok(Fork { feature: at(&features, node)?, passing, failing, missing_passes: flags.get(node) == Some(&1) })
     })
@@ -52,9 +52,11 @@ fn forks(ensemble: &Operator) -> Result<impl Fn(usize, [usize; 2]) -> Result<For
 impl Nodes {
     /// Versions 1 and 3, where nodes and weights name their tree and node. `prefix` starts the weights' attributes.
     pub fn by_id(ensemble: &Operator, prefix: &str) -> Result<Self> {
-        let (trees, ids, fork) =
-            (ensemble.indices("nodes_treeids")?, ensemble.indices("nodes_nodeids")?, forks(ensemble)?);
-        let (modes, values) = (ensemble.texts("nodes_modes")?, ensemble.numbers("nodes_values")?);
+        let trees = ensemble.indices("nodes_treeids")?;
+        let ids = ensemble.indices("nodes_nodeids")?;
+        let fork = forks(ensemble)?;
+        let modes = ensemble.texts("nodes_modes")?;
+        let values = ensemble.numbers("nodes_values")?;
         let children = [ensemble.indices("nodes_truenodeids")?, ensemble.indices("nodes_falsenodeids")?];
         let places: FxHashMap<_, _> = trees.iter().copied().zip(ids).zip(0..).collect();
         let place = |tree, id| places.get(&(tree, id)).copied().ok_or_else(|| damaged("a node is missing"));
@@ -74,7 +76,9 @@ impl Nodes {
 
         let [of_tree, of_node, scores] =
             ["treeids", "nodeids", "ids"].map(|name| ensemble.indices(&format!("{prefix}_{name}")));
-        let (of_tree, of_node, scores) = (of_tree?, of_node?, scores?);
+        let of_tree = of_tree?;
+        let of_node = of_node?;
+        let scores = scores?;
         for (index, weight) in ensemble.numbers(&format!("{prefix}_weights"))?.into_iter().enumerate() {
             if let Entry::Leaf(parts) = &mut entries[place(at(&of_tree, index)?, at(&of_node, index)?)?] {
                 parts.push((at(&scores, index)?, weight));
@@ -88,8 +92,9 @@ impl Nodes {
 
     /// Version 5, where nodes point at nodes or at leaves by their places.
     pub fn by_place(ensemble: &Operator) -> Result<Self> {
-        let (modes, values, fork) =
-            (ensemble.numbers("nodes_modes")?, ensemble.numbers("nodes_splits")?, forks(ensemble)?);
+        let modes = ensemble.numbers("nodes_modes")?;
+        let values = ensemble.numbers("nodes_splits")?;
+        let fork = forks(ensemble)?;
         let side = |ids, flags| -> Result<Vec<_>> {
             let pairs = ensemble.indices(ids)?.into_iter().zip(ensemble.integers(flags)?);
             Ok(pairs.map(|(id, is_leaf)| if is_leaf != 0 { modes.len() + id } else { id }).collect())
@@ -171,7 +176,8 @@ impl Nodes {
 
     /// With `as_shares` a leaf may add to several scores. Otherwise this says whether each tree kept to one.
     pub fn add_trees(&self, draft: &mut Draft, as_shares: bool) -> Result<bool> {
-        let (mut keeps_to_one, scores) = (true, draft.scoring.base.len());
+        let mut keeps_to_one = true;
+        let scores = draft.scoring.base.len();
         for &root in &self.roots {
             let score = self.score_below(root, draft)?;
             draft.add_tree(

@@ -12,8 +12,9 @@ use crate::import::draft::{Draft, refusal};
 /// The codes that each categorical split lists, by its node.
 pub(super) fn listed(tree: Part) -> Result<FxHashMap<usize, Vec<usize>>> {
     let indices = |name| tree.or_default(name, Part::indices);
-    let (codes, starts, sizes) =
-        (indices("categories")?, indices("categories_segments")?, indices("categories_sizes")?);
+    let codes = indices("categories")?;
+    let starts = indices("categories_segments")?;
+    let sizes = indices("categories_sizes")?;
     let of_node = |(place, node)| {
         let codes = run(&codes, at(&starts, place)?, at(&sizes, place)?)?;
         tree.allowance().spend(codes.len()).map(|()| (node, codes.to_vec()))

@@ -42,8 +42,10 @@ fn single(number: f64) -> f32 {
 
 pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) -> Result<Draft<'a>> {
     let root = root.find("Model")?.unwrap_or(root);
-    let (learner, version) = (root.get("learner")?, root.or_default("version", Part::names)?.join("."));
-    let (parameters, booster) = (learner.get("learner_model_param")?, learner.get("gradient_booster")?);
+    let learner = root.get("learner")?;
+    let version = root.or_default("version", Part::names)?.join(".");
+    let parameters = learner.get("learner_model_param")?;
+    let booster = learner.get("gradient_booster")?;
     let name = booster.get("name")?.text()?;
     if !matches!(name, "gbtree" | "dart") {
         return Err(refusal(format!("the booster {}", quoted(name)), "train with `booster=\"gbtree\"`"));
@@ -55,7 +57,8 @@ pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) 
     if parameters.or_default("num_target", Part::index)? > 1 {
         return Err(refusal("a model of several targets or quantiles", "train one model per target"));
     }
-    let (width, names) = (parameters.get("num_feature")?.index()?, learner.or_default("feature_names", Part::names)?);
+    let width = parameters.get("num_feature")?.index()?;
+    let names = learner.or_default("feature_names", Part::names)?;
     let mut draft = Draft::new(&format!("XGBoost {version}"), width, names, allowance)?;
     (draft.numbers.kind, draft.scoring.sum_as) = (Number::F32, Number::F32);
     let wrapper = if wrapper.is_classifier.is_some() { wrapper.clone() } else { wrapper::in_attributes(learner)? };
@@ -102,10 +105,12 @@ fn end_of_round(model: Part, rounds: usize, scores: usize, wrapper: &Wrapper) ->
 fn add_tree(draft: &mut Draft, tree: Part, score: usize, weight: f32) -> Result<()> {
     check_keys(tree, TREE_KEYS)?;
     let numbers = |name| tree.or_default(name, Part::numbers);
-    let (left, right, conditions) =
-        (numbers("left_children")?, numbers("right_children")?, numbers("split_conditions")?);
-    let (features, goes_left, kinds) =
-        (tree.get("split_indices")?.numbers()?, numbers("default_left")?, numbers("split_type")?);
+    let left = numbers("left_children")?;
+    let right = numbers("right_children")?;
+    let conditions = numbers("split_conditions")?;
+    let features = tree.get("split_indices")?.numbers()?;
+    let goes_left = numbers("default_left")?;
+    let kinds = numbers("split_type")?;
     let listed = categories::listed(tree)?;
     let outputs = tree.get("tree_param")?.or_default("size_leaf_vector", Part::index)?;
     let has_leaf_rows = tree.find("leaf_weights")?.is_some();

@@ -15,7 +15,8 @@ const PLAIN: &str = "reg:squarederror reg:linear reg:squaredlogerror reg:pseudoh
 const SIGMOID_CUTOFF: f64 = 1.5 / (1 << 24) as f64;
 
 pub(super) fn apply(draft: &mut Draft, learner: Part, wrapper: &Wrapper) -> Result<()> {
-    let (name, parameters) = (learner.get("objective")?.get("name")?.text()?, learner.get("learner_model_param")?);
+    let name = learner.get("objective")?.get("name")?.text()?;
+    let parameters = learner.get("learner_model_param")?;
     let link = match name {
         "binary:logistic" | "reg:logistic" => Link::Sigmoid(1.0),
         "binary:hinge" => Link::Step,

@@ -84,7 +84,8 @@ pub(in crate::learn) struct RealTest {
 
 impl Feature {
     pub(super) fn of_numbers(index: usize, column: &SortedColumn, cuts: &Cuts, table: &Table) -> Self {
-        let (mut edges, mut gaps) = (Vec::new(), Vec::new());
+        let mut edges = Vec::new();
+        let mut gaps = Vec::new();
         let Ends { all, sharp } = cuts.ends(column, table);
         for end in all {
             let [below, above] = [column.runs[end - 1].rank, column.runs[end].rank];

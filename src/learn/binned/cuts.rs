@@ -125,7 +125,8 @@ fn even_ends(runs: &[Run], count: usize) -> BTreeSet<usize> {
     let is_heavy = |run: &Run| run.rows * (count + 1) >= total;
     let mut light_rows: usize = runs.iter().filter(|run| !is_heavy(run)).map(|run| run.rows).sum();
     let mut light_bins = (count + 1).saturating_sub(runs.iter().filter(|run| is_heavy(run)).count());
-    let (mut ends, mut held) = (BTreeSet::new(), 0);
+    let mut ends = BTreeSet::new();
+    let mut held = 0;
     for (at, pair) in runs.windows(2).enumerate() {
         held += if is_heavy(&pair[0]) { 0 } else { pair[0].rows };
         if (is_heavy(&pair[0]) || is_heavy(&pair[1]) || held * light_bins >= light_rows) && ends.len() < count {

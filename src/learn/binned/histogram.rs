@@ -114,7 +114,9 @@ impl Histogram {
     }
 
     pub fn add_rows<A: Amounts + ?Sized>(&mut self, table: &BinnedRows, rows: &[u32], amounts: &A) {
-        let (cells, totals, width) = (&mut self.cells[..], &mut self.totals[..], table.width);
+        let cells = &mut self.cells[..];
+        let totals = &mut self.totals[..];
+        let width = table.width;
         let (dense, listed) = self.places.split_at(self.places.partition_point(|place| (place[0] as usize) < width));
         for rows in rows.chunks(BATCH) {
             // Loads come before stores throughout, since a load may wait until it is known where earlier stores go.
@@ -169,8 +171,8 @@ impl Histogram {
         let blocks = totals.len();
         for (place, &[feature, start]) in listed.iter().enumerate() {
             let end = listed.get(place + 1).map_or(cells.len(), |next| next[1] as usize * blocks);
-            let (cells, zero) =
-                (&mut cells[start as usize * blocks..end], usize::from(table.zero_bin(feature as usize)));
+            let cells = &mut cells[start as usize * blocks..end];
+            let zero = usize::from(table.zero_bin(feature as usize));
             for (block, &total) in totals.iter().enumerate() {
                 let lacking =
                     cells.iter().skip(block).step_by(blocks).fold(total, |rest, &cell| difference(rest, cell));

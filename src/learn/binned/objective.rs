@@ -42,7 +42,8 @@ impl Objective for Gini {
 
     #[inline(always)]
     fn score(&self, first: &[Lanes], totals: &[Lanes]) -> f32 {
-        let (mut weights, mut squares) = ([[0; LANES]; 2], [[0f32; LANES]; 2]);
+        let mut weights = [[0; LANES]; 2];
+        let mut squares = [[0f32; LANES]; 2];
         for (&first, &total) in first.iter().zip(totals) {
             for (side, sums) in [first, difference(total, first)].into_iter().enumerate() {
                 for lane in 0..LANES {

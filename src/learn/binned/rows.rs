@@ -90,13 +90,17 @@ fn partition_by(rows: &mut [u32], spare: &mut Vec<u32>, passes: impl Fn(u32) -> 
     if spare.len() < rows.len() {
         spare.resize(rows.len(), 0);
     }
-    let (size, spare, mut firsts) = (rows.len(), &mut spare[..], 0);
+    let size = rows.len();
+    let spare = &mut spare[..];
+    let mut firsts = 0;
     for start in (0..size).step_by(BATCH) {
         // With the loads done first, none has to wait until it is known where the row before it goes.
-        let (count, mut batch) = (BATCH.min(size - start), [0; BATCH]);
+        let count = BATCH.min(size - start);
+        let mut batch = [0; BATCH];
         batch[..count].copy_from_slice(&rows[start..start + count]);
         let mut goes_first = members(&batch[..count], &passes);
-        let (mut goes_second, mut seconds) = (!goes_first & u64::MAX >> (BATCH - count), start - firsts);
+        let mut goes_second = !goes_first & u64::MAX >> (BATCH - count);
+        let mut seconds = start - firsts;
         while goes_first != 0 {
             rows[firsts] = batch[goes_first.trailing_zeros() as usize % BATCH];
             (goes_first, firsts) = (goes_first & (goes_first - 1), firsts + 1);
@@ -113,7 +117,8 @@ fn partition_by(rows: &mut [u32], spare: &mut Vec<u32>, passes: impl Fn(u32) -> 
 /// A bit for each of up to 64 rows, which says whether it takes the first branch.
 #[inline(always)]
 fn members(rows: &[u32], passes: &impl Fn(u32) -> bool) -> u64 {
-    let (mut bits, mut at) = (0, rows.len());
+    let mut bits = 0;
+    let mut at = rows.len();
     while at > 0 {
         at -= 1;
         bits = 2 * bits + passes(rows[at]) as u64;
@@ -134,11 +139,12 @@ impl Binned {
         lists_sparse_columns: bool,
         cuts: impl Fn(usize) -> Cuts<'a> + Sync,
     ) -> Self {
-        let (count, is_listed) =
-            (table.row_count(), |index: usize| lists_sparse_columns && table.columns[index].is_sparse());
+        let count = table.row_count();
+        let is_listed = |index: usize| lists_sparse_columns && table.columns[index].is_sparse();
         indices.sort_by_key(|&index| (is_listed(index), index));
         let bin_column = |spare: &mut Vec<u64>, &index: &usize| {
-            let (column, attribute) = (&table.columns[index], &table.schema.features[index]);
+            let column = &table.columns[index];
+            let attribute = &table.schema.features[index];
             let mut entries = vec![0; column.stored().len()];
             let levels = sorted::rank(column, attribute.is_nominal(), &mut entries, spare);
             let sorted = SortedColumn::new(&levels, &entries, count);
@@ -150,7 +156,8 @@ impl Binned {
             if is_listed(index) {
                 return (feature, Vec::new());
             }
-            let (mut bins, mut rest) = (vec![feature.bin(0.0); count], &entries[..]);
+            let mut bins = vec![feature.bin(0.0); count];
+            let mut rest = &entries[..];
             while let Some(&first) = rest.first() {
                 let bin_of = |entry: u64| feature.bin(levels.value(Entry(entry).rank()));
                 // The labels that share the last bin lie among the others.
@@ -235,7 +242,8 @@ pub(in crate::learn) struct ClassRows {
 impl ClassRows {
     /// Also returns the whole weight that stands for a weight of 1 in the table.
     pub fn new(table: &Table, bins: BinnedRows, classes: Vec<u16>) -> (Self, f64) {
-        let (count, total) = (table.row_count(), (0..table.row_count()).map(|row| table.weight(row)).sum::<f64>());
+        let count = table.row_count();
+        let total = (0..table.row_count()).map(|row| table.weight(row)).sum::<f64>();
         let unit = (TOTAL_WEIGHT / count as f64).clamp(1.0, 1024.0).floor() * count as f64 / total;
         let weights = (0..count).map(|row| ((table.weight(row) * unit).round() as i32).max(1)).collect();
         (Self { bins, classes, weights }, unit)

@@ -33,7 +33,9 @@ impl Histogram {
         objective: &'a O,
         mut is_open: impl FnMut(usize) -> bool + 'a,
     ) -> impl Iterator<Item = Found> + 'a {
-        let (totals, undivided, mut first) = (&self.totals[..], objective.undivided(&self.totals), self.totals.clone());
+        let totals = &self.totals[..];
+        let undivided = objective.undivided(&self.totals);
+        let mut first = self.totals.clone();
         self.features().filter(move |&(feature, _)| is_open(feature)).filter_map(move |(feature, cells)| {
             let scan = Scan { feature: &features[feature], cells, totals, objective };
             let (score, bins) = match totals {
@@ -53,11 +55,14 @@ impl Histogram {
         objective: &'a O,
         random: &'a mut Random,
     ) -> impl Iterator<Item = Found> + 'a {
-        let (totals, undivided, mut first) = (&self.totals[..], objective.undivided(&self.totals), self.totals.clone());
+        let totals = &self.totals[..];
+        let undivided = objective.undivided(&self.totals);
+        let mut first = self.totals.clone();
         self.features().filter_map(move |(feature, cells)| {
             let scan = Scan { feature: &features[feature], cells, totals, objective };
             let occupied = || (0..=scan.feature.missing_bin()).filter(|&bin| !scan.is_empty(bin));
-            let (low, high) = (occupied().next()?, occupied().next_back()?);
+            let low = occupied().next()?;
+            let high = occupied().next_back()?;
             let drawn = low + random.below(Some(high - low).filter(|&span| span > 0)?);
             let bins = match scan.feature.is_nominal() {
                 true => BinSet::from_iter(occupied().nth(random.below(occupied().count()))),
@@ -74,7 +79,9 @@ impl Histogram {
         objective: &'a O,
         given: impl Fn(usize) -> Tests + 'a,
     ) -> impl Iterator<Item = Found> + 'a {
-        let (totals, undivided, mut first) = (&self.totals[..], objective.undivided(&self.totals), self.totals.clone());
+        let totals = &self.totals[..];
+        let undivided = objective.undivided(&self.totals);
+        let mut first = self.totals.clone();
         let tests = self.features().flat_map(move |(feature, cells)| given(feature).map(move |test| (test, cells)));
         tests.filter_map(move |(test, cells)| {
             Scan { feature: &features[test.feature], cells, totals, objective }.judge(test, &mut first, undivided)
@@ -123,9 +130,11 @@ impl<O: Objective> Scan<'_, O> {
     fn threshold(&self, first: &mut [Lanes]) -> Option<(f32, BinSet)> {
         let missing = self.feature.missing_bin();
         let has_missing = !self.is_empty(missing);
-        let (mut best_score, mut best) = (f32::NEG_INFINITY, None);
+        let mut best_score = f32::NEG_INFINITY;
+        let mut best = None;
         // Listed without a branch, since in a small node no one can guess which bins have rows.
-        let (mut occupied, mut count) = ([0u8; 256], 0u8);
+        let mut occupied = [0u8; 256];
+        let mut count = 0u8;
         for (bin, sums) in self.cells.chunks_exact(self.totals.len()).take(missing).enumerate() {
             occupied[usize::from(count)] = bin as u8;
             count += u8::from(self.objective.size(sums) != 0);
@@ -154,7 +163,8 @@ impl<O: Objective> Scan<'_, O> {
     fn labels(&self, first: &mut [Lanes]) -> Option<(f32, BinSet)> {
         let mut present: Vec<_> = (0..=self.feature.missing_bin()).filter(|&bin| !self.is_empty(bin)).collect();
         present.get(1)?;
-        let (orderings, mut best) = (self.objective.orderings(self.totals), (f32::NEG_INFINITY, BinSet::default(), 0));
+        let orderings = self.objective.orderings(self.totals);
+        let mut best = (f32::NEG_INFINITY, BinSet::default(), 0);
         let mut consider = |first: &[Lanes], bins: &dyn Fn() -> BinSet| {
             let score = self.objective.score(first, self.totals);
             if score > best.0 {

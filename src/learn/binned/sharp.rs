@@ -87,7 +87,8 @@ impl<'a> Finder<'a> {
         let rows = values.len() as f64;
         let mean = values[0] + values.iter().map(|value| value - values[0]).sum::<f64>() / rows;
         let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        let (mut sum, mut best) = (0.0, Change { at: 0, gain: 0.0, evidence: 0.0 });
+        let mut sum = 0.0;
+        let mut best = Change { at: 0, gain: 0.0, evidence: 0.0 };
         for count in 1..values.len() {
             sum += values[count - 1] - mean;
             let gain = sum * sum * rows / (count as f64 * (rows - count as f64));
@@ -102,7 +103,8 @@ impl<'a> Finder<'a> {
 
     fn best_for_classes(&mut self, stretch: Range<usize>) -> Option<Change> {
         let classes = &self.classes[stretch.clone()];
-        let (rows, mut present) = (classes.len() as f64, Vec::new());
+        let rows = classes.len() as f64;
+        let mut present = Vec::new();
         for &class in classes {
             if self.above[class as usize] == 0.0 {
                 present.push(class as usize);
@@ -112,7 +114,8 @@ impl<'a> Finder<'a> {
         let entropy = |counts: &[f64]| Impurity::Entropy.of(present.iter().map(|&class| counts[class]));
         let undivided_entropy = entropy(&self.above);
         let mut squares_above: f64 = present.iter().map(|&class| self.above[class].powi(2)).sum();
-        let (mut squares_below, undivided) = (0.0, squares_above / rows);
+        let mut squares_below = 0.0;
+        let undivided = squares_above / rows;
         let mut best = Change { at: stretch.start, gain: 0.0, evidence: 0.0 };
         for count in 1..classes.len() {
             let class = classes[count - 1] as usize;

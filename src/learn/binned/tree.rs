@@ -48,7 +48,9 @@ impl BinTree {
     ) -> Self {
         let root = BinNode { first_child: 0, test: 0, rows: 0..rows.len() as u32 };
         let mut tree = Self { nodes: vec![root], tests: Vec::new(), order: rows };
-        let (mut waiting, mut found, mut spare) = (BinaryHeap::new(), Vec::new(), Vec::new());
+        let mut waiting = BinaryHeap::new();
+        let mut found = Vec::new();
+        let mut spare = Vec::new();
         let is_limited = limits.leaves < tree.order.len();
         let mut opened = vec![(0, None, 0)];
         loop {
@@ -65,7 +67,8 @@ impl BinTree {
             else {
                 return tree;
             };
-            let (Range { start, end }, first) = (tree.nodes[node].rows.clone(), tree.nodes.len());
+            let Range { start, end } = tree.nodes[node].rows.clone();
+            let first = tree.nodes.len();
             let middle = start
                 + table.partition_at_node(&mut tree.order[start as usize..end as usize], &found[test], &mut spare)
                     as u32;
@@ -113,7 +116,8 @@ impl BinTree {
 
     /// Hands `visit` each leaf that some of `rows` reach, with those rows.
     pub fn route(&self, table: &BinnedRows, mut rows: Vec<u32>, mut visit: impl FnMut(usize, &[u32])) {
-        let (mut pending, mut spare) = (vec![(0, 0..rows.len())], Vec::new());
+        let mut pending = vec![(0, 0..rows.len())];
+        let mut spare = Vec::new();
         while let Some((node, range)) = pending.pop() {
             let BinNode { first_child, test, .. } = self.nodes[node];
             if first_child == 0 {

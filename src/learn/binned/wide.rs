@@ -84,8 +84,10 @@ struct Division {
 impl<'a, A: Amounts + ?Sized> LabelSums<'a, A> {
     pub fn new(columns: &[WideColumn], column: usize, rows: &'a [u32], amounts: &'a A) -> Self {
         let blocks = amounts.blocks();
-        let (mut labels, mut places) = (Vec::new(), Vec::with_capacity(rows.len()));
-        let (mut cells, mut totals) = (Vec::new(), vec![EMPTY; blocks]);
+        let mut labels = Vec::new();
+        let mut places = Vec::with_capacity(rows.len());
+        let mut cells = Vec::new();
+        let mut totals = vec![EMPTY; blocks];
         let mut place_of = FxHashMap::default();
         place_of.reserve(rows.len().min(columns[column].label_count));
         for &row in rows {
@@ -144,7 +146,8 @@ impl<'a, A: Amounts + ?Sized> LabelSums<'a, A> {
         let keyed = |place: usize| (objective.key(self.sums(place), &self.totals, channel), place);
         let mut keys: Vec<_> = (0..self.labels.len()).map(keyed).collect();
         keys.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut low, mut best) = (vec![EMPTY; self.totals.len()], None::<Division>);
+        let mut low = vec![EMPTY; self.totals.len()];
+        let mut best = None::<Division>;
         for pair in keys.windows(2) {
             let [(below, place), (above, _)] = [pair[0], pair[1]];
             add_cells(&mut low, self.sums(place));
@@ -164,7 +167,8 @@ impl<'a, A: Amounts + ?Sized> LabelSums<'a, A> {
     /// The score when each row takes the side that the other rows of its label would put it on.
     fn left_out_score(&self, objective: &impl Objective, division: &Division) -> f32 {
         let key = |sums: &[Lanes]| objective.key(sums, &self.totals, division.channel);
-        let (mut low, mut others) = (vec![EMPTY; self.totals.len()], self.totals.clone());
+        let mut low = vec![EMPTY; self.totals.len()];
+        let mut others = self.totals.clone();
         for (&row, &place) in self.rows.iter().zip(&self.places) {
             let amount = self.amounts.of(row);
             others.fill(EMPTY);

@@ -88,7 +88,8 @@ impl<'a> Booster<'a> {
     ///
     /// With `prices`, each split must pay. Nothing is then left to chance: too few trees would average it out.
     pub fn round(&mut self, number: usize, prices: Option<&Prices>) -> Vec<Step> {
-        let (mut scores, random) = (std::mem::take(&mut self.scores), self.random.fork(number));
+        let mut scores = std::mem::take(&mut self.scores);
+        let random = self.random.fork(number);
         let step = |(score, scores): (usize, &mut Vec<f32>)| {
             let mut scratch = SCRATCH.take();
             let (step, mut others) = self.step(score, random.fork(score), prices, &mut scratch);
@@ -116,15 +117,18 @@ impl<'a> Booster<'a> {
         prices: Option<&Prices>,
         scratch: &mut Scratch,
     ) -> (Step, Vec<u32>) {
-        let (Scratch { derivatives, amounts, histograms: spare }, recipe) = (scratch, self.recipe);
+        let Scratch { derivatives, amounts, histograms: spare } = scratch;
+        let recipe = self.recipe;
         self.loss.derivatives(score, &self.answers[score], derivatives);
         if prices.is_none() {
             thin(derivatives, random.below(1 << 30) as u32);
         }
         let [slope_scale, curvature_scale] =
             derivatives.each_ref().map(|amounts| FULL_SCALE / size_of_all(amounts).max(1e-6));
-        let (mut rows, mut others) = (self.training.clone(), self.training.clone());
-        let ([slopes, curvatures], mut drawn) = (&*derivatives, 0);
+        let mut rows = self.training.clone();
+        let mut others = self.training.clone();
+        let [slopes, curvatures] = &*derivatives;
+        let mut drawn = 0;
         for (at, &row) in self.training.iter().enumerate() {
             (rows[drawn], others[at - drawn]) = (row, row);
             drawn += usize::from(curvatures[row as usize] > 0.0 || prices.is_some());
@@ -144,7 +148,8 @@ impl<'a> Booster<'a> {
         let unit = slope_scale * (slope_scale / curvature_scale);
 
         // The wide columns are numbered after the features.
-        let (features, wide) = (&self.binned.features, &self.binned.rows.wide);
+        let features = &self.binned.features;
+        let wide = &self.binned.rows.wide;
         let mut chosen: Vec<_> = (0..features.len() + wide.len()).collect();
         random.shuffle(&mut chosen);
         let share = if prices.is_some() { 1.0 } else { FEATURE_SHARE };
@@ -169,7 +174,8 @@ impl<'a> Booster<'a> {
                 rest.subtract(&histogram);
                 kept[sibling] = Some(rest);
             }
-            let (sure, draws) = (chosen[random.below(chosen.len())], &mut random);
+            let sure = chosen[random.below(chosen.len())];
+            let draws = &mut random;
             let mut is_open = |feature: usize| feature == sure || draws.fraction() < FEATURE_SHARE;
             let of_wide = |&feature: &usize| {
                 let sums = || LabelSums::new(wide, feature - features.len(), rows, &amounts[..]);
@@ -200,7 +206,9 @@ impl<'a> Booster<'a> {
         });
         spare.extend(kept.into_iter().flatten());
 
-        let (mut values, mut gain, mut all) = (vec![0.0; tree.len()], 0.0, Lanes::default());
+        let mut values = vec![0.0; tree.len()];
+        let mut gain = 0.0;
+        let mut all = Lanes::default();
         for leaf in (0..tree.len()).filter(|&node| tree.is_leaf(node)) {
             let sums = tree.rows(leaf).iter().fold(Lanes::default(), |sums, &row| sum(sums, amounts[row as usize]));
             let curvature = sums[Gradients::CURVATURE] as f32 / curvature_scale + recipe.damping;
@@ -247,7 +255,8 @@ fn thin(derivatives: &mut [Vec<f32>; 2], seed: u32) {
 /// The sum of the sizes, in a fixed order that vectorises.
 fn size_of_all(amounts: &[f32]) -> f32 {
     let part = |amounts: &[f32]| {
-        let ((eights, rest), mut sums) = (amounts.as_chunks::<8>(), [0f32; 8]);
+        let (eights, rest) = amounts.as_chunks::<8>();
+        let mut sums = [0f32; 8];
         eights.iter().for_each(|eight| (0..8).for_each(|lane| sums[lane] += eight[lane].abs()));
         f64::from(sums.iter().chain(rest).map(|sum| sum.abs()).sum::<f32>())
     };

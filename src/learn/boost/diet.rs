@@ -47,7 +47,8 @@ impl Member {
     /// Each leaf as the nearest of `levels` neighbouring multiples of `step`.
     fn rounded(&self, step: f32, levels: f32) -> impl Iterator<Item = f32> {
         let steps = move || self.leaves.iter().map(move |leaf| (leaf.value / step).round());
-        let (least, most) = (steps().fold(f32::MAX, f32::min), steps().fold(f32::MIN, f32::max));
+        let least = steps().fold(f32::MAX, f32::min);
+        let most = steps().fold(f32::MIN, f32::max);
         let low = (-levels / 2.0).min(most + 1.0 - levels).max(least);
         steps().map(move |steps| steps.clamp(low, low + levels - 1.0))
     }
@@ -65,7 +66,8 @@ pub(in crate::learn) struct Diet<'a> {
 
 impl<'a> Diet<'a> {
     pub fn new(binned: &'a Binned, loss: &'a Loss<'a>, plan: Plan, least_rows: i32, depth: usize) -> Self {
-        let (limits, learning_rate) = (Limits { leaves: MOST_LEAVES, depth }, plan.learning_rate);
+        let limits = Limits { leaves: MOST_LEAVES, depth };
+        let learning_rate = plan.learning_rate;
         let recipe = Recipe { limits, learning_rate, least_rows, damping: 1.0 };
         let booster = Booster::new(binned, loss, recipe, loss.table.all_rows(), Vec::new(), Random::new(0));
         let mut diet =
@@ -79,7 +81,8 @@ impl<'a> Diet<'a> {
     }
 
     fn add_round(&mut self) {
-        let (mut gain, mut bits) = (0.0, 0.0);
+        let mut gain = 0.0;
+        let mut bits = 0.0;
         let steps = self.booster.round(self.rounds, Some(&self.prices));
         for (score, Step { mut tree, values, gain: own }) in steps.into_iter().enumerate() {
             if tree.is_leaf(0) {
@@ -129,7 +132,8 @@ impl<'a> Diet<'a> {
         while count > 0 {
             kept.keep_first(count);
             (0..2).for_each(|_| kept.refit(None));
-            let (mut rounded, exponent) = (kept.clone(), kept.best_exponent());
+            let mut rounded = kept.clone();
+            let exponent = kept.best_exponent();
             rounded.round_base(exponent);
             (0..2).for_each(|_| rounded.refit(Some(exponent)));
             match (1..=count).rev().find(|&fewer| fits(rounded.ensemble(fewer, exponent)))? {
@@ -191,12 +195,15 @@ impl<'a> Diet<'a> {
 
     /// Moves each tree's leaves to suit all of the others, and with an `exponent` onto multiples of that power of two.
     fn refit(&mut self, exponent: Option<i32>) {
-        let (step, levels, ridge) = (exponent.map(|exponent| self.step(exponent)), self.levels(), self.plan.ridge);
+        let step = exponent.map(|exponent| self.step(exponent));
+        let levels = self.levels();
+        let ridge = self.plan.ridge;
         let Booster { binned, loss, training, scores, answers, .. } = &mut self.booster;
         for round in self.members.chunk_by_mut(|earlier, later| earlier.score < later.score) {
             let mut own_scores: Vec<_> = round.iter().map(|member| std::mem::take(&mut scores[member.score])).collect();
             round.par_iter_mut().zip(&mut own_scores).for_each(|(member, scores)| {
-                let (mut derivatives, mut reached) = ([Vec::new(), Vec::new()], Vec::new());
+                let mut derivatives = [Vec::new(), Vec::new()];
+                let mut reached = Vec::new();
                 let before: Vec<_> = member.leaves.iter().map(|leaf| leaf.value).collect();
                 loss.derivatives(member.score, &answers[member.score], &mut derivatives);
                 member.tree.route(&binned.rows, training.clone(), |node, rows| {
@@ -225,7 +232,8 @@ impl<'a> Diet<'a> {
 
     /// The first `count` trees, with their leaves rounded.
     fn ensemble(&self, count: usize, exponent: i32) -> Ensemble {
-        let (Booster { binned, loss, .. }, step) = (&self.booster, self.step(exponent));
+        let Booster { binned, loss, .. } = &self.booster;
+        let step = self.step(exponent);
         let tree = |member: &Member| -> Tree {
             let steps: Vec<_> = member.rounded(step, self.levels()).collect();
             let leaf = |node: usize| {

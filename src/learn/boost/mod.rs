@@ -42,10 +42,12 @@ fn recipe(&Job { table, settings, .. }: &Job) -> Recipe {
 }
 
 pub(super) fn learn(job: &Job) -> Result<Ensemble> {
-    let (table, settings) = (job.table, job.settings);
+    let table = job.table;
+    let settings = job.settings;
     // Bins of fewer than four rows would only fit noise.
     let binned = Binned::evenly(table, (table.row_count() / 4).clamp(32, Cuts::MOST));
-    let (loss, recipe) = (Loss::new(table), recipe(job));
+    let loss = Loss::new(table);
+    let recipe = recipe(job);
     let (rounds, progress) = match settings.trees {
         Some(rounds) => (rounds, job.progress),
         None => (best_rounds(job, &binned, &loss, recipe, job.progress.part(2)), job.progress.part(2)),
@@ -90,7 +92,9 @@ fn best_rounds(job: &Job, binned: &Binned, loss: &Loss, recipe: Recipe, progress
         boosters.iter().map(|booster| loss.total(&booster.answers, &booster.held_out)).sum::<f64>()
     };
     let first = held_out_loss(&boosters);
-    let (mut best, mut largest_round, mut reported) = ((1, first), 0, 0.0);
+    let mut best = (1, first);
+    let mut largest_round = 0;
+    let mut reported = 0.0;
     for round in 1..=MOST_ROUNDS {
         let sizes = boosters
             .par_iter_mut()

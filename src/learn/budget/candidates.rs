@@ -62,7 +62,8 @@ impl<'a> Workshop<'a> {
     pub fn new(job: &'a Job<'a>, rows: &Table) -> Self {
         let grid = Grid::new(rows, job.numbers);
         let table = grid.counted(rows);
-        let (settings, (levels, sample)) = (job.settings.scout(), sorted::sort(&table));
+        let settings = job.settings.scout();
+        let (levels, sample) = sorted::sort(&table);
         let greedy = Grower::new(&table, &levels, &settings).grow(sample, &table.all_rows(), Progress::SILENT);
         Self { job, grid, binned: Binned::evenly(&table, Cuts::MOST), greedy, table }
     }
@@ -84,7 +85,8 @@ impl<'a> Workshop<'a> {
     fn of_tree(&self, tree: &CountedTree, leaves: usize) -> Option<Measured> {
         let mut tree = growth_order::limit_leaves(tree.clone(), Impurity::Gini, leaves);
         let means = || tree.0.iter().filter_map(|node| node.spread).map(|spread| spread.mean);
-        let (least, most) = (means().fold(f64::MAX, f64::min), means().fold(f64::MIN, f64::max));
+        let least = means().fold(f64::MAX, f64::min);
+        let most = means().fold(f64::MIN, f64::max);
         let exponent = libm::ilogb((most - least).max(most.abs() * LEAST_SPREAD).max(1e-200)) + 1 - TREE_LEAF_BITS;
         for spread in tree.0.iter_mut().filter_map(|node| node.spread.as_mut()) {
             spread.mean = libm::ldexp(libm::ldexp(spread.mean, -exponent).round(), exponent) + 0.0;

@@ -22,7 +22,8 @@ fn roundest(low: u64, high: u64) -> u64 {
 }
 
 fn thresholds(feature: &Feature, numbers: &Numbers) -> Vec<f64> {
-    let (gaps, index) = (feature.gaps(), feature.index);
+    let gaps = feature.gaps();
+    let index = feature.index;
     let threshold = |(cut, &Gap { below, above, is_sharp }): (usize, &Gap)| {
         // A cut stays off the values beside it, unless its bins hold so many values that none is special.
         let from = cut.checked_sub(1).map_or(below, |before| gaps[before].above);

@@ -30,14 +30,16 @@ fn rungs(most: usize) -> Vec<usize> {
 fn differs_in_f32(model: &Model, table: &Table) -> bool {
     let tests = model.splits().filter_map(|split| Some((split.feature, split.test.threshold()?.to_bits())));
     tests.collect::<BTreeSet<_>>().into_iter().any(|(feature, bits)| {
-        let (threshold, values) = (f64::from_bits(bits), table.columns[feature].parts().1);
+        let threshold = f64::from_bits(bits);
+        let values = table.columns[feature].parts().1;
         values.iter().any(|&value| (value <= threshold) != (value as f32 <= threshold as f32))
     })
 }
 
 pub(super) fn learn(job: &Job) -> Result<Ensemble> {
     let most = job.settings.max_bytes.unwrap_or(0);
-    let (budgets, workshop) = (rungs(most), Workshop::new(job, job.table));
+    let budgets = rungs(most);
+    let workshop = Workshop::new(job, job.table);
     let too_small = || {
         let error = Error::usage(format!("no model of this table fits in {}", counted(most, "byte")));
         error.help(format!("the least is {}", counted(workshop.least_bytes(), "byte")))

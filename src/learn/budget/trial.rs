@@ -77,7 +77,8 @@ impl Trial {
 
     /// By the rule of `eval`'s cautions.
     pub fn is_clearly_worse_than(&self, other: &Self, table: &Table) -> bool {
-        let (noise, unit) = (self.standard_error().max(other.standard_error()), unit_of_error(table));
+        let noise = self.standard_error().max(other.standard_error());
+        let unit = unit_of_error(table);
         is_clear_gap((self.mean_error() - other.mean_error()) / unit, noise / unit)
     }
 
@@ -86,7 +87,8 @@ impl Trial {
     }
 
     pub fn remark(&self, job: &Job) -> String {
-        let (mean, rows) = (self.mean_error(), counted(self.losses.len(), "held-out row"));
+        let mean = self.mean_error();
+        let rows = counted(self.losses.len(), "held-out row");
         match (job.table.schema.class.is_nominal(), job.class_weights.is_empty()) {
             (true, true) => format!("Expected accuracy: {}, on {rows}", percent(1.0 - mean)),
             (true, false) => format!("Expected accuracy with the classes weighed: {}, on {rows}", percent(1.0 - mean)),

@@ -38,8 +38,8 @@ impl Finisher<'_> {
             return id;
         };
         let feature = &self.features[test.feature];
-        let (real, column) =
-            (feature.real_test(test.bins, &Numbers::default()), &self.grower.table.columns[feature.index]);
+        let real = feature.real_test(test.bins, &Numbers::default());
+        let column = &self.grower.table.columns[feature.index];
         // Where no row had a gap, the search has learned nothing about gaps.
         let has_gap = rows.iter().any(|row| column.get(row.index as usize).is_nan());
         let missing = has_gap.then_some(real.missing_branch);
@@ -49,8 +49,8 @@ impl Finisher<'_> {
             |row: &Row| split.test.branch(column.get(row.index as usize)).unwrap_or(real.missing_branch) == 0;
         let sides: [Vec<Row>; 2] = rows.iter().partition(|row| goes_first(row)).into();
         let weights = sides.each_ref().map(|rows| rows.iter().map(|row| row.weight).sum::<f64>());
-        let (heavier, child) =
-            (usize::from(weights[1] > weights[0]), |side: usize| &children[side ^ usize::from(real.is_swapped)]);
+        let heavier = usize::from(weights[1] > weights[0]);
+        let child = |side: usize| &children[side ^ usize::from(real.is_swapped)];
         // Made-up rows can hold up a branch that too few real ones take.
         if !at_least(weights[1 - heavier], self.grower.settings.min_leaf) {
             return self.add(child(heavier), rows);
@@ -65,7 +65,8 @@ impl Finisher<'_> {
 
     /// Moves a threshold midway between the node's own rows, and lists only labels that they have.
     fn centre(&self, split: &mut CountedSplit, rows: &[Row]) {
-        let (column, levels) = (&self.grower.table.columns[split.feature], &self.grower.levels[split.feature]);
+        let column = &self.grower.table.columns[split.feature];
+        let levels = &self.grower.levels[split.feature];
         let values = || rows.iter().map(|row| column.get(row.index as usize));
         match &mut split.test {
             Test::AtMost(threshold) => {

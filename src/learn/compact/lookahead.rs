@@ -78,10 +78,12 @@ impl Moves<'_> {
         pass: Pass,
         random: &mut Random,
     ) -> Vec<(BinTest, Completion)> {
-        let (ranked, mut trials) = (self.ranked_tests(tallied), Vec::<(BinTest, Completion)>::new());
+        let ranked = self.ranked_tests(tallied);
+        let mut trials = Vec::<(BinTest, Completion)>::new();
         let count = if let Pass::Best(count) = pass { count } else { DRAWN_TESTS };
         for at in (0..count).filter(|_| !ranked.is_empty()) {
-            let (mut test, mut completion) = (ranked[at % ranked.len()], Completion::Greedy);
+            let mut test = ranked[at % ranked.len()];
+            let mut completion = Completion::Greedy;
             let mut wants_another = false;
             if let Pass::Drawn = pass {
                 let draw = random.fraction();
@@ -126,7 +128,8 @@ impl Moves<'_> {
             Completion::Greedy => return self.complete(rows, tallied.clone(), test, depth),
             Completion::Present => [current.clone(), current.clone()],
             Completion::BetterOfBoth => self.divide(rows, test).map(|side| {
-                let (kept, fresh) = (self.mend(current, &side, true), self.greedy(&side, depth - 1));
+                let kept = self.mend(current, &side, true);
+                let fresh = self.greedy(&side, depth - 1);
                 if kept.cost(self.price) <= fresh.cost(self.price) { kept } else { fresh }
             }),
         };

@@ -20,7 +20,8 @@ use search::Search;
 
 /// Every row of the grower's table has a class and a weight above 0.
 pub(super) fn tree(grower: &Grower, sample: Sample, progress: Progress) -> CountedTree {
-    let (settings, rows) = (grower.settings, &grower.table.all_rows());
+    let settings = grower.settings;
+    let rows = &grower.table.all_rows();
     let greedy = Grower::new(grower.table, grower.levels, &settings.scout()).grow(sample, rows, Progress::SILENT);
     if greedy.len() == 1 {
         return greedy;

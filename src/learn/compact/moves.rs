@@ -50,7 +50,8 @@ impl Moves<'_> {
     }
 
     pub fn divide(&self, rows: &[u32], test: BinTest) -> [Vec<u32>; 2] {
-        let (mut first, mut second) = (rows.to_vec(), Vec::new());
+        let mut first = rows.to_vec();
+        let mut second = Vec::new();
         let firsts = self.table.bins.partition(&mut first, &test, &mut second);
         first.truncate(firsts);
         second.truncate(rows.len() - firsts);
@@ -99,12 +100,14 @@ impl Moves<'_> {
 
     /// The test with a greedy tree on each side.
     pub fn complete(&self, rows: &[u32], mut tallied: Tallied, test: BinTest, depth: usize) -> Sketch {
-        let (sides, mut all) = (self.divide(rows, test), vec![0; self.answers + 1]);
+        let sides = self.divide(rows, test);
+        let mut all = vec![0; self.answers + 1];
         for (&class, &total) in tallied.classes.iter().zip(tallied.histogram.totals.as_flattened()) {
             all[usize::from(class)] = total;
         }
         let smaller = usize::from(sides[1].len() < sides[0].len());
-        let (few, many) = (&sides[smaller], &sides[1 - smaller]);
+        let few = &sides[smaller];
+        let many = &sides[1 - smaller];
         let of_few = self.totals(few);
         let of_many: Vec<_> = all.iter().zip(&of_few).map(|(all, few)| all - few).collect();
         // Subtracting pays while a side has many rows, and still has most of the classes.

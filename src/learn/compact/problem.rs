@@ -26,7 +26,8 @@ pub(super) struct Problem {
 impl Problem {
     /// `greedy` is a tree of the same table, in which every row has a class and a weight above 0.
     pub fn new(table: &Table, greedy: &CountedTree, settings: &Settings) -> Self {
-        let (mut thresholds, mut by_use) = (vec![Vec::new(); table.columns.len()], Vec::new());
+        let mut thresholds = vec![Vec::new(); table.columns.len()];
+        let mut by_use = Vec::new();
         for id in growth_order::best_first(greedy, Impurity::Gini, usize::MAX) {
             let Some(split) = &greedy[id].split else { continue };
             by_use.push(split.feature);

@@ -31,10 +31,15 @@ impl Amounts for Leanings<'_> {
 impl Moves<'_> {
     /// The test that sends the most weight to a subtree that gets it right.
     pub(super) fn refit(&self, current: BinTest, children: &[Sketch; 2], rows: &[u32]) -> BinTest {
-        let (table, mut wishes, mut best) = (self.table, [Vec::new(), Vec::new()], (0, current));
-        let (mut heavier, mut most) = (0i64, 0);
+        let table = self.table;
+        let mut wishes = [Vec::new(), Vec::new()];
+        let mut best = (0, current);
+        let mut heavier = 0i64;
+        let mut most = 0;
         for &row in rows {
-            let (bins, class, weight) = (table.bins.row(row), table.classes[row as usize], table.weights[row as usize]);
+            let bins = table.bins.row(row);
+            let class = table.classes[row as usize];
+            let weight = table.weights[row as usize];
             let is_right = [children[0].classify(bins) == class, children[1].classify(bins) == class];
             let goes_first = current.branch(bins[current.feature]) == 0;
             heavier += i64::from(if goes_first { weight } else { -weight });

@@ -44,7 +44,8 @@ impl<'a> Search<'a> {
     }
 
     fn moves(&'a self, table: &'a ClassRows, price: i64) -> Moves<'a> {
-        let (answers, price) = (self.problem.classes, price.max(self.least_price));
+        let answers = self.problem.classes;
+        let price = price.max(self.least_price);
         Moves { table, features: &self.problem.features, answers, least_weight: self.least_weight, price }
     }
 
@@ -61,7 +62,8 @@ impl<'a> Search<'a> {
 
     /// A greedy tree with more than `leaves` if it can have them.
     pub fn overgrown(&self, table: &ClassRows, leaves: usize) -> Sketch {
-        let (rows, mut price) = (table.all(), table.weight() / (8 * leaves as i64));
+        let rows = table.all();
+        let mut price = table.weight() / (8 * leaves as i64);
         loop {
             let sketch = self.moves(table, price).greedy(&rows, self.depth);
             if sketch.leaves() > leaves + leaves / 4 || price <= self.least_price {
@@ -73,18 +75,21 @@ impl<'a> Search<'a> {
 
     /// One pass over a sketch, at the price that it pays for a leaf when it has `leaves`.
     pub fn improved(&self, sketch: &Sketch, table: &ClassRows, leaves: usize, pass: Pass) -> (Sketch, i64) {
-        let (rows, moves) = (table.all(), self.moves(table, Prunings::new(sketch, 2 * leaves).slope(leaves)));
+        let rows = table.all();
+        let moves = self.moves(table, Prunings::new(sketch, 2 * leaves).slope(leaves));
         (moves.improve(moves.mend(sketch, &rows, false), &rows, self.depth, pass, self.random.clone()), moves.price)
     }
 
     pub fn optimise(&self, table: &ClassRows, leaves: usize, effort: Option<usize>, advance: impl Fn(f64)) -> Sketch {
         let passes = effort.unwrap_or(if leaves > SMALL_TREE { 1 } else { 4 });
         let first_pass = Pass::Best(if leaves > SMALL_TREE && effort.is_none() { 6 } else { 32 });
-        let (rows, greedy) = (table.all(), self.overgrown(table, leaves));
+        let rows = table.all();
+        let greedy = self.overgrown(table, leaves);
         let mut best = Prunings::new(&greedy, leaves).tree(leaves);
         let (mut current, mut price) = self.improved(&greedy, table, leaves, first_pass);
         for pass in 0..passes {
-            let (moves, random) = (self.moves(table, price), self.random.fork(pass));
+            let moves = self.moves(table, price);
+            let random = self.random.fork(pass);
             if pass > 0 {
                 current =
                     moves.improve(moves.mend(&current, &rows, false), &rows, self.depth, Pass::Drawn, random.clone());

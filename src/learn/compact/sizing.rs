@@ -54,7 +54,8 @@ fn choose(sizes: &[usize], trained: &[(Sketch, ClassRows)], folds: &Folds, real:
     let best = mistakes.iter().min_by_key(|mistakes| mistakes.iter().sum::<i32>()).expect("there is a size");
     let is_as_good = |&(&size, mistakes): &(&usize, &Vec<i32>)| {
         let differences = || mistakes.iter().zip(best).map(|(own, best)| f64::from(own - best));
-        let (excess, error) = (differences().sum::<f64>(), differences().map(|by| by * by).sum::<f64>().sqrt());
+        let excess = differences().sum::<f64>();
+        let error = differences().map(|by| by * by).sum::<f64>().sqrt();
         excess <= error * if size == 1 { tolerance_of_a_leaf(real.len()) } else { TOLERANCE }
     };
     sizes.iter().zip(&mistakes).rev().find(is_as_good).map_or(sizes[0], |(&size, _)| size)

@@ -79,7 +79,8 @@ impl<'a> Prunings<'a> {
 
     /// What a leaf saves at about this size.
     pub fn slope(&self, leaves: usize) -> i64 {
-        let (fewer, more) = ((leaves - leaves.div_ceil(8)).max(1), leaves + leaves.div_ceil(8));
+        let fewer = (leaves - leaves.div_ceil(8)).max(1);
+        let more = leaves + leaves.div_ceil(8);
         (self.within(fewer).0 - self.within(more).0) / (more - fewer) as i64
     }
 

@@ -44,7 +44,8 @@ impl RandomTrees<'_> {
         let mut scratch = Scratch { random, pool, histogram: Histogram::default() };
         match self.target {
             Target::Classes(classes, count) => {
-                let (mut channel_of, mut present) = (vec![u16::MAX; count], Vec::new());
+                let mut channel_of = vec![u16::MAX; count];
+                let mut present = Vec::new();
                 BinTree::grow(self.table, rows, self.limits, |tree, node, _| {
                     present.drain(..).for_each(|class: u16| channel_of[usize::from(class)] = u16::MAX);
                     for &row in tree.rows(node) {
@@ -96,7 +97,8 @@ impl RandomTrees<'_> {
         objective: &impl Objective,
     ) -> Option<Found> {
         let Scratch { random, pool, histogram } = scratch;
-        let (mut start, size) = (0, pool.len());
+        let mut start = 0;
+        let size = pool.len();
         while start < size {
             let end = (2 * start + self.drawn).min(size);
             (start..end).for_each(|place| pool.swap(place, place + random.below(size - place)));

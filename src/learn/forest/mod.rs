@@ -31,10 +31,13 @@ struct Grown {
 }
 
 pub(super) fn learn(job: &Job) -> Result<Ensemble> {
-    let (table, settings) = (job.table, job.settings);
-    let (binned, labels) = (Binned::evenly(table, Cuts::MOST), table.schema.labels().len());
+    let table = job.table;
+    let settings = job.settings;
+    let binned = Binned::evenly(table, Cuts::MOST);
+    let labels = table.schema.labels().len();
     let classes: Vec<_> = table.classes.iter().map(|&class| class as u16).collect();
-    let (standardised, width) = (Standardised::of(table), binned.features.len());
+    let standardised = Standardised::of(table);
+    let width = binned.features.len();
     let grower = RandomTrees {
         features: &binned.features,
         table: &binned.rows,
@@ -44,13 +47,17 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
         drawn: if labels > 0 { (width as f64).sqrt().round() as usize } else { width.div_ceil(2) },
         cuts_at_random: false,
     };
-    let (count, scores, bag) = (settings.trees.unwrap_or(TREES), labels.max(1), Bag::new(table));
+    let count = settings.trees.unwrap_or(TREES);
+    let scores = labels.max(1);
+    let bag = Bag::new(table);
     // Rows of one group or run are in every bag, so the rows left out would not be new.
     let is_scored = table.groups.is_none() && !settings.in_order && table.row_count() * scores <= MOST_VOTES;
     let grow = |number: usize| {
         let mut random = Random::new(settings.seed).fork(number);
         let weights = bag.draw(&mut random);
-        let (grown, mut unseen, mut tally) = (grower.grow(&weights, random), Vec::new(), Tally::new(labels));
+        let grown = grower.grow(&weights, random);
+        let mut unseen = Vec::new();
+        let mut tally = Tally::new(labels);
         let left_out = (0..weights.len() as u32).filter(|&row| is_scored && weights[row as usize] == 0).collect();
         grown.route(&binned.rows, left_out, |leaf, rows| unseen.extend(rows.iter().map(|&row| (row, leaf as u32))));
         let tree =
@@ -60,7 +67,8 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
     };
 
     let scoring = Scoring { divisor: count as f64, ..Scoring::plain(scores, LabelRule::Largest) };
-    let (mut forest, mut nodes) = (Ensemble::new(scoring, Vec::new()), 0);
+    let mut forest = Ensemble::new(scoring, Vec::new());
+    let mut nodes = 0;
     let mut votes = Votes::new(if is_scored { table.row_count() } else { 0 }, scores);
     let limit =
         SizeLimit { rounds: count, trees_per_round: 1, most_leaves: grower.limits.leaves.min(table.row_count()) };
@@ -131,7 +139,8 @@ struct Bag {
 
 impl Bag {
     fn new(table: &Table) -> Self {
-        let (rows, mut total) = (table.row_count(), 0.0);
+        let rows = table.row_count();
+        let mut total = 0.0;
         let Some(weights) = &table.weights else { return Self { ends: Vec::new(), rows, size: rows } };
         let ends = weights.iter().map(|weight| {
             total += weight;
@@ -186,7 +195,8 @@ impl Votes {
     }
 
     fn remark(&self, table: &Table, class_weights: &[f64]) -> Option<String> {
-        let (mut weight, mut loss) = (0.0, 0.0);
+        let mut weight = 0.0;
+        let mut loss = 0.0;
         for (row, sums) in self.sums.chunks(self.scores).enumerate().filter(|&(row, _)| self.voters[row] > 0) {
             let own = table.weight(row) / table.class(row).and_then(|class| class_weights.get(class)).unwrap_or(&1.0);
             weight += own;

@@ -19,7 +19,8 @@ pub(in crate::learn) type ErrorChanges = Vec<(f64, f64)>;
 
 impl Path {
     pub fn new(tree: CountedTree, impurity: Impurity) -> Self {
-        let (weight, unit) = (tree[0].counts.total(), unit_of_error(&tree));
+        let weight = tree[0].counts.total();
+        let unit = unit_of_error(&tree);
         let risks: Vec<_> = tree.0.iter().map(|node| impurity.of_node(node) / weight / unit).collect();
         // Each subtree's groups of splits that go together: α (whose bits order as it does) and leaves.
         let mut groups = vec![BinaryHeap::<(u64, usize)>::new(); tree.len()];
@@ -64,7 +65,9 @@ impl Path {
         steps.dedup_by(|later, earlier| *later - *earlier < 1e-15);
         let mut changes = curves.concat();
         changes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut changes, mut errors, mut best) = (changes.into_iter().peekable(), 0.0, (0.0, f64::INFINITY));
+        let mut changes = changes.into_iter().peekable();
+        let mut errors = 0.0;
+        let mut best = (0.0, f64::INFINITY);
         for (index, &step) in steps.iter().enumerate() {
             // Each tree is best over a range of α, which its geometric middle stands for.
             let alpha = steps.get(index + 1).map_or(f64::INFINITY, |next| (step * next).sqrt());

@@ -55,8 +55,11 @@ pub(in crate::learn) fn by_estimate(
 impl Pruner<'_> {
     /// `slots` are in preorder.
     fn prune(&self, slots: Vec<Slot>, rows: Vec<Row>, forks: usize) -> Vec<Slot> {
-        let (size, width, nodes) = (rows.len(), slots[0].node.children().len(), slots.len());
-        let (descent, trial) = (Descent::new(self.table, rows), Descent::new(self.table, Vec::new()));
+        let size = rows.len();
+        let width = slots[0].node.children().len();
+        let nodes = slots.len();
+        let descent = Descent::new(self.table, rows);
+        let trial = Descent::new(self.table, Vec::new());
         let mut subtree =
             Subtree { pruner: self, slots, descent, trial, tally: Tally::new(self.table.schema.labels().len()) };
         subtree.enter(0, 0..size);
@@ -138,7 +141,9 @@ impl Subtree<'_> {
     }
 
     fn decide(&mut self, fork: &Fork) {
-        let (mut subtree, mut shares_rows, mut heaviest) = (0.0, !fork.missing().is_empty(), (0, fork.id, 0.0));
+        let mut subtree = 0.0;
+        let mut shares_rows = !fork.missing().is_empty();
+        let mut heaviest = (0, fork.id, 0.0);
         for (branch, &child) in self.slots[fork.id].node.children().iter().enumerate() {
             let slot = &self.slots[child];
             self.tally.add_all(&slot.node.counts);
@@ -172,10 +177,12 @@ impl Subtree<'_> {
     fn raised(&mut self, fork: &Fork, branch: usize, child: NodeId, enough: f64) -> f64 {
         // Where no row was shared, the child's own rows would arrive as before: only the others are sent.
         let adds = !self.slots[child].shares_rows;
-        let (rows, trial) = (&self.descent.rows, &mut self.trial);
+        let rows = &self.descent.rows;
+        let trial = &mut self.trial;
         trial.clear();
         if adds {
-            let (own, rest) = (fork.known(branch), 1.0 - fork.share(branch));
+            let own = fork.known(branch);
+            let rest = 1.0 - fork.share(branch);
             trial.rows.extend_from_slice(&rows[fork.all().start..own.start]);
             trial.rows.extend_from_slice(&rows[own.end..fork.missing().start]);
             trial.rows.extend(rows[fork.missing()].iter().map(|row| Row { weight: row.weight * rest, ..*row }));

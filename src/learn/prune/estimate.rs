@@ -11,7 +11,8 @@ pub(super) struct Estimator {
 
 impl Estimator {
     pub fn new(confidence: f64) -> Self {
-        let (mut low, mut high) = (0.0, 40.0f64);
+        let mut low = 0.0;
+        let mut high = 40.0f64;
         for _ in 0..100 {
             let middle = high.midpoint(low);
             *(if 0.5 * libm::erfc(middle / std::f64::consts::SQRT_2) > confidence { &mut low } else { &mut high }) =
@@ -22,7 +23,8 @@ impl Estimator {
 
     /// It never falls when rows are added, which lets the search for raised subtrees stop early.
     pub fn errors(&self, counts: &Counts) -> f64 {
-        let (rows, errors) = (counts.total(), counts.errors());
+        let rows = counts.total();
+        let errors = counts.errors();
         if near(rows, 0.0) { 0.0 } else { errors + self.extra(rows, errors) }
     }
 
@@ -34,7 +36,8 @@ impl Estimator {
         if errors + 0.5 >= rows {
             return (rows - errors).max(0.0);
         }
-        let (f, z) = ((errors + 0.5) / rows, self.z);
+        let f = (errors + 0.5) / rows;
+        let z = self.z;
         let spread = (f / rows - f * f / rows + z * z / (4.0 * rows * rows)).sqrt();
         rows * (f + z * z / (2.0 * rows) + z * spread) / (1.0 + z * z / rows) - errors
     }

@@ -18,7 +18,8 @@ pub(in crate::learn) fn grown_and_pruned(
     validation: Option<Cow<Table>>,
     progress: Progress,
 ) -> Result<CountedTree> {
-    let (settings, table) = (grower.settings, grower.table);
+    let settings = grower.settings;
+    let table = grower.table;
     let validation = validation.as_deref().map(|table| (table, table.labelled_rows()));
     Ok(match (settings.prune, validation) {
         (Prune::None, _) => grower.grow(sample, &rows, progress),
@@ -54,7 +55,8 @@ fn by_cost_complexity(
     validation: Option<(&Table, Vec<u32>)>,
     progress: Progress,
 ) -> CountedTree {
-    let (settings, table) = (grower.settings, grower.table);
+    let settings = grower.settings;
+    let table = grower.table;
     let folds = if validation.is_some() || settings.alpha.is_some() { 0 } else { settings.folds.min(rows.len()) };
     let progress = progress.part(folds + 1);
     let path = |sample, rows: &[u32]| Path::new(grower.grow(sample, rows, progress), settings.impurity);

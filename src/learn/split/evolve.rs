@@ -34,7 +34,8 @@ fn separation(known: &Known) -> f64 {
             .sum();
         of_classes - sums.iter().sum::<f64>().powi(2) / known.weight
     };
-    let (mut explained, mut variance) = (0.0, 0.0);
+    let mut explained = 0.0;
+    let mut variance = 0.0;
     if known.levels.is_nominal {
         known.for_each_value(|_, counts| {
             let weight: f64 = counts.iter().sum();
@@ -42,7 +43,8 @@ fn separation(known: &Known) -> f64 {
             variance += weight - weight * weight / known.weight;
         });
     } else {
-        let (mut sums, mut origin) = (vec![0.0; known.totals.len()], None);
+        let mut sums = vec![0.0; known.totals.len()];
+        let mut origin = None;
         known.for_each(|rank, class, weight| {
             let value = known.levels.value(rank);
             let value = value - *origin.get_or_insert(value);
@@ -58,8 +60,10 @@ fn separation(known: &Known) -> f64 {
 fn threshold(splitter: &Splitter, known: &Known, random: &mut Random) -> Option<Candidate> {
     let settings = splitter.settings;
     // Each class's running weight by rank, and the cuts that leave both sides enough rows.
-    let (mut running, mut cuts) = (vec![Vec::<(u32, f64)>::new(); known.totals.len()], Vec::new());
-    let (mut low, mut last) = (0.0, 0);
+    let mut running = vec![Vec::<(u32, f64)>::new(); known.totals.len()];
+    let mut cuts = Vec::new();
+    let mut low = 0.0;
+    let mut last = 0;
     known.for_each(|rank, class, weight| {
         if rank != last && at_least(low, settings.min_leaf) && at_least(known.weight - low, settings.min_leaf) {
             cuts.push((last, rank, low));
@@ -68,7 +72,8 @@ fn threshold(splitter: &Splitter, known: &Known, random: &mut Random) -> Option<
         running[class].push((rank, before + weight));
         (low, last) = (low + weight, rank);
     });
-    let (least, most) = (known.levels.value(cuts.first()?.0), known.levels.value(cuts.last()?.1));
+    let least = known.levels.value(cuts.first()?.0);
+    let most = known.levels.value(cuts.last()?.1);
     let cut_at = |place: f64| {
         let value = least * (1.0 - place) + most * place;
         cuts[cuts.partition_point(|cut| known.levels.value(cut.0) <= value).max(1) - 1]
@@ -94,12 +99,14 @@ fn minimise(cost: impl Fn(f64) -> f64, random: &mut Random) -> f64 {
     let spread = (0..POPULATION).map(|index| (index as f64 + random.fraction()) / POPULATION as f64);
     let mut population: Vec<(f64, f64)> = spread.map(|place| (place, cost(place))).collect();
     let mut memory = [0.5; MEMORY];
-    let (mut successes, mut trials) = ([1.0; STRATEGIES], [2.0; STRATEGIES]);
+    let mut successes = [1.0; STRATEGIES];
+    let mut trials = [2.0; STRATEGIES];
     for generation in 0..EVALUATIONS / POPULATION - 1 {
         population.sort_by(|a, b| a.1.total_cmp(&b.1));
         let parents = population.clone();
         let rates: [f64; STRATEGIES] = std::array::from_fn(|strategy| successes[strategy] / trials[strategy]);
-        let (mut factor_squares, mut factors) = (0.0, 0.0);
+        let mut factor_squares = 0.0;
+        let mut factors = 0.0;
         for member in &mut population {
             let mut draw = random.fraction() * rates.iter().sum::<f64>();
             let strategy = rates

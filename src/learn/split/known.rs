@@ -22,7 +22,8 @@ pub(super) struct Known<'a> {
 
 impl<'a> Known<'a> {
     pub fn new(sample: &'a Sample, list: &'a List, levels: &'a Levels) -> Self {
-        let (mut entries, mut totals) = (sample.entries(list), Cow::from(&sample.totals));
+        let mut entries = sample.entries(list);
+        let mut totals = Cow::from(&sample.totals);
         while let [rest @ .., last] = entries
             && Entry(*last).rank() == MISSING
         {
@@ -30,7 +31,8 @@ impl<'a> Known<'a> {
             totals.to_mut()[usize::from(sample.classes[row])] -= sample.weight(row);
             entries = rest;
         }
-        let (weight, node_weight) = (totals.iter().sum(), sample.totals.iter().sum());
+        let weight = totals.iter().sum();
+        let node_weight = sample.totals.iter().sum();
         Self { sample, list, levels, entries, gaps: [&[], &[]], totals, weight, node_weight }
     }
 
@@ -52,7 +54,8 @@ impl<'a> Known<'a> {
     /// Visits the rank, class and weight of each row. Omitted rows come as one for each class.
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(u32, usize, f64)) {
-        let (classes, weights) = (&self.sample.classes[..], self.sample.weights.as_deref());
+        let classes = &self.sample.classes[..];
+        let weights = self.sample.weights.as_deref();
         let row = |entry: u64| {
             let entry = Entry(entry);
             (entry.rank(), usize::from(classes[entry.row()]), weights.map_or(1.0, |weights| weights[entry.row()]))
@@ -79,7 +82,8 @@ impl<'a> Known<'a> {
 
     /// Visits each rank that occurs with the weight of each class among its rows.
     pub fn for_each_value(&self, mut visit: impl FnMut(u32, &[f64])) {
-        let (mut counts, mut current) = (vec![0.0; self.totals.len()], None);
+        let mut counts = vec![0.0; self.totals.len()];
+        let mut current = None;
         self.for_each(|rank, class, weight| {
             if let Some(finished) = current.replace(rank).filter(|&finished| finished != rank) {
                 visit(finished, &counts);

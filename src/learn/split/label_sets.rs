@@ -28,7 +28,8 @@ struct Search<'a> {
 ///
 /// The result is exact for two classes (Breiman's ordering) or up to `EXHAUSTIVE_LABELS`, and else a local optimum.
 pub(super) fn best(counts: &[f64], totals: &[f64], impurity: Impurity, min_leaf: f64) -> Option<Division> {
-    let (labels, classes) = (counts.len() / totals.len(), totals.len());
+    let labels = counts.len() / totals.len();
+    let classes = totals.len();
     let mut search =
         Search { counts, totals, impurity, min_leaf, members: vec![false; labels], first_set: vec![0.0; classes] };
     let lightest = counts.chunks(classes).map(|counts| counts.iter().sum()).fold(f64::INFINITY, f64::min);
@@ -76,8 +77,8 @@ impl Search<'_> {
     /// Moves a label across, and lowers `best` if the division is now the best so far.
     fn flip_improves(&mut self, label: usize, best: &mut f64) -> bool {
         self.flip(label);
-        let (first, second) =
-            (self.first_set.iter().copied(), self.totals.iter().zip(&self.first_set).map(|(total, sum)| total - sum));
+        let first = self.first_set.iter().copied();
+        let second = self.totals.iter().zip(&self.first_set).map(|(total, sum)| total - sum);
         if !at_least(first.clone().sum(), self.min_leaf) || !at_least(second.clone().sum(), self.min_leaf) {
             return false;
         }

@@ -15,7 +15,9 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known) -> Option<Candidate>
 }
 
 fn each_label(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidate> {
-    let (mut saved, mut branch_terms, mut large_branches) = (unsplit, 0.0, 0);
+    let mut saved = unsplit;
+    let mut branch_terms = 0.0;
+    let mut large_branches = 0;
     known.for_each_value(|_, counts| {
         let weight = counts.iter().sum();
         saved -= splitter.settings.impurity.of(counts.iter().copied().filter(|&count| count > 0.0));
@@ -38,7 +40,8 @@ fn one_against_rest(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<
     let score = |candidate: &Candidate| {
         if settings.criterion == crate::options::Criterion::GainRatio { candidate.ratio } else { candidate.gain }
     };
-    let (mut holder, mut bar) = (None, splitter.score_to_beat());
+    let mut holder = None;
+    let mut bar = splitter.score_to_beat();
     known.for_each_value(|label, counts| {
         let weight = counts.iter().sum();
         if !at_least(weight, settings.min_leaf) || !at_least(known.weight - weight, settings.min_leaf) {
@@ -59,7 +62,8 @@ fn one_against_rest(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<
 }
 
 fn two_sets(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidate> {
-    let (mut labels, mut counts) = (Vec::new(), Vec::new());
+    let mut labels = Vec::new();
+    let mut counts = Vec::new();
     known.for_each_value(|label, of_label| {
         if of_label.iter().any(|&count| count > 0.0) {
             labels.push(label);

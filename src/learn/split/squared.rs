@@ -14,9 +14,11 @@ struct Run {
 }
 
 fn runs(known: &Known) -> Vec<Run> {
-    let (sample, mut runs) = (known.sample, Vec::<Run>::new());
+    let sample = known.sample;
+    let mut runs = Vec::<Run>::new();
     for entry in sample.entries(known.list).iter().map(|&entry| Entry(entry)) {
-        let (rank, weight) = (entry.rank(), sample.weight(entry.row()));
+        let rank = entry.rank();
+        let weight = sample.weight(entry.row());
         let sum = weight * (sample.values[entry.row()] - sample.spread.mean);
         match runs.last_mut().filter(|run| run.rank == rank) {
             Some(run) => (run.weight, run.sum) = (run.weight + weight, run.sum + sum),
@@ -32,7 +34,8 @@ fn runs(known: &Known) -> Vec<Run> {
 }
 
 pub(super) fn candidate(splitter: &Splitter, known: &Known) -> Option<Candidate> {
-    let (settings, mut runs) = (splitter.settings, runs(known));
+    let settings = splitter.settings;
+    let mut runs = runs(known);
     runs.pop_if(|run| run.rank == MISSING && !settings.learns_missing);
     if known.levels.is_nominal {
         // The best two sets are a cut of the labels in order of their means (Fisher).

@@ -15,7 +15,8 @@ struct Extent {
 /// Which steps start a function of their own, and the size of what is left around the last step.
 /// It works upwards, so that a cut always sets a large piece apart and no function is a stub.
 pub(super) fn choose(steps: &[Step], limit: &FunctionSize) -> (Vec<bool>, usize) {
-    let (mut extents, mut uses) = (Vec::<Extent>::with_capacity(steps.len()), vec![0; steps.len()]);
+    let mut extents = Vec::<Extent>::with_capacity(steps.len());
+    let mut uses = vec![0; steps.len()];
     let mut is_cut = vec![false; steps.len()];
     for step in steps {
         let (mut size, own_levels, mut next) = match *step {
@@ -33,7 +34,8 @@ pub(super) fn choose(steps: &[Step], limit: &FunctionSize) -> (Vec<bool>, usize)
             Step::Blend(_) => (limit.missing_check / 2, 0, Vec::new()),
         };
         next.sort_by_key(|&next| extents[next].size);
-        let (mut levels, mut calls) = (0, next.len());
+        let mut levels = 0;
+        let mut calls = next.len();
         for next in next {
             let extent = extents[next];
             uses[next] += 1;

@@ -39,7 +39,8 @@ pub(super) fn tests(lowering: &mut Lowering, tree: &Tree, x: Var, outcomes: &Out
         _ => lowering.target.function_size,
     };
     let (is_cut, size) = cutting::choose(&steps, &limit);
-    let (returns, functions) = ((outcomes.expression)(0.0).ty(), vec![None; steps.len()]);
+    let returns = (outcomes.expression)(0.0).ty();
+    let functions = vec![None; steps.len()];
     let mut writer =
         Writer { lowering, outcomes, x, steps: &steps, is_cut: &is_cut, returns, functions, unwritten: Vec::new() };
     let statement = writer.statement(steps.len() - 1, outcomes.finish);
@@ -110,7 +111,8 @@ impl Writer<'_, '_> {
 
     /// With no comparison, the condition is that the feature is missing.
     fn condition(&self, feature: usize, comparison: Option<Comparison>) -> Expr {
-        let (lowering, field) = (&self.lowering, self.lowering.field(self.x, feature));
+        let lowering = &self.lowering;
+        let field = self.lowering.field(self.x, feature);
         let is_missing =
             || lowering.is_missing_zero(self.x, feature).into_iter().fold(field.clone().is_missing(), Expr::or);
         let Some(Comparison { threshold, is_upper, is_strict, if_missing }) = comparison else { return is_missing() };

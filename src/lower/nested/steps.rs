@@ -53,7 +53,8 @@ struct Builder<'a> {
 /// Each step comes after those that it leads to, so the last is the first to run.
 /// If `checks_labels`, every test of labels is kept, and a value that is none of them is treated as a blend.
 pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcomes: &Outcomes, checks_labels: bool) -> Vec<Step> {
-    let (model, is_known) = (lowering.model, known_features(lowering.model, tree));
+    let model = lowering.model;
+    let is_known = known_features(lowering.model, tree);
     let mut builder = Builder {
         lowering,
         tree,
@@ -91,7 +92,8 @@ pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcomes: &Outcomes, che
 /// Whether the label leads by so much that rounding in a blend of such leaves cannot unseat it.
 fn wins_any_blend(model: &Model, leaf: &Leaf, label: u32) -> bool {
     let Leaf::Shares { parts, whole } = leaf else { return false };
-    let (own, margin) = (parts.iter().find(|part| part.0 == label).map_or(0.0, |part| part.1), 4.0 * EPSILON * whole);
+    let own = parts.iter().find(|part| part.0 == label).map_or(0.0, |part| part.1);
+    let margin = 4.0 * EPSILON * whole;
     let wins_ties =
         |other: u32| other == label || (other > label && model.scoring.label_rule == LabelRule::ClearlyLargest);
     model.scoring.base.len() == model.schema.labels().len()
@@ -101,7 +103,8 @@ fn wins_any_blend(model: &Model, leaf: &Leaf, label: u32) -> bool {
 
 /// For each split, whether the tests above it have shown that its feature is not missing.
 fn known_features(model: &Model, tree: &Tree) -> Vec<bool> {
-    let (mut is_known, mut proofs) = (vec![false; tree.len()], FxHashMap::<usize, usize>::default());
+    let mut is_known = vec![false; tree.len()];
+    let mut proofs = FxHashMap::<usize, usize>::default();
     // A node to enter with the feature that its branch proves, or that proof to drop again.
     let mut pending = vec![(Some(0), None)];
     while let Some((entered, proved)) = pending.pop() {
@@ -136,7 +139,8 @@ impl Builder<'_> {
     }
 
     fn test(&mut self, id: NodeId, split: &Split, is_known: bool) -> Step {
-        let (model, feature) = (self.lowering.model, split.feature);
+        let model = self.lowering.model;
+        let feature = split.feature;
         let missing = split.missing_branch(model.missing).filter(|_| !self.is_checked(split));
         let follows = missing.filter(|_| !is_known);
         let blend = (!is_known && missing.is_none()).then(|| self.push(Step::Blend(id)));
@@ -178,8 +182,9 @@ impl Builder<'_> {
 
     /// One arm per distinct outcome or subtree, and the arm of each branch.
     fn merged_arms(&mut self, split: &Split) -> (Vec<Arm<StepId>>, Vec<usize>) {
-        let (mut arms, mut arm_of_outcome, mut arm_of_branch) =
-            (Vec::<Arm<StepId>>::new(), FxHashMap::default(), Vec::new());
+        let mut arms = Vec::<Arm<StepId>>::new();
+        let mut arm_of_outcome = FxHashMap::default();
+        let mut arm_of_branch = Vec::new();
         for step in split.children.iter().map(|&child| self.step_of[child]) {
             let arm = match self.steps[step] {
                 Step::Answer { outcome, .. } => *arm_of_outcome.entry(outcome.to_bits()).or_insert(arms.len()),
@@ -199,8 +204,8 @@ impl Builder<'_> {
 
     fn labels(&mut self, split: &Split, follows: Option<usize>, blend: Option<StepId>) -> Step {
         let (mut arms, arm_of_branch) = self.merged_arms(split);
-        let (listed, count) =
-            (split.test.labels().unwrap_or_default(), self.lowering.model.schema.features[split.feature].label_count());
+        let listed = split.test.labels().unwrap_or_default();
+        let count = self.lowering.model.schema.features[split.feature].label_count();
         // Once the rest are the most, their arm is sure to be the wildcard, and the others need not be gone through.
         let mut unlisted = (0..count as u32).filter(|label| listed.binary_search(label).is_err());
         let mut labels: Vec<_> =
@@ -230,7 +235,9 @@ impl Builder<'_> {
 
     /// One match, or several in a row where the labels are many.
     fn chain(&mut self, feature: usize, arms: Vec<Arm<StepId>>, mut last: Arm<StepId>) -> Step {
-        let (mut matches, mut current, mut room) = (Vec::new(), Vec::new(), MOST_LABELS_PER_MATCH);
+        let mut matches = Vec::new();
+        let mut current = Vec::new();
+        let mut room = MOST_LABELS_PER_MATCH;
         for mut arm in arms {
             while arm.labels.len() > room {
                 let labels: Vec<_> = arm.labels.drain(..room).collect();

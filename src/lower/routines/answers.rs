@@ -39,7 +39,8 @@ pub(super) fn decide(l: &mut Lowering, f: &mut Body) {
 
 pub(super) fn explain(l: &mut Lowering, f: &mut Body) {
     f.doc("Why a row gets its answer: the rule of the leaf that it reaches, or which missing value was blended.");
-    let (x, texts) = (f.parameter("x", Type::Features), std::mem::take(&mut l.explanations));
+    let x = f.parameter("x", Type::Features);
+    let texts = std::mem::take(&mut l.explanations);
     let outcomes = Outcomes {
         of_leaf: &|node, _| node as f64,
         expression: &|node| Expr::Text(texts[node as usize].clone()),
@@ -97,7 +98,8 @@ fn array_result(l: &Lowering, f: &mut Body, length: Constant, fill: impl FnOnce(
 
 pub(super) fn probabilities(l: &Lowering, f: &mut Body) {
     f.doc("The probability of each label, by its index.");
-    let (x, scoring) = (f.parameter("x", Type::Features), &l.model.scoring);
+    let x = f.parameter("x", Type::Features);
+    let scoring = &l.model.scoring;
     array_result(l, f, Constant::LabelCount, |f, out| {
         if !l.shows_scores() && l.score == Scalar::F64 {
             let prior = scoring.laplace.then(|| real(1.0));

@@ -60,7 +60,8 @@ fn walk_blocks(l: &mut Lowering, f: &mut Body, tree: &Tree, [rows, count, labels
         ["places", "walking"].map(|name| f.reserve(name, Type::Array(Scalar::Index, Constant::Block)));
     let done = f.mutable("done", 0);
     f.repeat_while((done + Constant::Lanes).at_most(count), |f| {
-        let (size, left) = (f.mutable("size", 0), f.mutable("left", 0));
+        let size = f.mutable("size", 0);
+        let left = f.mutable("left", 0);
         f.repeat_while(size.below(Constant::Block).and((done + size + Constant::Lanes).at_most(count)), |f| {
             f.count("row", size, size + Constant::Lanes, |f, row| {
                 if l.target.has_prefetch {
@@ -99,7 +100,8 @@ pub(super) fn has_gap(l: &Lowering, f: &mut Body) {
     /// Up to this many values are summed in one expression, whose additions need not wait for each other.
     const MOST_TERMS: usize = 32;
     f.doc("Whether one of a row's values is missing or infinite.");
-    let (values, first) = (f.parameter("values", Type::Slice(l.number)), f.parameter("first", Scalar::Index));
+    let values = f.parameter("values", Type::Slice(l.number));
+    let first = f.parameter("first", Scalar::Index);
     if !l.number.is_float() {
         let gaps = f.mutable("gaps", 0);
         f.count("slot", 0, Constant::Tested, |f, slot| {

@@ -21,7 +21,8 @@ pub(super) fn answer_blocks(
 ) -> Option<Var> {
     let (kernel, block) = plan.block?;
     f.doc("A block of rows goes through each tree together, with no branch to mispredict.");
-    let (done, fewest) = (f.mutable("done", 0), if kernel == Kernel::Sweep { block / SWEPT_SHARE } else { LANES });
+    let done = f.mutable("done", 0);
+    let fewest = if kernel == Kernel::Sweep { block / SWEPT_SHARE } else { LANES };
     f.when(count.at_least(fewest), |f| {
         let ranks = f.create("ranks", Type::Array(plan.scalar, Constant::BlockInputs));
         let sums = f.reserve("sums", Type::Array(l.score, Constant::BlockSums));
@@ -79,7 +80,8 @@ pub(super) fn answer_of_scores(l: &Lowering, f: &mut Body) {
 
 pub(super) fn add_tree(l: &Lowering, f: &mut Body, plan: RankPlan) {
     f.doc("Adds one tree to the sums of a block of rows.");
-    let (ranks, tree) = (looked_at(l, f), f.parameter("tree", Scalar::Index));
+    let ranks = looked_at(l, f);
+    let tree = f.parameter("tree", Scalar::Index);
     let size = (!plan.sweeps()).then(|| f.parameter("size", Scalar::Index));
     let sums = f.output("sums", Type::Slice(l.score));
     let add_leaves = |f: &mut Body, size: Expr, leaf: &dyn Fn(Var) -> Expr| {
@@ -105,9 +107,11 @@ pub(super) fn add_tree(l: &Lowering, f: &mut Body, plan: RankPlan) {
 
 /// The node at which each row ends. The last lanes may walk ranks that are no row's, which does no harm.
 fn walk(l: &Lowering, f: &mut Body, ranks: Var, tree: Var, size: Var) -> Var {
-    let (places, next) = (f.reserve("places", Type::Array(Scalar::Index, Constant::Block)), f.mutable("next", 0));
+    let places = f.reserve("places", Type::Array(Scalar::Index, Constant::Block));
+    let next = f.mutable("next", 0);
     f.repeat_while(next.below(size), |f| {
-        let (root, steps) = (l.read(Table::WalkRoot, tree), l.read(Table::WalkPace, tree));
+        let root = l.read(Table::WalkRoot, tree);
+        let steps = l.read(Table::WalkPace, tree);
         f.run(Routine::WalkRows, [ranks.lend(), places.lend_mut(), next.into(), root, steps]);
         f.add(next, Constant::Lanes);
     });

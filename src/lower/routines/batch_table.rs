@@ -13,14 +13,16 @@ use crate::model::{Model, Node, NodeId, Split, Test, Tree};
 type Runs = Vec<(usize, NodeId)>;
 
 pub(super) fn arrays(l: &Lowering, tree: &Tree) -> [Array; 4] {
-    let (model, largest) = (l.model, l.number.largest());
+    let model = l.model;
+    let largest = l.number.largest();
     // The slot, threshold, next entry and label of each entry.
     let mut entries: Vec<(usize, f64, usize, usize)> = Vec::new();
     let mut planned: Vec<(usize, Runs)> = vec![(0, vec![(0, 0)])];
     // A child of several runs has its test written for each, but what follows it only once.
     let mut next_of = vec![None; tree.len()];
     while let Some((feature, runs)) = planned.get_mut(entries.len()).map(std::mem::take) {
-        let (node, is_whole_split) = (runs[0].1, runs.len() == 1);
+        let node = runs[0].1;
+        let is_whole_split = runs.len() == 1;
         let (feature, runs, test) = match &tree[node] {
             _ if !is_whole_split => (feature, runs, None),
             Node::Split(split) => (split.feature, runs_of(model, split), Some(&split.test)),

@@ -23,7 +23,8 @@ pub(super) fn classify_cells(l: &mut Lowering, f: &mut Body) {
     f.doc("For callers of a class from Weka's `toSource`. The row has one slot per column of the table: a String for a label, any Number, or null for missing. Returns the label's index, or NaN where the row's path tests a label that was never declared.");
     let Some(tree) = l.model.only_tree().filter(|_| l.nests && l.number.is_float()) else { return classify_all(l, f) };
     // The tree is written a second time, since unboxing every cell first takes longer than the tests do.
-    let (model, cells) = (l.model, f.parameter("cells", Type::Cells));
+    let model = l.model;
+    let cells = f.parameter("cells", Type::Cells);
     let outcomes = Outcomes {
         of_leaf: &|_, leaf| model.predictor().leaf_answer(tree, leaf).number(),
         expression: &real,
@@ -34,7 +35,8 @@ pub(super) fn classify_cells(l: &mut Lowering, f: &mut Body) {
 
 /// The same answer, from all tested cells at once.
 pub(super) fn classify_all(l: &mut Lowering, f: &mut Body) {
-    let (features, slots) = (&l.model.schema.features, l.tables.slots.clone());
+    let features = &l.model.schema.features;
+    let slots = l.tables.slots.clone();
     let columns = slots.iter().map(|&feature| features[feature].position);
     l.tables.arrays.push(Array::of_indices(Table::SlotColumn, "The table's column of each tested value.", columns));
     let cells = f.parameter("cells", Type::Cells);
@@ -64,9 +66,11 @@ pub(super) fn classify_all(l: &mut Lowering, f: &mut Body) {
 
 pub(super) fn tests_undeclared(l: &Lowering, f: &mut Body) {
     f.doc("Whether the path from a node tests a label that the row has but the table did not declare.");
-    let (cells, values) = (f.parameter("cells", Type::Cells), f.parameter("values", Type::Slice(l.number)));
+    let cells = f.parameter("cells", Type::Cells);
+    let values = f.parameter("values", Type::Slice(l.number));
     let start = f.parameter("start", Scalar::Index);
-    let (node, truth) = (f.mutable("node", start), |holds: bool| Expr::Number(holds.into(), Scalar::Bool));
+    let node = f.mutable("node", start);
+    let truth = |holds: bool| Expr::Number(holds.into(), Scalar::Bool);
     f.repeat_while(node.below(Constant::Splits), |f| {
         let slot = f.fixed("slot", l.read(Table::Slot, node));
         let follow_missing = |f: &mut Body| {

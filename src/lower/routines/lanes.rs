@@ -54,8 +54,10 @@ fn row_width(l: &Lowering) -> (Constant, usize) {
 
 pub(super) fn walk_rows(l: &Lowering, f: &mut Body) {
     f.doc("Takes a few rows in step through the tests that most rows need.");
-    let (values, places) = (looked_at(l, f), f.output("places", Type::Slice(Scalar::Index)));
-    let (row, (width_name, width)) = (f.parameter("row", Scalar::Index), row_width(l));
+    let values = looked_at(l, f);
+    let places = f.output("places", Type::Slice(Scalar::Index));
+    let row = f.parameter("row", Scalar::Index);
+    let (width_name, width) = row_width(l);
     let (root, steps) = match l.model.only_tree() {
         Some(tree) => (index(0), index(tree.mean_steps())),
         None => ["root", "steps"].map(|name| Expr::from(f.parameter(name, Scalar::Index))).into(),
@@ -80,7 +82,8 @@ pub(super) fn finish_stragglers(l: &Lowering, f: &mut Body, routine: Routine, [r
     if !l.rank_plan.is_some_and(|plan| plan.has_stragglers) {
         return;
     }
-    let (walking, left) = (f.reserve("walking", places.ty), f.mutable("left", 0));
+    let walking = f.reserve("walking", places.ty);
+    let left = f.mutable("left", 0);
     f.count("walk", 0, count, |f, walk| keep_if_walking(l, f, walking, left, walk, places.at(walk)));
     finish_listed(f, routine, [ranks, places, walking], left);
 }

@@ -34,7 +34,8 @@ pub(super) fn apply_link(l: &Lowering, f: &mut Body) {
             let positive = f.mutable("positive", 0.0);
             f.when(score.above(0.0), |f| f.set(positive, score));
             let small = f.fixed("excess", exp(l, score - real(2.0) * positive));
-            let (ratio, series) = (f.fixed("ratio", small / (small + 2.0)), f.mutable("series", 0.0));
+            let ratio = f.fixed("ratio", small / (small + 2.0));
+            let series = f.mutable("series", 0.0);
             f.count("term", 0, 18, |f, term| {
                 f.set(series, series * ratio * ratio + real(1.0) / (index(35) - index(2) * term).to(Scalar::F64))
             });
@@ -56,7 +57,8 @@ pub(super) fn exponential(f: &mut Body) {
     f.when(power.above(710.0), |f| f.set(limited, 710.0));
     let doublings = f.mutable("doublings", (limited * LOG2_E + (BIAS as f64 + 0.5)).to(Scalar::Index));
     let whole = f.fixed("whole", doublings.to(Scalar::F64) - BIAS as f64);
-    let (rest, result) = (f.fixed("rest", limited - whole * LN_2[0] + whole * -LN_2[1]), f.mutable("result", 1.0));
+    let rest = f.fixed("rest", limited - whole * LN_2[0] + whole * -LN_2[1]);
+    let result = f.mutable("result", 1.0);
     f.count("term", 0, TERMS, |f, term| {
         f.set(result, real(1.0) + result * (rest / (index(TERMS) - term).to(Scalar::F64)))
     });

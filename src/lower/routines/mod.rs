@@ -21,7 +21,8 @@ use crate::error::Result;
 
 /// The routines that callers get, the deciding one first.
 pub(super) fn public(lowering: &Lowering) -> Vec<Routine> {
-    let (options, predicts_value) = (lowering.options, lowering.model.predicts_value());
+    let options = lowering.options;
+    let predicts_value = lowering.model.predicts_value();
     let is_full = !options.minimal;
     let wanted = [
         (lowering.deciding_routine(), true),
@@ -39,7 +40,8 @@ pub(super) fn public(lowering: &Lowering) -> Vec<Routine> {
 
 pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Function> {
     let mut body = Body::default();
-    let (f, rank_plan) = (&mut body, lowering.rank_plan);
+    let f = &mut body;
+    let rank_plan = lowering.rank_plan;
     let plan = || rank_plan.expect("only a ranked model calls it");
     match routine {
         Routine::Classify | Routine::Predict => answers::decide(lowering, f),

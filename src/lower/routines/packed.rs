@@ -28,8 +28,10 @@ fn item(run: Run, number: impl Into<Expr>) -> Expr {
 
 pub(super) fn read_bits(l: &Lowering, f: &mut Body) {
     f.doc("The number in `width` bits of the model.");
-    let (start, width) = (f.parameter("start", Scalar::U32), f.parameter("width", Scalar::Index));
-    let (at, number) = (f.mutable("at", start), f.mutable("number", whole(0)));
+    let start = f.parameter("start", Scalar::U32);
+    let width = f.parameter("width", Scalar::Index);
+    let at = f.mutable("at", start);
+    let number = f.mutable("number", whole(0));
     f.count("bit", 0, width, |f, _| {
         let byte = l.read(Table::Packed, (at >> 3).to(Scalar::Index));
         f.set(number, number * 2 + ((byte >> (at & 7)) & 1));
@@ -41,7 +43,8 @@ pub(super) fn read_bits(l: &Lowering, f: &mut Body) {
 pub(super) fn passes(packing: &Packing, f: &mut Body) {
     let &Packing { slot_bits, place_bits, nominal_slots, .. } = packing;
     f.doc("1 if `x` takes the first branch of the test that starts at bit `at`, and otherwise 0.");
-    let (x, at) = (f.parameter("x", Type::Features), f.parameter("at", Scalar::U32));
+    let x = f.parameter("x", Type::Features);
+    let at = f.parameter("at", Scalar::U32);
     let slot = f.fixed("slot", bits(at, slot_bits).to(Scalar::Index));
     let key = f.fixed("key", call(Routine::PackedKey, [x.into(), slot.into()], Scalar::U32));
     f.when(key.equals(0), |f| f.give(bits(plus(at, slot_bits + place_bits), 1)));
@@ -58,7 +61,8 @@ pub(super) fn passes(packing: &Packing, f: &mut Body) {
 
 /// Reads the tree at `at` to its end, and hands `reach` the number in the leaf of `x`.
 fn walk(packing: &Packing, f: &mut Body, x: Var, at: Var, reach: impl FnOnce(&mut Body, Expr)) {
-    let (open, next) = (f.mutable("open", whole(1)), f.mutable("next", whole(1)));
+    let open = f.mutable("open", whole(1));
+    let next = f.mutable("next", whole(1));
     f.repeat_while(open.above(0), |f| {
         let test = packing.shared_tests.map_or(at + 1, |tests| start_of(tests, bits(at + 1, packing.split_bits)));
         let split = |f: &mut Body| {

@@ -10,7 +10,8 @@ use crate::model::LANES;
 
 pub(super) fn rank_row(l: &Lowering, f: &mut Body, plan: RankPlan) {
     f.doc("Ranks `x` on each ladder. A number's rank is how many of the ladder's thresholds it has passed.");
-    let (x, ranks) = (f.parameter("x", Type::Features), f.output("ranks", Type::Slice(plan.scalar)));
+    let x = f.parameter("x", Type::Features);
+    let ranks = f.output("ranks", Type::Slice(plan.scalar));
     let spacing = l.options.batch.then(|| ["first", "stride"].map(|name| f.parameter(name, Scalar::Index)));
     let values = gathered(l, f, x);
     let value = |ladder: Var| values.at(l.read(Table::LadderSlot, ladder));
@@ -66,7 +67,8 @@ pub(super) fn add_trees(l: &Lowering, f: &mut Body, plan: RankPlan, x: Var, sums
     let ranks = f.reserve("ranks", Type::Array(plan.scalar, Constant::Ladders));
     let spacing = l.options.batch.then(|| [index(0), index(1)]);
     f.run(Routine::RankRow, [x.into(), ranks.lend_mut()].into_iter().chain(spacing.into_iter().flatten()));
-    let (places, first) = (f.reserve("places", Type::Array(Scalar::Index, Constant::Window)), f.mutable("first", 0));
+    let places = f.reserve("places", Type::Array(Scalar::Index, Constant::Window));
+    let first = f.mutable("first", 0);
     // Through memory, each addition would wait several times as long for the last.
     let only_sum = sums.only_one(l).map(|place| (f.mutable("total", place.clone()), place));
     f.repeat_while(first.below(Constant::Trees), |f| {
@@ -95,7 +97,8 @@ pub(super) fn add_trees(l: &Lowering, f: &mut Body, plan: RankPlan, x: Var, sums
 
 pub(super) fn walk_trees(l: &Lowering, f: &mut Body) {
     f.doc("Takes one row through a few trees in step, with no branch to mispredict.");
-    let (ranks, places) = (looked_at(l, f), f.output("places", Type::Slice(Scalar::Index)));
+    let ranks = looked_at(l, f);
+    let places = f.output("places", Type::Slice(Scalar::Index));
     let [place, turn] = ["place", "turn"].map(|name| f.parameter(name, Scalar::Index));
     let steps = f.fixed("steps", l.read(Table::LanePace, turn >> LANES.ilog2() as usize));
     in_step(f, [ranks, places, place], steps.into(), |lane| [l.read(Table::LaneRoot, turn.plus(lane)), index(0)]);

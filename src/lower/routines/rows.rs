@@ -60,7 +60,8 @@ pub(super) fn clear(l: &mut Lowering, f: &mut Body) {
 
 pub(super) fn label_index(f: &mut Body) {
     f.doc("The value if it is the index of one of `count` labels, else `count`.");
-    let (row, at) = (f.parameter("row", Type::Slice(Scalar::F64)), f.parameter("at", Scalar::Index));
+    let row = f.parameter("row", Type::Slice(Scalar::F64));
+    let at = f.parameter("at", Scalar::Index);
     let count = f.parameter("count", Scalar::Index);
     f.when(row.at(at).is_missing().or(row.at(at).below(0.0)).or(row.at(at).at_least(count.to(Scalar::F64))), |f| {
         f.give(count)
@@ -72,7 +73,8 @@ pub(super) fn label_index(f: &mut Body) {
 
 pub(super) fn label_index_or_last(f: &mut Body) {
     f.doc("The index of a code, without its fraction. The last of `count` labels stands for every other code.");
-    let (row, at) = (f.parameter("row", Type::Slice(Scalar::F64)), f.parameter("at", Scalar::Index));
+    let row = f.parameter("row", Type::Slice(Scalar::F64));
+    let at = f.parameter("at", Scalar::Index);
     let count = f.parameter("count", Scalar::Index);
     f.when(row.at(at).is_missing(), |f| f.give(count));
     f.when(row.at(at).below(0.0).or(row.at(at).at_least(count.to(Scalar::F64))), |f| f.give(count - 1));
@@ -81,7 +83,8 @@ pub(super) fn label_index_or_last(f: &mut Body) {
 
 pub(super) fn rounded(l: &Lowering, f: &mut Body) {
     f.doc("The nearest integer to the scaled value, saturating short of the missing one.");
-    let (row, at) = (f.parameter("row", Type::Slice(Scalar::F64)), f.parameter("at", Scalar::Index));
+    let row = f.parameter("row", Type::Slice(Scalar::F64));
+    let at = f.parameter("at", Scalar::Index);
     let scale = f.parameter("scale", Scalar::F64);
     f.when(row.at(at).is_missing(), |f| f.give(l.missing_number()));
     let sign = f.mutable("sign", Expr::Number(1.0, Scalar::I32));

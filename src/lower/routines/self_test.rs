@@ -32,10 +32,11 @@ pub(super) fn self_test(l: &mut Lowering, f: &mut Body) -> Result<()> {
         };
         let values = l.tables.slots.iter().enumerate().map(value).collect();
         set_fields(l, f, x, &[row], values);
-        let (answer, expected) =
-            (call(l.deciding_routine(), [x.lend()], l.answer_type()), l.read(Table::TestAnswer, row));
+        let answer = call(l.deciding_routine(), [x.lend()], l.answer_type());
+        let expected = l.read(Table::TestAnswer, row);
         let differs = if l.model.predicts_value() {
-            let (error, allowed) = (f.fixed("error", answer - expected), TOLERANCE * largest_answer);
+            let error = f.fixed("error", answer - expected);
+            let allowed = TOLERANCE * largest_answer;
             !error.at_most(allowed).and(error.at_least(real(-allowed)))
         } else {
             Expr::IndexOfLabel(answer.into()).differs_from(expected)
@@ -48,7 +49,8 @@ pub(super) fn self_test(l: &mut Lowering, f: &mut Body) -> Result<()> {
 
 /// Returns the number of rows, and the size of the largest answer.
 fn add_tables(l: &mut Lowering) -> Result<(usize, f64)> {
-    let (model, tested) = (l.model, l.model.tested_features());
+    let model = l.model;
+    let tested = l.model.tested_features();
     let rows = sampled_rows(model, l.options.self_test, MOST_VALUES / tested.len().max(1))?;
     let value = |row: &[f64], feature: usize| row[tested.partition_point(|&other| other < feature)];
     let stored = |row: &[f64], feature: usize| match (value(row, feature), model.schema.features[feature].labels()) {
@@ -78,7 +80,9 @@ fn sampled_rows(model: &Model, wanted: Option<SelfTest>, room: usize) -> Result<
     let single = Numbers { kind: Number::F32, ..Numbers::default() };
     let grid = if model.numbers.kind == Number::F64 && !model.origin.needs_f64 { &single } else { &model.numbers };
     let size = if let Some(SelfTest::Sample(size)) = wanted { size as usize } else { usize::MAX };
-    let (mut rows, mut seen, mut random) = (Vec::new(), 0, Random::new(1));
+    let mut rows = Vec::new();
+    let mut seen = 0;
+    let mut random = Random::new(1);
     probes(model, grid, |row| {
         // No language has one spelling of infinity.
         let row =

@@ -39,7 +39,8 @@ pub(super) fn divide(l: &Lowering, f: &mut Body, sums: Var) {
 
 pub(super) fn add_trees(l: &mut Lowering, f: &mut Body) {
     f.doc("Turns `sums` from zeros into the scores of `x`.");
-    let (x, scoring) = (f.parameter("x", Type::Features), &l.model.scoring);
+    let x = f.parameter("x", Type::Features);
+    let scoring = &l.model.scoring;
     let sums = Sums::parameters(l, f);
     let bases = scoring.base.iter().enumerate().filter(|&(_, &base)| base != 0.0);
     let bases = bases
@@ -66,8 +67,12 @@ pub(super) fn add_trees(l: &mut Lowering, f: &mut Body) {
 }
 
 fn nested_trees(l: &mut Lowering, f: &mut Body, x: Var, sums: Sums) {
-    let (model, score, split_count) = (l.model, l.score, l.tables.split_count);
-    let (is_scalar, first, mut groups) = (model.has_scalar_leaves(), has_rows_of_sums(l).then(|| index(0)), Vec::new());
+    let model = l.model;
+    let score = l.score;
+    let split_count = l.tables.split_count;
+    let is_scalar = model.has_scalar_leaves();
+    let first = has_rows_of_sums(l).then(|| index(0));
+    let mut groups = Vec::new();
     for (number, tree) in model.trees().iter().enumerate() {
         let numbers = l.tables.numbers[number].clone();
         let outcomes = Outcomes {

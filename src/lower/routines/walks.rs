@@ -21,10 +21,12 @@ pub(super) fn tested(l: &mut Lowering, f: &mut Body) {
         "Copies the values that are tested{}.",
         if l.tables.tests_labels() { ", with a label as its index" } else { "" }
     ));
-    let (x, values) = (f.parameter("x", Type::Features), f.output("values", Type::Slice(l.number)));
+    let x = f.parameter("x", Type::Features);
+    let values = f.output("values", Type::Slice(l.number));
     let first = has_rows_of_values(l).then(|| f.parameter("first", Scalar::Index));
     let copy = |(slot, &feature): (usize, &usize)| {
-        let (mut f, place) = (Body::default(), values.at(first.map_or(index(slot), |first| first.plus(slot))));
+        let mut f = Body::default();
+        let place = values.at(first.map_or(index(slot), |first| first.plus(slot)));
         let is_nominal = slot >= l.tables.numeric_slots;
         f.set(place.clone(), if is_nominal { Expr::FieldIndex(x, feature, l.number) } else { l.field(x, feature) });
         if let Some(is_zero) = l.is_missing_zero(x, feature) {
@@ -32,10 +34,8 @@ pub(super) fn tested(l: &mut Lowering, f: &mut Body) {
         }
         (f.statements.len(), f.statements)
     };
-    let (copies, shared) = (
-        l.tables.slots.iter().enumerate().map(copy).collect(),
-        [x, values].into_iter().chain(first).collect::<Vec<_>>(),
-    );
+    let copies = l.tables.slots.iter().enumerate().map(copy).collect();
+    let shared = [x, values].into_iter().chain(first).collect::<Vec<_>>();
     l.in_pieces(f, Routine::Statements, &shared, copies, l.target.most_assignments);
 }
 
@@ -58,7 +58,8 @@ pub(super) fn next_node(l: &Lowering, values: Var, node: Var) -> Expr {
 
 pub(super) fn branch(l: &Lowering, f: &mut Body) {
     f.doc("The branch that a split takes where its value is not missing.");
-    let (value, node) = (f.parameter("value", l.number), f.parameter("node", Scalar::Index));
+    let value = f.parameter("value", l.number);
+    let node = f.parameter("node", Scalar::Index);
     let by_threshold = || {
         let threshold = l.read(Table::Threshold, node);
         if l.tables.is_strict { value.at_least(threshold) } else { value.above(threshold) }.to(Scalar::Index)
@@ -73,8 +74,10 @@ pub(super) fn branch(l: &Lowering, f: &mut Body) {
     if !l.tables.is_sparse {
         return f.give(first + value.to(Scalar::Index));
     }
-    let (label, rest) = (f.fixed("label", value.to(Scalar::Index)), f.fixed("rest", first_branch(l, node + 1) - 1));
-    let (low, high) = (f.mutable("low", first), f.mutable("high", rest));
+    let label = f.fixed("label", value.to(Scalar::Index));
+    let rest = f.fixed("rest", first_branch(l, node + 1) - 1);
+    let low = f.mutable("low", first);
+    let high = f.mutable("high", rest);
     f.repeat_while(low.below(high), |f| {
         let middle = f.fixed("middle", (low + high) >> 1);
         f.either(l.read(Table::BranchLabel, middle).below(label), |f| f.set(low, middle + 1), |f| f.set(high, middle));
@@ -105,9 +108,12 @@ pub(super) fn leaf(l: &Lowering, f: &mut Body) {
 
 pub(super) fn blend(l: &Lowering, f: &mut Body) {
     f.doc("Adds up the leaves that `values` reach from a node. Only lighter branches recurse.");
-    let (values, start) = (f.parameter("values", Type::Slice(l.number)), f.parameter("start", Scalar::Index));
-    let (start_weight, sums) = (f.parameter("start_weight", Scalar::F64), Sums::parameters(l, f));
-    let (node, weight) = (f.mutable("node", start), f.mutable("weight", start_weight));
+    let values = f.parameter("values", Type::Slice(l.number));
+    let start = f.parameter("start", Scalar::Index);
+    let start_weight = f.parameter("start_weight", Scalar::F64);
+    let sums = Sums::parameters(l, f);
+    let node = f.mutable("node", start);
+    let weight = f.mutable("weight", start_weight);
     f.repeat_while(node.below(Constant::Splits), |f| {
         let follow_all = |f: &mut Body| {
             let rows = f.fixed("rows", l.read(Table::SplitRows, node));

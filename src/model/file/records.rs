@@ -39,7 +39,8 @@ struct NodeRecord {
 impl TreeRecord {
     pub fn of(tree: &Tree) -> Self {
         let record = |(id, node): (NodeId, &Node)| {
-            let (counts, cover) = (tree.counts(id).cloned(), tree.cover.get(id).copied());
+            let counts = tree.counts(id).cloned();
+            let cover = tree.cover.get(id).copied();
             match node.clone() {
                 Node::Split(split) => NodeRecord {
                     feature: Some(split.feature),

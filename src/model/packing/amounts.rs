@@ -74,7 +74,8 @@ impl Amounts {
             values.chain(scoring.base.clone()).filter(|&value| value != 0.0).map(last_bit).min().unwrap_or(0);
         let units = |value: f64| libm::ldexp(value, -exponent);
         let mut bases: Vec<_> = scoring.base.iter().map(|&base| units(base)).collect();
-        let (mut reach, mut leaves) = (bases.iter().fold(0.0, |most: f64, base| most.max(base.abs())), Vec::new());
+        let mut reach = bases.iter().fold(0.0, |most: f64, base| most.max(base.abs()));
+        let mut leaves = Vec::new();
         let mut spread = 0.0;
         for tree in model.trees() {
             let own = || tree.leaves().filter_map(|(_, leaf)| value(leaf).map(units));

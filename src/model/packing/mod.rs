@@ -158,7 +158,8 @@ impl Packing {
             bits.push(places[&test.passes], place_bits);
             bits.push(test.missing_passes.into(), 1);
         };
-        let (test_bits, number_bits) = (slot_bits + place_bits + 1, width_of(tests.len().saturating_sub(1)));
+        let test_bits = slot_bits + place_bits + 1;
+        let number_bits = width_of(tests.len().saturating_sub(1));
         let cost_of_sharing =
             tests.len() * test_bits as usize + 8 * size::SHARING + splits().count() * number_bits as usize;
         let shared_tests = (cost_of_sharing < splits().count() * test_bits as usize).then(|| {
@@ -174,7 +175,8 @@ impl Packing {
             amounts.bases.iter().for_each(|_| bits.push(0, 1));
         }
         let has_scores = amounts.verdict == Verdict::Largest;
-        let (trees_start, score_bits) = (bits.end(), if has_scores { width_of(amounts.bases.len() - 1) } else { 0 });
+        let trees_start = bits.end();
+        let score_bits = if has_scores { width_of(amounts.bases.len() - 1) } else { 0 };
         let leaf_bits = width_of(amounts.leaves.iter().flatten().max().map_or(0, |&most| most as usize));
         for ((tree, items), leaves) in model.trees().iter().zip(trees).zip(&amounts.leaves) {
             bits.push(tree.adds_to(), score_bits);

@@ -27,7 +27,8 @@ pub(super) enum Item {
 
 /// The test that parts `branch` from the later ones, and whether that branch is its second.
 fn two_way(model: &Model, windows: &[Window], split: &Split, branch: usize) -> Option<(TwoWayTest, bool)> {
-    let (numbers, feature) = (&model.numbers, split.feature);
+    let numbers = &model.numbers;
+    let feature = split.feature;
     let mut window = None;
     let mut up_to = |threshold: f64| {
         let mut key = numbers.key(feature, threshold);
@@ -53,14 +54,16 @@ fn two_way(model: &Model, windows: &[Window], split: &Split, branch: usize) -> O
 
 /// Nothing if a threshold has no key. A split with more branches becomes a chain of tests.
 pub(super) fn in_preorder(model: &Model, windows: &[Window], tree: &Tree) -> Option<Vec<Item>> {
-    let (mut items, mut pending) = (Vec::new(), vec![(0, 0)]);
+    let mut items = Vec::new();
+    let mut pending = vec![(0, 0)];
     while let Some((node, branch)) = pending.pop() {
         match &tree[node] {
             Node::Leaf(_) => items.push(Item::Leaf(node)),
             Node::Split(split) if branch + 1 == split.children.len() => pending.push((split.children[branch], 0)),
             Node::Split(split) => {
                 let (test, is_swapped) = two_way(model, windows, split, branch)?;
-                let (own, later) = ((split.children[branch], 0), (node, branch + 1));
+                let own = (split.children[branch], 0);
+                let later = (node, branch + 1);
                 pending.extend(if is_swapped { [own, later] } else { [later, own] });
                 items.push(Item::Test(test));
             }

@@ -86,7 +86,8 @@ fn rung_of(split: &Split) -> Rung<'_> {
 
 /// One feature's rungs, in runs that can each be climbed as one ladder.
 fn runs_of(rungs: Vec<(Rung, usize)>) -> Vec<Vec<SharedRung>> {
-    let (mut shared, mut places) = (Vec::<SharedRung>::new(), FxHashMap::default());
+    let mut shared = Vec::<SharedRung>::new();
+    let mut places = FxHashMap::default();
     for (rung @ (test, lifts_missing), split) in rungs {
         let key = (test.threshold().map(f64::to_bits), std::mem::discriminant(test), test.labels(), lifts_missing);
         let place = *places.entry(key).or_insert(shared.len());
@@ -110,7 +111,8 @@ fn runs_of(rungs: Vec<(Rung, usize)>) -> Vec<Vec<SharedRung>> {
 }
 
 fn ladder(model: &Model, feature: usize, rungs: &[SharedRung]) -> Ladder {
-    let (column, rungs) = (&model.schema.features[feature], || rungs.iter().map(|&(rung, _)| rung));
+    let column = &model.schema.features[feature];
+    let rungs = || rungs.iter().map(|&(rung, _)| rung);
     if !column.is_nominal() {
         // No number passes `IsKnown`, so it needs no threshold.
         let tests = rungs().map(|rung| rung.0).filter(|test| test.threshold().is_some()).cloned().collect();

@@ -64,7 +64,9 @@ impl Ranking {
         if !(1..=MOST_LADDERS).contains(&ladders.len()) || comparisons > COMPARISONS_PER_STEP * mean_steps {
             return None;
         }
-        let (mut steps, mut roots, mut first_leaves) = (Vec::new(), Vec::new(), Vec::new());
+        let mut steps = Vec::new();
+        let mut roots = Vec::new();
+        let mut first_leaves = Vec::new();
         for (number, tree) in trees.iter().enumerate() {
             // Each tree has one more leaf than splits.
             let earlier_splits = (steps.len() - number) / 2;
@@ -89,7 +91,8 @@ impl Ranking {
 
 /// `tests` start with the tree's own.
 fn add_steps(tree: &Tree, tests: &[RankTest], first_leaf: usize, steps: &mut Vec<Step>) {
-    let (root, leaves_before) = (steps.len(), tree.leaves_before());
+    let root = steps.len();
+    let leaves_before = tree.leaves_before();
     let mut order: Vec<NodeId> = vec![0];
     while let Some(&node) = order.get(steps.len() - root) {
         let (test, next, leaf) = match tree[node].split() {

@@ -35,14 +35,17 @@ fn limits(ladder: &Ladder) -> Vec<f64> {
 
 impl<'a> Scorer<'a> {
     pub fn of(predictor: Predictor<'a>) -> Option<Self> {
-        let (ranking, mut amounts, mut first_amounts) = (Ranking::of(predictor.model)?, Vec::new(), vec![0]);
+        let ranking = Ranking::of(predictor.model)?;
+        let mut amounts = Vec::new();
+        let mut first_amounts = vec![0];
         for tree in predictor.model.trees() {
             for (_, leaf) in tree.leaves() {
                 leaf.for_each_amount(tree.adds_to(), 1.0, 0.0, |score, amount| amounts.push((score, amount)));
                 first_amounts.push(amounts.len());
             }
         }
-        let (limits, sweep) = (ranking.ladders.iter().map(limits).collect(), ranking.sweep(predictor.model));
+        let limits = ranking.ladders.iter().map(limits).collect();
+        let sweep = ranking.sweep(predictor.model);
         Some(Self { predictor, ranking, limits, sweep, amounts, first_amounts })
     }
 
@@ -53,17 +56,21 @@ impl<'a> Scorer<'a> {
 
     /// The sums of all trees, row after row.
     pub fn sums(&self, table: &Table, rows: Range<usize>) -> Vec<f64> {
-        let (ranking, count) = (&self.ranking, rows.len());
-        let (width, mut sums) = (ranking.ladders.len(), self.predictor.model.scoring.base.repeat(count));
+        let ranking = &self.ranking;
+        let count = rows.len();
+        let width = ranking.ladders.len();
+        let mut sums = self.predictor.model.scoring.base.repeat(count);
         if let Some(sweep) = &self.sweep {
-            let (mut ranks, mut leaves) = (vec![0; width * count], vec![0; count]);
+            let mut ranks = vec![0; width * count];
+            let mut leaves = vec![0; count];
             self.rank(table, rows, |ladder, row, rank| ranks[ladder * count + row] = rank as u8);
             for (splits, first) in sweep.iter().zip(&ranking.first_leaves) {
                 sweep_tree(splits, &ranks, &mut leaves);
                 self.add_leaves(leaves.iter().map(|&leaf| first + usize::from(leaf)), &mut sums);
             }
         } else {
-            let (mut ranks, mut places) = (vec![0; count * width], vec![0; count]);
+            let mut ranks = vec![0; count * width];
+            let mut places = vec![0; count];
             self.rank(table, rows, |ladder, row, rank| ranks[row * width + ladder] = rank);
             for tree in 0..ranking.roots.len() {
                 self.walk_tree(tree, &ranks, &mut places);
@@ -78,7 +85,8 @@ impl<'a> Scorer<'a> {
         let numbers = &self.predictor.model.numbers;
         for (number, (ladder, limits)) in self.ranking.ladders.iter().zip(&self.limits).enumerate() {
             for row in rows.clone() {
-                let (feature, raw) = (ladder.feature, table.columns[ladder.feature].get(row));
+                let feature = ladder.feature;
+                let raw = table.columns[ladder.feature].get(row);
                 let rank = match &ladder.rungs {
                     Rungs::Labels(ranks) => self.predictor.label(feature, raw).map(|label| ranks[label].into()),
                     Rungs::Thresholds(_) => Some(numbers.tested(feature, raw))
@@ -107,7 +115,8 @@ impl<'a> Scorer<'a> {
 
     /// Finds the step at which each row ends.
     fn walk_tree(&self, tree: usize, ranks: &[u32], places: &mut [u32]) {
-        let (width, steps) = (self.ranking.ladders.len(), &self.ranking.steps[..]);
+        let width = self.ranking.ladders.len();
+        let steps = &self.ranking.steps[..];
         places.fill(self.ranking.roots[tree] as u32);
         for _ in 0..self.ranking.paces[tree] {
             for (place, ranks) in places.iter_mut().zip(ranks.chunks_exact(width)) {
@@ -133,7 +142,9 @@ impl<'a> Scorer<'a> {
 fn sweep_tree(splits: &[SweptSplit], ranks: &[u8], leaves: &mut [u8]) {
     leaves.fill(0);
     for &SweptSplit { test, leftmost, skipped } in splits {
-        let (column, mask, bound) = (&ranks[test.ladder as usize * leaves.len()..], test.mask as u8, test.bound as u8);
+        let column = &ranks[test.ladder as usize * leaves.len()..];
+        let mask = test.mask as u8;
+        let bound = test.bound as u8;
         for (leaf, &rank) in leaves.iter_mut().zip(column) {
             *leaf += u8::from((*leaf == leftmost) & (rank & mask > bound)) * skipped;
         }

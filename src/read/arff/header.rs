@@ -42,7 +42,9 @@ pub(super) fn read(tokens: &mut Tokens) -> Result<Vec<Declaration>> {
 }
 
 fn declaration(tokens: &mut Tokens) -> Result<Declaration> {
-    let (name, at, mut fault) = (text(tokens, "the attribute's name")?, tokens.token_start(), None);
+    let name = text(tokens, "the attribute's name")?;
+    let at = tokens.token_start();
+    let mut fault = None;
     let kind = kind(tokens, &mut fault)?;
     skip_remarks(tokens)?;
     Ok(Declaration { name, at, kind, fault, is_input: true, is_output: false })
@@ -116,7 +118,8 @@ fn kind(tokens: &mut Tokens, fault: &mut Option<Error>) -> Result<Option<Kind>> 
 }
 
 fn labels(tokens: &mut Tokens, fault: &mut Option<Error>) -> Result<Vec<String>> {
-    let (mut labels, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut labels = Vec::new();
+    let mut seen = FxHashSet::default();
     loop {
         let token = tokens.next()?;
         let checked = match token.text() {

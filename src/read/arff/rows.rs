@@ -28,7 +28,8 @@ impl ParsedRows {
 pub(super) fn read(source: &Source, start: usize, declarations: &[Declaration]) -> Result<ParsedRows> {
     let bytes = source.text.as_bytes();
     let lines = [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, &bytes[start..]).count());
-    let (lines, size) = (lines[0].max(lines[1]) + 1, bytes.len() - start);
+    let lines = lines[0].max(lines[1]) + 1;
+    let size = bytes.len() - start;
     // Dense storage is chosen only where it cannot outgrow the file by more than a constant factor.
     let sparse = size < lines.saturating_mul(declarations.len());
     let parser = Parser::new(declarations, sparse);
@@ -117,7 +118,8 @@ impl<'a> Parser<'a> {
 
     fn sparse_row(&self, tokens: &mut Tokens, row: usize, columns: &mut [Column]) -> Result<()> {
         tokens.next()?;
-        let (mut next, mut given_without_labels) = (0, 0);
+        let mut next = 0;
+        let mut given_without_labels = 0;
         loop {
             let token = tokens.next()?;
             let index = match token.text().and_then(|text| text.parse::<usize>().ok()) {

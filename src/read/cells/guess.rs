@@ -104,7 +104,8 @@ impl TextColumn<'_> {
     fn refuse_padded_codes(&self, values: &[f64]) -> Result<(), Fault> {
         let is_padded = |cell: &str| matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]);
         let has_padding = self.cells.iter().any(is_padded);
-        let (mut spellings, mut clash) = (FxHashMap::default(), None);
+        let mut spellings = FxHashMap::default();
+        let mut clash = None;
         for (row, cell) in self.present().filter(|&(row, _)| !values[row].is_nan()) {
             let first: &str = spellings.entry(values[row].to_bits()).or_insert(cell);
             let are_few = spellings.len() <= FEW_CODES;
@@ -124,7 +125,9 @@ impl TextColumn<'_> {
             }
         }
         let Some((row, first, cell)) = clash else { return Ok(()) };
-        let (first, cell, name) = (quoted(first), quoted(cell), quoted(self.name));
+        let first = quoted(first);
+        let cell = quoted(cell);
+        let name = quoted(self.name);
         let error = Error::data(format!("{first} and {cell} in column {name} could be one number or two codes"));
         Err(self.fault(row, error.help("name the column with `--numeric` or `--nominal`")))
     }
@@ -141,7 +144,8 @@ impl TextColumn<'_> {
         if !(are_sums || are_measures) || 2 * amounts.len() <= mixture.words.len() {
             return Ok(());
         }
-        let (first, name) = (amounts[0].0, quoted(self.name));
+        let first = amounts[0].0;
+        let name = quoted(self.name);
         let error = Error::data(format!("the numbers in column {name} have a unit, as in {}", quoted(first.text)));
         let help = "write them as plain numbers in one unit, or say `--nominal` if these are labels";
         Err(self.fault(first.first_row, error.help(help)))
@@ -149,7 +153,8 @@ impl TextColumn<'_> {
 
     /// Names, tickets and serial numbers teach nothing, and their huge gain hides the other features' gains.
     fn too_varied(&self, distinct: &Distinct, all_nominal: bool) -> Option<&'static str> {
-        let (labels, rows) = (distinct.present().count(), distinct.present_rows());
+        let labels = distinct.present().count();
+        let rows = distinct.present_rows();
         if labels == rows && rows >= TELLING_ROWS && 2 * rows >= self.cells.len() {
             Some("is text that differs in every row")
         } else {
@@ -204,7 +209,8 @@ impl<'a> Mixture<'a> {
     fn note(&self, column: &str) -> Option<String> {
         let is_doubtful =
             self.words_are_stray() || (self.numbers.len() > FEW_CODES && self.number_rows > self.word_rows);
-        let (name, word) = (quoted(column), quoted(self.words.first().filter(|_| is_doubtful)?.text));
+        let name = quoted(column);
+        let word = quoted(self.words.first().filter(|_| is_doubtful)?.text);
         Some(format!("column {name} is read as labels because of {word}; if that means missing, name it with `--na`"))
     }
 }

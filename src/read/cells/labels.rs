@@ -89,7 +89,8 @@ fn difference(a: &str, b: &str) -> &'static str {
 
 impl<'a> TextColumn<'a> {
     pub(super) fn distinct(&self) -> Distinct<'a> {
-        let (mut entries, mut known) = (Vec::<Entry>::new(), FxHashMap::default());
+        let mut entries = Vec::<Entry>::new();
+        let mut known = FxHashMap::default();
         let index = |(first_row, text): (usize, &'a str)| {
             let index = *known.entry(text).or_insert_with(|| {
                 let is_missing = self.markers.is_missing(text)
@@ -123,7 +124,8 @@ impl<'a> TextColumn<'a> {
 
     /// The distinct cells just as they are written, and each row's index among them.
     pub(in crate::read) fn texts(&self) -> (Vec<String>, Vec<f64>) {
-        let (distinct, mut texts) = (self.distinct(), Vec::new());
+        let distinct = self.distinct();
+        let mut texts = Vec::new();
         let index = |entry: &Entry| {
             texts.extend((!entry.is_missing).then(|| entry.text.to_owned()));
             if entry.is_missing { f64::NAN } else { texts.len() as f64 - 1.0 }
@@ -134,9 +136,11 @@ impl<'a> TextColumn<'a> {
 
     /// A number for each row's cell. Cells that could be one thing share it, since a divided group flatters a score.
     pub(in crate::read) fn groups(&self) -> Vec<f64> {
-        let (distinct, mut numbers) = (self.distinct(), FxHashMap::default());
+        let distinct = self.distinct();
+        let mut numbers = FxHashMap::default();
         let number = |entry: &Entry| {
-            let (key, next) = (likeness(&whole_number(entry.text).unwrap_or(entry.text.into())), numbers.len() as f64);
+            let key = likeness(&whole_number(entry.text).unwrap_or(entry.text.into()));
+            let next = numbers.len() as f64;
             if entry.is_missing { f64::NAN } else { *numbers.entry(key).or_insert(next) }
         };
         distinct.values(&distinct.entries.iter().map(number).collect::<Vec<_>>())
@@ -209,7 +213,8 @@ impl<'a> TextColumn<'a> {
                     Ok(index as f64)
                 }
                 Some(&index) => {
-                    let (found, known) = (quoted(entry.text), quoted(&labels[index]));
+                    let found = quoted(entry.text);
+                    let known = quoted(&labels[index]);
                     let message = format!(
                         "{found} in column {} differs from the model's label {known} only in {}",
                         quoted(self.name),

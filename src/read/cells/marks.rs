@@ -45,7 +45,9 @@ impl TextColumn<'_> {
         if let Some(mark) = (!has_comma && is_plain).then_some(Point).or(given) {
             return Ok(mark);
         }
-        let (mut only_point, mut only_comma, mut open) = (0, 0, None);
+        let mut only_point = 0;
+        let mut only_comma = 0;
+        let mut open = None;
         for (row, cell) in
             self.present().filter(|&(row, cell)| self.cells.stored(row) == Stored::Text && cell.contains(['.', ',']))
         {
@@ -62,7 +64,8 @@ impl TextColumn<'_> {
         // Other columns may confirm that the mark is a decimal one, but never make a value 1,000 times larger.
         let own = if self.cells.get(row).contains(',') { Comma } else { Point };
         shown.filter(|&shown| shown == own && (own == Point || delimiter != Some(b','))).or(trained).ok_or_else(|| {
-            let (cell, name) = (quoted(self.cells.get(row)), quoted(self.name));
+            let cell = quoted(self.cells.get(row));
+            let name = quoted(self.name);
             let message = format!(
                 "{cell} in column {name} could be {point} or {comma}: its mark may be for decimals or thousands"
             );

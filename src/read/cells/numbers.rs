@@ -12,7 +12,8 @@ use crate::read::sheet::Stored;
 pub(in crate::read) fn short_decimal(bytes: &[u8]) -> Option<(f64, usize)> {
     const POWERS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
     let negative = *bytes.first()? == b'-';
-    let (mut at, mut digits) = (usize::from(negative), 0u64);
+    let mut at = usize::from(negative);
+    let mut digits = 0u64;
     let mut take_digits = |at: &mut usize| {
         let start = *at;
         while let Some(digit @ b'0'..=b'9') = bytes.get(*at) {
@@ -21,7 +22,8 @@ pub(in crate::read) fn short_decimal(bytes: &[u8]) -> Option<(f64, usize)> {
         }
         *at - start
     };
-    let (whole, mut fraction) = (take_digits(&mut at), 0);
+    let whole = take_digits(&mut at);
+    let mut fraction = 0;
     if bytes.get(at) == Some(&b'.') {
         at += 1;
         fraction = take_digits(&mut at);
@@ -131,7 +133,8 @@ impl TextColumn<'_> {
     }
 
     fn numbers_or(&self, number_of_word: impl Fn(&str) -> Option<f64>) -> Result<Vec<f64>, Fault> {
-        let (mark, name) = (self.decimal_mark()?, quoted(self.name));
+        let mark = self.decimal_mark()?;
+        let name = quoted(self.name);
         let has_percent =
             self.cells.contains("%") && self.present().any(|(_, cell)| cell.ends_with('%') && looks_like_number(cell));
         let unlike = |what: String, cell: &str| {

@@ -45,7 +45,8 @@ fn is_value(cell: &str) -> bool {
 }
 
 fn sign(cell: &str, column: &[&str]) -> Option<Sign> {
-    let (first, mut repeats) = (&column[..column.len().min(SAMPLE)], FxHashMap::<_, usize>::default());
+    let first = &column[..column.len().min(SAMPLE)];
+    let mut repeats = FxHashMap::<_, usize>::default();
     first.iter().for_each(|cell| *repeats.entry(cell).or_default() += 1);
     let is_nearly_all = |cells: usize| cells > 0 && 10 * cells >= 9 * first.len();
     let holds_values = is_nearly_all(first.iter().filter(|cell| is_value(cell)).count());
@@ -75,7 +76,9 @@ fn without_copies<'a>(row: &Record, below: &'a [Record]) -> Vec<&'a Record> {
 impl Comparison {
     pub fn of(row: &Record, below: &[Record], markers: &Markers) -> Self {
         let below = without_copies(row, below);
-        let (mut signs, mut numbers, mut last_comes_again) = (Vec::new(), Vec::new(), false);
+        let mut signs = Vec::new();
+        let mut numbers = Vec::new();
+        let mut last_comes_again = false;
         for (index, cell) in row.cells().enumerate().filter(|(_, cell)| !markers.is_missing(cell)) {
             let column: Vec<_> =
                 below.iter().map(|record| record.get(index)).filter(|cell| !markers.is_missing(cell)).collect();
@@ -99,8 +102,10 @@ impl Comparison {
 
     /// Whether the first row of a table names its columns. The first rule that applies decides.
     pub fn verdict(&self) -> Verdict {
-        let (values, known) = (self.count(&[Sign::Value]), self.count(&[Sign::KnownWord]));
-        let (above_values, new) = (self.count(&[Sign::WordAboveValues]), self.count(&[Sign::Stranger, Sign::NewWord]));
+        let values = self.count(&[Sign::Value]);
+        let known = self.count(&[Sign::KnownWord]);
+        let above_values = self.count(&[Sign::WordAboveValues]);
+        let new = self.count(&[Sign::Stranger, Sign::NewWord]);
         let is_numbered = self.counts_columns && known == 0;
         let rules = [
             // pandas numbers columns that have no names, but 0,1,2 is also a row where 2 is a class.

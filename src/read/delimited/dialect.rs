@@ -60,7 +60,8 @@ pub(super) fn find(source: &Source, options: &ReadOptions, wanted: Option<&Wante
     let is_comment =
         |line: &str| line.starts_with('#') && !line.starts_with("#N/A") && !(hash_starts_cells && is_tight(line));
 
-    let (mut start, mut last_comment) = (0, None);
+    let mut start = 0;
+    let mut last_comment = None;
     for line in lines() {
         let bare = line.trim_end_matches(['\n', '\r']).trim_matches('"');
         if let Some(named) = bare.strip_prefix("sep=").or(bare.strip_prefix("SEP=")).and_then(parse_delimiter) {

@@ -140,7 +140,8 @@ impl Finder<'_> {
                 .iter()
                 .filter(|record| record.filled() > 1 || self.sample.iter().take(20).all(|other| other.len() == 1))
         };
-        let (width, filled) = (commonest(wide().map(Record::len)), commonest(wide().map(Record::filled)));
+        let width = commonest(wide().map(Record::len));
+        let filled = commonest(wide().map(Record::filled));
         let filled_to = commonest(wide().map(Record::filled_to));
         let in_table = |record: &Record| {
             (record.len() == width || record.filled_to() == filled_to) && 2 * record.filled() > filled
@@ -148,7 +149,8 @@ impl Finder<'_> {
         let first = self.sample.iter().position(in_table)?;
         // Titles may have several cells themselves. Then the real header is fuller than each, or stands apart.
         let is_header = |&next: &usize| {
-            let (titles, row) = (&self.sample[first..next], &self.sample[next]);
+            let titles = &self.sample[first..next];
+            let row = &self.sample[next];
             let names_an_index = |title: &Record| title.get(0).is_empty() && title.filled() + 1 == row.filled();
             let is_fuller = titles.iter().all(|title| row.filled() > title.filled() && !names_an_index(title));
             let above = self.source.text[titles[titles.len() - 1].span.start..row.span.start].replace("\r\n", "\n");
@@ -193,7 +195,8 @@ impl Finder<'_> {
 
     /// Handles a header whose length is not the rows'. R leaves out the name of its row numbers.
     fn below_short_header(&self, first: usize) -> Option<Result<Frame>> {
-        let (above, row) = (&self.sample[first.checked_sub(1)?], &self.sample[first]);
+        let above = &self.sample[first.checked_sub(1)?];
+        let row = &self.sample[first];
         if above.len() == row.len() || above.filled() < 2 || 2 * above.filled() <= row.filled() {
             return None;
         }

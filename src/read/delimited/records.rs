@@ -88,7 +88,9 @@ impl<'a> Records<'a> {
 
     /// The first rows that are not empty: enough to tell the layout from.
     pub fn sample(mut self) -> Vec<Record> {
-        let (mut sample, mut record, mut cells) = (Vec::new(), Record::default(), 0);
+        let mut sample = Vec::new();
+        let mut record = Record::default();
+        let mut cells = 0;
         while (sample.len() < 8 || (sample.len() < 2000 && cells < 100_000)) && self.read(&mut record) {
             if record.filled() > 0 {
                 cells += record.len();

@@ -22,14 +22,19 @@ pub(super) fn read(
     keeps_empty_rows: bool,
     padded: &PaddedCategories,
 ) -> Result<Vec<Cells>> {
-    let (source, mut columns) = (table.source, vec![Cells::default(); frame.width]);
+    let source = table.source;
+    let mut columns = vec![Cells::default(); frame.width];
     let names =
         frame.names.as_deref().filter(|names| names.len() > 1 && !names.iter().all(|name| looks_like_number(name)));
     let name_set: FxHashSet<_> = names.unwrap_or_default().iter().map(String::as_str).collect();
-    let (mut record, mut headers, mut comments) = (Record::default(), 0, 0);
-    let (mut empty_rows, mut end) = (Vec::new(), frame.data_start);
+    let mut record = Record::default();
+    let mut headers = 0;
+    let mut comments = 0;
+    let mut empty_rows = Vec::new();
+    let mut end = frame.data_start;
     while records.read(&mut record) {
-        let (filled_to, line) = (record.filled_to(), &source.text[record.span.clone()]);
+        let filled_to = record.filled_to();
+        let line = &source.text[record.span.clone()];
         // With one column, an empty line is all that a row with no value leaves, unless it is quoted.
         if frame.width == 1 {
             let between =

@@ -24,7 +24,8 @@ impl Workbook for Sheets<Cursor<&[u8]>> {
     }
 
     fn grid(&mut self, sheet: usize) -> Result<Grid> {
-        let (name, mut grid) = (self.sheets_metadata()[sheet].name.clone(), Grid::default());
+        let name = self.sheets_metadata()[sheet].name.clone();
+        let mut grid = Grid::default();
         let merges = match self {
             Self::Xlsx(workbook) => {
                 read_xlsx(workbook, &name, &mut grid)?;
@@ -61,8 +62,8 @@ fn read_xlsx(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, grid: &mut Grid) ->
     let mut reader = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
     let shows_date =
         |style: &calamine::Style| style.number_format.as_ref().map(|format| shows_date(&format.format_code));
-    let (styles, mut without_value) =
-        (reader.styles().iter().map(shows_date).collect::<Vec<_>>(), FxHashSet::default());
+    let styles = reader.styles().iter().map(shows_date).collect::<Vec<_>>();
+    let mut without_value = FxHashSet::default();
     while let Some((found, style)) = reader.next_cell_with_style_id().map_err(unreadable)? {
         let data = found.get_value().clone().into();
         if data == Data::Empty {

@@ -96,7 +96,8 @@ impl Grid {
         columns.dedup();
         self.fill_merges(last_row, &columns)?;
 
-        let (mut sheet, mut area) = (Sheet::default(), 0);
+        let mut sheet = Sheet::default();
+        let mut area = 0;
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
         for row in (first_row..=last_row).filter(is_kept) {
             let start = writer.get_ref().len();

@@ -49,7 +49,8 @@ fn choose_sheet(mut workbook: impl Workbook, wanted: Option<&str>) -> Result<Gri
         })?;
         return workbook.grid(index);
     }
-    let (mut in_use, mut chosen) = (Vec::new(), Grid::default());
+    let mut in_use = Vec::new();
+    let mut chosen = Grid::default();
     for (index, (name, _)) in sheets.iter().enumerate().filter(|(_, (_, is_shown))| *is_shown) {
         let grid = workbook.grid(index)?;
         if !grid.is_empty() {

@@ -36,8 +36,10 @@ fn reader(xml: &str) -> Reader<&[u8]> {
 
 pub(super) fn open(content: impl Read) -> Result<Document> {
     let xml = std::io::read_to_string(content.take(limits::UNPACKED_BYTES.most as u64)).map_err(unreadable)?;
-    let (mut reader, mut sheets) = (reader(&xml), Vec::new());
-    let (mut style, mut hidden_styles) = (None, Vec::new());
+    let mut reader = reader(&xml);
+    let mut sheets = Vec::new();
+    let mut style = None;
+    let mut hidden_styles = Vec::new();
     loop {
         let element = match reader.read_event().map_err(unreadable)? {
             Event::Start(element) => element,
@@ -69,8 +71,10 @@ impl Workbook for Document {
 
     fn grid(&mut self, sheet: usize) -> Result<Grid> {
         let xml = self.xml.trim_start_matches('\u{feff}').get(self.sheets[sheet].2.clone());
-        let (mut reader, mut grid) = (reader(xml.unwrap_or_default()), Grid::default());
-        let (mut rows, mut columns) = (0..0u32, 0..0u32);
+        let mut reader = reader(xml.unwrap_or_default());
+        let mut grid = Grid::default();
+        let mut rows = 0..0u32;
+        let mut columns = 0..0u32;
         let following = |run: &Range<u32>, count: u32| run.end..run.end.saturating_add(count);
         loop {
             let element = match reader.read_event().map_err(unreadable)? {
@@ -124,7 +128,8 @@ fn cell(element: &BytesStart, text: &str) -> Option<Cell> {
 
 /// The text up to the end of a cell, with a line break before each paragraph.
 fn paragraphs(reader: &mut Reader<&[u8]>) -> Result<String> {
-    let (mut text, mut depth) = (String::new(), 0);
+    let mut text = String::new();
+    let mut depth = 0;
     loop {
         match reader.read_event().map_err(unreadable)? {
             Event::Start(element) if !element.name().0.starts_with("text:") => {

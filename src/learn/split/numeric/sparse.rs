@@ -63,8 +63,11 @@ impl Runs {
         self.cuts.clear();
         self.outer.clear();
         self.outer.resize(known.totals.len(), 0);
-        let (classes, outer, rows) = (&known.sample.classes[..], &mut self.outer[..], known.row_count());
-        let (mut entries, mut outer_rows) = (entries.map(|&entry| Entry(entry)).peekable(), 0);
+        let classes = &known.sample.classes[..];
+        let outer = &mut self.outer[..];
+        let rows = known.row_count();
+        let mut entries = entries.map(|&entry| Entry(entry)).peekable();
+        let mut outer_rows = 0;
         while let Some(rank) = entries.peek().map(|entry| entry.rank()) {
             while let Some(entry) = entries.next_if(|entry| entry.rank() == rank) {
                 outer[usize::from(classes[entry.row()])] += 1;

@@ -6,7 +6,9 @@ use crate::learn::sample::MISSING;
 
 pub(super) fn scan_gini(scan: &mut Scan, known: &Known, minds_gaps: bool) {
     let mut class_low = vec![0.0; known.totals.len()];
-    let (mut low, mut low_terms, mut last_rank) = (0.0, 0.0, MISSING);
+    let mut low = 0.0;
+    let mut low_terms = 0.0;
+    let mut last_rank = MISSING;
     let mut high_terms: f64 = known.totals.iter().map(|total| total * total).sum();
     known.for_each(|rank, class, weight| {
         let high = known.weight - low;
@@ -66,9 +68,11 @@ impl Blocks {
         self.class_low.resize(totals.len(), 0.0);
         self.class_terms.clear();
         self.class_terms.extend(totals.iter().map(|&total| n_log_n(total)));
-        let (class_low, class_terms) = (&mut self.class_low[..], &mut self.class_terms[..]);
+        let class_low = &mut self.class_low[..];
+        let class_terms = &mut self.class_terms[..];
         let mut carried = (class_terms.iter().sum(), MISSING);
-        let (mut length, mut low) = (0, 0.0);
+        let mut length = 0;
+        let mut low = 0.0;
         known.for_each(|rank, class, weight| {
             let at = length % BLOCK;
             class_low[class] += weight;

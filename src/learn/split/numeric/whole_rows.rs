@@ -5,8 +5,10 @@ use crate::learn::sample::Entry;
 use crate::math::EPSILON;
 
 pub(super) fn scan(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[f64], sides: &mut Vec<Sides>) {
-    let (entries, classes) = (known.entries, &known.sample.classes[..]);
-    let (rows, least) = (entries.len(), ((scan.least - EPSILON).floor() as usize + 1).max(1));
+    let entries = known.entries;
+    let classes = &known.sample.classes[..];
+    let rows = entries.len();
+    let least = ((scan.least - EPSILON).floor() as usize + 1).max(1);
     if rows < 2 * least {
         return;
     }
@@ -53,14 +55,17 @@ pub(super) fn scan(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[
 /// Where one class is most of the rows, only cuts beside a value with some other class are scored,
 /// and the first and the last: between them the score is convex, so no other cut can be the best.
 fn scan_minority(scan: &mut Scan, known: &Known, n_log_n: &[f64], sides: &mut [Sides], majority: usize, least: usize) {
-    let (entries, classes, rows) = (known.entries, &known.sample.classes[..], known.entries.len());
+    let entries = known.entries;
+    let classes = &known.sample.classes[..];
+    let rows = known.entries.len();
     let is_cut = |&at: &usize| Entry(entries[at - 1]).rank() != Entry(entries[at]).rank();
     let cuts = || (least..rows - least + 1).filter(is_cut);
     let (Some(first), Some(last)) = (cuts().next(), cuts().next_back()) else { return };
     let pairs = entries[first - 1..].iter().zip(&entries[first..=last]);
     scan.admissible = pairs.filter(|&(&a, &b)| Entry(a).rank() != Entry(b).rank()).count();
 
-    let (mut minority, mut count) = (vec![0u32; rows - sides[majority].high as usize + 1], 0);
+    let mut minority = vec![0u32; rows - sides[majority].high as usize + 1];
+    let mut count = 0;
     for (at, &entry) in entries.iter().enumerate() {
         minority[count] = at as u32;
         count += usize::from(usize::from(classes[Entry(entry).row()]) != majority);
@@ -68,7 +73,8 @@ fn scan_minority(scan: &mut Scan, known: &Known, n_log_n: &[f64], sides: &mut [S
     minority[count] = rows as u32;
     let majority_rows = sides[majority].high as usize;
     let mut terms = sides.iter().map(|sides| sides.terms).sum::<f64>() - sides[majority].terms;
-    let (mut cut, mut moved) = (first, 0);
+    let mut cut = first;
+    let mut moved = 0;
     loop {
         while (minority[moved] as usize) < cut {
             let class = &mut sides[usize::from(classes[Entry(entries[minority[moved] as usize]).row()])];
@@ -95,8 +101,10 @@ fn scan_minority(scan: &mut Scan, known: &Known, n_log_n: &[f64], sides: &mut [S
 
 /// Where values repeat often, it is cheaper only to count, and to score each cut from scratch.
 fn scan_runs(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[f64], sides: &mut [Sides]) {
-    let (entries, classes) = (known.entries, &known.sample.classes[..]);
-    let (last_rank, mut moved) = (Entry(entries[entries.len() - 1]).rank(), 0);
+    let entries = known.entries;
+    let classes = &known.sample.classes[..];
+    let last_rank = Entry(entries[entries.len() - 1]).rank();
+    let mut moved = 0;
     while Entry(entries[moved]).rank() < last_rank {
         let rank = Entry(entries[moved]).rank();
         let end = Entry::new(rank + 1, 0).0;
@@ -107,7 +115,8 @@ fn scan_runs(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[f64], 
         // Here `high` stays the class's total.
         let terms: f64 =
             sides.iter().map(|class| n_log_n[class.low as usize] + n_log_n[(class.high - class.low) as usize]).sum();
-        let (ranks, left) = ((rank, Entry(entries[moved]).rank()), entries.len() - moved);
+        let ranks = (rank, Entry(entries[moved]).rank());
+        let left = entries.len() - moved;
         scan.consider(known, minds_gaps, ranks, (moved as f64, left as f64), terms - (n_log_n[moved] + n_log_n[left]));
     }
 }

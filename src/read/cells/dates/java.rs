@@ -47,7 +47,8 @@ struct Fields {
 
 impl Pattern {
     pub fn new(pattern: &str) -> Result<Self> {
-        let (mut pieces, mut is_quoted) = (Vec::new(), false);
+        let mut pieces = Vec::new();
+        let mut is_quoted = false;
         let mut chars = pattern.chars().peekable();
         while let Some(c) = chars.next() {
             if c == '\'' && chars.next_if_eq(&'\'').is_none() {
