@@ -37,11 +37,15 @@ mod emit;
 mod error;
 mod eval;
 mod import;
+mod layout;
 mod learn;
 mod lower;
 mod math;
 mod model;
 mod options;
+mod passes;
+mod predict;
+mod probe;
 mod read;
 mod verify;
 mod view;
@@ -55,6 +59,7 @@ pub use model::{IfMissing, LabelRule, Leaf, Link, Model, ModelBuilder, Node, Nod
 pub use options::{
     Algorithm, Criterion, DecimalMark, Dialect, Lang, Layout, Missing, Number, Options, Prune, Search, SelfTest,
 };
+pub use predict::{Predictor, Rows};
 pub use verify::{Verified, Verifier};
 pub use view::{PredictionFormat, Predictions, TreeFormat};
 

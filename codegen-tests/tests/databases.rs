@@ -53,7 +53,7 @@ fn is_near(found: &str, expected: &str) -> bool {
 
 /// A cell, and the value that it stands for. Some are NULL, and some a category that the model does not know.
 fn random_cell(engine: Engine, feature: &Attribute, random: &mut fastrand::Rng) -> (String, f64) {
-    match (random.u8(..12), feature.labels()) {
+    match (random.u8(..12), feature.categories()) {
         (0, _) => ("NULL".to_owned(), f64::NAN),
         (1, Some(_)) => (engine.text("unheard of"), f64::NAN),
         (_, Some(labels)) => {
@@ -82,7 +82,7 @@ fn random_case<'a>(engine: Engine, model: &'a Model, flags: &'a str, count: usiz
         }
         rows.push((cells, expected));
     }
-    let kind = |feature: &Attribute| if feature.labels().is_some() { "VARCHAR(40)" } else { "DOUBLE PRECISION" };
+    let kind = |feature: &Attribute| if feature.categories().is_some() { "VARCHAR(40)" } else { "DOUBLE PRECISION" };
     let columns = features.iter().map(|feature| (feature.name().to_owned(), kind(feature).to_owned())).collect();
     Case { model, flags, columns, rows }
 }

@@ -7,7 +7,7 @@ use crate::emit::{SourceFile, Unit, backend};
 use crate::error::{Error, Result};
 use crate::lower::{self, Program};
 use crate::model::Model;
-use crate::options::{Lang, Missing, Options, Stage, Value};
+use crate::options::{Lang, Layout, Missing, Options, Stage, Value};
 
 /// A file's name without its folder and extensions.
 pub(super) fn stem(path: &Path) -> String {
@@ -56,7 +56,11 @@ impl Options {
 
     /// These options less the ones that only other languages have.
     pub(super) fn fit_for(&self, lang: Lang) -> Self {
-        self.keeping(|spec| backend(lang).honours(spec)).lang(lang)
+        let mut options = self.keeping(|spec| backend(lang).honours(spec)).lang(lang);
+        if options.emit.layout == Some(Layout::Packed) && !backend(lang).target.can_pack {
+            options.emit.layout = None;
+        }
+        options
     }
 
     pub(super) fn unit<'a>(&'a self, name: String, input_stem: &'a str, path: Option<&'a Path>) -> Unit<'a> {
@@ -146,10 +150,10 @@ impl Model {
             return Err(Error::usage(format!("`--{}` is for {owners}{reason}", spec.flag()))
                 .help("change `--lang`, or drop it"));
         }
-        if let Some(number) = options.learn.number.filter(|&number| number != self.numbers.kind) {
+        if let Some(number) = options.learn.number.filter(|&number| number != self.number()) {
             let error = Error::usage(format!(
                 "the model holds its numbers as `{}`, so its code cannot use `{number}`",
-                self.numbers.kind
+                self.number()
             ));
             return Err(error.help("the number type is part of the model: give it when training"));
         }

@@ -7,8 +7,9 @@ use super::{Contents, OutputFile, Trainer};
 use crate::data::Table;
 use crate::emit::backend;
 use crate::error::{Error, Result, counted};
+use crate::layout::packed::PackedModel;
 use crate::lower;
-use crate::model::{Model, Packing};
+use crate::model::Model;
 use crate::options::{EmitOptions, Lang, Missing, Options};
 
 /// What the command, the macro and the build helper all start from.
@@ -85,10 +86,19 @@ impl Input {
     }
 
     /// The size and the expected score of a model that was just learned for a budget of bytes.
-    pub fn budget_summary(&self) -> Option<String> {
-        let model = Some(&self.model).filter(|model| model.origin.is_packed && self.table.is_some())?;
-        let size = format!("the model takes at most {}", counted(Packing::of(model).ok()?.most_flash(model), "byte"));
-        Some([size].into_iter().chain(model.origin.remarks.iter().cloned()).collect::<Vec<_>>().join(". "))
+    /// `lang` is the language that it is about to be written in, if any.
+    pub fn budget_summary(&self, lang: Option<Lang>) -> Option<String> {
+        let model = &self.model;
+        if !model.origin.is_packed || self.table.is_none() {
+            return None;
+        }
+        let size = match lang {
+            Some(lang) if !lower::packs(model, &self.emit, &backend(lang).target).ok()? => {
+                "this code is not packed, so it does not keep to the budget of bytes; packed Rust or C does".to_owned()
+            }
+            _ => format!("the model takes at most {}", counted(PackedModel::of(model).ok()?.most_flash(model), "byte")),
+        };
+        Some([&[size], &model.origin.remarks[..]].concat().join(". "))
     }
 
     /// The table that it was just learned from, unless it was a saved one.

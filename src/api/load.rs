@@ -59,14 +59,14 @@ impl Survey {
 impl Model {
     /// Reads rows to predict. Columns and labels are matched by name, and no type is guessed again.
     ///
-    /// Only the features that the tree tests are read; the others are 0. `options` say how this file
+    /// Only the features that the model tests are read, so a model that tests others refuses the rows. `options` say how this file
     /// is saved (its sheet, delimiter, encoding, header and decimal mark) where that is not clear.
     ///
     /// ```
     /// # use treegen::{Model, Options, Table};
     /// # let model = Model::fit(&Table::read("examples/iris.arff", &Options::new())?, &Options::new())?;
     /// let rows = model.read_rows("examples/iris.arff", &Options::new())?;
-    /// assert_eq!(model.classify_table(&rows)?[..2], [0, 0]);
+    /// assert_eq!(treegen::Predictor::new(&model).classify(&rows)?[..2], [0, 0]);
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn read_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
@@ -85,7 +85,7 @@ impl Model {
 
     fn wanted(&self, class: bool) -> Wanted<'_> {
         Wanted {
-            with_other_label: &self.numbers.last_label_is_other,
+            with_other_label: self.features_with_other_category(),
             features: self.tested_features(),
             class,
             ..Wanted::all_of(&self.schema, &self.notation)
@@ -94,7 +94,10 @@ impl Model {
 }
 
 fn rows_for_model(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {
-    second_file(path, options, wanted).map_err(Error::for_finished_model)
+    let mut table = second_file(path, options, wanted).map_err(Error::for_finished_model)?;
+    let features = 0..table.schema.features.len();
+    table.unread_features = features.filter(|feature| wanted.features.binary_search(feature).is_err()).collect();
+    Ok(table)
 }
 
 pub(super) fn second_file(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {

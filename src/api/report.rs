@@ -13,7 +13,7 @@ use crate::view::Report;
 const MOST_NODES_WITH_CODE: usize = 30_000;
 
 fn code(model: &Model, options: &Options) -> Vec<(&'static str, Result<String>)> {
-    let is_shown = model.only_tree().is_some() || model.node_count() <= MOST_NODES_WITH_CODE;
+    let is_shown = !model.is_ensemble() || model.node_count() <= MOST_NODES_WITH_CODE;
     Lang::ALL
         .iter()
         .filter(|_| is_shown)

@@ -7,8 +7,9 @@ use crate::data::Table;
 use crate::error::{Error, Result};
 use crate::eval::shortcomings;
 use crate::learn::{Gains, Learner, Progress, Settings, row_weights};
-use crate::model::{Model, Predictor};
+use crate::model::Model;
 use crate::options::{Missing, Options, Stage};
+use crate::predict::Predictor;
 use crate::read::{Wanted, keep_rows_where};
 
 /// A table with checked options: ready to fit, score or report on.
@@ -40,7 +41,7 @@ impl Model {
     /// What is wrong even on the model's training table: a label that it never gives, that it does not beat a
     /// constant answer, or that it is too large for source code. Each says what to try.
     pub fn cautions(&self, table: &Table) -> Result<Vec<String>> {
-        self.check_schema(table)?;
+        self.check_table(table)?;
         Ok(shortcomings::on_training_rows(self, table).into_iter().chain(shortcomings::of_size(self)).collect())
     }
 }
@@ -58,6 +59,10 @@ impl Options {
 impl<'a> Trainer<'a> {
     /// Checks the options, and reads the validation file if they name one.
     pub fn new(table: &'a Table, options: &'a Options) -> Result<Self> {
+        if !table.unread_features.is_empty() {
+            return Err(Error::usage("these rows hold only the features that one model tests")
+                .help("to learn from them, read them with `Table::read`"));
+        }
         let settings = Settings::new(options, !table.schema.class.is_nominal())?;
         let wanted = Wanted { is_for_learning: true, ..Wanted::all_of(&table.schema, &table.notation) };
         let read = |path: &Path| second_file(path, &Options::new(), &wanted);
@@ -137,7 +142,7 @@ fn changed_by_heaviest(model: &Model, table: &Table) -> usize {
     if !model.can_blend() || !model.tested_features().iter().any(has_gap) {
         return 0;
     }
-    let [blended, followed] =
-        [Missing::Blend, Missing::Heaviest].map(|missing| Predictor { model, missing }.answers(table));
+    let [blended, followed] = [Missing::Blend, Missing::Heaviest]
+        .map(|missing| Predictor::new(&model.clone().with_missing(missing)).answers(table));
     blended.iter().zip(followed).filter(|&(&blended, followed)| blended != followed).count()
 }

@@ -26,7 +26,7 @@ impl Verifier {
         tables: &[&Table],
         source: Option<&str>,
     ) -> Result<Verified> {
-        tables.iter().try_for_each(|table| model.check_schema(table))?;
+        tables.iter().try_for_each(|table| model.check_table(table))?;
         if options.emit.dialect.is_some_and(|dialect| dialect != Dialect::Standard) {
             return Err(Error::usage("a query is checked in SQLite, which takes only the standard dialect")
                 .help("drop `--dialect`"));
@@ -41,8 +41,8 @@ impl Verifier {
             None => (backend(self.lang).write)(&program, &unit)?.pop().map(|file| file.text).unwrap_or_default(),
         };
         let mut model = model.clone().with_missing(options.emit.missing.unwrap_or(model.missing));
-        if program.query.is_some() && model.only_tree().is_none() {
-            model.scoring.sum_as = Number::F64;
+        if program.query.is_some() && model.is_ensemble() {
+            std::sync::Arc::make_mut(&mut model.ensemble).precision = Number::F64;
         }
         self.check(&Subject { model: &model, program: &program, unit: &unit, source: &source }, tables)
     }

@@ -57,7 +57,7 @@ impl TableBuilder {
         let values: Vec<_> = values.into_iter().map(|value| value.into().map(&mut index)).collect();
         let (labels, sorted) = sorted_labels(&seen);
         let values = values.into_iter().map(|value| value.map_or(f64::NAN, |index| sorted[index])).collect();
-        self.column(name.into(), Kind::Nominal { labels }, values)
+        self.column(name.into(), Kind::Nominal { categories: labels }, values)
     }
 
     /// Gives each row a weight in place of 1.
@@ -96,10 +96,10 @@ impl TableBuilder {
     fn check(&self) -> Result<()> {
         let (class, classes) = self.columns.last().expect("the class was just added");
         limits::COLUMNS.check(self.columns.len())?;
-        limits::CLASSES.check(class.label_count())?;
+        limits::CLASSES.check(class.category_count())?;
         let mut names = FxHashSet::default();
         for (attribute, values) in &self.columns {
-            limits::LABELS.check(attribute.label_count())?;
+            limits::LABELS.check(attribute.category_count())?;
             let fault = if !names.insert(&attribute.name) {
                 "is there twice".to_owned()
             } else if values.len() != classes.len() {

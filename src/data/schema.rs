@@ -34,8 +34,11 @@ pub(crate) enum Kind {
         #[serde(default, skip_serializing_if = "DateFormat::is_iso")]
         format: DateFormat,
     },
+    /// A feature's categories, or the labels of the class.
     Nominal {
-        labels: Vec<String>,
+        /// Versions 1 and 2 of the saved model have the other name.
+        #[serde(alias = "labels")]
+        categories: Vec<String>,
     },
 }
 
@@ -58,14 +61,14 @@ impl Schema {
         &self.class
     }
 
-    /// The class's labels; a prediction is an index into them. A model of a value has none.
+    /// The class's labels; a prediction is an index into them. A regression model has none.
     pub fn labels(&self) -> &[String] {
-        self.class.labels().unwrap_or_default()
+        self.class.categories().unwrap_or_default()
     }
 
     pub(crate) fn summary(&self, rows: usize) -> String {
         let rows = if rows > 0 { counted(rows, "row") + ", " } else { String::new() };
-        let predicted = match self.class.labels() {
+        let predicted = match self.class.categories() {
             Some(labels) => format!("class {} with {}", self.class, counted(labels.len(), "label")),
             None => format!("value {}", self.class),
         };
@@ -84,16 +87,16 @@ impl Attribute {
         &self.name
     }
 
-    /// The labels of a nominal column; `None` for numbers and dates.
-    pub fn labels(&self) -> Option<&[String]> {
+    /// The categories of a nominal column; `None` for numbers and dates. Those of the class are its labels.
+    pub fn categories(&self) -> Option<&[String]> {
         match &self.kind {
-            Kind::Nominal { labels } => Some(labels),
+            Kind::Nominal { categories } => Some(categories),
             _ => None,
         }
     }
 
     pub(crate) fn is_nominal(&self) -> bool {
-        self.labels().is_some()
+        self.categories().is_some()
     }
 
     pub(crate) fn date_format(&self) -> Option<&DateFormat> {
@@ -103,13 +106,13 @@ impl Attribute {
         }
     }
 
-    /// The label at `index`, which the caller knows to exist.
-    pub(crate) fn label(&self, index: usize) -> &str {
-        &self.labels().unwrap_or_default()[index]
+    /// The category at `index`, which the caller knows to exist.
+    pub(crate) fn category(&self, index: usize) -> &str {
+        &self.categories().unwrap_or_default()[index]
     }
 
-    pub(crate) fn label_count(&self) -> usize {
-        self.labels().map_or(0, <[_]>::len)
+    pub(crate) fn category_count(&self) -> usize {
+        self.categories().map_or(0, <[_]>::len)
     }
 }
 

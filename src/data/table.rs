@@ -29,6 +29,8 @@ pub struct Table {
     pub(crate) groups: Option<Vec<u32>>,
     /// Those of an earlier model, which a model of this table must keep.
     pub(crate) units: Option<Units>,
+    /// The features, in rising order, that were passed over because the model that read the rows does not test them.
+    pub(crate) unread_features: Vec<usize>,
     pub(crate) kept: Vec<KeptColumn>,
     pub(crate) notes: Vec<String>,
 }
@@ -62,8 +64,20 @@ impl Table {
             Some(values) => (vec![NO_CLASS; rows], (0..rows).map(|row| values.get(row)).collect()),
             None => (vec![NO_CLASS; rows], Vec::new()),
         };
-        let (notation, weights, groups, units, kept, notes) = Default::default();
-        Self { source, schema, notation, columns: columns.into(), classes, values, weights, groups, units, kept, notes }
+        Self {
+            source,
+            schema,
+            notation: Notation::default(),
+            columns: columns.into(),
+            classes,
+            values,
+            weights: None,
+            groups: None,
+            units: None,
+            unread_features: Vec::new(),
+            kept: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// The features and the class.
@@ -76,9 +90,14 @@ impl Table {
         self.classes.len()
     }
 
-    /// One row's features: a number, a label's index, or NaN for missing.
+    /// One row's features: a number, a category's index, or NaN for a value that is missing or was not read.
     pub fn row(&self, row: usize) -> Vec<f64> {
-        self.columns.iter().map(|column| column.get(row)).collect()
+        let value = |feature: usize| if self.has_read(feature) { self.columns[feature].get(row) } else { f64::NAN };
+        (0..self.columns.len()).map(value).collect()
+    }
+
+    pub(crate) fn has_read(&self, feature: usize) -> bool {
+        self.unread_features.binary_search(&feature).is_err()
     }
 
     /// The index of a row's label, if it has one.
@@ -145,6 +164,7 @@ impl Table {
             groups: self.groups.as_ref().map(|groups| rows.iter().map(|&row| groups[row as usize]).collect()),
             columns: self.columns.par_iter().map(|column| column.select(rows, &places)).collect::<Vec<_>>().into(),
             units: self.units.clone(),
+            unread_features: self.unread_features.clone(),
             kept: Vec::new(),
             source: self.source.clone(),
             schema: self.schema.clone(),

@@ -2,8 +2,9 @@
 
 use super::rules::labels_left;
 use super::words;
+use crate::describe::words::amount;
 use crate::error::printable;
-use crate::model::{Answer, Counts, IfMissing, Leaf, Model, Node, NodeId, Split, Test, Tree, amount};
+use crate::model::{Counts, IfMissing, Leaf, Model, Node, NodeId, Split, Test, Tree};
 
 /// Past this, labels that no row had share one entry even where J48 gives each its own.
 const MOST_ENTRIES_SPELT_OUT: usize = 2_000_000;
@@ -13,8 +14,8 @@ pub(crate) struct Outline<'a> {
     pub tree: &'a Tree,
     /// In preorder.
     pub entries: Vec<Entry<'a>>,
-    /// The training weight at each node of a learned tree of a number. Other trees have counts, or nothing.
-    weights: Vec<f64>,
+    /// The training rows of each class at each node, or nothing.
+    counts: Vec<Counts>,
     /// The significant digits of a leaf's value.
     digits: usize,
 }
@@ -56,7 +57,7 @@ impl<'a> Outline<'a> {
                     if spells_out
                         && split.children.get(listed.len()).is_none_or(|&rest| tree[rest].split().is_none()) =>
                 {
-                    let labels = 0..model.schema.features[split.feature].label_count() as u32;
+                    let labels = 0..model.schema.features[split.feature].category_count() as u32;
                     pending.extend(
                         labels.rev().map(|label| by(split.test.branch(label.into()).unwrap_or(0), Some(label))),
                     );
@@ -66,31 +67,32 @@ impl<'a> Outline<'a> {
                 _ => pending.extend([by(1, None), by(0, None)]),
             }
         }
-        let has_weights = model.only_tree().is_some() && model.predicts_value() && model.origin.rows > 0;
-        let weights = if has_weights { tree.node_weights() } else { Vec::new() };
-        Self { model, tree, entries, weights, digits: words::digits_to_tell_apart(leaf_values(model, tree)) }
+        let counts = model.class_counts().unwrap_or_default();
+        Self { model, tree, entries, counts, digits: words::digits_to_tell_apart(leaf_values(model, tree)) }
     }
 
     pub fn split(&self, entry: &Entry) -> Option<&'a Split> {
         self.tree[entry.node].split()
     }
 
-    pub fn counts(&self, entry: &Entry) -> Option<&'a Counts> {
-        self.tree.counts(entry.node)
+    pub fn counts(&self, entry: &Entry) -> Option<&Counts> {
+        self.counts.get(entry.node)
     }
 
     /// The training rows that reached an entry, where they are known.
     pub fn total(&self, entry: &Entry) -> Option<f64> {
-        self.counts(entry).map(Counts::total).or(self.weights.get(entry.node).copied())
+        let model = self.model;
+        if model.predicts_value() && !model.is_ensemble() && model.origin.rows > 0 {
+            return self.tree.cover(entry.node);
+        }
+        self.counts(entry).map(Counts::total)
     }
 
     /// The label that a leaf of a model's only tree answers.
     pub fn label(&self, entry: &Entry) -> Option<usize> {
         let Node::Leaf(leaf) = &self.tree[entry.node] else { return None };
-        match self.model.only_tree().map(|tree| self.model.predictor().leaf_answer(tree, leaf)) {
-            Some(Answer::Label(label)) => Some(label),
-            _ => None,
-        }
+        let is_label = !self.model.is_ensemble() && !self.model.predicts_value();
+        is_label.then(|| self.model.leaf_answer(leaf).number() as usize)
     }
 
     /// What a leaf answers, or adds to a sum; or the feature that a split tests.
@@ -98,13 +100,13 @@ impl<'a> Outline<'a> {
         let model = self.model;
         let class = &self.model.schema.class;
         let score = |score: usize| {
-            if model.scoring.base.len() > 1 { format!(" {}", words::label(class, score)) } else { String::new() }
+            if model.ensemble.score_count() > 1 { format!(" {}", words::label(class, score)) } else { String::new() }
         };
         match (&self.tree[entry.node], self.label(entry)) {
             (Node::Split(split), _) => self.feature(split),
             (_, Some(label)) => words::label(class, label),
-            (Node::Leaf(leaf), _) if model.only_tree().is_some() => {
-                words::rounded(model.predictor().leaf_answer(self.tree, leaf).number(), self.digits)
+            (Node::Leaf(leaf), _) if !model.is_ensemble() => {
+                words::rounded(model.leaf_answer(leaf).number(), self.digits)
             }
             (Node::Leaf(Leaf::Scalar(value)), _) => words::rounded(*value, self.digits) + &score(self.tree.adds_to()),
             (Node::Leaf(Leaf::Shares { parts, whole }), _) => parts
@@ -126,9 +128,9 @@ impl<'a> Outline<'a> {
         let Arrival { split, branch, label, .. } = arrival;
         let attribute = &model.schema.features[split.feature];
         let number =
-            |value| if is_plain { words::value(model, split.feature, value) } else { model.numbers.text(value) };
+            |value| if is_plain { words::value(model, split.feature, value) } else { model.number().text(value) };
         // J48 writes `!=` for the rest of a test of one label.
-        let is_as_j48 = !is_plain && split.test.labels().is_some_and(|labels| labels.len() == 1);
+        let is_as_j48 = !is_plain && split.test.categories().is_some_and(|labels| labels.len() == 1);
         let outcome = match (label, labels_left(self, arrival).filter(|_| !is_as_j48)) {
             (Some(label), _) => words::label_set(attribute, &[label], true),
             (None, Some(labels)) => words::label_set(attribute, &labels, true),
@@ -162,7 +164,7 @@ fn leaf_values(model: &Model, tree: &Tree) -> Vec<f64> {
         return Vec::new();
     }
     let value = |leaf: &Leaf| match leaf {
-        _ if model.only_tree().is_some() => model.predictor().leaf_answer(tree, leaf).number(),
+        _ if !model.is_ensemble() => model.leaf_answer(leaf).number(),
         Leaf::Scalar(value) => *value,
         Leaf::Shares { parts, whole } => parts.first().map_or(0.0, |part| part.1 / whole),
     };

@@ -1,8 +1,9 @@
 //! Why a row got its answer.
 
+use super::means::{MeanScores, node_means};
 use super::{Outline, rules, words};
 use crate::error::printable;
-use crate::model::{MeanScores, Model, Tree};
+use crate::model::{Model, Tree};
 
 /// C promises strings of 4,095 bytes.
 const LONGEST_RULE: usize = 4000;
@@ -35,14 +36,14 @@ impl<'a> Reasons<'a> {
     pub fn new(model: &'a Model) -> Self {
         match model.only_tree() {
             Some(tree) => Self::Rules(model, explanations(model, tree)),
-            None => Self::Contributions(model, model.trees().iter().map(Tree::node_means).collect()),
+            None => Self::Contributions(model, model.trees().iter().map(node_means).collect()),
         }
     }
 
     /// `label` is the row's answer, or 0 for a value.
     pub fn of(&self, row: &impl Fn(usize) -> f64, label: usize) -> String {
         match self {
-            Self::Rules(model, texts) => texts[model.predictor().descend(&model.trees()[0], 0, row)].clone(),
+            Self::Rules(model, texts) => texts[model.descend(&model.trees()[0], 0, row)].clone(),
             Self::Contributions(model, means) => {
                 let mut moved: Vec<_> = contributions(model, means, row, label).into_iter().collect();
                 moved.retain(|&(_, amount)| amount != 0.0);
@@ -65,17 +66,16 @@ fn contributions(
     row: &impl Fn(usize) -> f64,
     label: usize,
 ) -> std::collections::BTreeMap<usize, f64> {
-    let scoring = &model.scoring;
     let mut moved = std::collections::BTreeMap::new();
     // Of two labels with one score, a lower score speaks for the first.
-    let (score, sign) = if scoring.label_rule.takes_one_score() { (0, [-1.0, 1.0][label]) } else { (label, 1.0) };
+    let (score, sign) = if model.output.label_rule.takes_one_score() { (0, [-1.0, 1.0][label]) } else { (label, 1.0) };
     for (tree, means) in model.trees().iter().zip(means) {
         let mean = |node: usize| means[node].iter().find(|part| part.0 as usize == score).map_or(0.0, |part| part.1);
         let mut node = 0;
         while let Some(split) = tree[node].split() {
-            let branch = model.predictor().branch(split, row(split.feature)).unwrap_or_else(|| split.main_branch());
+            let branch = model.branch(split, row(split.feature)).unwrap_or_else(|| split.default_branch());
             let child = split.children[branch];
-            *moved.entry(split.feature).or_default() += sign * (mean(child) - mean(node)) / scoring.divisor;
+            *moved.entry(split.feature).or_default() += sign * (mean(child) - mean(node)) / model.ensemble.divisor;
             node = child;
         }
     }
@@ -86,7 +86,7 @@ fn contributions(
 fn setting(model: &Model, feature: usize, value: f64) -> String {
     let attribute = &model.schema.features[feature];
     let text = match attribute.is_nominal() {
-        true => model.predictor().label(feature, value).map(|label| words::label(attribute, label)),
+        true => model.category(feature, value).map(|label| words::label(attribute, label)),
         false => (!value.is_nan()).then(|| words::value(model, feature, value)),
     };
     format!("{} {}", printable(&attribute.name), text.map_or("is missing".to_owned(), |text| format!("= {text}")))

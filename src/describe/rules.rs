@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::outline::{Arrival, Entry, Outline};
 use super::words;
+use crate::describe::words::amount;
 use crate::error::{percent, printable};
-use crate::model::{Model, Test, amount};
+use crate::model::{Model, Test};
 
 /// More labels than this are just "any other".
 const MOST_LEFT: usize = 6;
@@ -28,7 +29,7 @@ struct Condition {
 impl Values {
     fn new(Arrival { split, branch, label, .. }: Arrival) -> Self {
         let bound = split.test.threshold().map(|threshold| (threshold, matches!(split.test, Test::AtMost(_))));
-        match (split.test.labels(), label, branch) {
+        match (split.test.categories(), label, branch) {
             (_, Some(label), _) => Self::In(vec![label]),
             (Some(labels), None, 0) => Self::In(labels.to_vec()),
             (Some(labels), None, _) => Self::NotIn(labels.to_vec()),
@@ -77,7 +78,7 @@ impl Condition {
                 format!("{name} {} {}", if is_excluded { ">" } else { ">=" }, value(low))
             }
             &Values::Range(None, Some(high)) => format!("{name} {}", upper(high)),
-            Values::NotIn(barred) if is_shorter_as_a_list(attribute.label_count() - barred.len(), barred.len()) => {
+            Values::NotIn(barred) if is_shorter_as_a_list(attribute.category_count() - barred.len(), barred.len()) => {
                 format!("{name} {}", words::label_set(attribute, &words::other_labels(attribute, barred), true))
             }
             Values::In(labels) | Values::NotIn(labels) => {
@@ -96,7 +97,7 @@ fn is_shorter_as_a_list(left: usize, barred: usize) -> bool {
 /// The labels that can take a branch of a test of labels, given the tests above it, where that is the short way to say it.
 pub(super) fn labels_left(outline: &Outline, arrival: Arrival) -> Option<Vec<u32>> {
     let feature = arrival.split.feature;
-    let listed = arrival.split.test.labels().filter(|_| arrival.label.is_none())?;
+    let listed = arrival.split.test.categories().filter(|_| arrival.label.is_none())?;
     let mut values = Values::new(arrival);
     let above = std::iter::successors(Some(arrival), |arrival| outline.entries[arrival.parent].arrival).skip(1);
     above.filter(|above| above.split.feature == feature).for_each(|above| values.and(Values::new(above)));
@@ -104,7 +105,7 @@ pub(super) fn labels_left(outline: &Outline, arrival: Arrival) -> Option<Vec<u32
     match values {
         Values::In(labels) => is_shorter_as_a_list(labels.len(), listed.len()).then_some(labels),
         Values::NotIn(barred) => {
-            is_shorter_as_a_list(attribute.label_count() - barred.len(), listed.len().min(MOST_LEFT))
+            is_shorter_as_a_list(attribute.category_count() - barred.len(), listed.len().min(MOST_LEFT))
                 .then(|| words::other_labels(attribute, &barred))
         }
         Values::Range(..) => None,
@@ -136,7 +137,7 @@ pub(crate) fn rule(outline: &Outline, leaf: &Entry) -> String {
     let conditions = conditions(outline, leaf);
     let opening =
         if conditions.is_empty() { "always".to_owned() } else { format!("if {} then", conditions.join(" and ")) };
-    let sign = if model.only_tree().is_some() { "=" } else { "gets" };
+    let sign = if !model.is_ensemble() { "=" } else { "gets" };
     format!("{opening} {} {sign} {}", printable(&model.schema.class.name), outline.title(leaf))
 }
 

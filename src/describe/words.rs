@@ -2,15 +2,16 @@
 
 use crate::data::Attribute;
 use crate::error::printable;
-use crate::model::{Counts, Model, Numbers, Test, hundredths};
+use crate::model::{Counts, Model, Test};
+use crate::options::Number;
 
 pub(crate) fn label(attribute: &Attribute, index: usize) -> String {
-    printable(attribute.label(index))
+    printable(attribute.category(index))
 }
 
 /// The labels that are not among `listed`.
 pub(crate) fn other_labels(attribute: &Attribute, listed: &[u32]) -> Vec<u32> {
-    (0..attribute.label_count() as u32).filter(|label| listed.binary_search(label).is_err()).collect()
+    (0..attribute.category_count() as u32).filter(|label| listed.binary_search(label).is_err()).collect()
 }
 
 pub(crate) fn label_set(attribute: &Attribute, labels: &[u32], is_in: bool) -> String {
@@ -26,7 +27,7 @@ pub(crate) fn label_set(attribute: &Attribute, labels: &[u32], is_in: bool) -> S
 
 /// A threshold as a person would write it.
 pub(crate) fn value(model: &Model, feature: usize, value: f64) -> String {
-    model.schema.features[feature].date_format().map_or_else(|| model.numbers.text(value), |format| format.text(value))
+    model.schema.features[feature].date_format().map_or_else(|| model.number().text(value), |format| format.text(value))
 }
 
 /// What follows the feature's name on a branch: `<= 0.6`, `= red`. `number` writes a threshold.
@@ -37,7 +38,7 @@ pub(crate) fn outcome(attribute: &Attribute, test: &Test, branch: usize, number:
         Test::IsKnown => ["is known", "is missing"][branch].to_owned(),
         Test::OneOf(labels) => label_set(attribute, labels, branch == 0),
         Test::EachOf(labels) if branch < labels.len() => label_set(attribute, &labels[branch..=branch], true),
-        Test::EachOf(labels) if attribute.label_count() <= labels.len() + 2 => {
+        Test::EachOf(labels) if attribute.category_count() <= labels.len() + 2 => {
             label_set(attribute, &other_labels(attribute, labels), true)
         }
         Test::EachOf(_) => "is any other".to_owned(),
@@ -66,7 +67,7 @@ pub(crate) fn digits_to_tell_apart(mut values: Vec<f64>) -> usize {
 }
 
 pub(crate) fn rounded(value: f64, digits: usize) -> String {
-    Numbers::default().text(format!("{value:.0$e}", digits - 1).parse().unwrap_or(value))
+    Number::F64.text(format!("{value:.0$e}", digits - 1).parse().unwrap_or(value))
 }
 
 /// `setosa: 50, virginica: 1`
@@ -76,4 +77,18 @@ pub(crate) fn class_counts(class: &Attribute, counts: &Counts) -> String {
         .map(|(index, count)| format!("{}: {}", label(class, index), hundredths(count)))
         .collect::<Vec<_>>()
         .join(", ")
+}
+
+pub(crate) fn hundredths(count: f64) -> f64 {
+    (count * 100.0).round() / 100.0
+}
+
+/// `48 rows` or `47 of 48 rows`; with weights, `weight 47 of 48`.
+pub(crate) fn amount(part: Option<f64>, whole: f64, is_weighted: bool) -> String {
+    let part = part.map_or(String::new(), |part| format!("{} of ", hundredths(part)));
+    let whole = hundredths(whole);
+    match is_weighted {
+        true => format!("weight {part}{whole}"),
+        false => format!("{part}{whole} {}", if whole == 1.0 { "row" } else { "rows" }),
+    }
 }

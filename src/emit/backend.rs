@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-use super::Declared;
 use crate::error::Result;
 use crate::lower::{Program, Target};
 use crate::options::{EmitOptions, OptionSpec, Tag};
@@ -23,8 +22,6 @@ pub(crate) struct Backend {
     pub names_file_after_unit: bool,
     /// The source, after any file that belongs beside it.
     pub write: fn(&Program, &Unit) -> Result<Vec<SourceFile>>,
-    /// The features and enums that such source declares.
-    pub declared_types: fn(&str) -> Vec<Declared>,
     /// The variables that name the compiler and its flags for `verify`, each with its default.
     pub compiler: [&'static str; 2],
     pub compiler_flags: Option<[&'static str; 2]>,

@@ -39,7 +39,7 @@ pub(super) struct Naming<'a> {
 
 impl<'a> Enum<'a> {
     pub fn new(name: String, attribute: &'a Attribute, member: impl FnMut(&String) -> String) -> Self {
-        let texts = attribute.labels().unwrap_or_default();
+        let texts = attribute.categories().unwrap_or_default();
         Self {
             name,
             doc: format!("The labels of `{}`.", comment(&attribute.name)),

@@ -4,7 +4,6 @@ mod backend;
 mod c;
 mod go;
 mod identifiers;
-mod interface;
 mod java;
 mod javascript;
 mod literals;
@@ -17,7 +16,6 @@ mod syntax;
 mod text;
 
 pub(crate) use backend::{Backend, Harness, SourceFile, Unit};
-pub(crate) use interface::{Declared, changes as interface_changes};
 
 use crate::options::Lang;
 

@@ -252,7 +252,7 @@ impl<S: Syntax> Printer<'_, S> {
             }
             &Expr::Label(label) => syntax.label(label).into(),
             Expr::LabelAt(index) => syntax.label_at(None, self.nested(index, depth)),
-            Expr::FeatureLabelAt(feature, index) => syntax.label_at(Some(*feature), self.nested(index, depth)),
+            Expr::CategoryAt(feature, index) => syntax.label_at(Some(*feature), self.nested(index, depth)),
             Expr::IndexOfLabel(label) => syntax.index_of_label(self.nested(label, depth)),
             Expr::Binary(operator, operands) => self.binary(*operator, operands.each_ref(), depth),
             Expr::Not(condition) => match &**condition {
@@ -267,7 +267,7 @@ impl<S: Syntax> Printer<'_, S> {
             Expr::OneIfAbove(operands) => self.one_if(Operator::Greater, operands, depth),
             Expr::Exp(power) => syntax.exp(&text(power)).into(),
             &Expr::Length(array) => syntax.length(&syntax.local(array)).into(),
-            Expr::Lend(place, is_written) => syntax.lend(self.nested(place, depth), place.ty(), *is_written),
+            Expr::Borrow(place, is_written) => syntax.borrow(self.nested(place, depth), place.ty(), *is_written),
             Expr::Call(routine, arguments, _) => {
                 let argument = |part| self.nested(part, depth + usize::from(arguments.len() > 1)).text;
                 [&syntax.routine(*routine), "(", &arguments.iter().map(argument).collect::<Vec<_>>().join(", "), ")"]

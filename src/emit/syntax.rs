@@ -87,7 +87,7 @@ pub(super) trait Syntax: Sync + Sized {
     fn length(&self, array: &str) -> String {
         format!("{array}.length")
     }
-    fn lend(&self, place: Text, _of: crate::lower::Type, _is_written: bool) -> Text {
+    fn borrow(&self, place: Text, _of: crate::lower::Type, _is_written: bool) -> Text {
         place
     }
     fn exp(&self, _power: &str) -> String {

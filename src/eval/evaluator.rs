@@ -89,6 +89,6 @@ fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize], 
 pub(crate) fn score(model: &Model, test: &Table) -> Result<Performance> {
     let performance = Outcomes::new(model, test)?.performance(&model.schema, Protocol::Test(test).to_string());
     let mut performance = performance.map_err(|error| error.in_file(&test.source))?;
-    add_cautions(&mut performance, test, &model.tested_features(), model.only_tree().is_none());
+    add_cautions(&mut performance, test, &model.tested_features(), model.is_ensemble());
     Ok(performance)
 }

@@ -57,7 +57,7 @@ impl Merit {
 
 impl Outcomes {
     pub fn new(model: &Model, test: &Table) -> Result<Self> {
-        model.check_schema(test)?;
+        model.check_table(test)?;
         Ok(match model.predicts_value() {
             true => Self::Values(ValueOutcomes::new(model, test)?),
             false => Self::Labels(LabelOutcomes::new(model, test)?),

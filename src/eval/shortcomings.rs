@@ -53,7 +53,7 @@ pub(super) fn on_test_rows(performance: &Performance, is_sum: bool) -> Vec<Strin
 pub(crate) fn of_size(model: &Model) -> Option<String> {
     let nodes = model.stored_node_count();
     let most = limits::NODES_IN_CODE.most;
-    (model.only_tree().is_none() && nodes > most).then(|| {
+    (model.is_ensemble() && nodes > most).then(|| {
         let nodes = counted(nodes, "node");
         let most = counted(most, "node");
         format!(
@@ -64,7 +64,7 @@ pub(crate) fn of_size(model: &Model) -> Option<String> {
 
 /// What shows even on the training rows.
 pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
-    let is_sum = model.only_tree().is_none();
+    let is_sum = model.is_ensemble();
     if model.predicts_value() {
         return model.splits().next().is_none().then(|| no_better("the mean", is_sum)).into_iter().collect();
     }
@@ -72,16 +72,16 @@ pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
     let weights = &model.origin.class_weights;
     let mut is_given: Vec<_> = totals.iter().map(|&total| total == 0.0).collect();
     let mut right = totals.clone();
-    if let Some(tree) = model.only_tree().filter(|tree| tree.counts(0).is_some()) {
+    if let Some(counts) = model.class_counts() {
         right.fill(0.0);
-        for (id, leaf) in tree.leaves() {
-            let label = model.predictor().leaf_answer(tree, leaf).number() as usize;
+        for (id, leaf) in model.trees()[0].leaves() {
+            let label = model.leaf_answer(leaf).number() as usize;
             is_given[label] = true;
-            right[label] += tree.counts(id).map_or(0.0, |counts| counts.of(label));
+            right[label] += counts[id].of(label);
         }
         // Pruning may have kept rows from the tree.
-        let grown = tree.counts(0).map(|counts| (0..totals.len()).map(|label| counts.of(label)));
-        right.iter_mut().zip(&totals).zip(grown.into_iter().flatten()).for_each(|((right, all), grown)| {
+        let grown = (0..totals.len()).map(|label| counts[0].of(label));
+        right.iter_mut().zip(&totals).zip(grown).for_each(|((right, all), grown)| {
             *right *= all / grown.max(f64::MIN_POSITIVE);
         });
     } else {
@@ -89,7 +89,7 @@ pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
         let mut walks = 0;
         for row in 0..table.row_count() {
             if table.class(row).is_some_and(|class| !is_given[class])
-                && let Answer::Label(label) = model.predictor().answer(&|feature| table.columns[feature].get(row))
+                && let Answer::Label(label) = model.answer(&|feature| table.columns[feature].get(row))
             {
                 is_given[label] = true;
                 walks += model.trees().len();

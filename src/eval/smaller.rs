@@ -6,6 +6,7 @@ use crate::data::Table;
 use crate::error::Result;
 use crate::learn::{Learner, Progress};
 use crate::model::Model;
+use crate::predict::Predictor;
 
 const SIZES: [usize; 10] = [2, 3, 4, 6, 8, 12, 16, 24, 32, 64];
 /// How many times fewer leaves is much smaller.
@@ -41,7 +42,7 @@ impl Evaluator<'_> {
         let mut rows = 0;
         let play = |training: &Table, test: &Table, progress: Progress| {
             let right = |model: Model| {
-                let answers = model.with_missing(self.missing).classify_table(test)?;
+                let answers = Predictor::new(&model.with_missing(self.missing)).classify(test)?;
                 let mut right = vec![0.0; labels];
                 let hits = answers.into_iter().enumerate().filter(|&(row, label)| test.class(row) == Some(label));
                 hits.for_each(|(row, label)| right[label] += test.weight(row));

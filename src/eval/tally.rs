@@ -37,7 +37,8 @@ impl LabelOutcomes {
         let class_weights = model.origin.class_weights.clone();
         let mut outcomes = Self { is_weighted: test.weights.is_some(), constant, class_weights, ..Self::default() };
         for (row, class) in (0..test.row_count()).filter_map(|row| Some((row, test.class(row)?))) {
-            let answer = model.predictor().predict(|feature| test.columns[feature].get(row));
+            let values = |feature: usize| test.columns[feature].get(row);
+            let answer = model.prediction_of(&model.scores(&values, 0.0), &values);
             let weight = test.weight(row);
             outcomes.rows += 1;
             if let Some(constant) = constant {

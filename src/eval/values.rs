@@ -7,6 +7,7 @@ use super::performance::Merit;
 use crate::data::{Schema, Table};
 use crate::error::{Error, Result};
 use crate::model::Model;
+use crate::predict::Predictor;
 
 /// How near a model's values came on test rows. The constant answer is the mean of the training rows or,
 /// if that is not known, of the test rows.
@@ -49,7 +50,7 @@ pub(super) struct ValueOutcomes(Vec<(f64, [f64; 2], Option<f64>)>);
 
 impl ValueOutcomes {
     pub fn new(model: &Model, test: &Table) -> Result<Self> {
-        let predicted = model.predict_table(test)?;
+        let predicted = Predictor::new(model).predict(test)?;
         let outcome = |row: usize| Some((test.weight(row), [test.value(row)?, predicted[row]], model.origin.mean));
         Ok(Self((0..test.row_count()).filter_map(outcome).collect()))
     }

@@ -59,7 +59,7 @@ pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
         let width = features.iter().map(|feature| feature.column + 1).max().unwrap_or(0);
         Draft::new("CatBoost", width, Vec::new(), root.allowance())?
     };
-    draft.numbers.kind = Number::F32;
+    draft.number = Number::F32;
     apply_loss(&mut draft, root.get("model_info")?)?;
 
     let [scale, bias] = root.get("scale_and_bias")?.first()?;
@@ -69,7 +69,7 @@ pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
             "call `set_scale_and_bias(1, bias)`, and scale the answer yourself",
         ));
     }
-    let mut reader = Reader { features: FxHashMap::default(), scores: draft.scoring.base.len() };
+    let mut reader = Reader { features: FxHashMap::default(), scores: draft.ensemble.score_count() };
     for (place, feature) in features.iter().enumerate() {
         reader.features.insert(feature.index, (if is_named { place } else { feature.column }, feature.nan_is_above));
     }
@@ -119,7 +119,7 @@ fn apply_loss(draft: &mut Draft, info: Part) -> Result<()> {
         }
         "MultiClass" => draft.classify(labels()?, Link::Softmax)?,
         "MultiClassOneVsAll" => draft.classify(labels()?, Link::Sigmoid(1.0))?,
-        "Poisson" | "Tweedie" => draft.scoring.link = Link::Exp,
+        "Poisson" | "Tweedie" => draft.output.add_link(Link::Exp),
         _ if lists(PLAIN, loss) => {}
         _ => {
             return Err(refusal(format!("the loss {}", quoted(loss)), "train one target with one of the usual losses"));

@@ -4,7 +4,7 @@ use super::allowance::{Allowance, damaged};
 use crate::data::{Attribute, Kind, Notation, Schema, limits};
 use crate::error::{Error, Result, printable};
 use crate::model::{
-    IfMissing, LabelRule, Link, Model, ModelBuilder, Node, Numbers, Origin, Scoring, Split, Test, Tree,
+    Ensemble, FeatureInput, IfMissing, LabelRule, Link, Model, ModelBuilder, Node, Origin, Output, Split, Test, Tree,
 };
 use crate::options::Number;
 
@@ -14,11 +14,15 @@ pub(super) struct Draft<'a> {
     pub notation: Notation,
     /// `None` for a model of a value.
     pub labels: Option<Vec<String>>,
-    pub numbers: Numbers,
-    pub scoring: Scoring,
+    /// The type that the library compares numbers in.
+    pub number: Number,
+    /// One per feature. They get their number type when the model is built.
+    pub inputs: Vec<FeatureInput>,
+    pub ensemble: Ensemble,
+    pub output: Output,
     pub remarks: Vec<String>,
     pub cautions: Vec<String>,
-    trees: Vec<Tree>,
+    has_codes: bool,
     node_count: usize,
 }
 
@@ -83,11 +87,13 @@ impl<'a> Draft<'a> {
             features: names.into_iter().enumerate().map(numeric).collect(),
             notation: Notation { features_are_unnamed: !is_named, class_is_unnamed: true, ..Notation::default() },
             labels: None,
-            numbers: Numbers::default(),
-            scoring: Scoring::plain(1, LabelRule::Largest),
+            number: Number::F64,
+            inputs: vec![FeatureInput::default(); width],
+            ensemble: Ensemble::new(1, Vec::new()),
+            output: Output::new(Link::Identity, LabelRule::Largest),
             remarks: vec![format!("Imported from: {}", printable(library))],
             cautions: Vec::new(),
-            trees: Vec::new(),
+            has_codes: false,
             node_count: 0,
         })
     }
@@ -97,7 +103,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn splits(&self) -> impl Iterator<Item = &Split> {
-        self.trees.iter().flat_map(|tree| tree.splits().map(|(_, split)| split))
+        self.ensemble.trees.iter().flat_map(|tree| tree.splits().map(|(_, split)| split))
     }
 
     pub fn feature(&self, feature: usize) -> Result<&Attribute> {
@@ -107,41 +113,46 @@ impl<'a> Draft<'a> {
     pub fn set_categories(&mut self, feature: usize, labels: Vec<String>) -> Result<()> {
         self.feature(feature)?;
         limits::LABELS.check(labels.len())?;
-        self.features[feature].kind = Kind::Nominal { labels };
+        self.features[feature].kind = Kind::Nominal { categories: labels };
         Ok(())
     }
 
-    /// For categories that have no names, in rising order of feature. Codes from `count` on are all alike.
+    /// For categories that have no names. Codes from `count` on are all alike.
     pub fn set_codes(&mut self, feature: usize, count: usize) -> Result<()> {
         limits::LABELS.check(count)?;
         self.allowance.spend(count)?;
-        if self.numbers.last_label_is_other.is_empty() {
+        if !self.has_codes {
             self.remarks
                 .push("The file has no names for categories, so their labels are the library's codes.".to_owned());
         }
-        self.numbers.last_label_is_other.push(feature);
+        self.feature(feature)?;
+        self.has_codes = true;
+        self.inputs[feature].has_other_category = true;
         self.set_categories(feature, (0..count).map(|code| code.to_string()).chain(["other".to_owned()]).collect())
     }
 
     /// The model has these labels, and one score per label.
     pub fn classify(&mut self, labels: Vec<String>, link: Link) -> Result<()> {
         limits::CLASSES.check(labels.len())?;
-        (self.scoring.base, self.scoring.link, self.labels) = (vec![0.0; labels.len()], link, Some(labels));
+        self.ensemble.base = vec![0.0; labels.len()];
+        self.output = Output::new(link, LabelRule::Largest);
+        self.labels = Some(labels);
         Ok(())
     }
 
     /// The model has two labels and one score.
     pub fn classify_by_one_score(&mut self, labels: Vec<String>, link: Link, rule: LabelRule) {
-        (self.scoring.link, self.scoring.label_rule, self.labels) = (link, rule, Some(labels));
+        self.output = Output::new(link, rule);
+        self.labels = Some(labels);
     }
 
     fn largest_number(&self) -> f64 {
-        if self.numbers.kind == Number::F32 { f64::from(f32::MAX) } else { f64::MAX }
+        if self.number == Number::F32 { f64::from(f32::MAX) } else { f64::MAX }
     }
 
     /// Passes values up to `threshold`, which may be infinite, or finer than the number type.
     pub fn at_most(&self, threshold: f64, fork: Fork) -> Found {
-        fork.on(match self.numbers.round_down(0, threshold) {
+        fork.on(match FeatureInput::of_type(self.number).round_down(threshold) {
             f64::INFINITY => Test::IsKnown,
             f64::NEG_INFINITY => Test::Below(-self.largest_number()),
             threshold => Test::AtMost(threshold),
@@ -149,7 +160,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn below(&self, threshold: f64, fork: Fork) -> Found {
-        match -self.numbers.round_down(0, -threshold) {
+        match -FeatureInput::of_type(self.number).round_down(-threshold) {
             f64::INFINITY => fork.on(Test::AtMost(self.largest_number())),
             f64::NEG_INFINITY => fork.reversed().on(Test::IsKnown),
             threshold => fork.on(Test::Below(threshold + 0.0)),
@@ -158,7 +169,7 @@ impl<'a> Draft<'a> {
 
     /// Passes the labels with these indices. Any that the feature lacks are passed over.
     pub fn one_of(&self, listed: impl IntoIterator<Item = usize>, fork: Fork) -> Result<Found> {
-        let count = self.feature(fork.feature)?.label_count();
+        let count = self.feature(fork.feature)?.category_count();
         let mut labels = Vec::new();
         for label in listed {
             self.allowance.spend(1)?;
@@ -211,10 +222,7 @@ impl<'a> Draft<'a> {
             }
         }
         self.node_count += nodes.len();
-        if covers.iter().all(|&rows| rows == 0.0) {
-            covers.clear();
-        }
-        self.trees.push(Tree::new(nodes).adding_to(score).with_cover(covers));
+        self.ensemble.trees.push(Tree::new(nodes).adding_to(score).with_leaf_covers(covers));
         Ok(())
     }
 
@@ -225,31 +233,33 @@ impl<'a> Draft<'a> {
         }
         self.remarks.push("The model's constant term is added last, as a tree of one leaf.".to_owned());
         if as_shares {
-            return self.trees.push(Tree::new([Node::shares(constants.iter().copied())]));
+            return self.ensemble.trees.push(Tree::new([Node::shares(constants.iter().copied())]));
         }
-        self.trees.extend(
+        self.ensemble.trees.extend(
             (0..).zip(constants).map(|(score, &constant)| Tree::new([Node::scalar(constant)]).adding_to(score)),
         );
     }
 
     /// The file does not say what the predicted column is called, so its name is made up.
     pub fn into_model(self, source: &str) -> Result<Model> {
-        let Self { features, notation, labels, numbers, scoring, remarks, cautions, trees, .. } = self;
+        let Self { features, notation, labels, number, inputs, ensemble, output, remarks, cautions, .. } = self;
         let is_taken = |name: &str| features.iter().any(|feature| feature.name.eq_ignore_ascii_case(name));
         let usual = if labels.is_some() { ["label", "prediction"] } else { ["value", "prediction"] };
         let name = usual.into_iter().find(|name| !is_taken(name)).unwrap_or("the prediction").to_owned();
         let class = Attribute {
             name,
             position: features.len(),
-            kind: labels.map_or(Kind::Numeric, |labels| Kind::Nominal { labels }),
+            kind: labels.map_or(Kind::Numeric, |labels| Kind::Nominal { categories: labels }),
         };
         let mut builder = ModelBuilder::of_schema(Schema { features, class, left_out: Vec::new() }.into());
         builder.notation = notation;
-        (builder.numbers, builder.scoring, builder.trees) = (numbers, scoring, trees);
+        builder.inputs = inputs.into_iter().map(|input| FeatureInput { number, ..input }).collect();
+        builder.ensemble = ensemble;
+        builder.output = output;
         builder.origin = Origin { table: source.to_owned(), remarks, cautions, ..Origin::default() };
         let mut model = builder.build()?;
         model.origin.needs_f64 =
-            model.numbers.kind == Number::F64 && model.splits().any(|split| split.test.threshold().is_some());
+            model.number() == Number::F64 && model.splits().any(|split| split.test.threshold().is_some());
         Ok(model)
     }
 }

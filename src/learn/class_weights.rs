@@ -15,7 +15,7 @@ pub(super) fn of_table(table: &Table, settings: &Settings) -> Result<Vec<f64>> {
     if !settings.balance && settings.class_weights.is_empty() {
         return Ok(Vec::new());
     }
-    let Some(labels) = table.schema.class.labels() else {
+    let Some(labels) = table.schema.class.categories() else {
         let message = format!("{} is a number, so it has no classes to weigh", table.schema.class);
         return Err(Error::usage(message).help("drop `--balance` and `--class-weight`; `--weight` weighs rows"));
     };

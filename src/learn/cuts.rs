@@ -1,7 +1,8 @@
 //! The cuts that are asked for by hand, with `--cut`.
 
 use crate::error::{Error, Result};
-use crate::model::{CountedTree, Test};
+use crate::learn::CountedTree;
+use crate::model::Test;
 
 /// Turns the nodes with these printed numbers into leaves.
 pub(super) fn apply(tree: CountedTree, cuts: &[usize]) -> Result<CountedTree> {

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::data::{Column, Table};
+use crate::learn::{CountedSplit, CountedTree};
 use crate::math::above;
-use crate::model::{CountedSplit, CountedTree, Counts, NodeId, Tally, Test};
+use crate::model::{Counts, NodeId, Tally, Test};
 
 /// Looking one row up in a sparse column takes as long as copying this many of its values.
 const SEARCH_COST: usize = 8;

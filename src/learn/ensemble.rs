@@ -1,30 +1,38 @@
 //! What the learners of a sum of trees are given, and what they give back.
 
-use super::{Progress, Settings};
-use crate::data::Table;
-use crate::model::{Numbers, Scoring, Tree, power_of_ten};
+use super::{CountedTree, Progress, Settings};
+use crate::data::{Schema, Table};
+use crate::math::{MAX_EXACT_EXPONENT, power_of_ten};
+use crate::model::{Ensemble, FeatureInput, LabelRule, Link, Output};
 
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
     /// Rounded to the number type and with its classes weighed. Every row has an answer and a weight above 0.
     pub table: &'a Table,
     pub settings: &'a Settings,
-    pub numbers: &'a Numbers,
+    pub inputs: &'a [FeatureInput],
     pub class_weights: &'a [f64],
     pub progress: Progress<'a>,
 }
 
-pub(super) struct Ensemble {
-    pub scoring: Scoring,
-    pub trees: Vec<Tree>,
+/// The parts of a model that a learner decides.
+pub(super) struct Learned {
+    pub ensemble: Ensemble,
+    pub output: Output,
     pub needs_f64: bool,
     /// For the header of generated code.
     pub remarks: Vec<String>,
 }
 
-impl Ensemble {
-    pub fn new(scoring: Scoring, trees: Vec<Tree>) -> Self {
-        Self { scoring, trees, needs_f64: false, remarks: Vec::new() }
+impl Learned {
+    pub fn new(ensemble: Ensemble, output: Output) -> Self {
+        Self { ensemble, output, needs_f64: false, remarks: Vec::new() }
+    }
+
+    /// A model of one tree, whose leaves are its answers.
+    pub fn of_tree(tree: CountedTree, schema: &Schema) -> Self {
+        let ensemble = Ensemble::new(schema.labels().len().max(1), vec![tree.into_tree()]);
+        Self::new(ensemble, Output::new(Link::Identity, LabelRule::ClearlyLargest))
     }
 }
 
@@ -63,7 +71,7 @@ pub(super) fn tidied(value: f64, deviation: f64) -> f64 {
     let decimals = 6 - libm::log10(deviation).floor() as i32;
     let scaled = (value * power_of_ten(decimals)).round();
     match decimals {
-        _ if decimals.abs() > Numbers::MAX_EXPONENT || scaled.abs() > 1e15 => value,
+        _ if decimals.abs() > MAX_EXACT_EXPONENT || scaled.abs() > 1e15 => value,
         0.. => scaled / power_of_ten(decimals) + 0.0,
         _ => scaled * power_of_ten(-decimals) + 0.0,
     }

@@ -72,7 +72,7 @@ impl Gains {
         for candidate in splitter.candidates(&sample, &sample.lists) {
             let Choice { list, test, .. } = splitter.choice(&sample, candidate);
             let feature = list.feature as usize;
-            let width = test.branch_count(table.schema.features[feature].label_count());
+            let width = test.branch_count(table.schema.features[feature].category_count());
             // Rows that miss the value get a branch of their own here, the last.
             let branches: Vec<_> = sample
                 .branches(&list, &levels[feature], &test)

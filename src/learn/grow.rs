@@ -7,9 +7,10 @@ use super::sample::{MISSING, Sample};
 use super::split::{Choice, Splitter};
 use super::{Levels, Progress, Settings, growth_order, prune};
 use crate::data::Table;
+use crate::learn::{CountedNode, CountedSplit, CountedTree, Spread};
 use crate::math::Random;
 use crate::math::{above, near};
-use crate::model::{CountedNode, CountedSplit, CountedTree, Counts, NodeId, Spread, Test};
+use crate::model::{Counts, NodeId, Test};
 
 /// Threads share work down to this many nested forks; below, a loop keeps the stack flat.
 const MOST_FORKS: usize = 48;
@@ -155,7 +156,7 @@ impl Growth<'_> {
             return None;
         };
         let feature = list.feature as usize;
-        let labels = grower.table.schema.features[feature].label_count();
+        let labels = grower.table.schema.features[feature].category_count();
         let branches = test.branch_count(labels);
         let mut goals = sample.branches(&list, &grower.levels[feature], &test);
         let learns_missing = grower.settings.learns_missing;

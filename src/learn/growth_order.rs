@@ -8,7 +8,8 @@ use std::collections::BinaryHeap;
 use super::descent::errors_as_leaves;
 use super::{Impurity, Settings};
 use crate::data::Table;
-use crate::model::{CountedTree, NodeId};
+use crate::learn::CountedTree;
+use crate::model::NodeId;
 
 /// The splits in order, passing over any that would make more than `most_leaves`.
 pub(super) fn best_first(tree: &CountedTree, impurity: Impurity, most_leaves: usize) -> Vec<NodeId> {

@@ -2,8 +2,9 @@
 //!
 //! The impurity of some rows, times their weight, is `cost(weight, Σ term(weight of a class))`.
 
+use crate::learn::CountedNode;
 use crate::math::EPSILON;
-use crate::model::{CountedNode, Counts};
+use crate::model::Counts;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Impurity {

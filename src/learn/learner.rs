@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::ensemble::{Ensemble, Job, tidied};
+use super::ensemble::{Job, Learned, tidied};
 use super::grow::Grower;
 use super::{
     Progress, Settings, boost, budget, class_weights, compact, cuts, descent, forest, growth_order, precision, prune,
@@ -11,7 +11,8 @@ use super::{
 };
 use crate::data::Table;
 use crate::error::{Error, Result};
-use crate::model::{CountedTree, Counts, LabelRule, Model, ModelBuilder, Numbers, Origin, Scoring, Test};
+use crate::learn::CountedTree;
+use crate::model::{Counts, FeatureInput, Model, ModelBuilder, Origin, Test};
 use crate::options::{Algorithm, Missing, Number};
 
 /// Squares of larger values could overflow.
@@ -20,7 +21,7 @@ const LARGEST_VALUE: f64 = 1e100;
 /// Everything that decides a model apart from its training rows, so that folds can share it.
 pub(crate) struct Learner {
     pub settings: Settings,
-    numbers: Numbers,
+    inputs: Vec<FeatureInput>,
     validation: Option<Arc<Table>>,
 }
 
@@ -33,20 +34,24 @@ impl Learner {
             let error = Error::data(format!("{} holds a value past {LARGEST_VALUE:e}", table.schema.class));
             return Err(error.help("use a larger unit").in_file(&table.source));
         }
-        let exact = Self { settings: settings.one_tree(), numbers: Numbers::default(), validation: validation.clone() };
+        let exact = Self {
+            settings: settings.one_tree(),
+            inputs: vec![FeatureInput::default(); table.columns.len()],
+            validation: validation.clone(),
+        };
         let exact_tree = || Ok(exact.counted_tree(table, Progress::SILENT)?.0);
-        let numbers = precision::choose(table, &settings, exact_tree).map_err(|error| error.in_file(&table.source))?;
-        Ok(Self { settings, numbers, validation })
+        let inputs = precision::choose(table, &settings, exact_tree).map_err(|error| error.in_file(&table.source))?;
+        Ok(Self { settings, inputs, validation })
     }
 
     /// The same learner with other settings and the same number type.
     pub fn with(&self, settings: Settings) -> Self {
-        Self { settings, numbers: self.numbers.clone(), validation: self.validation.clone() }
+        Self { settings, inputs: self.inputs.clone(), validation: self.validation.clone() }
     }
 
     /// The table as the number type holds it, and with weights that count rows.
     pub fn scaled<'a>(&self, table: &'a Table) -> Cow<'a, Table> {
-        row_weights::scaled(precision::round(table, &self.numbers), &self.settings)
+        row_weights::scaled(precision::round(table, &self.inputs), &self.settings)
     }
 
     /// The table rounded, and with its classes weighed as they were for `model`.
@@ -67,13 +72,13 @@ impl Learner {
         };
         let (prepared, class_weights) = self.prepared(table)?;
         let settings = &self.settings;
-        let numbers = &self.numbers;
+        let inputs = &self.inputs;
         self.model(
             table,
             learn(&Job {
                 table: &only_usable_rows(prepared),
                 settings,
-                numbers,
+                inputs,
                 class_weights: &class_weights,
                 progress,
             })?,
@@ -92,28 +97,27 @@ impl Learner {
         for spread in tree.0.iter_mut().filter_map(|node| node.spread.as_mut()) {
             spread.mean = tidied(spread.mean, deviation);
         }
-        let plain = Scoring::plain(table.schema.labels().len().max(1), LabelRule::ClearlyLargest);
-        let trees = vec![tree.into_tree().with_real_counts(&class_weights::of_table(table, &self.settings)?)];
-        let scoring = Scoring { laplace: self.settings.laplace, ..plain };
-        self.model(table, Ensemble { needs_f64, ..Ensemble::new(scoring, trees) })
+        let mut learned = Learned { needs_f64, ..Learned::of_tree(tree, &table.schema) };
+        learned.ensemble.laplace = self.settings.laplace;
+        self.model(table, learned)
     }
 
-    fn model(&self, table: &Table, Ensemble { scoring, trees, needs_f64, remarks }: Ensemble) -> Result<Model> {
+    fn model(&self, table: &Table, Learned { ensemble, output, needs_f64, remarks }: Learned) -> Result<Model> {
         let origin = Origin {
             rows: table.row_count(),
             is_weighted: table.weights.is_some(),
             classes: Counts::of_totals(&row_weights::scaled(Cow::Borrowed(table), &self.settings).class_totals()),
             class_weights: class_weights::of_table(table, &self.settings)?,
             mean: table.mean_value(),
-            needs_f64: needs_f64 && self.numbers.kind == Number::F64,
+            needs_f64: needs_f64 && self.inputs[0].number == Number::F64,
             remarks,
             is_packed: self.settings.max_bytes.is_some(),
             ..Origin::default()
         };
         let schema = table.schema.clone();
         let notation = table.notation.clone();
-        let numbers = self.numbers.clone();
-        ModelBuilder { origin, schema, notation, numbers, scoring, missing: Missing::Blend, trees }.build()
+        let inputs = self.inputs.clone();
+        ModelBuilder { origin, schema, notation, inputs, ensemble, output, missing: Missing::Blend }.build()
     }
 
     /// The table rounded and with its classes weighed, and those weights.
@@ -141,11 +145,11 @@ impl Learner {
             prune::grown_and_pruned(&grower, sample, rounded.labelled_rows(), validation, progress)
                 .map_err(|error| error.in_file(&table.source))?
         };
-        let needs_f64 = self.numbers.kind == Number::F64 && precision::needs_f64(&tree, table, &levels);
+        let needs_f64 = self.inputs[0].number == Number::F64 && precision::needs_f64(&tree, table, &levels);
         let mut tree = cuts::apply(tree, &self.settings.cut)?;
         for split in tree.0.iter_mut().filter_map(|node| node.split.as_mut()) {
             if let Test::AtMost(threshold) = &mut split.test {
-                *threshold = self.numbers.round_down(split.feature, *threshold);
+                *threshold = self.inputs[split.feature].round_down(*threshold);
             }
         }
         Ok((tree, needs_f64))

@@ -5,6 +5,7 @@ mod boost;
 mod budget;
 mod class_weights;
 mod compact;
+mod counted;
 mod cuts;
 pub(crate) mod dependence;
 mod descent;
@@ -25,6 +26,8 @@ mod size_limit;
 mod sorted;
 mod split;
 
+pub(crate) use counted::CountedTree;
+use counted::{CountedNode, CountedSplit, Spread};
 pub use gains::{FeatureGain, Gains};
 pub(crate) use growth_order::{GrowthPoint, growth_curve};
 pub(crate) use impurity::Impurity;

@@ -8,20 +8,22 @@ use super::descent::send_down;
 use super::{Levels, Settings};
 use crate::data::{Column, Table};
 use crate::error::{Error, Result, quoted, suggest};
-use crate::model::{CountedTree, Numbers, Test, power_of_ten};
+use crate::learn::CountedTree;
+use crate::math::{MAX_EXACT_EXPONENT, power_of_ten};
+use crate::model::{FeatureInput, Test};
 use crate::options::Number;
 
-const EXPONENTS: std::ops::RangeInclusive<i32> = -Numbers::MAX_EXPONENT..=Numbers::MAX_EXPONENT;
+const EXPONENTS: std::ops::RangeInclusive<i32> = -MAX_EXACT_EXPONENT..=MAX_EXACT_EXPONENT;
 /// A sensor will one day read more than it did in training, and a field that overflows gives a wrong label.
 const HEADROOM: f64 = 10.0;
 
-pub(super) fn round<'a>(table: &'a Table, numbers: &Numbers) -> Cow<'a, Table> {
-    if numbers.kind == Number::F64 {
+pub(super) fn round<'a>(table: &'a Table, inputs: &[FeatureInput]) -> Cow<'a, Table> {
+    if inputs[0].number == Number::F64 {
         return Cow::Borrowed(table);
     }
     let round = |(feature, column): (usize, &Column)| match table.schema.features[feature].is_nominal() {
         true => column.clone(),
-        false => column.map(table.row_count(), |value| numbers.round(feature, value)),
+        false => column.map(table.row_count(), |value| inputs[feature].round(value)),
     };
     let columns: Vec<_> = table.columns.par_iter().enumerate().map(round).collect();
     Cow::Owned(Table { columns: columns.into(), ..table.clone() })
@@ -88,11 +90,13 @@ pub(super) fn choose(
     table: &Table,
     settings: &Settings,
     exact_tree: impl FnOnce() -> Result<CountedTree>,
-) -> Result<Numbers> {
+) -> Result<Vec<FeatureInput>> {
     let kind = number_type(table, settings)?;
     let features = &table.schema.features;
-    let last_label_is_other = table.units.as_ref().map_or(Vec::new(), |units| units.with_other_label.clone());
-    let unscaled = Numbers { kind, last_label_is_other, ..Numbers::default() };
+    let mut inputs = vec![FeatureInput::of_type(kind); features.len()];
+    for &feature in table.units.iter().flat_map(|units| &units.with_other_label) {
+        inputs[feature].has_other_category = true;
+    }
     let misfit = |feature: usize, how: &str, help: String| {
         Error::data(format!("column {} does not fit `{kind}` {how}", quoted(&features[feature].name))).help(help)
     };
@@ -100,10 +104,10 @@ pub(super) fn choose(
         let overflows = |column: &Column| kind == Number::F32 && (largest_size(column) as f32).is_infinite();
         return match table.columns.iter().position(overflows) {
             Some(feature) => Err(misfit(feature, "at all", "`--number f64` holds it".to_owned())),
-            None => Ok(unscaled),
+            None => Ok(inputs),
         };
     };
-    if let Some(feature) = features.iter().position(|feature| feature.label_count() as f64 > most) {
+    if let Some(feature) = features.iter().position(|feature| feature.category_count() as f64 > most) {
         return Err(misfit(feature, "with so many labels", "`--number i32` holds it".to_owned()));
     }
 
@@ -115,30 +119,25 @@ pub(super) fn choose(
         None => best_exponent(&table.columns[feature], most),
     };
     let (exponents, is_safe): (Vec<_>, Vec<_>) = (0..features.len()).into_par_iter().map(scale).unzip();
-    let numbers = Numbers { exponents, ..unscaled };
+    for (input, exponent) in inputs.iter_mut().zip(exponents) {
+        input.exponent = exponent;
+    }
     if !is_safe.contains(&false) {
-        return Ok(numbers);
+        return Ok(inputs);
     }
     let tree = exact_tree()?;
     let clip_or_round = |feature: usize, value: f64| match pins[feature] {
         _ if is_safe[feature] => value,
         Some(exponent) => (value * power_of_ten(exponent)).clamp(-most, most),
-        None => numbers.stored(feature, value),
+        None => inputs[feature].stored(value),
     };
-    let Some(feature) = first_changed_test(&tree, table, clip_or_round) else { return Ok(numbers) };
+    let Some(feature) = first_changed_test(&tree, table, clip_or_round) else { return Ok(inputs) };
     let holds = |kind: Number| {
         let fitting = kind.largest_integer().map(|most| best_exponent(&table.columns[feature], most).0);
-        let wider = Numbers {
-            kind,
-            exponents: fitting.map_or(Vec::new(), |exponent| vec![pins[feature].unwrap_or(exponent); features.len()]),
-            ..Numbers::default()
-        };
-        first_changed_test(
-            &tree,
-            table,
-            |tested, value| if tested == feature { wider.stored(feature, value) } else { value },
-        )
-        .is_none()
+        let exponent = fitting.map_or(0, |exponent| pins[feature].unwrap_or(exponent));
+        let wider = FeatureInput { exponent, ..FeatureInput::of_type(kind) };
+        first_changed_test(&tree, table, |tested, value| if tested == feature { wider.stored(value) } else { value })
+            .is_none()
     };
     let enough =
         [Number::I32, Number::F32].into_iter().find(|&wider| wider != kind && holds(wider)).unwrap_or(Number::F64);
@@ -167,7 +166,7 @@ fn first_changed_test(tree: &CountedTree, table: &Table, narrow: impl Fn(usize, 
 /// Whether a training row would take another branch where `double` has only 32 bits.
 pub(super) fn needs_f64(tree: &CountedTree, table: &Table, levels: &[Levels]) -> bool {
     let single = |_, value: f64| f64::from(value as f32);
-    let is_at_risk = |split: &crate::model::CountedSplit| match split.test {
+    let is_at_risk = |split: &super::CountedSplit| match split.test {
         Test::AtMost(threshold) => {
             levels[split.feature].next_above(threshold).is_some_and(|next| next as f32 <= threshold as f32)
         }

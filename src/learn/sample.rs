@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use super::Levels;
 use crate::data::{NO_CLASS, Table};
-use crate::model::{Counts, Spread, Test};
+use crate::learn::Spread;
+use crate::model::{Counts, Test};
 
 /// The rank of a missing value, which sorts last, and the branch of a row that has one.
 pub(super) const MISSING: u32 = u32::MAX;

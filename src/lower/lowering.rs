@@ -1,94 +1,120 @@
-//! What every routine is written against: the model, its tables, and the language's abilities.
+//! What every routine is written against: the model, the plan, its tables, and the language's abilities.
 
 use super::array::Array;
+use super::bin_tables::{self, TREES_PER_WINDOW};
 use super::ir::{Body, Constant, Expr, Function, Routine, Scalar, Statement, Table, Type, Var};
-use super::rank_tables::RankPlan;
+use super::plan::{Batch, Plan, Summation, bin_type};
 use super::tables::Tables;
 use super::target::Target;
-use crate::error::Result;
-use crate::model::{Model, Packing, Ranking, Split, ZERO_WIDTH};
-use crate::options::{EmitOptions, Layout};
+use crate::layout::LANES;
+use crate::layout::bins::BinnedTrees;
+use crate::model::Model;
+use crate::options::EmitOptions;
 
 pub(super) struct Lowering<'a> {
     pub model: &'a Model,
     pub options: &'a EmitOptions,
     pub target: &'a Target,
+    pub plan: &'a Plan,
     /// The types of numeric fields and of scores.
     pub number: Scalar,
     pub score: Scalar,
-    pub blends: bool,
-    /// Whether the trees are written as nested tests, rather than walked through their tables.
-    pub nests: bool,
-    /// Whether several walks may go in step.
-    pub walks_in_step: bool,
     pub tables: Tables,
-    /// What the deciding function reads in the packed layout. The other functions use the tables.
-    pub packing: Option<Packing>,
-    /// How a sum of trees is worked out by ranks, where it is.
-    pub rank_plan: Option<RankPlan>,
+    pub constants: Vec<(Constant, usize)>,
     /// What `explain` says at each node.
     pub explanations: Vec<String>,
-    pub constants: Vec<(Constant, usize)>,
     /// The functions that were cut off the one being written.
     pub pieces: Vec<Function>,
     piece_count: usize,
 }
 
-impl<'a> Lowering<'a> {
-    pub fn new(model: &'a Model, options: &'a EmitOptions, target: &'a Target) -> Result<Self> {
-        let nodes = model.stored_node_count();
-        let has_splits = model.splits().next().is_some();
-        let is_packed = options.layout.map_or(model.origin.is_packed, |layout| layout == Layout::Packed);
-        let packing = (is_packed && target.has_keys && has_splits).then(|| Packing::of(model)).transpose()?;
-        let nests_by_default = model.only_tree().is_some() || nodes <= target.most_nested_nodes;
-        let wants_nesting = options.layout.map_or(nests_by_default, |layout| layout == Layout::If);
-        let is_shallow = nodes <= target.most_nested_levels || model.depth() <= target.most_nested_levels;
-        let nests = (wants_nesting && is_shallow) || !has_splits;
-        let number = Scalar::from(model.numbers.kind);
-        // The largest threshold may become infinite in a table, and Java's steps would subtract it from an infinite value.
-        let is_extreme = |split: &Split| split.test.threshold().is_some_and(|at| at.abs() == number.largest());
-        let walks_in_step = target.walks_in_step && packing.is_none() && !model.splits().any(is_extreme);
-        let ranking = if walks_in_step && (!nests || options.batch) { Ranking::of(model) } else { None };
-        let sweep =
-            ranking.as_ref().filter(|_| target.vectorises && options.batch).and_then(|ranking| ranking.sweep(model));
-        let rank_plan = ranking.as_ref().map(|ranking| RankPlan::new(model, ranking, sweep.is_some()));
+/// Statements that stay in one function, with their size in the target's unit.
+pub(super) struct SizedBlock {
+    pub size: usize,
+    pub statements: Vec<Statement>,
+}
 
-        let mut tables = Tables::new(model, !rank_plan.is_some_and(|plan| plan.sweeps()));
-        tables.arrays.extend(packing.iter().map(|packing| {
-            let doc = "The model, as one string of bits.";
-            let bytes = packing.bytes.iter().map(|&byte| byte.into());
-            Array::narrowest(Table::Packed, Scalar::U32, doc, bytes.collect())
-        }));
-        if let Some((plan, ranking)) = rank_plan.zip(ranking) {
-            tables.arrays.extend(plan.arrays(model, &ranking, &tables));
-            tables.arrays.extend(sweep.iter().flat_map(|trees| plan.sweep_arrays(&ranking, trees)));
+/// Each statement counts as one.
+impl From<Vec<Statement>> for SizedBlock {
+    fn from(statements: Vec<Statement>) -> Self {
+        Self { size: statements.len(), statements }
+    }
+}
+
+fn constants(model: &Model, plan: &Plan, tables: &Tables) -> Vec<(Constant, usize)> {
+    let scores = model.ensemble.score_count();
+    let mut constants = vec![
+        (Constant::FeatureCount, model.schema.features.len()),
+        (Constant::LabelCount, model.schema.labels().len()),
+        (Constant::ScoreCount, scores),
+        (Constant::Trees, model.trees().len()),
+        (Constant::Splits, tables.split_count),
+        (Constant::Tested, tables.slots.len()),
+        (Constant::Lanes, LANES),
+    ];
+    let mut row_width = tables.slots.len();
+    if let Some(bins) = &plan.bins {
+        row_width = bins.quantisers.len();
+        constants.push((Constant::Quantisers, row_width));
+        constants.push((Constant::Window, TREES_PER_WINDOW.min(model.trees().len().next_multiple_of(LANES))));
+    }
+    if let Some(Batch::Lanes { rows } | Batch::Blocks { rows, .. }) = plan.batch {
+        constants.push((Constant::Block, rows));
+        constants.push((Constant::BlockInputs, rows * row_width));
+        constants.push((Constant::BlockSums, rows * scores));
+    }
+    constants
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(
+        model: &'a Model,
+        options: &'a EmitOptions,
+        target: &'a Target,
+        plan: &'a Plan,
+        explanations: Vec<String>,
+    ) -> Self {
+        let mut tables = Tables::new(model, plan);
+        if let Some(packed) = plan.packed() {
+            let bytes = packed.bytes.iter().map(|&byte| byte.into()).collect();
+            tables.arrays.push(Array::narrowest(
+                Table::Packed,
+                Scalar::U32,
+                "The model, as one string of bits.",
+                bytes,
+            ));
         }
-        let mut constants = vec![
-            (Constant::FeatureCount, model.schema.features.len()),
-            (Constant::LabelCount, model.schema.labels().len()),
-            (Constant::ScoreCount, model.scoring.base.len()),
-            (Constant::Trees, model.trees().len()),
-            (Constant::Splits, tables.split_count),
-            (Constant::Tested, tables.slots.len()),
-        ];
-        constants.extend(rank_plan.iter().flat_map(|plan| plan.constants(model)));
-        Ok(Self {
-            packing,
-            rank_plan,
+        if let Some(bins) = &plan.bins {
+            tables.arrays.extend(bin_tables::arrays(model, bins, plan.comparison, &tables));
+            if let Some(sweep) = &plan.sweep {
+                tables.arrays.extend(bin_tables::sweep_arrays(bins, sweep));
+            }
+        }
+        Self {
             model,
             options,
             target,
-            number,
-            walks_in_step,
-            score: model.scoring.sum_as.into(),
-            blends: model.blends(),
-            nests,
+            plan,
+            number: model.number().into(),
+            score: model.ensemble.precision.into(),
+            constants: constants(model, plan, &tables),
             tables,
-            explanations: Vec::new(),
-            constants,
+            explanations,
             pieces: Vec::new(),
             piece_count: 0,
-        })
+        }
+    }
+
+    pub fn blends(&self) -> bool {
+        self.plan.summation == Summation::Blend
+    }
+
+    pub fn bins(&self) -> &'a BinnedTrees {
+        self.plan.bins.as_ref().expect("only the routines of a binned ensemble ask")
+    }
+
+    pub fn bin_type(&self) -> Scalar {
+        bin_type(self.bins())
     }
 
     pub fn read(&self, table: Table, index: impl Into<Expr>) -> Expr {
@@ -98,13 +124,13 @@ impl<'a> Lowering<'a> {
 
     /// The length of an array of scores.
     pub fn score_count(&self) -> Constant {
-        let has_one_per_label = self.model.scoring.base.len() == self.model.schema.labels().len();
+        let has_one_per_label = self.model.ensemble.score_count() == self.model.schema.labels().len();
         if has_one_per_label && !self.shows_scores() { Constant::LabelCount } else { Constant::ScoreCount }
     }
 
     /// Whether the scores differ from the answer, so that callers get a function for them.
     pub fn shows_scores(&self) -> bool {
-        self.model.scoring.link != crate::model::Link::Identity || self.model.scoring.label_rule.takes_one_score()
+        !self.model.output.is_identity()
     }
 
     /// What the deciding function returns.
@@ -124,18 +150,17 @@ impl<'a> Lowering<'a> {
         Expr::Number(f64::NAN, self.number)
     }
 
-    /// Whether a numeric field is so near 0 that it is missing, if the model says that it can be.
-    pub fn is_missing_zero(&self, x: Var, feature: usize) -> Option<Expr> {
-        let field = self.field(x, feature);
-        self.model
-            .numbers
-            .is_zero_missing(feature)
-            .then(|| field.clone().at_least(-ZERO_WIDTH).and(field.at_most(ZERO_WIDTH)))
+    /// Whether a numeric field holds a number that means missing, if the model has such numbers.
+    pub fn is_marked_missing(&self, x: Var, feature: usize) -> Option<Expr> {
+        let marker = self.model.inputs[feature].missing_marker?;
+        Some(self.field(x, feature).at_least(marker.least).and(self.field(x, feature).at_most(marker.most)))
     }
 
     /// Whether every comparison of a numeric field is false where it is missing.
     pub fn missing_fails_comparisons(&self, feature: usize) -> bool {
-        self.number.is_float() && self.target.missing_compares_false && !self.model.numbers.is_zero_missing(feature)
+        self.number.is_float()
+            && self.target.missing_compares_false
+            && self.model.inputs[feature].missing_marker.is_none()
     }
 
     pub fn next_piece(&mut self) -> usize {
@@ -143,30 +168,30 @@ impl<'a> Lowering<'a> {
         self.piece_count
     }
 
-    /// Adds groups of statements, each with its size, to `body`. Where they are larger than `most` together,
+    /// Adds blocks to `body`. Where they are larger than `most` together,
     /// they go into functions of their own, which take `shared`.
     pub fn in_pieces(
         &mut self,
         body: &mut Body,
         routine: fn(usize) -> Routine,
         shared: &[Var],
-        groups: Vec<(usize, Vec<Statement>)>,
+        blocks: Vec<SizedBlock>,
         most: usize,
     ) {
-        let mut runs = vec![(0, Vec::new())];
-        for (size, statements) in groups {
-            match runs.last_mut().filter(|(used, _)| *used == 0 || used + size <= most) {
-                Some((used, run)) => {
-                    *used += size;
-                    run.extend(statements);
+        let mut runs = vec![SizedBlock::from(Vec::new())];
+        for block in blocks {
+            match runs.last_mut() {
+                Some(run) if run.size == 0 || run.size + block.size <= most => {
+                    run.size += block.size;
+                    run.statements.extend(block.statements);
                 }
-                None => runs.push((size, statements)),
+                _ => runs.push(block),
             }
         }
-        if let [(_, statements)] = &mut runs[..] {
-            return body.statements.append(statements);
+        if let [only] = &mut runs[..] {
+            return body.statements.append(&mut only.statements);
         }
-        for (_, statements) in runs {
+        for SizedBlock { statements, .. } in runs {
             let routine = routine(self.next_piece());
             let mut piece = Body::default();
             for &var in shared {
@@ -174,7 +199,7 @@ impl<'a> Lowering<'a> {
             }
             piece.statements = statements;
             self.pieces.push(piece.finish(routine));
-            body.run(routine, shared.iter().map(|&var| var.into()));
+            body.call(routine, shared.iter().map(|&var| var.into()));
         }
     }
 }

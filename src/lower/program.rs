@@ -4,7 +4,9 @@ use super::array::Array;
 use super::ir::{Constant, Expr, Function, Routine, Scalar};
 use super::query::Query;
 use crate::data::{Attribute, DateFormat, MARKERS_AS_SPELT, MARKERS_IN_ANY_CASE, Notation, Synonyms};
-use crate::model::{Model, Packing, Verdict, ZERO_WIDTH};
+use crate::layout::packed::{PackedAnswer, PackedModel, Window};
+use crate::model::Model;
+use crate::options::EmitOptions;
 
 pub(crate) struct Program {
     /// The paragraphs of the comment at the top. Like all text here, they may hold users' text as it stands.
@@ -30,7 +32,7 @@ pub(crate) struct Program {
     pub was_learned: bool,
     /// Whether an answer can hang on the last bits of a 64-bit literal.
     pub decides_by_f64: bool,
-    pub nests_a_sum: bool,
+    pub nests_an_ensemble: bool,
     /// For a language of one expression, this stands in place of all that follows.
     pub query: Option<Query>,
     pub packed: Option<PackedFields>,
@@ -44,11 +46,11 @@ pub(crate) struct Field {
     pub attribute: Attribute,
     /// For a number held as an integer: the power of ten that it is multiplied by, and the most that it holds.
     pub unit: Option<(i32, f64)>,
-    /// Whether its labels are codes, the last of which stands for all others.
+    /// Whether its categories are codes, the last of which stands for all others.
     pub has_other_label: bool,
     pub synonyms: Synonyms,
-    /// A number this near to 0 is missing.
-    pub missing_within: Option<f64>,
+    /// Numbers from the first to the second are missing.
+    pub missing_between: Option<[f64; 2]>,
 }
 
 /// What a language that takes values of any type must make of a field's.
@@ -100,32 +102,78 @@ pub(crate) struct PackedFields {
     /// What is added to that sum where it needs more than 32 bits, or else 0.
     pub long_offset: i64,
     /// Those of the last slots.
-    pub windows: Vec<crate::model::Window>,
+    pub windows: Vec<PackedWindow>,
+}
+
+/// A slot whose key counts steps of 2 to the `shift` from the ordered key `start`.
+#[derive(Clone, Copy)]
+pub(crate) struct PackedWindow {
+    pub start: u64,
+    pub shift: u32,
+}
+
+impl PackedWindow {
+    pub const STEPS: u32 = Window::STEPS;
+    pub const FIRST_KEY: u32 = Window::FIRST_KEY;
+    pub const KEY_STEP: u32 = Window::KEY_STEP;
 }
 
 impl PackedFields {
-    pub(super) fn new(model: &Model, packing: &Packing) -> Self {
-        let nominals = packing.slots[..packing.nominal_slots].iter();
+    pub(super) fn new(model: &Model, packed: &PackedModel) -> Self {
+        let nominals = packed.slots[..packed.nominal_slots].iter();
         Self {
-            slots: packing.slots.clone(),
-            label_counts: nominals.map(|&feature| model.schema.features[feature].label_count()).collect(),
-            offset_bytes: packing.offset_bytes(model),
-            count_bytes: packing.count_bytes(model),
-            value_exponent: if let Verdict::Value { exponent, .. } = packing.verdict { Some(exponent) } else { None },
-            long_offset: if let Verdict::Value { long_offset, .. } = packing.verdict { long_offset } else { 0 },
-            windows: packing.windows.clone(),
+            slots: packed.slots.clone(),
+            label_counts: nominals.map(|&feature| model.schema.features[feature].category_count()).collect(),
+            offset_bytes: packed.offset_bytes(model),
+            count_bytes: packed.count_bytes(model),
+            value_exponent: if let PackedAnswer::Value { exponent, .. } = packed.answer {
+                Some(exponent)
+            } else {
+                None
+            },
+            long_offset: if let PackedAnswer::Value { offset, needs_64_bits: true, .. } = packed.answer {
+                offset
+            } else {
+                0
+            },
+            windows: packed.windows.iter().map(|&Window { start, shift, .. }| PackedWindow { start, shift }).collect(),
         }
     }
 }
 
 impl Program {
+    /// The types that callers see, with no code yet.
+    pub(super) fn declaring(model: &Model, options: &EmitOptions, header: Vec<String>) -> Self {
+        Self {
+            header,
+            class: model.schema.class.clone(),
+            fields: (0..model.schema.features.len()).map(|feature| Field::new(model, feature)).collect(),
+            markers: Markers::new(&model.notation),
+            merges_case: model.notation.merge_case,
+            features_are_unnamed: model.notation.features_are_unnamed,
+            spaces_are_underscores: model.notation.spaces_are_underscores,
+            number: model.number().into(),
+            slots: super::tables::slots(model),
+            is_minimal: options.minimal,
+            needs_f64: model.origin.needs_f64,
+            was_learned: model.origin.rows > 0,
+            decides_by_f64: false,
+            nests_an_ensemble: false,
+            query: None,
+            packed: None,
+            functions: Vec::new(),
+            arrays: Vec::new(),
+            constants: Vec::new(),
+        }
+    }
+
     pub fn predicts_value(&self) -> bool {
         !self.class.is_nominal()
     }
 
     /// Each label that means a whole number or a boolean, by its index, with that number.
     pub fn label_numbers(&self) -> Vec<(f64, usize)> {
-        let mut numbers = Synonyms::of(self.class.labels().unwrap_or_default()).numbers;
+        let mut numbers = Synonyms::of(self.class.categories().unwrap_or_default()).numbers;
         numbers.retain(|(number, _)| number.fract() == 0.0);
         numbers
     }
@@ -184,14 +232,16 @@ impl Program {
 impl Field {
     pub(super) fn new(model: &Model, feature: usize) -> Self {
         let attribute = model.schema.features[feature].clone();
-        let numbers = &model.numbers;
-        let largest_integer = numbers.kind.largest_integer().filter(|_| !attribute.is_nominal());
-        let has_other_label = numbers.has_other_label(feature);
+        let input = &model.inputs[feature];
+        let largest_integer = input.number.largest_integer().filter(|_| !attribute.is_nominal());
         Self {
-            unit: largest_integer.map(|largest| (numbers.exponent(feature), numbers.in_data_units(feature, largest))),
-            has_other_label,
-            synonyms: attribute.labels().filter(|_| !has_other_label).map(Synonyms::of).unwrap_or_default(),
-            missing_within: numbers.is_zero_missing(feature).then_some(ZERO_WIDTH),
+            unit: largest_integer.map(|largest| (input.exponent, input.in_data_units(largest))),
+            has_other_label: input.has_other_category,
+            synonyms: match attribute.categories() {
+                Some(categories) if !input.has_other_category => Synonyms::of(categories),
+                _ => Synonyms::default(),
+            },
+            missing_between: input.missing_marker.map(|marker| [marker.least, marker.most]),
             attribute,
         }
     }

@@ -7,7 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::array::Array;
 use super::ir::{Scalar, Table};
-use crate::model::{Leaf, Model, Node, Split, Test};
+use super::plan::{Plan, Summation};
+use crate::layout::affords_entry_per_category;
+use crate::model::{Leaf, Model, Node, Split, Test, Tree};
+use crate::passes::{Comparison, with_comparison};
 
 pub(super) struct Tables {
     /// The tested features, numbers first. A split names its feature by its place here.
@@ -16,54 +19,55 @@ pub(super) struct Tables {
     /// Each feature's slot, if it is tested.
     pub slot_of: Vec<usize>,
     pub split_count: usize,
-    /// Whether a number that equals its threshold takes the second branch.
-    pub is_strict: bool,
-    /// Whether tests of labels have a branch for only the labels that they list, and a last one for the rest.
+    /// Whether splits have a branch for only the categories that they list, and a last one for the rest.
     pub is_sparse: bool,
     /// Whether some leaf's parts must be divided.
     pub has_wholes: bool,
     /// For each tree, the number of each of its nodes.
-    pub numbers: Vec<Vec<usize>>,
+    pub node_numbers: Vec<Vec<usize>>,
     pub arrays: Vec<Array>,
 }
 
+/// The features that a model tests, numbers first.
+pub(super) fn slots(model: &Model) -> Vec<usize> {
+    let mut slots = model.tested_features();
+    slots.sort_by_key(|&feature| model.schema.features[feature].is_nominal());
+    slots
+}
+
+/// One of the places that a split has in the arrays of branches.
+struct BranchEntry {
+    category: usize,
+    branch: usize,
+}
+
 impl Tables {
-    /// Unless `shares_leaves`, each tree's leaves are numbered one after another.
-    pub fn new(model: &Model, shares_leaves: bool) -> Self {
+    pub fn new(model: &Model, plan: &Plan) -> Self {
         let features = &model.schema.features;
-        let mut slots = model.tested_features();
+        let slots = slots(model);
         let mut slot_of = vec![0; features.len()];
-        slots.sort_by_key(|&feature| features[feature].is_nominal());
-        slots.iter().enumerate().for_each(|(slot, &feature)| slot_of[feature] = slot);
+        for (slot, &feature) in slots.iter().enumerate() {
+            slot_of[feature] = slot;
+        }
         let split_count = model.splits().count();
-        let (numbers, leaves) = number_nodes(model, split_count, shares_leaves);
+        // A sweep counts its way to a leaf, so each tree's leaves must follow each other.
+        let (node_numbers, leaves) = number_nodes(model, split_count, plan.sweep.is_none());
         let mut tables = Self {
             numeric_slots: slots.partition_point(|&feature| !features[feature].is_nominal()),
             slots,
             slot_of,
             split_count,
-            // The other kind of test moves by one float. At 0 that would be a subnormal, which some processors flush.
-            is_strict: model.splits().any(|split| split.test == Test::Below(0.0))
-                || model.splits().all(|split| !matches!(split.test, Test::AtMost(_)))
-                    && model.splits().any(|split| matches!(split.test, Test::Below(_))),
-            is_sparse: !model.affords_entry_per_label(1),
+            is_sparse: !affords_entry_per_category(model, 1),
             has_wholes: leaves.iter().any(|leaf| matches!(leaf, Leaf::Shares { whole, .. } if *whole != 1.0)),
-            numbers,
+            node_numbers,
             arrays: Vec::new(),
         };
-        tables.arrays = tables.split_arrays(model).into_iter().chain(leaf_arrays(model, &leaves)).collect();
-        tables.arrays.extend([
-            Array::of_indices(
-                Table::TreeRoot,
-                "The node at which each tree starts.",
-                tables.numbers.iter().map(|numbers| numbers[0]),
-            ),
-            Array::of_indices(
-                Table::TreeScore,
-                "The score that each tree adds to.",
-                model.trees().iter().map(|tree| tree.adds_to()),
-            ),
-        ]);
+        tables.arrays = tables.split_arrays(&with_comparison(model, plan.comparison), plan);
+        tables.arrays.extend(leaf_arrays(model, &leaves));
+        let roots = tables.node_numbers.iter().map(|numbers| numbers[0]);
+        let scores = model.trees().iter().map(Tree::adds_to);
+        tables.arrays.push(Array::of_indices(Table::TreeRoot, "The node at which each tree starts.", roots));
+        tables.arrays.push(Array::of_indices(Table::TreeScore, "The score that each tree adds to.", scores));
         tables
     }
 
@@ -71,71 +75,68 @@ impl Tables {
         self.numeric_slots > 0
     }
 
-    pub fn tests_labels(&self) -> bool {
+    pub fn tests_categories(&self) -> bool {
         self.numeric_slots < self.slots.len()
     }
 
-    pub fn threshold(&self, model: &Model, feature: usize, test: &Test) -> f64 {
-        let numbers = &model.numbers;
-        match (test, self.is_strict) {
-            (&Test::AtMost(threshold), false) | (&Test::Below(threshold), true) => numbers.stored(feature, threshold),
-            (&Test::AtMost(threshold), true) => numbers.step(feature, threshold, 1),
-            (&Test::Below(threshold), false) => numbers.step(feature, threshold, -1),
-            // Nothing is above NaN, or above the largest integer.
-            (Test::IsKnown, _) => numbers.kind.largest_integer().unwrap_or(f64::NAN),
-            _ => 0.0,
-        }
-    }
-
-    /// The label and the branch of each of a split's entries. Every branch has at least one.
-    fn entries(&self, model: &Model, split: &Split) -> Vec<(usize, usize)> {
-        let Some(listed) = split.test.labels() else { return vec![(0, 0), (0, 1)] };
-        let labels = model.schema.features[split.feature].label_count();
-        let last = split.children.len() - 1;
-        let entry = |label: usize| (label, split.test.branch(label as f64).unwrap_or(last));
-        let mut entries: Vec<_> = match self.is_sparse {
-            true => listed.iter().map(|&label| entry(label as usize)).collect(),
-            false => (0..labels).map(entry).collect(),
+    /// Every branch has at least one entry.
+    fn entries(&self, model: &Model, split: &Split) -> Vec<BranchEntry> {
+        let Some(listed) = split.test.categories() else {
+            return vec![BranchEntry { category: 0, branch: 0 }, BranchEntry { category: 0, branch: 1 }];
         };
-        entries.extend(entries.iter().all(|&(_, branch)| branch != last).then_some((0, last)));
+        let last = split.children.len() - 1;
+        let entry =
+            |category: usize| BranchEntry { category, branch: split.test.branch(category as f64).unwrap_or(last) };
+        let mut entries: Vec<_> = if self.is_sparse {
+            listed.iter().map(|&category| entry(category as usize)).collect()
+        } else {
+            (0..model.schema.features[split.feature].category_count()).map(entry).collect()
+        };
+        if entries.iter().all(|entry| entry.branch != last) {
+            entries.push(BranchEntry { category: 0, branch: last });
+        }
         entries
     }
 
-    fn split_arrays(&self, model: &Model) -> Vec<Array> {
-        let [mut slot, mut first, mut label, mut heaviest, mut target] = [const { Vec::new() }; 5];
-        let [mut threshold, mut branch_rows, mut split_rows] = [const { Vec::new() }; 3];
-        let blends = model.blends();
-        for (split, numbers) in model
-            .trees()
-            .iter()
-            .zip(&self.numbers)
-            .flat_map(|(tree, numbers)| tree.splits().map(move |(_, split)| (split, numbers)))
-        {
-            let entries = self.entries(model, split);
-            let main_branch = split.main_branch();
-            slot.push(self.slot_of[split.feature]);
-            threshold.push(self.threshold(model, split.feature, &split.test));
-            first.push(target.len());
-            heaviest.push(entries.iter().position(|&(_, branch)| branch == main_branch).unwrap_or(0));
-            label.extend(entries.iter().filter(|_| self.is_sparse).map(|&(label, _)| label));
-            target.extend(entries.iter().map(|&(_, branch)| numbers[split.children[branch]]));
-            if blends {
-                let mut weights = split.blend_weights().to_vec();
-                if weights.is_empty() {
-                    weights = (0..split.children.len()).map(|branch| f64::from(branch == main_branch)).collect();
+    /// The model's thresholds have the plan's comparison.
+    fn split_arrays(&self, model: &Model, plan: &Plan) -> Vec<Array> {
+        let mut slot = Vec::new();
+        let mut threshold = Vec::new();
+        let mut first = Vec::new();
+        let mut category = Vec::new();
+        let mut default = Vec::new();
+        let mut target = Vec::new();
+        let mut branch_rows = Vec::new();
+        let mut split_rows = Vec::new();
+        for (tree, numbers) in model.trees().iter().zip(&self.node_numbers) {
+            for (_, split) in tree.splits() {
+                let entries = self.entries(model, split);
+                let default_branch = split.default_branch();
+                slot.push(self.slot_of[split.feature]);
+                threshold.push(stored_threshold(model, split));
+                first.push(target.len());
+                default.push(entries.iter().position(|entry| entry.branch == default_branch).unwrap_or(0));
+                target.extend(entries.iter().map(|entry| numbers[split.children[entry.branch]]));
+                if self.is_sparse {
+                    category.extend(entries.iter().map(|entry| entry.category));
                 }
-                split_rows.push(weights.iter().sum());
-                // Where labels share a branch, only the first of them carries its weight.
-                branch_rows.extend(entries.iter().map(|&(_, branch)| std::mem::take(&mut weights[branch])));
+                if plan.summation == Summation::Blend {
+                    let mut weights = split.blend_weights().to_vec();
+                    if weights.is_empty() {
+                        weights = (0..split.children.len()).map(|branch| f64::from(branch == default_branch)).collect();
+                    }
+                    split_rows.push(weights.iter().sum());
+                    // Where categories share a branch, only the first of them carries its weight.
+                    branch_rows.extend(entries.iter().map(|entry| std::mem::take(&mut weights[entry.branch])));
+                }
             }
         }
         first.push(target.len());
 
-        let number = Scalar::from(model.numbers.kind);
-        let doc = if self.is_strict {
-            "A number from this on takes a split's second branch."
-        } else {
-            "A number above this takes a split's second branch."
+        let number = Scalar::from(model.number());
+        let doc = match plan.comparison {
+            Comparison::AtMost => "A number above this takes a split's second branch.",
+            Comparison::Below => "A number from this on takes a split's second branch.",
         };
         let thresholds = if number.is_float() {
             Array::exact(Table::Threshold, number, doc, threshold)
@@ -147,14 +148,14 @@ impl Tables {
             thresholds,
             Array::of_indices(Table::FirstBranch, "Where each split's branches start.", first),
             Array::of_indices(
-                Table::BranchLabel,
-                "The label of each branch. A split's last branch takes the rest.",
-                label,
+                Table::BranchCategory,
+                "The category of each branch. A split's last branch takes the rest.",
+                category,
             ),
             Array::of_indices(
-                Table::Heaviest,
+                Table::DefaultBranch,
                 "Which of a split's branches a missing value takes, or takes most.",
-                heaviest,
+                default,
             ),
             Array::of_indices(Table::Target, "The node that each branch leads to.", target),
             Array::narrowest(Table::BranchRows, Scalar::F64, "The weight of each branch in a blend.", branch_rows),
@@ -163,8 +164,17 @@ impl Tables {
     }
 }
 
+fn stored_threshold(model: &Model, split: &Split) -> f64 {
+    match split.test {
+        Test::AtMost(threshold) | Test::Below(threshold) => model.inputs[split.feature].stored(threshold),
+        // Nothing is above NaN, or above the largest integer.
+        Test::IsKnown => model.number().largest_integer().unwrap_or(f64::NAN),
+        Test::OneOf(_) | Test::EachOf(_) => 0.0,
+    }
+}
+
 fn leaf_arrays(model: &Model, leaves: &[&Leaf]) -> Vec<Array> {
-    let score = Scalar::from(model.scoring.sum_as);
+    let score = Scalar::from(model.ensemble.precision);
     let mut first = vec![0];
     let mut scores = Vec::new();
     let mut values = Vec::new();
@@ -181,17 +191,18 @@ fn leaf_arrays(model: &Model, leaves: &[&Leaf]) -> Vec<Array> {
         }
     }
     let mut arrays = Vec::new();
-    if let Some(tree) = model.only_tree().filter(|_| !model.predicts_value()) {
-        let labels = leaves.iter().map(|leaf| model.predictor().leaf_answer(tree, leaf).number() as usize);
+    if !model.is_ensemble() && !model.predicts_value() {
+        let labels = leaves.iter().map(|leaf| model.leaf_answer(leaf).number() as usize);
         arrays.push(Array::of_indices(Table::LeafLabel, "Each leaf's answer.", labels));
     }
-    if model.has_scalar_leaves() {
+    if model.ensemble.has_scalar_leaves() {
         arrays.push(Array::exact(Table::LeafValue, score, "What each leaf adds to its tree's score.", values));
         return arrays;
     }
     // C has no empty arrays.
     if scores.is_empty() {
-        (scores, values) = (vec![0], vec![0.0]);
+        scores.push(0);
+        values.push(0.0);
     }
     arrays.extend([
         Array::narrowest(Table::LeafRows, Scalar::F64, "What each leaf's counts are divided by.", wholes),
@@ -222,7 +233,9 @@ fn number_nodes(model: &Model, split_count: usize, shares_leaves: bool) -> (Vec<
                 }
             };
             let number = if shares_leaves { *known.entry(key()).or_insert(leaves.len()) } else { leaves.len() };
-            leaves.extend((number == leaves.len()).then_some(leaf));
+            if number == leaves.len() {
+                leaves.push(leaf);
+            }
             numbers.push(split_count + number);
         }
     }

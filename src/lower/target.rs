@@ -13,7 +13,7 @@ pub(crate) struct Target {
     pub has_exp: bool,
     pub has_prefetch: bool,
     /// Whether the back end can turn fields into keys, for the packed layout.
-    pub has_keys: bool,
+    pub can_pack: bool,
     /// Whether the header tells the size on a microcontroller.
     pub tells_flash: bool,
     /// Whether it pays to take several walks in step. Otherwise trees are walked one by one, and a batch is a plain loop.
@@ -59,7 +59,7 @@ impl Target {
         missing_compares_false: true,
         has_exp: true,
         has_prefetch: false,
-        has_keys: false,
+        can_pack: false,
         tells_flash: false,
         walks_in_step: true,
         vectorises: false,

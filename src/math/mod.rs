@@ -1,7 +1,11 @@
 //! Arithmetic that gives the same bits on every machine.
 
+mod decimal;
+mod ordered;
 mod random;
 mod tolerance;
 
+pub(crate) use decimal::{MAX_EXACT_EXPONENT, power_of_ten};
+pub(crate) use ordered::{from_ordered_key, last_double_where, ordered_key};
 pub(crate) use random::Random;
 pub(crate) use tolerance::{EPSILON, above, at_least, near};

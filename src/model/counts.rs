@@ -1,7 +1,8 @@
-//! The weight of each class among some rows.
+//! The weight of each class among some rows, and the trees that such weights describe.
 
 use serde::{Deserialize, Serialize};
 
+use super::{IfMissing, Leaf, Model, Node, Split, Test, Tree};
 use crate::math::above;
 
 /// The classes that occur, in rising order, each with its weight. Most nodes hold few classes.
@@ -73,16 +74,74 @@ impl Tally {
     }
 }
 
-pub(crate) fn hundredths(count: f64) -> f64 {
-    (count * 100.0).round() / 100.0
+impl Tree {
+    /// The tree of these nodes, each with the classes of the rows that reached it. Parents come before their children.
+    ///
+    /// A leaf that no row reached answers as its parent would. A split that blends gets its children's weights.
+    pub(crate) fn of_counts(nodes: Vec<(Counts, Option<Split>)>) -> Self {
+        let (mut counts, mut splits): (Vec<_>, Vec<_>) = nodes.into_iter().unzip();
+        let covers: Vec<_> = counts.iter().map(Counts::total).collect();
+        for (id, split) in splits.iter_mut().enumerate() {
+            let Some(split) = split else { continue };
+            share_empty_branches(split, &covers);
+            for &child in &split.children {
+                if counts[child].is_empty() {
+                    counts[child] = counts[id].clone();
+                }
+            }
+            if let IfMissing::Blend(weights) = &mut split.missing {
+                *weights = split.children.iter().map(|&child| covers[child]).collect();
+            }
+        }
+        let node = |(counts, split): (Counts, Option<Split>)| match split {
+            Some(split) => Node::Split(split),
+            None => Node::Leaf(Leaf::Shares { whole: counts.total(), parts: counts.0 }),
+        };
+        Self::new(counts.into_iter().zip(splits).map(node).collect::<Vec<_>>()).with_leaf_covers(covers)
+    }
 }
 
-/// `48 rows` or `47 of 48 rows`; with weights, `weight 47 of 48`.
-pub(crate) fn amount(part: Option<f64>, whole: f64, is_weighted: bool) -> String {
-    let part = part.map_or(String::new(), |part| format!("{} of ", hundredths(part)));
-    let whole = hundredths(whole);
-    match is_weighted {
-        true => format!("weight {part}{whole}"),
-        false => format!("{part}{whole} {}", if whole == 1.0 { "row" } else { "rows" }),
+/// Gives the categories that no row had one branch between them. The leaves that this leaves behind are
+/// dropped when the model is built.
+fn share_empty_branches(split: &mut Split, covers: &[f64]) {
+    let Test::EachOf(categories) = &mut split.test else { return };
+    let Some(&empty) = split.children.iter().find(|&&child| covers[child] == 0.0) else { return };
+    let branches = categories.iter().copied().zip(split.children.iter().copied());
+    (*categories, split.children) = branches.filter(|&(_, child)| covers[child] != 0.0).unzip();
+    split.children.push(empty);
+}
+
+impl Model {
+    /// The training rows of each class at each node, for one classification tree that treegen learned.
+    /// They follow from the leaves' shares and covers, and count real rows even where classes were weighed.
+    pub(crate) fn class_counts(&self) -> Option<Vec<Counts>> {
+        let tree = self.only_tree()?;
+        if self.origin.rows == 0 || self.predicts_value() || !tree.has_covers() {
+            return None;
+        }
+        let mut counts = vec![Counts::default(); tree.len()];
+        let mut tally = Tally::new(self.schema.labels().len());
+        for (id, node) in tree.nodes().iter().enumerate().rev() {
+            match node {
+                Node::Leaf(Leaf::Scalar(_)) => return None,
+                Node::Leaf(Leaf::Shares { parts, whole }) => {
+                    for &(class, part) in parts {
+                        tally.add(class, self.real_rows(class, part * (tree.covers[id] / whole)));
+                    }
+                }
+                Node::Split(split) => split.children.iter().for_each(|&child| tally.add_all(&counts[child])),
+            }
+            counts[id] = tally.take();
+        }
+        Some(counts)
+    }
+
+    /// The rows of a class that had this weight in training.
+    fn real_rows(&self, class: u32, weight: f64) -> f64 {
+        /// Dividing leaves a whole number of rows off by far less than this share.
+        const ROUNDING: f64 = 1e-9;
+        let Some(class_weight) = self.origin.class_weights.get(class as usize) else { return weight };
+        let rows = weight / class_weight;
+        if (rows - rows.round()).abs() < ROUNDING * rows { rows.round() } else { rows }
     }
 }

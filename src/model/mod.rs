@@ -1,46 +1,44 @@
-//! The model: trees and how they combine, the builder that checks them, prediction, and the saved file.
+//! What a model is, the builder that checks it, the reference predictor, and the saved file.
+//!
+//! A row's raw values pass through the *inputs*, the *ensemble* turns them into scores, and the *output* turns those
+//! into probabilities, a label or a value.
 
-mod blocks;
 mod builder;
-mod counted;
 mod counts;
+mod ensemble;
 mod file;
-mod numbers;
+mod input;
+mod link;
 mod origin;
-mod packing;
-mod predict;
-mod probes;
-mod ranking;
-mod reshape;
-mod scoring;
+mod output;
+mod reference;
 mod split;
 mod tree;
 mod validate;
 
 pub use builder::ModelBuilder;
-pub(crate) use counted::{CountedNode, CountedSplit, CountedTree, Spread};
-pub(crate) use counts::{Counts, Tally, amount, hundredths};
+pub(crate) use counts::{Counts, Tally};
+pub(crate) use ensemble::Ensemble;
 pub(crate) use file::FORMAT;
-pub(crate) use numbers::{Numbers, ZERO_WIDTH, label_of, power_of_ten};
+pub(crate) use input::{FeatureInput, MissingMarker};
+pub(crate) use link::Arithmetic;
+pub use link::Link;
 pub(crate) use origin::Origin;
-pub(crate) use packing::{Packing, Run, Verdict, Window, long_key, value_of_long_key};
-pub use predict::Prediction;
-pub(crate) use predict::{Answer, Predictor};
-pub(crate) use probes::probes;
-pub(crate) use ranking::{LANES, RankTest, Ranking, Rungs, SweptSplit};
-pub(crate) use scoring::Scoring;
-pub use scoring::{LabelRule, Link};
+pub use output::LabelRule;
+pub(crate) use output::{Cutoff, Output};
+pub(crate) use reference::Answer;
+pub use reference::Prediction;
 pub use split::{IfMissing, NodeId, Split, Test};
-pub(crate) use tree::MeanScores;
+pub(crate) use tree::into_preorder;
 pub use tree::{Leaf, Node, Tree};
 
 use std::sync::Arc;
 
-use crate::data::{Notation, Schema};
+use crate::data::{Notation, Schema, Table};
 use crate::error::{Error, Result, counted};
-use crate::options::Missing;
+use crate::options::{Missing, Number};
 
-/// One decision tree or a sum of them, which predicts a label or a value.
+/// One decision tree or an ensemble of them, which predicts a label or a value.
 ///
 /// Get one from [`Model::fit`], [`Model::from_json`] or [`Model::builder`].
 ///
@@ -58,11 +56,12 @@ pub struct Model {
     pub(crate) origin: Origin,
     pub(crate) schema: Arc<Schema>,
     pub(crate) notation: Notation,
-    pub(crate) numbers: Numbers,
-    pub(crate) scoring: Scoring,
+    /// One per feature.
+    pub(crate) inputs: Vec<FeatureInput>,
+    pub(crate) ensemble: Arc<Ensemble>,
+    pub(crate) output: Output,
     /// `Heaviest` overrules every split that would blend.
     pub(crate) missing: Missing,
-    trees: Arc<[Tree]>,
 }
 
 impl Model {
@@ -73,7 +72,7 @@ impl Model {
 
     /// The trees, in the order in which they are summed.
     pub fn trees(&self) -> &[Tree] {
-        &self.trees
+        &self.ensemble.trees
     }
 
     /// Whether the model predicts a number, rather than a label.
@@ -81,21 +80,21 @@ impl Model {
         !self.schema.class.is_nominal()
     }
 
-    /// The number of nodes, leaves included. As in J48, a test of each label has one branch per label,
-    /// even where labels that no row had share a node.
+    /// The number of nodes, leaves included. As in J48, a split may have one branch per category,
+    /// and each counts even where categories that no row had share a node.
     pub fn node_count(&self) -> usize {
         self.leaf_count() + self.splits().count()
     }
 
     /// The number of leaves, counted in the same way.
     pub fn leaf_count(&self) -> usize {
-        let added = |split: &Split| split.test.width(self.schema.features[split.feature].label_count()) - 1;
-        self.trees.len() + self.splits().map(added).sum::<usize>()
+        let added = |split: &Split| split.test.width(self.schema.features[split.feature].category_count()) - 1;
+        self.trees().len() + self.splits().map(added).sum::<usize>()
     }
 
     /// The most tests on the way to a leaf.
     pub fn depth(&self) -> usize {
-        self.trees.iter().map(Tree::depth).max().unwrap_or(0)
+        self.trees().iter().map(Tree::depth).max().unwrap_or(0)
     }
 
     /// The same model with another rule for the tests that would blend. `Learned` leaves them to blend, since only
@@ -111,31 +110,33 @@ impl Model {
     }
 
     pub(crate) fn size(&self) -> String {
-        let trees = self.only_tree().map_or(counted(self.trees.len(), "tree") + ", ", |_| String::new());
+        let trees = if self.is_ensemble() { counted(self.trees().len(), "tree") + ", " } else { String::new() };
         let nodes = counted(self.node_count(), "node");
         let leaves = counted(self.leaf_count(), "leaf");
         format!("{trees}{nodes}, {leaves}, depth {}", self.depth())
     }
 
-    /// The nodes that the trees really hold, where labels that share a branch count once.
+    /// The nodes that the trees really hold, where categories that share a branch count once.
     pub(crate) fn stored_node_count(&self) -> usize {
-        self.trees.iter().map(Tree::len).sum()
+        self.trees().iter().map(Tree::len).sum()
+    }
+
+    /// The type that numeric features are rounded to.
+    pub(crate) fn number(&self) -> Number {
+        self.inputs[0].number
+    }
+
+    /// Whether it has more than one tree.
+    pub(crate) fn is_ensemble(&self) -> bool {
+        self.trees().len() > 1
     }
 
     pub(crate) fn only_tree(&self) -> Option<&Tree> {
-        self.trees.first().filter(|_| self.trees.len() == 1)
+        self.trees().first().filter(|_| self.trees().len() == 1)
     }
 
     pub(crate) fn splits(&self) -> impl Iterator<Item = &Split> {
-        self.trees.iter().flat_map(|tree| tree.splits().map(|(_, split)| split))
-    }
-
-    /// Whether tests can have an entry for every label of their feature, listed or not, where this many share one.
-    pub(crate) fn affords_entry_per_label(&self, tests_per_entry: usize) -> bool {
-        const ALWAYS_AFFORDABLE: usize = 50_000;
-        let listed: usize = self.splits().filter_map(|split| split.test.labels()).map(<[_]>::len).sum();
-        let all: usize = self.splits().map(|split| self.schema.features[split.feature].label_count()).sum();
-        all / tests_per_entry <= ALWAYS_AFFORDABLE.max(8 * listed)
+        self.trees().iter().flat_map(|tree| tree.splits().map(|(_, split)| split))
     }
 
     /// Whether some test has not learned a branch for missing values, whatever the rule in force.
@@ -148,9 +149,14 @@ impl Model {
         self.splits().any(|split| split.missing_branch(self.missing).is_none())
     }
 
-    /// Whether each leaf holds one number, rather than a share per label.
-    pub(crate) fn has_scalar_leaves(&self) -> bool {
-        self.trees[0].leaves().any(|(_, leaf)| matches!(leaf, Leaf::Scalar(_)))
+    /// Whether some number besides NaN means "missing".
+    pub(crate) fn has_missing_markers(&self) -> bool {
+        self.inputs.iter().any(|input| input.missing_marker.is_some())
+    }
+
+    /// The features whose last category stands for all others, in rising order.
+    pub(crate) fn features_with_other_category(&self) -> Vec<usize> {
+        (0..self.inputs.len()).filter(|&feature| self.inputs[feature].has_other_category).collect()
     }
 
     /// The features that some node tests, in rising order.
@@ -160,10 +166,18 @@ impl Model {
         (0..is_tested.len()).filter(|&feature| is_tested[feature]).collect()
     }
 
-    pub(crate) fn check_schema(&self, table: &crate::data::Table) -> Result<()> {
-        if table.schema == self.schema {
-            return Ok(());
+    /// Refuses a table that does not hold what the model tests.
+    pub(crate) fn check_table(&self, table: &Table) -> Result<()> {
+        const HELP: &str = "read it with this model's `read_rows`";
+        if table.schema != self.schema {
+            return Err(Error::usage("the table's columns are not the model's").help(HELP));
         }
-        Err(Error::usage("the table's columns are not the model's").help("read it with `Model::read_rows`"))
+        if !table.unread_features.is_empty()
+            && let Some(feature) = self.tested_features().into_iter().find(|&feature| !table.has_read(feature))
+        {
+            let name = &self.schema.features[feature];
+            return Err(Error::usage(format!("the rows were read for another model, without {name}")).help(HELP));
+        }
+        Ok(())
     }
 }

@@ -21,7 +21,7 @@ pub struct Split {
     pub missing: IfMissing,
 }
 
-/// Which branch a value takes. Thresholds are in the data's own units, and labels are indices in rising order.
+/// Which branch a value takes. Thresholds are in the data's own units, and categories are indices in rising order.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -32,9 +32,9 @@ pub enum Test {
     Below(f64),
     /// Every number takes the first branch, so that only a missing one can take the second.
     IsKnown,
-    /// These labels take the first branch, and the rest the second.
+    /// These categories take the first branch, and the rest the second.
     OneOf(Vec<u32>),
-    /// Each of these labels has its own branch. Any other labels share one more.
+    /// Each of these categories has its own branch. Any other categories share one more.
     EachOf(Vec<u32>),
 }
 
@@ -50,7 +50,7 @@ pub enum IfMissing {
 }
 
 impl Test {
-    /// The branch of a number or of a label's index, or `None` if it is NaN.
+    /// The branch of a number or of a category's index, or `None` if it is NaN.
     #[inline]
     pub fn branch(&self, value: f64) -> Option<usize> {
         if value.is_nan() {
@@ -60,10 +60,10 @@ impl Test {
             Self::AtMost(threshold) => usize::from(value > *threshold),
             Self::Below(threshold) => usize::from(value >= *threshold),
             Self::IsKnown => 0,
-            Self::OneOf(labels) => usize::from(labels.binary_search(&(value as u32)).is_err()),
-            // Most tests list every label.
-            Self::EachOf(labels) if labels.get(value as usize) == Some(&(value as u32)) => value as usize,
-            Self::EachOf(labels) => labels.binary_search(&(value as u32)).unwrap_or(labels.len()),
+            Self::OneOf(categories) => usize::from(categories.binary_search(&(value as u32)).is_err()),
+            // Most tests list every category.
+            Self::EachOf(categories) if categories.get(value as usize) == Some(&(value as u32)) => value as usize,
+            Self::EachOf(categories) => categories.binary_search(&(value as u32)).unwrap_or(categories.len()),
         })
     }
 
@@ -74,25 +74,25 @@ impl Test {
         }
     }
 
-    /// The labels that it lists, if it is a test of labels.
-    pub(crate) fn labels(&self) -> Option<&[u32]> {
+    /// The categories that it lists, if it is a test of categories.
+    pub(crate) fn categories(&self) -> Option<&[u32]> {
         match self {
-            Self::OneOf(labels) | Self::EachOf(labels) => Some(labels),
+            Self::OneOf(categories) | Self::EachOf(categories) => Some(categories),
             _ => None,
         }
     }
 
-    /// Its branches, on a feature with this many labels.
-    pub(crate) fn branch_count(&self, label_count: usize) -> usize {
+    /// Its branches, on a feature with this many categories.
+    pub(crate) fn branch_count(&self, category_count: usize) -> usize {
         match self {
-            Self::EachOf(labels) => label_count.min(labels.len() + 1),
+            Self::EachOf(categories) => category_count.min(categories.len() + 1),
             _ => 2,
         }
     }
 
-    /// Its branches as J48 prints and counts them: one per label, even where labels share one.
-    pub(crate) fn width(&self, label_count: usize) -> usize {
-        if matches!(self, Self::EachOf(_)) { label_count } else { 2 }
+    /// Its branches as J48 prints and counts them: one per category, even where categories share one.
+    pub(crate) fn width(&self, category_count: usize) -> usize {
+        if matches!(self, Self::EachOf(_)) { category_count } else { 2 }
     }
 }
 
@@ -100,16 +100,24 @@ impl Split {
     /// The one branch that a missing value takes, or `None` if it takes them all.
     #[inline]
     pub(crate) fn missing_branch(&self, rule: Missing) -> Option<usize> {
-        (rule == Missing::Heaviest || matches!(self.missing, IfMissing::Branch(_))).then(|| self.main_branch())
+        (rule == Missing::Heaviest || matches!(self.missing, IfMissing::Branch(_))).then(|| self.default_branch())
     }
 
     /// The branch of a missing value, or the first of the heaviest where it blends.
-    pub(crate) fn main_branch(&self) -> usize {
+    pub(crate) fn default_branch(&self) -> usize {
         match &self.missing {
             &IfMissing::Branch(branch) => branch,
-            // Without a margin, rounding would decide between branches of equal weight.
-            IfMissing::Blend(weights) => (1..weights.len())
-                .fold(0, |best, branch| if weights[branch] > weights[best] * (1.0 + 1e-9) { branch } else { best }),
+            IfMissing::Blend(weights) => {
+                /// Without a margin, rounding would decide between branches of equal weight.
+                const MARGIN: f64 = 1e-9;
+                let mut heaviest = 0;
+                for branch in 1..weights.len() {
+                    if weights[branch] > weights[heaviest] * (1.0 + MARGIN) {
+                        heaviest = branch;
+                    }
+                }
+                heaviest
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! A tree as an arena of nodes. Nothing here recurses, so any depth is safe.
 
-use super::{Counts, IfMissing, NodeId, Split, Test};
+use super::{IfMissing, NodeId, Split, Test};
 
 /// One tree of a model. In a built model the nodes are in preorder: the root is first, and each subtree
 /// is a consecutive run.
@@ -8,14 +8,9 @@ use super::{Counts, IfMissing, NodeId, Split, Test};
 pub struct Tree {
     pub(super) nodes: Vec<Node>,
     pub(super) adds_to: usize,
-    /// The training rows of each class at each node, or nothing. They serve views and remarks only.
-    pub(super) counts: Vec<Counts>,
-    /// For a tree with no counts: the training weight at each node that is a leaf, or nothing. It too decides no answer.
-    pub(super) cover: Vec<f64>,
+    /// The training weight that reached each node, or nothing. It decides no answer.
+    pub(super) covers: Vec<f64>,
 }
-
-/// Scores in rising order, each with its mean.
-pub(crate) type MeanScores = Vec<(u32, f64)>;
 
 /// A test or an answer.
 #[derive(Debug, Clone, PartialEq)]
@@ -76,7 +71,7 @@ impl Tree {
     /// A tree whose root is the first of `nodes`. The others may stand in any order, and those that
     /// cannot be reached are dropped when the model is built.
     pub fn new(nodes: impl Into<Vec<Node>>) -> Self {
-        Self { nodes: nodes.into(), adds_to: 0, counts: Vec::new(), cover: Vec::new() }
+        Self { nodes: nodes.into(), adds_to: 0, covers: Vec::new() }
     }
 
     /// The same tree, with its scalar leaves added to this score in place of the first.
@@ -99,76 +94,52 @@ impl Tree {
         self.adds_to
     }
 
-    /// The training rows of each class that reached a node, where the model knows them.
-    pub fn class_counts(&self, node: NodeId) -> Option<&[(u32, f64)]> {
-        self.counts(node).map(|counts| &counts.0[..])
+    /// The training weight that reached a node, where the model knows it. Without weights, it is a number of rows.
+    pub fn cover(&self, node: NodeId) -> Option<f64> {
+        self.covers.get(node).copied()
     }
 
-    /// The same tree, with counts that were taken under these class weights turned back into real rows.
-    pub(crate) fn with_real_counts(mut self, class_weights: &[f64]) -> Self {
-        for (class, count) in self.counts.iter_mut().flat_map(|counts| &mut counts.0) {
-            let Some(weight) = class_weights.get(*class as usize) else { break };
-            let real = *count / weight;
-            *count = if (real - real.round()).abs() < 1e-9 * real { real.round() } else { real };
+    pub(crate) fn has_covers(&self) -> bool {
+        !self.covers.is_empty()
+    }
+
+    /// The same tree, with a cover per node. Those of splits are worked out from the leaves' when the model is built.
+    /// All zeros mean that they are not known.
+    pub(crate) fn with_leaf_covers(self, covers: Vec<f64>) -> Self {
+        let are_known = covers.iter().any(|&cover| cover != 0.0);
+        Self { covers: if are_known { covers } else { Vec::new() }, ..self }
+    }
+
+    /// The cover of each node. Where the model does not know them, each branch counts as much as its siblings.
+    pub(crate) fn covers_or_even_shares(&self) -> Vec<f64> {
+        if self.has_covers() {
+            return self.covers.clone();
         }
-        self
-    }
-
-    /// The same tree, knowing the training weight of each node that is a leaf.
-    pub(crate) fn with_cover(self, cover: Vec<f64>) -> Self {
-        Self { cover, ..self }
-    }
-
-    pub(crate) fn has_cover(&self) -> bool {
-        self.cover.iter().any(|&rows| rows > 0.0)
-    }
-
-    /// The training weight at each node. Where the model does not know it, each branch counts as much as its siblings.
-    pub(crate) fn node_weights(&self) -> Vec<f64> {
-        if !self.has_cover() {
-            let mut shares = vec![1.0; self.len()];
-            for (id, split) in self.splits() {
-                split.children.iter().for_each(|&child| shares[child] = shares[id] / split.children.len() as f64);
+        let mut shares = vec![1.0; self.len()];
+        for (id, split) in self.splits() {
+            for &child in &split.children {
+                shares[child] = shares[id] / split.children.len() as f64;
             }
-            return shares;
         }
-        let mut weights = self.cover.clone();
-        for (id, split) in self.splits().rev() {
-            weights[id] = split.children.iter().map(|&child| weights[child]).sum();
-        }
-        weights
+        shares
     }
 
-    /// For each node, the mean of the leaves below it, by their training weight.
-    pub(crate) fn node_means(&self) -> Vec<MeanScores> {
-        let weights = self.node_weights();
-        let mut means = vec![MeanScores::new(); self.len()];
-        for (id, node) in self.nodes.iter().enumerate().rev() {
-            means[id] = match node {
-                &Node::Leaf(Leaf::Scalar(value)) => vec![(self.adds_to as u32, value)],
-                Node::Leaf(Leaf::Shares { parts, whole }) => {
-                    parts.iter().map(|&(score, part)| (score, part / whole)).collect()
+    /// The tree as a built model holds it: only the nodes that can be reached, in preorder, each with its cover.
+    pub(crate) fn in_preorder(self) -> Self {
+        let (nodes, former_ids) = into_preorder(self.nodes, |node| match node {
+            Node::Split(split) => &mut split.children,
+            Node::Leaf(_) => &mut [],
+        });
+        let mut covers = Vec::new();
+        if !self.covers.is_empty() {
+            covers = former_ids.iter().map(|&id| self.covers[id]).collect();
+            for (id, node) in nodes.iter().enumerate().rev() {
+                if let Node::Split(split) = node {
+                    covers[id] = split.children.iter().map(|&child| covers[child]).sum();
                 }
-                Node::Split(split) => {
-                    let even = 1.0 / split.children.len() as f64;
-                    let share = |child: usize| if weights[id] > 0.0 { weights[child] / weights[id] } else { even };
-                    let mut parts = MeanScores::new();
-                    for &child in &split.children {
-                        parts.extend(means[child].iter().map(|&(score, mean)| (score, mean * share(child))));
-                    }
-                    parts.sort_by_key(|part| part.0);
-                    parts
-                        .chunk_by(|a, b| a.0 == b.0)
-                        .map(|run| (run[0].0, run.iter().map(|part| part.1).sum()))
-                        .collect()
-                }
-            };
+            }
         }
-        means
-    }
-
-    pub(crate) fn counts(&self, node: NodeId) -> Option<&Counts> {
-        self.counts.get(node)
+        Self { nodes, adds_to: self.adds_to, covers }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -186,35 +157,18 @@ impl Tree {
         })
     }
 
-    /// For each node, how many leaves come before it.
-    pub(super) fn leaves_before(&self) -> Vec<usize> {
-        let counted = |leaves: &mut usize, node: &Node| {
-            Some(std::mem::replace(leaves, *leaves + usize::from(node.split().is_none())))
-        };
-        self.nodes.iter().scan(0, counted).collect()
-    }
-
     pub(crate) fn depths(&self) -> Vec<usize> {
         let mut depths = vec![0; self.len()];
         for (id, split) in self.splits() {
-            split.children.iter().for_each(|&child| depths[child] = depths[id] + 1);
+            for &child in &split.children {
+                depths[child] = depths[id] + 1;
+            }
         }
         depths
     }
 
     pub(crate) fn depth(&self) -> usize {
         self.depths().into_iter().max().unwrap_or(0)
-    }
-
-    /// The two-way tests that the mean training row passes.
-    pub(crate) fn mean_steps(&self) -> usize {
-        let weights = match self.counts.is_empty() {
-            true => self.node_weights(),
-            false => self.counts.iter().map(Counts::total).collect(),
-        };
-        let steps =
-            |(id, split): (NodeId, &Split)| weights[id] * f64::from(split.children.len().next_power_of_two().ilog2());
-        ((self.splits().map(steps).sum::<f64>() / weights[0]).round() as usize).clamp(1, 64)
     }
 }
 
@@ -228,7 +182,7 @@ impl std::ops::Index<NodeId> for Tree {
 
 /// The nodes that can be reached from the first, in preorder and with their `children` renumbered,
 /// and each one's former index. No node may be reached twice.
-pub(super) fn into_preorder<N>(nodes: Vec<N>, children: impl Fn(&mut N) -> &mut [NodeId]) -> (Vec<N>, Vec<NodeId>) {
+pub(crate) fn into_preorder<N>(nodes: Vec<N>, children: impl Fn(&mut N) -> &mut [NodeId]) -> (Vec<N>, Vec<NodeId>) {
     let mut ordered = Vec::with_capacity(nodes.len());
     let mut former = Vec::with_capacity(nodes.len());
     let mut nodes: Vec<_> = nodes.into_iter().map(Some).collect();
@@ -239,8 +193,9 @@ pub(super) fn into_preorder<N>(nodes: Vec<N>, children: impl Fn(&mut N) -> &mut 
         if let Some((parent, branch)) = parent {
             children(&mut ordered[parent])[branch] = id;
         }
-        pending
-            .extend(children(&mut node).iter().enumerate().rev().map(|(branch, &child)| (child, Some((id, branch)))));
+        for (branch, &child) in children(&mut node).iter().enumerate().rev() {
+            pending.push((child, Some((id, branch))));
+        }
         ordered.push(node);
         former.push(old);
     }

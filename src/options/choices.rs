@@ -175,7 +175,7 @@ choices! {
         If = "if",
         /// A table and a small loop.
         Table = "table",
-        /// The fewest bytes: one string of bits, and no floating point. Other languages than C and Rust get a table.
+        /// The fewest bytes: one string of bits, and no floating point. It is for Rust and C.
         Packed = "packed",
     }
 }

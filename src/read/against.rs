@@ -11,7 +11,8 @@ use super::roles;
 use super::stand_ins::{self, loosely};
 use crate::data::{Attribute, Column, KeptColumn, Kind, Notation, Schema, Table, limits};
 use crate::error::{Error, Result, counted, listed, quoted};
-use crate::model::label_of;
+use crate::model::FeatureInput;
+
 use crate::options::ReadOptions;
 
 /// What a second file must supply.
@@ -19,7 +20,7 @@ pub(crate) struct Wanted<'a> {
     pub schema: &'a Arc<Schema>,
     pub notation: &'a Notation,
     /// The features whose last label stands for any that the model does not list.
-    pub with_other_label: &'a [usize],
+    pub with_other_label: Vec<usize>,
     /// The features to read, in rising order. The others are neither needed nor checked.
     pub features: Vec<usize>,
     pub class: bool,
@@ -38,7 +39,7 @@ impl<'a> Wanted<'a> {
         Self {
             schema,
             notation,
-            with_other_label: &[],
+            with_other_label: Vec::new(),
             features: (0..schema.features.len()).collect(),
             class: true,
             is_for_learning: false,
@@ -143,10 +144,10 @@ fn add_labels(schema: &mut Schema, feature: Option<usize>, new_labels: Vec<Strin
         Some(feature) => (&mut schema.features[feature], limits::LABELS),
         None => (&mut schema.class, limits::CLASSES),
     };
-    if let Kind::Nominal { labels } = &mut attribute.kind {
+    if let Kind::Nominal { categories: labels } = &mut attribute.kind {
         labels.extend(new_labels);
     }
-    limit.check(attribute.label_count())
+    limit.check(attribute.category_count())
 }
 
 /// Without a header, the columns are the training table's, perhaps less the class, or just the features.
@@ -236,14 +237,18 @@ fn values(converter: &Converter, column: RawColumn, attribute: &Attribute, unlis
         (Kind::Numeric, _) | (Kind::Date { .. }, Values::Typed(Kind::Numeric, _)) => {
             converter.numbers_and_booleans(column)?
         }
-        (Kind::Nominal { labels }, _) if unlisted == Unlisted::Other => {
+        (Kind::Nominal { categories: labels }, _) if unlisted == Unlisted::Other => {
             let help = "the model knows this column's categories only by their codes, so give those";
             let codes = converter.numbers_and_booleans(column).map_err(|error| error.help(help))?;
-            codes.map(rows, |code| label_of(code, labels.len(), || true).map_or(f64::NAN, |label| label as f64))
+            codes.map(rows, |code| {
+                FeatureInput { has_other_category: true, ..FeatureInput::default() }
+                    .category(code, labels.len())
+                    .map_or(f64::NAN, |label| label as f64)
+            })
         }
         (Kind::Date { format }, _) => converter.dates(column, format)?,
         (kind, Values::Typed(declared, values)) if kind == declared => converter.without_markers(kind, values.clone()),
-        (Kind::Nominal { labels }, _) => return matched_labels(converter, column, labels, unlisted),
+        (Kind::Nominal { categories: labels }, _) => return matched_labels(converter, column, labels, unlisted),
     };
     Ok(Read { values, new_labels: Vec::new(), note: None })
 }
@@ -261,7 +266,7 @@ fn matched_labels(converter: &Converter, column: RawColumn, labels: &[String], u
         return Ok(Read { values, new_labels: Vec::new(), note: (!strays.is_empty()).then_some(note) });
     }
     let (kind, own) = converter.labels(column)?;
-    let own_labels = if let Kind::Nominal { labels } = kind { labels } else { Vec::new() };
+    let own_labels = if let Kind::Nominal { categories: labels } = kind { labels } else { Vec::new() };
     let mut new: Vec<_> = strays.iter().map(|&row| own.get(row) as usize).collect();
     new.sort_unstable();
     new.dedup();

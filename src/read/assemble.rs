@@ -108,7 +108,7 @@ fn check_date_formats(roles: &Roles, fits_a_column: impl Fn(&DateFormat) -> bool
 pub(super) fn notes_on_the_class(table: &Table) -> Vec<String> {
     let name = quoted(&table.schema.class.name);
     let mut notes = Vec::new();
-    if let Kind::Nominal { labels } = &table.schema.class.kind
+    if let Kind::Nominal { categories: labels } = &table.schema.class.kind
         && let [only] = &labels[..]
     {
         notes.push(format!("the class, {name}, is always {}; `--target` chooses another column", quoted(only)));

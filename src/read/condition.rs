@@ -41,7 +41,7 @@ fn parse_condition(table: &Table, condition: &str) -> Result<(usize, Comparison)
         return Err(error.help(suggest(name, features.iter().map(|feature| feature.name()))));
     };
     let name = quoted(&features[index].name);
-    let value = match features[index].labels() {
+    let value = match features[index].categories() {
         Some(_) if sign.starts_with(['<', '>']) => {
             Err(Error::usage(format!("{name} holds labels, so it takes `=` or `!=`")))
         }

@@ -73,7 +73,7 @@ impl<'a> Converter<'a> {
         let mut cells = Cells::default();
         for &value in &distinct {
             match kind {
-                Kind::Nominal { labels } => cells.push(&labels[value as usize]),
+                Kind::Nominal { categories: labels } => cells.push(&labels[value as usize]),
                 _ => cells.push(&value.to_string()),
             }
         }
@@ -120,7 +120,7 @@ impl<'a> Converter<'a> {
             }
             _ => self
                 .reread(&column, |text| text.labels(self.case))
-                .map(|(labels, values)| (Kind::Nominal { labels }, values)),
+                .map(|(labels, values)| (Kind::Nominal { categories: labels }, values)),
         }
     }
 
@@ -130,7 +130,7 @@ impl<'a> Converter<'a> {
             return values;
         }
         let is_marker = |value: f64| match kind {
-            Kind::Nominal { labels } => {
+            Kind::Nominal { categories: labels } => {
                 !value.is_nan() && labels.get(value as usize).is_some_and(|label| self.markers.is_given(label))
             }
             _ => self.markers.is_given_number(value),
@@ -157,7 +157,7 @@ impl<'a> Converter<'a> {
             _ if value.is_nan() => String::new(),
             Kind::Numeric => value.to_string(),
             Kind::Date { format } => format.text(value),
-            Kind::Nominal { labels } => labels[value as usize].clone(),
+            Kind::Nominal { categories: labels } => labels[value as usize].clone(),
         };
         match &column.values {
             Values::Untyped(cells) => cells.iter().map(str::to_owned).collect(),

@@ -17,8 +17,9 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
     notation.weight = options.weight.clone().or_else(|| model.notation.weight.clone());
     notation.features_are_unnamed = model.notation.features_are_unnamed;
     notation.class_is_unnamed = model.notation.class_is_unnamed;
+    let with_other_label = model.features_with_other_category();
     let mut wanted = Wanted {
-        with_other_label: &model.numbers.last_label_is_other,
+        with_other_label: with_other_label.clone(),
         is_for_learning: true,
         adds_labels: true,
         group: options.group.as_deref(),
@@ -35,9 +36,9 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
     if !new_columns.is_empty() && !notation.features_are_unnamed {
         table.notes.push(format!("left out {}, which the `--like` model does not have", listed(new_columns)));
     }
-    let numbers = model.numbers.clone();
-    table.units =
-        Some(Units { kind: numbers.kind, exponents: numbers.exponents, with_other_label: numbers.last_label_is_other });
+    let is_scaled = model.number().largest_integer().is_some();
+    let exponents = model.inputs.iter().filter(|_| is_scaled).map(|input| input.exponent).collect();
+    table.units = Some(Units { kind: model.number(), exponents, with_other_label });
     table.notes.extend(assemble::notes_on_the_class(&table));
     Ok(table)
 }

@@ -102,7 +102,7 @@ fn class(converter: &Converter, column: RawColumn, outcome: Outcome) -> Result<P
         }
     };
     converter.refuse_infinite(&name, &values)?;
-    if let Kind::Nominal { labels } = &kind {
+    if let Kind::Nominal { categories: labels } = &kind {
         limits::CLASSES.check(labels.len()).map_err(at_name)?;
     }
     if (0..converter.table.row_count()).all(|row| values.get(row).is_nan()) {

@@ -61,7 +61,9 @@ fn as_it_stands(converter: &Converter, column: RawColumn) -> Option<(Kind, Colum
     }
     let numbers = converter.numbers(column.clone()).map(|values| (Kind::Numeric, values));
     let texts = || {
-        converter.reread(&column, |text| Ok(text.texts())).map(|(labels, values)| (Kind::Nominal { labels }, values))
+        converter
+            .reread(&column, |text| Ok(text.texts()))
+            .map(|(labels, values)| (Kind::Nominal { categories: labels }, values))
     };
     numbers.or_else(|_| texts()).ok()
 }

@@ -17,25 +17,22 @@ const TOLERANCE_OF_F32: f64 = 1e-6;
 
 /// The numbers of one line of the driver's output. `Harness` describes them.
 fn expected(subject: &Subject, row: impl Fn(usize) -> f64) -> Vec<f64> {
-    let predictor = subject.model.predictor();
-    let scoring = &subject.model.scoring;
-    let scores = predictor.scores(&row, 0.0);
-    let mut numbers = vec![predictor.answer_of(&scores).number(); 2];
+    let model = subject.model;
+    let scores = model.scores(&row, 0.0);
+    let mut numbers = vec![model.answer_of(&scores).number(); 2];
     if subject.program.gives_probabilities() {
-        numbers.extend(scoring.probabilities(if scoring.laplace {
-            predictor.scores(&row, 1.0)
-        } else {
-            scores.clone()
-        }));
+        numbers.extend(model.prediction_of(&scores, &row).probabilities);
     }
-    numbers.extend(scores.into_iter().filter(|_| subject.program.has(Routine::Scores)));
+    if subject.program.has(Routine::Scores) {
+        numbers.extend(scores);
+    }
     numbers
 }
 
 pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Result<()> {
     let model = subject.model;
     let lines = output.lines().collect::<Vec<_>>();
-    let tolerance = if model.scoring.sum_as == Number::F32 { TOLERANCE_OF_F32 } else { TOLERANCE };
+    let tolerance = if model.ensemble.precision == Number::F32 { TOLERANCE_OF_F32 } else { TOLERANCE };
     let difference = |index: usize| {
         let expected = expected(subject, |feature| rows.value(index, feature));
         let words =

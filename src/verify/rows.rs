@@ -3,7 +3,8 @@
 use crate::data::Table;
 use crate::error::printable;
 use crate::lower::Program;
-use crate::model::{Model, Test, probes};
+use crate::model::{Model, Test};
+use crate::probe::probes;
 
 pub(super) struct CheckedRows<'a> {
     model: &'a Model,
@@ -23,7 +24,7 @@ impl<'a> CheckedRows<'a> {
                 .for_each(|row| rows.push(tested.iter().map(|&feature| table.columns[feature].get(row))));
         }
         let mut last = Vec::new();
-        probes(model, &model.numbers, |row| {
+        probes(model, model.number(), |row| {
             rows.push(row.iter().copied());
             row.clone_into(&mut last);
         });
@@ -47,12 +48,14 @@ impl<'a> CheckedRows<'a> {
             }
             let near = match split.test.threshold() {
                 Some(threshold) => {
-                    let across = if let Test::Below(_) = split.test { -1 } else { 1 };
-                    let halfway = threshold.midpoint(model.numbers.step(split.feature, threshold, across));
+                    let input = &model.inputs[split.feature];
+                    let is_below = matches!(split.test, Test::Below(_));
+                    let across = if is_below { input.next_down(threshold) } else { input.next_up(threshold) };
+                    let halfway = threshold.midpoint(across);
                     [halfway, halfway.next_down(), halfway.next_up()]
                         .map(|value| if value.is_subnormal() || (value as f32).is_subnormal() { 0.0 } else { value })
                 }
-                _ => [-1.0, 0.5, model.schema.features[split.feature].label_count() as f64],
+                _ => [-1.0, 0.5, model.schema.features[split.feature].category_count() as f64],
             };
             for value in near.into_iter().chain([f64::INFINITY, f64::NEG_INFINITY, 1e30, -1e30]) {
                 // With the rest missing, blending is sure to reach the test.
@@ -107,13 +110,13 @@ impl<'a> CheckedRows<'a> {
 
     /// What `from_row` would store.
     fn as_field(&self, program: &Program, feature: usize, value: f64) -> f64 {
-        match self.model.schema.features[feature].labels() {
+        match self.model.schema.features[feature].categories() {
             // A query has no fields, and takes the value as it stands.
             Some(_) if program.query.is_some() => value,
-            Some(labels) => self.model.predictor().label(feature, value).unwrap_or(labels.len()) as f64,
+            Some(labels) => self.model.category(feature, value).unwrap_or(labels.len()) as f64,
             None if program.number.is_float() => value,
             None if value.is_nan() => -program.number.largest() - 1.0,
-            None => self.model.numbers.stored(feature, value),
+            None => self.model.inputs[feature].stored(value),
         }
     }
 
@@ -122,7 +125,7 @@ impl<'a> CheckedRows<'a> {
             let attribute = &self.model.schema.features[feature];
             let value = self.value(index, feature);
             let label = attribute
-                .labels()
+                .categories()
                 .and_then(|labels| labels.get(value as usize))
                 .filter(|_| value >= 0.0 && value.fract() == 0.0);
             let text = label.map_or_else(

@@ -20,8 +20,8 @@ pub(super) fn top_levels(outline: &Outline, most_ends: usize) -> Vec<Shown> {
     for (id, entry) in entries.iter().enumerate().rev().filter(|(_, entry)| !entry.children.is_empty()) {
         leaves[id] = entry.children.iter().map(|&child| leaves[child]).sum();
     }
-    let weights = outline.tree.node_weights();
-    let weight = |id: usize| outline.counts(&entries[id]).map_or(weights[entries[id].node], |counts| counts.total());
+    let weights = outline.tree.covers_or_even_shares();
+    let weight = |id: usize| weights[entries[id].node];
     let closed = |ids: Vec<usize>| {
         let hidden = ids.iter().map(|&id| leaves[id]).sum::<usize>();
         let depth = entries[ids[0]].depth;

@@ -5,7 +5,8 @@ use std::fmt;
 use super::words;
 use crate::error::printable;
 use crate::learn::Gains;
-use crate::model::{Numbers, Test};
+use crate::model::Test;
+use crate::options::Number;
 
 impl fmt::Display for Gains {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -20,9 +21,8 @@ impl fmt::Display for Gains {
         let mut rows =
             vec![["Feature", "Best test", "Remaining", "Gain", "Gain ratio", "Gini"].map(str::to_owned).to_vec()];
         for (attribute, gain) in self.schema.features.iter().zip(&self.features) {
-            let number = |value| {
-                attribute.date_format().map_or_else(|| Numbers::default().text(value), |format| format.text(value))
-            };
+            let number =
+                |value| attribute.date_format().map_or_else(|| Number::F64.text(value), |format| format.text(value));
             let test = match &gain.test {
                 None => "none".to_owned(),
                 Some(Test::EachOf(_)) => "each label".to_owned(),

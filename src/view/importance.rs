@@ -1,9 +1,10 @@
 //! Which features matter most, and a summary of a sum of trees.
 
 use super::words;
+use crate::describe::node_means;
 use crate::error::printable;
 use crate::learn::Impurity;
-use crate::model::{Link, Model, Tree};
+use crate::model::{Counts, Link, Model, Tree};
 
 pub(super) struct Importance {
     /// What the percentages are of, as a sentence.
@@ -13,26 +14,29 @@ pub(super) struct Importance {
 }
 
 /// What each split of a tree takes off the entropy of the classes.
-fn entropy_gains(tree: &Tree) -> Vec<f64> {
-    let entropy = |id: &usize| tree.counts(*id).map_or(0.0, |counts| Impurity::Entropy.of_counts(counts));
+fn entropy_gains(tree: &Tree, counts: &[Counts]) -> Vec<f64> {
+    let entropy = |id: &usize| Impurity::Entropy.of_counts(&counts[*id]);
     (0..tree.len()).map(|id| entropy(&id) - tree[id].children().iter().map(entropy).sum::<f64>()).collect()
 }
 
 /// What each split of a tree explains of the variance of its leaves, over the training rows.
 fn variance_gains(tree: &Tree) -> Vec<f64> {
-    let weights = tree.node_weights();
-    let means = tree.node_means();
+    let weights = tree.covers_or_even_shares();
+    let means = node_means(tree);
     let squares = |id: &usize| weights[*id] * means[*id].iter().map(|(_, mean)| mean * mean).sum::<f64>();
     (0..tree.len()).map(|id| tree[id].children().iter().map(squares).sum::<f64>() - squares(&id)).collect()
 }
 
 pub(super) fn importance(model: &Model) -> Importance {
-    let (measure, gains): (_, fn(&Tree) -> Vec<f64>) = match &model.trees()[0] {
-        tree if tree.counts(0).is_some() => {
-            ("Each tested feature's share of the entropy that the tree removes.", entropy_gains)
+    let counts = model.class_counts();
+    let (measure, gains): (_, &dyn Fn(&Tree) -> Vec<f64>) = match &counts {
+        Some(counts) => {
+            ("Each tested feature's share of the entropy that the tree removes.", &|tree| entropy_gains(tree, counts))
         }
-        tree if tree.has_cover() => ("Each tested feature's share of the variation in the leaves.", variance_gains),
-        _ => ("Each tested feature's share of the splits.", |tree| vec![1.0; tree.len()]),
+        None if model.trees()[0].has_covers() => {
+            ("Each tested feature's share of the variation in the leaves.", &variance_gains)
+        }
+        None => ("Each tested feature's share of the splits.", &|tree| vec![1.0; tree.len()]),
     };
     let mut amounts = vec![0.0; model.schema.features.len()];
     for tree in model.trees() {
@@ -53,8 +57,7 @@ pub(super) fn importance(model: &Model) -> Importance {
 
 /// How the trees combine, in a sentence.
 pub(super) fn combination(model: &Model) -> String {
-    let scoring = &model.scoring;
-    let link = match scoring.link {
+    let step = |link: &Link| match link {
         Link::Identity => "",
         Link::Sigmoid(_) => ", and go through a sigmoid",
         Link::Softmax => ", and go through a softmax",
@@ -63,7 +66,8 @@ pub(super) fn combination(model: &Model) -> String {
         Link::SignedSquare => ", and are squared",
         Link::Step => ", and count by their sign",
     };
-    format!("The leaves are {}{link}.", if scoring.divisor == 1.0 { "summed" } else { "averaged" })
+    let steps: String = model.output.links.iter().map(step).collect();
+    format!("The leaves are {}{steps}.", if model.ensemble.divisor == 1.0 { "summed" } else { "averaged" })
 }
 
 pub(super) fn summary(model: &Model) -> String {

@@ -38,7 +38,7 @@ pub(super) fn subject(model: &Model, importance: &Importance) -> String {
 
 /// The rules that the most rows bear out, each label's best one first, each with its evidence.
 pub(super) fn main_rules(outline: &Outline) -> Vec<(String, String)> {
-    let weights = outline.tree.node_weights();
+    let weights = outline.tree.covers_or_even_shares();
     let support = |leaf: &Entry| match outline.counts(leaf).zip(outline.label(leaf)) {
         Some((counts, label)) => counts.of(label),
         None => weights[leaf.node],

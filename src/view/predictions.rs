@@ -9,6 +9,7 @@ use crate::data::Table;
 use crate::describe::Reasons;
 use crate::error::{Error, Result};
 use crate::model::{Model, Prediction};
+use crate::predict::Predictor;
 
 /// A way to write predictions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,7 +62,7 @@ impl Model {
 
     /// The same text, worked out piece by piece as it is printed, so that it is never all in memory.
     pub fn lazy_predictions<'a>(&'a self, table: &'a Table, format: PredictionFormat) -> Result<Predictions<'a>> {
-        self.check_schema(table)?;
+        self.check_table(table)?;
         if self.predicts_value() && format == PredictionFormat::CsvWithProbabilities {
             return Err(Error::usage("the model predicts a value, which has no probabilities"));
         }
@@ -157,14 +158,13 @@ impl fmt::Display for Predictions<'_> {
         writeln!(f, "{}", if is_json { "[".to_owned() } else { keys.join(",") })?;
         if self.format == PredictionFormat::Csv && keys.len() == 1 && !model.predicts_value() {
             let lines: Vec<_> = labels.into_iter().map(|label| label + "\n").collect();
-            return model
-                .predictor()
+            return Predictor::new(model)
                 .answers(self.table)
                 .into_iter()
                 .try_for_each(|label| f.write_str(&lines[label.number() as usize]));
         }
         let mut done = 0;
-        for answers in model.predictor().predictions(self.table) {
+        for answers in Predictor::new(model).predictions(self.table.into()) {
             let first = done;
             done += answers.len();
             let line = |(at, mut answer): (usize, Prediction)| {

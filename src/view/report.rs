@@ -85,13 +85,12 @@ impl Report<'_> {
             before == 0 || nodes_before <= MOST_NODES_OF_A_SUM
         });
         let outlines: Vec<_> = shown_trees.map(|tree| Outline::new(model, tree, false)).collect();
-        let root =
-            |number: usize| if model.only_tree().is_some() { "All rows".to_owned() } else { format!("Tree {number}") };
+        let root = |number: usize| if !model.is_ensemble() { "All rows".to_owned() } else { format!("Tree {number}") };
         let page = Page {
             model,
             performance: &performance,
             shown_tree_count: outlines.len(),
-            has_counts: model.trees()[0].counts(0).is_some(),
+            has_counts: model.class_counts().is_some(),
             notes,
             smaller,
             main_rules: model.only_tree().map_or(Vec::new(), |_| opening::main_rules(&outlines[0])),
@@ -173,7 +172,7 @@ impl Page<'_> {
     }
 
     fn title(&self) -> String {
-        let kind = if self.model.only_tree().is_some() { "Decision tree" } else { "Sum of trees" };
+        let kind = if !self.model.is_ensemble() { "Decision tree" } else { "Sum of trees" };
         format!("{kind} of {}", printable(&self.model.origin.table))
     }
 

@@ -39,7 +39,7 @@ fn describe(kind: &Kind, column: &Column, rows: usize) -> [String; 3] {
             let kind = if *format == DateFormat::Time { "time" } else { "date" };
             (kind.to_owned(), range(&|millis| format.text(millis)))
         }
-        Kind::Nominal { labels } => {
+        Kind::Nominal { categories: labels } => {
             let mut counts: Vec<_> = labels.iter().map(|label| (label, 0)).collect();
             known().for_each(|index| counts[index as usize].1 += 1);
             counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));

@@ -146,7 +146,7 @@ fn laid_out(outline: &Outline, most_ends: usize) -> Picture {
         x += room;
         Key { x: MARGIN + x - room, y, colour: words::colour(class), text }
     };
-    let legend = outline.tree.counts(0).into_iter().flat_map(Counts::iter).map(key).collect();
+    let legend = outline.counts(&outline.entries[0]).into_iter().flat_map(Counts::iter).map(key).collect();
     Picture { width: width + 2.0 * MARGIN, height: y + MARGIN, title, title_y, boxes, edges, legend }
 }
 

@@ -1,10 +1,11 @@
 //! A tree as lines of text: one line per branch, one line per node, or a matrix.
 
 use super::words;
+use crate::describe::words::hundredths;
 use crate::describe::{Entry, Outline};
 use crate::error::{Error, Result};
 use crate::math::above;
-use crate::model::{Counts, Leaf, Node, Test, hundredths};
+use crate::model::{Counts, Leaf, Node, Test};
 
 /// J48's form.
 pub(super) fn branches(outline: &Outline) -> String {
@@ -61,7 +62,7 @@ pub(super) fn matrix(outline: &Outline) -> Result<String> {
             "the matrix describes only trees with one branch per label, and this one splits {feature} in two"
         ))
         .help(help));
-    } else if model.only_tree().is_none() || model.predicts_value() {
+    } else if model.is_ensemble() || model.predicts_value() {
         return Err(Error::data("the matrix describes only a single tree of labels").help(help));
     }
     // A branch that no row took has no column.

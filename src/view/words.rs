@@ -2,10 +2,10 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+pub(super) use crate::describe::words::{amount, hundredths};
 pub(super) use crate::describe::words::{class_counts, figure, label, outcome};
 use crate::error::printable;
 use crate::model::Model;
-pub(super) use crate::model::{amount, hundredths};
 
 pub(super) fn title(model: &Model) -> String {
     format!("Predicts {}", printable(&model.schema.class.name))
@@ -19,7 +19,7 @@ pub(super) fn sentence(note: &str) -> String {
 
 /// A figure with this many decimals. A half goes up, as in Weka, where Rust would make it even.
 pub(super) fn fixed(figure: f64, decimals: usize) -> String {
-    let scale = crate::model::power_of_ten(decimals as i32);
+    let scale = crate::math::power_of_ten(decimals as i32);
     format!("{:.decimals$}", (figure * scale).round() / scale + 0.0)
 }
 

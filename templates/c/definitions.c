@@ -67,7 +67,7 @@ __attribute__((cold))
 {%- if let Some(packed) = program.packed %}
 {% include "c/packed.c" %}
 {% endif %}
-{%- if program.has(Routine::HasGap) %}
+{%- if program.has(Routine::HasMissing) %}
 static inline void {{ p }}_prefetch(const {{ p }}_features *x) {
     (void)x;
 #if defined(__GNUC__) && !defined(__AVR__)

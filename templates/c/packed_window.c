@@ -13,6 +13,6 @@ static inline uint32_t {{ p }}_packed_window(const double *field, size_t slot) {
         steps = ((key - UINT64_C({{ "{:#x}"|format(window.start + 1) }})) >> {{ window.shift }}) + 1;
     }
 {%- endfor %}
-    if (steps > {{ crate::model::Window::STEPS }}) steps = {{ crate::model::Window::STEPS }};
-    return {{ "{:#x}"|format(crate::model::Window::FIRST_KEY) }}u + (uint32_t)steps * {{ crate::model::Window::KEY_STEP }}u;
+    if (steps > {{ crate::lower::PackedWindow::STEPS }}) steps = {{ crate::lower::PackedWindow::STEPS }};
+    return {{ "{:#x}"|format(crate::lower::PackedWindow::FIRST_KEY) }}u + (uint32_t)steps * {{ crate::lower::PackedWindow::KEY_STEP }}u;
 }

@@ -26,7 +26,7 @@ def quoted(name):
 COLUMNS = [
 {%- for field in program.fields %}
     ({{ literals::unicode_string(field.attribute.name()) }}, {% if field.has_other_label %}float
-    {%- else if let Some(labels) = field.attribute.labels() %}label({{ self::python_list(labels.iter()) }})
+    {%- else if let Some(labels) = field.attribute.categories() %}label({{ self::python_list(labels.iter()) }})
     {%- else if let Some(DateFormat::Time) = field.attribute.date_format() %}time
     {%- else if field.attribute.date_format().is_some() %}date{% else %}float{% endif %}),
 {%- endfor %}
@@ -44,7 +44,7 @@ for schema in schemas:
     database.execute(f"ATTACH ':memory:' AS {schema}")
 database.execute(f"CREATE TABLE {table} ({', '.join(names)})")
 database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(names))})", rows)
-labels = {label: index for index, label in enumerate({{ self::python_list(program.class.labels().unwrap_or_default().iter()) }})}
+labels = {label: index for index, label in enumerate({{ self::python_list(program.class.categories().unwrap_or_default().iter()) }})}
 sys.stdout.reconfigure(encoding="utf-8")
 for row in sorted(database.execute(query)):
     answer, *probabilities{% if program.explains() %}, rule{% endif %} = row[len(names) :]

@@ -14,7 +14,7 @@ fn cycling(labels: &[&str]) -> String {
 }
 
 fn labels(text: &str, flags: &str) -> Vec<String> {
-    read("t.csv", text, flags).unwrap().schema().features()[0].labels().unwrap_or_default().to_vec()
+    read("t.csv", text, flags).unwrap().schema().features()[0].categories().unwrap_or_default().to_vec()
 }
 
 fn names(text: impl AsRef<[u8]>, flags: &str) -> String {

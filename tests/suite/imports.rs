@@ -88,7 +88,7 @@ fn the_code_of_each_kind_of_rule_gives_the_models_answers() {
 #[test]
 fn a_code_that_no_split_lists_is_not_missing() {
     let model = parse(&bytes("xgboost-codes.json")).unwrap();
-    let other = model.schema().features()[2].labels().unwrap().len() - 1;
+    let other = model.schema().features()[2].categories().unwrap().len() - 1;
     let values = |code| [-1.0, 1.0, f64::NAN].map(|width| model.predict(&[width, 1.0, code]).value);
     assert_eq!(values(99.0), values(other as f64));
     assert_eq!([0.5, 1.9].map(values), [0.0, 1.0].map(values));
@@ -224,7 +224,7 @@ fn an_unused_category_beside_a_column_of_small_integers_is_no_cause_for_doubt() 
     let model = text("lightgbm-categories.txt");
     assert!(model.contains(" [-1:2] ") && model.contains("\"yew\"]"));
     let file = model.replace(" [-1:2] ", " [0:4] ").replace("\"yew\"]", "\"yew\", \"teak\"]");
-    assert_eq!(parse(file.as_bytes()).unwrap().schema().features()[2].labels().unwrap().len(), 5);
+    assert_eq!(parse(file.as_bytes()).unwrap().schema().features()[2].categories().unwrap().len(), 5);
 }
 
 #[test]

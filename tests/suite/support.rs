@@ -67,7 +67,7 @@ pub fn cells(table: &Table) -> Vec<String> {
     let attributes: Vec<_> = table.schema().features().iter().chain([table.schema().class()]).collect();
     let row = |row: usize| {
         let values = table.row(row).into_iter().chain([table.class(row).map_or(f64::NAN, |class| class as f64)]);
-        let cells = values.zip(&attributes).map(|(value, attribute)| match attribute.labels() {
+        let cells = values.zip(&attributes).map(|(value, attribute)| match attribute.categories() {
             _ if value.is_nan() => "?".to_owned(),
             Some(labels) => format!("'{}'", labels[value as usize]),
             None => value.to_string(),
@@ -87,7 +87,7 @@ pub fn tree(table: &Table, options: &Options) -> String {
 /// The table as dense ARFF.
 pub fn to_arff(table: &Table) -> String {
     let declare = |attribute: &treegen::Attribute| {
-        let kind = attribute.labels().map_or("numeric".to_owned(), |labels| format!("{{{}}}", labels.join(",")));
+        let kind = attribute.categories().map_or("numeric".to_owned(), |labels| format!("{{{}}}", labels.join(",")));
         format!("@attribute '{}' {kind}\n", attribute.name())
     };
     let header: String = table.schema().features().iter().chain([table.schema().class()]).map(declare).collect();

@@ -82,6 +82,6 @@ fn predicting_a_table_agrees_with_predicting_each_row() {
     for flags in ["", "missing=heaviest", "number=i16"] {
         let model = treegen::Model::fit(&table, &options(flags)).unwrap();
         let one_by_one: Vec<_> = (0..2000).map(|row| model.predict(&table.row(row)).label).collect();
-        assert_eq!(model.classify_table(&table).unwrap(), one_by_one);
+        assert_eq!(treegen::Predictor::new(&model).classify(&table).unwrap(), one_by_one);
     }
 }

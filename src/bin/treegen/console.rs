@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use treegen::{Error, Input, Model, Options, Result, Table, Trainer};
+use treegen::{Error, Input, Lang, Model, Options, Result, Table, Trainer};
 
 use crate::flags::RowsFlags;
 
@@ -74,23 +74,23 @@ impl<'a> Console<'a> {
 
     /// A saved model, or a table with the model learned from it.
     pub fn open(&self, path: &Path) -> Result<Input> {
-        self.announce(self.with_progress(|listener| Input::open_for_use(path, self.options, listener)))
+        self.announce(self.with_progress(|listener| Input::open_for_use(path, self.options, listener)), None)
     }
 
     /// The same, for a model that is to become source code.
-    pub fn open_for_code(&self, path: &Path) -> Result<Input> {
-        self.announce(self.with_progress(|listener| Input::open_for_code(path, self.options, listener)))
+    pub fn open_for_code(&self, path: &Path, lang: Lang) -> Result<Input> {
+        self.announce(self.with_progress(|listener| Input::open_for_code(path, self.options, listener)), Some(lang))
     }
 
     /// The same, with everything that a saved model holds.
     pub fn open_to_save(&self, path: &Path) -> Result<Input> {
-        self.announce(self.with_progress(|listener| Input::open_with_progress(path, self.options, listener)))
+        self.announce(self.with_progress(|listener| Input::open_with_progress(path, self.options, listener)), None)
     }
 
-    fn announce(&self, opened: Result<Input>) -> Result<Input> {
+    fn announce(&self, opened: Result<Input>, lang: Option<Lang>) -> Result<Input> {
         let input = opened.map_err(RowsFlags::redirect)?;
         self.notes(input.notes());
-        self.notes(input.budget_summary());
+        self.notes(input.budget_summary(lang));
         if self.is_watched {
             tell(&input.model().summary());
         }

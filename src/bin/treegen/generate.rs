@@ -23,9 +23,10 @@ pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -
     let path = input.expect("clap requires it without a subcommand");
     let console = Console::new(&options);
     destination.file().map(|file| options.checked_lang_for(file)).transpose()?;
+    let lang = options.lang_for(destination.file().unwrap_or("".as_ref()));
     // The process is about to end, so freeing the table would be wasted time.
-    let input = std::mem::ManuallyDrop::new(console.open_for_code(&path)?);
-    console.notes(input.code_notes(options.lang_for(destination.file().unwrap_or("".as_ref()))));
+    let input = std::mem::ManuallyDrop::new(console.open_for_code(&path, lang)?);
+    console.notes(input.code_notes(lang));
     match destination.file() {
         Some(file) => destination.send_files(&input.emit_files(&options, file)?, &[&path], &options),
         None => console::print(&input.emit(&options)?),

@@ -28,11 +28,11 @@ pub struct Arguments {
 
 pub fn run(Arguments { input, rows, source, flags: Flags(options), rows_flags }: Arguments) -> Result<()> {
     let console = Console::new(&options);
-    let input = console.open_for_code(&input)?;
+    let lang = options.lang_for(source.as_deref().unwrap_or(Path::new("")));
+    let input = console.open_for_code(&input, lang)?;
     let rows = rows.map(|path| rows_flags.read(|options| input.model().read_rows(path, options))).transpose()?;
     console.notes(rows.iter().flat_map(|rows| rows.notes()));
     let tables: Vec<_> = input.table().into_iter().chain(&rows).collect();
-    let lang = options.lang_for(source.as_deref().unwrap_or(Path::new("")));
     let verifier = Verifier::from_env(lang);
     let verified = match &source {
         Some(path) => {

@@ -10,7 +10,6 @@ use askama::Template;
 use rayon::prelude::*;
 
 use super::identifiers::{Enum, Identifiers};
-use super::interface::DeclarationLines;
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -28,7 +27,7 @@ pub(super) const BACKEND: Backend = Backend {
         missing_compares_false: false,
         has_exp: false,
         has_prefetch: true,
-        has_keys: true,
+        can_pack: true,
         vectorises: true,
         tells_flash: true,
         ..Target::COMPILED
@@ -37,20 +36,9 @@ pub(super) const BACKEND: Backend = Backend {
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
-    declared_types: |source| DECLARATIONS.read(source),
     compiler: ["CC", "cc"],
     compiler_flags: Some(["CFLAGS", "-O1"]),
     harness,
-};
-
-const DECLARATIONS: DeclarationLines = DeclarationLines {
-    opening: |line| matches!(line, "typedef enum {" | "typedef struct {").then_some(""),
-    member: |line| match line.strip_suffix(';') {
-        Some(field) => field.split_once(' ').map(|(ty, name)| (name, ty)),
-        // The enumerator for a missing label is always last, so a new label moves it.
-        None => line.strip_suffix(',').or(Some(line).filter(|last| !last.ends_with("_MISSING"))).map(|name| (name, "")),
-    },
-    is_closing: |line| line.starts_with('}'),
 };
 
 /// The longest string that C99 promises.
@@ -87,7 +75,7 @@ struct File<'a> {
 
 fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
     let is_too_long = |attribute: &&crate::data::Attribute| {
-        attribute.labels().unwrap_or_default().iter().any(|label| label.len() > LONGEST_STRING)
+        attribute.categories().unwrap_or_default().iter().any(|label| label.len() > LONGEST_STRING)
     };
     if let Some(attribute) = program.nominals().find(is_too_long) {
         let error = Error::data(format!(
@@ -111,8 +99,9 @@ fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
     }
     let c = C::new(program, &unit.name, header_file);
     let is_nested = |function: &Function| {
-        let needs_tables =
-            || function.has_expression(|part| matches!(part, Expr::TableItem(..) | Expr::Constant(_) | Expr::Lend(..)));
+        let needs_tables = || {
+            function.has_expression(|part| matches!(part, Expr::TableItem(..) | Expr::Constant(_) | Expr::Borrow(..)))
+        };
         matches!(
             function.routine,
             Routine::Classify | Routine::Predict | Routine::Explain | Routine::Subtree(_) | Routine::Trees(_)

@@ -135,7 +135,7 @@ impl Syntax for C<'_> {
         [self.p, "_", self.nan_test(scalar), "(&", place, ")"].concat().into()
     }
 
-    fn lend(&self, place: Text, of: Type, _: bool) -> Text {
+    fn borrow(&self, place: Text, of: Type, _: bool) -> Text {
         if of == Type::Features { Text::new(Binds::Prefix, format!("&{}", place.text)) } else { place }
     }
 

@@ -9,7 +9,6 @@ use askama::Template;
 use rustc_hash::FxHashSet;
 
 use super::identifiers::{Identifiers, Naming};
-use super::interface::{DeclarationLines, between};
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -26,21 +25,9 @@ pub(super) const BACKEND: Backend = Backend {
     unit_name: package_name,
     names_file_after_unit: false,
     write,
-    declared_types: |source| DECLARATIONS.read(source),
     compiler: ["GO", "go"],
     compiler_flags: None,
     harness,
-};
-
-const DECLARATIONS: DeclarationLines = DeclarationLines {
-    opening: |line| between(line, "type ", " struct {").or(between(line, "type ", " int32")),
-    member: |line| match line.split_once(' ') {
-        Some((_, "(")) => None,
-        Some((name, ty)) if !ty.ends_with("iota") => Some((name, ty)),
-        // The constant for a missing label is always last, so a new label moves it.
-        _ => line.split(' ').next().filter(|name| !name.ends_with("Missing")).map(|name| (name, "")),
-    },
-    is_closing: |line| matches!(line, "}" | ")"),
 };
 
 const NOT_FOR_A_PACKAGE: &str = "break case chan const continue default defer else fallthrough for func go goto if import \

@@ -122,7 +122,7 @@ impl Syntax for Go<'_> {
         format!("len({array})")
     }
 
-    fn lend(&self, place: Text, of: Type, _: bool) -> Text {
+    fn borrow(&self, place: Text, of: Type, _: bool) -> Text {
         if of == Type::Features {
             Text::new(Binds::Prefix, format!("&{}", place.text))
         } else {

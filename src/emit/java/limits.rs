@@ -13,7 +13,7 @@ const MOST_POOL_ENTRIES: usize = 60_000;
 
 /// Whether an enum is too long for old compilers, which put more in its initialiser.
 pub(super) fn needs_new_javac(program: &Program) -> bool {
-    program.nominals().any(|attribute| attribute.label_count() > MOST_CONSTANTS_WITH_JAVAC_8)
+    program.nominals().any(|attribute| attribute.category_count() > MOST_CONSTANTS_WITH_JAVAC_8)
 }
 
 pub(super) fn check(program: &Program, package: Option<&str>) -> Result<()> {
@@ -30,7 +30,7 @@ pub(super) fn check(program: &Program, package: Option<&str>) -> Result<()> {
             .help("write it like `com.example.rules`"));
     }
     for attribute in program.nominals() {
-        let labels = attribute.labels().unwrap_or_default();
+        let labels = attribute.categories().unwrap_or_default();
         // Class files spend up to twice what UTF-8 does on a character.
         let fault = if labels.len() > MOST_CONSTANTS {
             format!("{}, and a Java enum holds at most {MOST_CONSTANTS}", counted(labels.len(), "label"))

@@ -10,7 +10,6 @@ use std::process::Command;
 use askama::Template;
 
 use super::identifiers::{Identifiers, Naming};
-use super::interface::{DeclarationLines, between};
 use super::names::{Case, is_identifier, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -42,21 +41,9 @@ pub(super) const BACKEND: Backend = Backend {
     unit_name: class_name,
     names_file_after_unit: true,
     write,
-    declared_types: |source| DECLARATIONS.read(source),
     compiler: ["JAVAC", "javac"],
     compiler_flags: Some(["JAVAFLAGS", ""]),
     harness,
-};
-
-const DECLARATIONS: DeclarationLines = DeclarationLines {
-    opening: |line| {
-        between(line, "public enum ", " {").or((line == "public static final class Features {").then_some("Features"))
-    },
-    member: |line| match between(line, "public ", ";") {
-        Some(field) => field.split(" = ").next()?.split_once(' ').map(|(ty, name)| (name, ty)),
-        None => line.split(['(', ',', ';']).next().map(|name| (name, "")),
-    },
-    is_closing: |line| line.is_empty() || line == "}",
 };
 
 const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do double else \

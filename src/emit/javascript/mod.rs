@@ -7,7 +7,6 @@ use askama::Template;
 use heck::ToShoutySnakeCase;
 
 use super::identifiers::{Identifiers, Naming};
-use super::interface::Declared;
 use super::names::{Case, Names, is_identifier, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -24,7 +23,6 @@ pub(super) const BACKEND: Backend = Backend {
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
-    declared_types,
     compiler: ["NODE", "node"],
     compiler_flags: None,
     harness: |program, _, _, folder| {
@@ -84,33 +82,6 @@ impl<'a> JavaScript<'a> {
         let items = text::list(array.values.iter().map(|&value| self.number(value, array.stored_as).text), "");
         format!("/** {} */\nconst {} = new {class}([{items}]);", array.doc, array.table.name().to_uppercase())
     }
-}
-
-fn declared_types(source: &str) -> Vec<Declared> {
-    let field = |line: &str| {
-        let (key, types) = line.strip_prefix(" *   ")?.rsplit_once("?: ")?;
-        Some((key.to_owned(), types.to_owned()))
-    };
-    let labels = |statement: &str| {
-        let (name, list) =
-            statement.split_once(" = /** @type {const} */ ([").filter(|(name, _)| !name.contains('\n'))?;
-        let mut members = Vec::new();
-        let mut rest = list.trim_start();
-        while let Some(inside) = rest.strip_prefix('"') {
-            let mut is_escaped = false;
-            let end = inside.find(|c| {
-                let closes = c == '"' && !is_escaped;
-                is_escaped = c == '\\' && !is_escaped;
-                closes
-            })?;
-            members.push((inside[..end].to_owned(), String::new()));
-            rest = inside[end + 1..].trim_start_matches([',', ' ', '\n']);
-        }
-        Some(Declared { name: name.to_owned(), members })
-    };
-    let features = Declared { name: "Features".to_owned(), members: source.lines().filter_map(field).collect() };
-    let features = (!features.members.is_empty()).then_some(features);
-    features.into_iter().chain(source.split("\nexport const ").filter_map(labels)).collect()
 }
 
 fn strings(texts: &[String]) -> String {

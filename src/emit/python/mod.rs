@@ -6,7 +6,6 @@ mod syntax;
 use askama::Template;
 
 use super::identifiers::{Identifiers, Naming};
-use super::interface::{DeclarationLines, between};
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -30,19 +29,12 @@ pub(super) const BACKEND: Backend = Backend {
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
-    declared_types: |source| DECLARATIONS.read(source),
     compiler: ["PYTHON", "python3"],
     compiler_flags: None,
     harness: |program, _, _, folder| {
         let driver = Driver { names: Python::new(program).names, program }.to_string();
         Harness::interpreted("rule.py", ("driver.py", driver), folder)
     },
-};
-
-const DECLARATIONS: DeclarationLines = DeclarationLines {
-    opening: |line| between(line, "class ", "(str, Enum):").or(between(line, "class ", ":")),
-    member: |line| line.split_once(" = ").map(|(name, _)| name.split_once(": ").unwrap_or((name, ""))),
-    is_closing: |line| line.starts_with(['@', '_']) || line.starts_with("def "),
 };
 
 const NAMING: Naming = Naming {
@@ -65,7 +57,7 @@ struct Python<'a> {
 
 impl<'a> Python<'a> {
     fn new(program: &'a Program) -> Self {
-        Self { program, names: Identifiers::new(program, &NAMING), copies_fields: program.nests_a_sum }
+        Self { program, names: Identifiers::new(program, &NAMING), copies_fields: program.nests_an_ensemble }
     }
 
     fn table(&self, array: &Array) -> String {

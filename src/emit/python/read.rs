@@ -64,8 +64,9 @@ impl Python<'_> {
     /// The entries of a dictionary from each label to the number that it means, if any means one.
     pub(super) fn label_numbers(&self) -> Option<String> {
         let numbers = self.program.label_numbers();
-        let entry =
-            |&(number, label): &(f64, usize)| format!("{}: {number}", unicode_string(self.program.class.label(label)));
+        let entry = |&(number, label): &(f64, usize)| {
+            format!("{}: {number}", unicode_string(self.program.class.category(label)))
+        };
         (!numbers.is_empty()).then(|| text::list(numbers.iter().map(entry), ""))
     }
 

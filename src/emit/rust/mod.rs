@@ -15,7 +15,6 @@ use askama::Template;
 use rayon::prelude::*;
 
 use super::identifiers::{Identifiers, Naming};
-use super::interface::{DeclarationLines, between};
 use super::names::{Case, name_in};
 use super::printer::print;
 use super::syntax::Syntax;
@@ -26,23 +25,14 @@ use crate::lower::{Array, Program, Routine, Target};
 pub(super) const BACKEND: Backend = Backend {
     title: "Rust",
     extensions: &["rs"],
-    target: Target { has_exp: false, has_keys: true, vectorises: true, ..Target::COMPILED },
+    target: Target { has_exp: false, can_pack: true, vectorises: true, ..Target::COMPILED },
     own_options: &["serde"],
     unit_name: |name, _| name_in(Case::Snake, name),
     names_file_after_unit: false,
     write,
-    declared_types: |source| DECLARATIONS.read(source),
     compiler: ["RUSTC", "rustc"],
     compiler_flags: Some(["RUSTFLAGS", "-C opt-level=1"]),
     harness,
-};
-
-const DECLARATIONS: DeclarationLines = DeclarationLines {
-    opening: |line| between(line, "pub struct ", " {").or(between(line, "pub enum ", " {")),
-    member: |line| {
-        between(line, "pub ", ",").map_or(Some((line.trim_end_matches(','), "")), |field| field.split_once(": "))
-    },
-    is_closing: |line| line == "}",
 };
 
 const NAMING: Naming = Naming {

@@ -2,8 +2,7 @@
 
 use super::Rust;
 use super::syntax::scalar_name;
-use crate::lower::{PackedFields, Scalar};
-use crate::model::Window;
+use crate::lower::{PackedFields, PackedWindow, Scalar};
 
 impl Rust<'_> {
     pub(super) fn packed_helpers(&self, packed: &PackedFields) -> String {
@@ -12,7 +11,7 @@ impl Rust<'_> {
         let arm = |(slot, &feature): (usize, &usize)| {
             let field = &self.names.fields[feature].name;
             if let Some(window) = (slot + packed.windows.len()).checked_sub(packed.slots.len()) {
-                let Window { start, shift, .. } = packed.windows[window];
+                let PackedWindow { start, shift } = packed.windows[window];
                 return format!("            {slot} => window_key(x.{field}, {start:#x}, {shift}),\n");
             }
             match slot < nominals {
@@ -81,8 +80,8 @@ fn window_key() -> String {
         {first:#x} + {step} * if steps < {most} {{ steps as u32 }} else {{ {most} }}
     }}
 ",
-        first = Window::FIRST_KEY,
-        step = Window::KEY_STEP,
-        most = Window::STEPS,
+        first = PackedWindow::FIRST_KEY,
+        step = PackedWindow::KEY_STEP,
+        most = PackedWindow::STEPS,
     )
 }

@@ -36,7 +36,7 @@ impl Rust<'_> {
                     (!field.attribute.is_nominal()).then(|| quote!(Some(self.#name).filter(|value| !value.is_nan())));
                 return known.unwrap_or(quote!(self.#name));
             };
-            let power = Literal::f64_unsuffixed(crate::model::power_of_ten(exponent.abs()));
+            let power = Literal::f64_unsuffixed(crate::math::power_of_ten(exponent.abs()));
             let unscaled = if exponent < 0 { quote!(* #power) } else { quote!(/ #power) };
             quote!((self.#name != MISSING).then(|| f64::from(self.#name) #unscaled))
         });

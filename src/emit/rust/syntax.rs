@@ -16,7 +16,7 @@ fn is_const(routine: Routine) -> bool {
     use Routine::*;
     !matches!(
         routine,
-        FromRow | SelfTest | ClassifyBatch | PredictBatch | WalkRows | FinishRows | AddTreeToBlock | HasGap
+        FromRow | SelfTest | ClassifyBatch | PredictBatch | WalkRows | FinishRows | AddTreeToBlock | HasMissing
     )
 }
 
@@ -112,7 +112,7 @@ impl Syntax for Rust<'_> {
         format!("{array}.len()")
     }
 
-    fn lend(&self, place: Text, _: Type, is_written: bool) -> Text {
+    fn borrow(&self, place: Text, _: Type, is_written: bool) -> Text {
         Text::new(Binds::Prefix, format!("&{}{}", if is_written { "mut " } else { "" }, place.text))
     }
 

@@ -148,7 +148,7 @@ impl Reader<'_> {
 
     fn input(&mut self) -> Result<String> {
         let attribute = &self.field.attribute;
-        match (attribute.labels(), attribute.date_format()) {
+        match (attribute.categories(), attribute.date_format()) {
             (Some(codes), _) if self.field.has_other_label => self.code(codes.len() - 1),
             (Some(categories), _) => self.category(categories),
             (_, Some(format)) => self.milliseconds(format),
@@ -210,15 +210,15 @@ impl Reader<'_> {
     fn markers_of(&self, number: &str) -> Vec<String> {
         let markers = self.sql.program.markers.numbers.iter();
         let mut conditions: Vec<_> = markers.map(|&marker| format!("{number} = {}", comparand(marker))).collect();
-        if let Some(width) = self.field.missing_within {
-            conditions.push(format!("ABS({number}) <= {}", double(width)));
+        if let Some([least, most]) = self.field.missing_between {
+            conditions.push(format!("{number} BETWEEN {} AND {}", double(least), double(most)));
         }
         conditions
     }
 
     fn measurement(&mut self) -> Result<String> {
         let number = self.number(None)?;
-        if self.sql.program.markers.numbers.is_empty() && self.field.missing_within.is_none() {
+        if self.sql.program.markers.numbers.is_empty() && self.field.missing_between.is_none() {
             return Ok(number);
         }
         let number = self.add_part("number", false, number);

@@ -24,7 +24,6 @@ pub(super) const BACKEND: Backend = Backend {
     unit_name: |name, _| name.to_owned(),
     names_file_after_unit: false,
     write,
-    declared_types: |_| Vec::new(),
     // Python's SQLite takes doubles as they are, where a shell would take digits.
     compiler: ["PYTHON", "python3"],
     compiler_flags: None,

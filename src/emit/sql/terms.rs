@@ -136,7 +136,7 @@ impl Sql<'_> {
                 [index] => format!("{input} {is_one} {index}"),
                 _ => format!("{input} {is_among} ({})", indices.join(", ")),
             };
-            let names = || categories.iter().map(|&index| attribute.label(index)).collect::<Vec<_>>().join(", ");
+            let names = || categories.iter().map(|&index| attribute.category(index)).collect::<Vec<_>>().join(", ");
             remarked(test, (categories.len() <= MOST_CATEGORIES_IN_REMARK).then(names))
         };
         Some(match values {

@@ -9,7 +9,7 @@ use super::document::Part;
 use super::draft::{Draft, lists, refusal};
 use super::wrapper::Wrapper;
 use crate::error::{Result, quoted};
-use crate::model::{LabelRule, Link};
+use crate::model::{LabelRule, Link, MissingMarker};
 use section::Section;
 use tree::Tree;
 
@@ -66,12 +66,13 @@ pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, allowance: &'a Allowance) 
         draft.remarks.push(format!("It ends at its best round, {rounds}, as LightGBM's `predict` does."));
     }
     if header.0.contains_key("average_output") {
-        draft.scoring.divisor = (trees.len() / per_round).max(1) as f64;
+        draft.ensemble.divisor = (trees.len() / per_round).max(1) as f64;
     }
     categories::declare(&mut draft, &header, footer, &trees)?;
-    draft.numbers.zero_is_missing = trees.iter().flat_map(Tree::features_with_zero_missing).collect();
-    draft.numbers.zero_is_missing.sort_unstable();
-    draft.numbers.zero_is_missing.dedup();
+    for feature in trees.iter().flat_map(Tree::features_with_zero_missing) {
+        draft.feature(feature)?;
+        draft.inputs[feature].missing_marker = Some(MissingMarker::ZERO);
+    }
     for (number, tree) in trees.iter().enumerate() {
         tree.add_to(&mut draft, number % per_round)?;
     }
@@ -97,7 +98,7 @@ fn apply_objective(draft: &mut Draft, header: &Section, per_round: usize, wrappe
     match (link, wrapper.is_classifier.unwrap_or(name == "binary"), per_round) {
         (Link::Sigmoid(_) | Link::Softmax, _, 2..) => draft.classify(wrapper.labels(per_round)?, link)?,
         (Link::Sigmoid(_), true, 1) => draft.classify_by_one_score(wrapper.labels(2)?, link, LabelRule::Above(0.0)),
-        (_, false, 1) => draft.scoring.link = link,
+        (_, false, 1) => draft.output.add_link(link),
         _ => {
             return Err(refusal(
                 format!("classes with the objective {}", quoted(name)),

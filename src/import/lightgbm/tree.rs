@@ -4,7 +4,7 @@ use super::section::Section;
 use crate::error::{Result, quoted};
 use crate::import::allowance::{as_index, at, damaged, run};
 use crate::import::draft::{Draft, Fork, Found, lists, refusal, set_bits};
-use crate::model::{Node, ZERO_WIDTH};
+use crate::model::{MissingMarker, Node};
 
 const KEYS: &str = "num_leaves num_cat split_feature split_gain threshold decision_type left_child right_child \
     leaf_value leaf_weight leaf_count internal_value internal_weight internal_count cat_boundaries cat_threshold \
@@ -107,18 +107,20 @@ impl Tree {
         fork.missing_passes = if has_default { decision & DEFAULT_IS_LEFT != 0 } else { zero_passes };
         if decision & NAN_IS_MISSING != 0
             && fork.missing_passes != zero_passes
-            && draft.numbers.is_zero_missing(feature)
+            && draft.inputs.get(feature).is_some_and(|input| input.missing_marker.is_some())
         {
             return Err(refusal(
                 "a feature in which 0 is missing for only some trees",
                 "train all rounds with one `zero_as_missing`",
             ));
         }
-        // Values within `ZERO_WIDTH` of 0 become 0 before they are tested.
+        // Values within `MissingMarker::ZERO.most` of 0 become 0 before they are tested.
         Ok(match threshold {
-            _ if !(-ZERO_WIDTH..ZERO_WIDTH).contains(&threshold) => draft.at_most(threshold, fork),
-            _ if zero_passes => draft.at_most(ZERO_WIDTH, fork),
-            _ => draft.below(-ZERO_WIDTH, fork),
+            _ if !(MissingMarker::ZERO.least..MissingMarker::ZERO.most).contains(&threshold) => {
+                draft.at_most(threshold, fork)
+            }
+            _ if zero_passes => draft.at_most(MissingMarker::ZERO.most, fork),
+            _ => draft.below(MissingMarker::ZERO.least, fork),
         })
     }
 }

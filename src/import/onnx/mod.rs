@@ -33,7 +33,7 @@ pub(super) fn read<'a>(bytes: &[u8], allowance: &'a Allowance) -> Result<Draft<'
         (draft, as_shares) = (start(&graph, &nodes, &bases, allowance)?, true);
         nodes.add_trees(&mut draft, as_shares)?;
     }
-    if !bases.is_empty() && bases.len() != draft.scoring.base.len() {
+    if !bases.is_empty() && bases.len() != draft.ensemble.score_count() {
         return Err(refusal("base values that are not one per score", OWN_FILE));
     }
     draft.add_constants_last(&bases, as_shares);
@@ -59,14 +59,15 @@ fn start<'a>(graph: &Graph, nodes: &Nodes, bases: &[f64], allowance: &'a Allowan
     let width = if graph.width > 0 { graph.width } else { tested };
     let mut draft = Draft::new(&format!("ONNX, written by {}", graph.producer), width, Vec::new(), allowance)?;
     if !graph.is_double {
-        (draft.numbers.kind, draft.scoring.sum_as) = (Number::F32, Number::F32);
+        draft.number = Number::F32;
+        draft.ensemble.precision = Number::F32;
     }
     nodes.declare_categories(&mut draft)?;
-    draft.scoring.divisor = graph.divisor;
+    draft.ensemble.divisor = graph.divisor;
     match setting(ensemble, "aggregate_function", &["AVERAGE", "SUM", "MIN", "MAX"], "SUM")? {
         "SUM" => {}
         "AVERAGE" if graph.divisor == 1.0 && bases.iter().all(|&base| base == 0.0) => {
-            draft.scoring.divisor = nodes.tree_count().max(1) as f64
+            draft.ensemble.divisor = nodes.tree_count().max(1) as f64
         }
         other => return Err(refusal(format!("the aggregate function {} here", quoted(other)), OWN_FILE)),
     }
@@ -82,8 +83,8 @@ fn start<'a>(graph: &Graph, nodes: &Nodes, bases: &[f64], allowance: &'a Allowan
     let mut labels: Vec<_> = ensemble.texts("classlabels_strings")?.into_iter().map(str::to_owned).collect();
     labels.extend(ensemble.integers("classlabels_int64s")?.iter().map(i64::to_string));
     match (labels.len(), ensemble.integer("n_targets")?.unwrap_or(1), link) {
-        (0, 1, Link::Identity | Link::Exp) => draft.scoring.link = link,
-        (0, 1, Link::Sigmoid(_)) if ensemble.name == "TreeEnsemble" => draft.scoring.link = link,
+        (0, 1, Link::Identity | Link::Exp) => draft.output.add_link(link),
+        (0, 1, Link::Sigmoid(_)) if ensemble.name == "TreeEnsemble" => draft.output.add_link(link),
         (0, targets @ 2.., Link::Softmax) => draft.classify(numbered(targets as usize)?, link)?,
         (0, ..) => {
             return Err(refusal(

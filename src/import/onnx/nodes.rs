@@ -177,7 +177,7 @@ impl Nodes {
     /// With `as_shares` a leaf may add to several scores. Otherwise this says whether each tree kept to one.
     pub fn add_trees(&self, draft: &mut Draft, as_shares: bool) -> Result<bool> {
         let mut keeps_to_one = true;
-        let scores = draft.scoring.base.len();
+        let scores = draft.ensemble.score_count();
         for &root in &self.roots {
             let score = self.score_below(root, draft)?;
             draft.add_tree(

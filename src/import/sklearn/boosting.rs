@@ -14,7 +14,7 @@ const REGRESSION_LOSSES: &str = "squared_error ls absolute_error lad huber quant
 const NEW_LOSSES: Version = Version(1, 4);
 
 pub(super) fn read(draft: &mut Draft, model: Part, classes: Option<Vec<String>>, version: Version) -> Result<()> {
-    draft.numbers.kind = Number::F32;
+    draft.number = Number::F32;
     let slope = match (model.get("loss")?.text()?, &classes) {
         ("exponential", Some(_)) => 2.0,
         ("log_loss" | "deviance", Some(_)) => 1.0,
@@ -30,8 +30,8 @@ pub(super) fn read(draft: &mut Draft, model: Part, classes: Option<Vec<String>>,
         None => {}
     }
     let start = fitted(model, "init_")?;
-    let scores = draft.scoring.base.len();
-    draft.scoring.base = match start.class() {
+    let scores = draft.ensemble.score_count();
+    draft.ensemble.base = match start.class() {
         None if start.as_text() == Some("zero") => vec![0.0; scores],
         Some("sklearn.dummy.DummyRegressor") => start.get("constant_")?.numbers()?,
         Some("sklearn.dummy.DummyClassifier") if start.get("strategy")?.text()? == "prior" => {

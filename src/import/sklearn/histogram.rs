@@ -31,10 +31,10 @@ pub(super) fn read(draft: &mut Draft, model: Part, classes: Option<Vec<String>>)
         }
         (loss, Some(classes)) if lists(CLASS_LOSSES, loss) => draft.classify(classes, Link::Softmax)?,
         (loss, None) if lists(PLAIN_LOSSES, loss) => {}
-        ("poisson" | "gamma", None) => draft.scoring.link = Link::Exp,
+        ("poisson" | "gamma", None) => draft.output.add_link(Link::Exp),
         (loss, _) => return Err(unknown_loss(loss)),
     }
-    draft.scoring.base = fitted(model, "_baseline_prediction")?.numbers()?;
+    draft.ensemble.base = fitted(model, "_baseline_prediction")?.numbers()?;
     let inputs = inputs(draft, model)?;
     for round in fitted(model, "_predictors")?.items()? {
         for (score, tree) in round.items()?.into_iter().enumerate() {
@@ -49,7 +49,7 @@ fn inputs(draft: &mut Draft, model: Part) -> Result<Vec<Input>> {
     let categorical = categorical_features(model)?;
     let mut inputs = Vec::new();
     for feature in 0..draft.width() {
-        inputs.push(Input { feature, codes: (0..draft.feature(feature)?.label_count()).collect() });
+        inputs.push(Input { feature, codes: (0..draft.feature(feature)?.category_count()).collect() });
     }
     if model.find("_preprocessor")?.is_some() {
         inputs.sort_by_key(|input| categorical.binary_search(&input.feature).is_err());

@@ -66,14 +66,14 @@ pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
 
 /// One tree is a forest of itself.
 fn read_forest(draft: &mut Draft, model: Part, classes: Option<Vec<String>>) -> Result<()> {
-    draft.numbers.kind = Number::F32;
+    draft.number = Number::F32;
     let trees = if model.find("tree_")?.is_some() { vec![model] } else { fitted(model, "estimators_")?.items()? };
-    draft.scoring.divisor = trees.len().max(1) as f64;
+    draft.ensemble.divisor = trees.len().max(1) as f64;
     let is_classifier = classes.is_some();
     if let Some(classes) = classes {
         draft.classify(classes, Link::Identity)?;
     }
-    let outputs = draft.scoring.base.len();
+    let outputs = draft.ensemble.score_count();
     let leaf = |values: &[f64]| if is_classifier { shares(values) } else { Node::scalar(values[0]) };
     for estimator in trees {
         tree::add(draft, estimator, 0, outputs, leaf)?;

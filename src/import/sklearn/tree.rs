@@ -57,7 +57,7 @@ pub(super) fn add(
             failing: as_index(right[node])?,
             missing_passes: goes_left.get(node).is_some_and(|&flag| flag != 0.0),
         };
-        let category_count = draft.feature(fork.feature)?.label_count();
+        let category_count = draft.feature(fork.feature)?.category_count();
         match kinds.get(node).copied().unwrap_or(BY_THRESHOLD) {
             BY_THRESHOLD if category_count == 0 => Ok(draft.at_most(thresholds[node], fork)),
             BY_THRESHOLD => draft.one_of((0..category_count).take_while(|&code| code as f64 <= thresholds[node]), fork),

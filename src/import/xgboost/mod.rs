@@ -60,7 +60,8 @@ pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) 
     let width = parameters.get("num_feature")?.index()?;
     let names = learner.or_default("feature_names", Part::names)?;
     let mut draft = Draft::new(&format!("XGBoost {version}"), width, names, allowance)?;
-    (draft.numbers.kind, draft.scoring.sum_as) = (Number::F32, Number::F32);
+    draft.number = Number::F32;
+    draft.ensemble.precision = Number::F32;
     let wrapper = if wrapper.is_classifier.is_some() { wrapper.clone() } else { wrapper::in_attributes(learner)? };
     objective::apply(&mut draft, learner, &wrapper)?;
 
@@ -68,7 +69,7 @@ pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) 
     let scores = model.get("tree_info")?.indices()?;
     if let Some(best) = learner.or_default("attributes", |attributes| attributes.find("best_iteration"))? {
         let rounds = best.index()? + 1;
-        let end = end_of_round(model, rounds, draft.scoring.base.len(), &wrapper)?;
+        let end = end_of_round(model, rounds, draft.ensemble.score_count(), &wrapper)?;
         if end < trees.len() && wrapper.is_classifier.is_some() {
             trees.truncate(end);
             draft

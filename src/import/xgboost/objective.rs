@@ -42,7 +42,7 @@ pub(super) fn apply(draft: &mut Draft, learner: Part, wrapper: &Wrapper) -> Resu
         Link::Identity if has_two_labels => {
             draft.classify_by_one_score(wrapper.labels(2)?, link, LabelRule::Above(0.5))
         }
-        _ => draft.scoring.link = link,
+        _ => draft.output.add_link(link),
     }
 
     let margin = |text: &str| {
@@ -57,8 +57,8 @@ pub(super) fn apply(draft: &mut Draft, learner: Part, wrapper: &Wrapper) -> Resu
     let margins = parameters.get("base_score")?.text()?.trim_matches(['[', ']']).split(',').map(margin);
     let margins: Vec<_> = margins.collect::<Option<_>>().ok_or_else(|| damaged("`base_score` is not a number"))?;
     match margins[..] {
-        [margin] => draft.scoring.base.fill(margin),
-        _ => draft.scoring.base = margins,
+        [margin] => draft.ensemble.base.fill(margin),
+        _ => draft.ensemble.base = margins,
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::cuts::{Cuts, Ends, SortedColumn};
 use crate::data::Table;
-use crate::model::{Numbers, Test};
+use crate::model::{FeatureInput, Test};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::learn) struct BinSet([u64; 4]);
@@ -154,7 +154,7 @@ impl Feature {
         self.edge_of(bins).is_some_and(|edge| self.gaps[edge].above as f32 <= self.edges[edge] as f32)
     }
 
-    pub fn real_test(&self, bins: BinSet, numbers: &Numbers) -> RealTest {
+    pub fn real_test(&self, bins: BinSet, input: &FeatureInput) -> RealTest {
         let takes_first = |bin: usize| bins.contains(bin as u8);
         let (test, is_swapped) = if self.is_nominal() {
             // The labels that no bin names go with the side that is not listed.
@@ -166,7 +166,7 @@ impl Feature {
                 listed => (Test::OneOf(listed), is_swapped),
             }
         } else {
-            let threshold = |edge: usize| Test::AtMost(numbers.round_down(self.index, self.edges[edge]));
+            let threshold = |edge: usize| Test::AtMost(input.round_down(self.edges[edge]));
             (self.edge_of(bins).map_or(Test::IsKnown, threshold), !takes_first(0))
         };
         RealTest { test, is_swapped, missing_branch: usize::from(takes_first(self.missing_bin()) == is_swapped) }

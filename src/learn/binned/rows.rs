@@ -149,7 +149,7 @@ impl Binned {
             let levels = sorted::rank(column, attribute.is_nominal(), &mut entries, spare);
             let sorted = SortedColumn::new(&levels, &entries, count);
             let feature = if attribute.is_nominal() {
-                Feature::of_labels(index, attribute.label_count(), &sorted, cuts(index).most())
+                Feature::of_labels(index, attribute.category_count(), &sorted, cuts(index).most())
             } else {
                 Feature::of_numbers(index, &sorted, &cuts(index), table)
             };
@@ -218,7 +218,7 @@ impl Binned {
 
 /// Whether a column's rows have more than `most` different labels.
 pub(in crate::learn) fn has_more_labels(table: &Table, index: usize, most: usize) -> bool {
-    let mut is_seen = vec![false; table.schema.features[index].label_count()];
+    let mut is_seen = vec![false; table.schema.features[index].category_count()];
     if is_seen.len() <= most {
         return false;
     }

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::{BinTest, Binned, BinnedRows, Feature, Found, WideTest};
-use crate::model::{IfMissing, Node, Numbers, Tree};
+use crate::model::{FeatureInput, IfMissing, Node, Tree};
 
 #[derive(Clone, Copy)]
 pub(in crate::learn) struct Limits {
@@ -138,7 +138,12 @@ impl BinTree {
     }
 
     /// The tree on the table's own values. `leaf` gives a leaf with its training weight.
-    pub fn to_tree(&self, binned: &Binned, numbers: &Numbers, mut leaf: impl FnMut(usize) -> (Node, f64)) -> Tree {
+    pub fn to_tree(
+        &self,
+        binned: &Binned,
+        inputs: &[FeatureInput],
+        mut leaf: impl FnMut(usize) -> (Node, f64),
+    ) -> Tree {
         let node = |(id, node): (usize, &BinNode)| {
             let Some(test) = self.tests.get(node.test as usize).filter(|_| node.first_child > 0) else {
                 return leaf(id);
@@ -146,7 +151,7 @@ impl BinTree {
             let (index, real) = match test {
                 NodeTest::Bins(test) => {
                     let feature = &binned.features[test.feature];
-                    (feature.index, feature.real_test(test.bins, numbers))
+                    (feature.index, feature.real_test(test.bins, &inputs[feature.index]))
                 }
                 NodeTest::Wide(test) => {
                     let column = &binned.rows.wide[test.column];
@@ -158,6 +163,6 @@ impl BinTree {
             (Node::test(index, real.test, children, IfMissing::Branch(real.missing_branch)), 0.0)
         };
         let (nodes, cover): (Vec<_>, _) = self.nodes.iter().enumerate().map(node).unzip();
-        Tree::new(nodes).with_cover(cover)
+        Tree::new(nodes).with_leaf_covers(cover)
     }
 }

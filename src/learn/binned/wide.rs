@@ -29,7 +29,7 @@ pub(in crate::learn) struct WideTest {
 
 impl WideColumn {
     pub(super) fn new(table: &Table, index: usize) -> Self {
-        let label_count = table.schema.features[index].label_count();
+        let label_count = table.schema.features[index].category_count();
         let mut labels = vec![0; table.row_count()];
         for (row, value) in table.columns[index].stored() {
             labels[row] = if value.is_nan() { label_count as u32 } else { value as u32 };

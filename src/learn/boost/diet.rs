@@ -6,9 +6,9 @@ use super::booster::{Booster, Recipe, Step};
 use super::loss::Loss;
 use super::prices::Prices;
 use crate::learn::binned::{BinTree, Binned, Limits};
-use crate::learn::ensemble::Ensemble;
+use crate::learn::ensemble::Learned;
 use crate::math::Random;
-use crate::model::{Node, Numbers, Tree};
+use crate::model::{FeatureInput, Node, Tree};
 
 /// The price of a bit, as a share of what the bits of the round before gained. A lower one gives larger trees.
 const PRICE_SHARE: f32 = 0.55;
@@ -114,7 +114,7 @@ impl<'a> Diet<'a> {
     }
 
     /// Boosts on until the model no longer `fits` or has `most_leaves`, and returns the most of it that does fit.
-    pub fn within(&mut self, most_leaves: usize, fits: impl Fn(Ensemble) -> bool) -> Option<Ensemble> {
+    pub fn within(&mut self, most_leaves: usize, fits: impl Fn(Learned) -> bool) -> Option<Learned> {
         let first_fit = |diet: &Self, count: usize| fits(diet.ensemble(count, diet.best_exponent()));
         while !self.is_over()
             && self.leaf_count() < most_leaves
@@ -231,18 +231,19 @@ impl<'a> Diet<'a> {
     }
 
     /// The first `count` trees, with their leaves rounded.
-    fn ensemble(&self, count: usize, exponent: i32) -> Ensemble {
+    fn ensemble(&self, count: usize, exponent: i32) -> Learned {
         let Booster { binned, loss, .. } = &self.booster;
         let step = self.step(exponent);
+        let inputs = vec![FeatureInput::default(); loss.table.columns.len()];
         let tree = |member: &Member| -> Tree {
             let steps: Vec<_> = member.rounded(step, self.levels()).collect();
             let leaf = |node: usize| {
                 let place = member.leaves.partition_point(|leaf| leaf.node < node);
                 (Node::scalar(libm::ldexp(steps[place].into(), exponent) + 0.0), member.leaves[place].rows as f64)
             };
-            member.tree.to_tree(binned, &Numbers::default(), leaf).adding_to(loss.model_score(member.score))
+            member.tree.to_tree(binned, &inputs, leaf).adding_to(loss.model_score(member.score))
         };
         let base: Vec<_> = (0..loss.score_count()).map(|score| self.base(score, exponent)).collect();
-        Ensemble::new(loss.scoring(&base), self.members[..count].iter().map(tree).collect())
+        loss.model(&base, self.members[..count].iter().map(tree).collect())
     }
 }

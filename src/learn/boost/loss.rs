@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use crate::data::Table;
+use crate::learn::ensemble::Learned;
 use crate::learn::ensemble::Standardised;
-use crate::model::{LabelRule, Link, Scoring};
+use crate::model::{Ensemble, LabelRule, Link, Output, Tree};
 
 const ROWS_PER_TASK: usize = 4096;
 /// Added to a held-out probability, so that a few wrong labels do not decide when to stop.
@@ -68,20 +69,21 @@ impl<'a> Loss<'a> {
         self.labels.iter().map(|&label| libm::log(totals[label as usize] / other) as f32).collect()
     }
 
-    /// How the scores of a model become its answer. `base` has one entry per score of this loss.
-    pub fn scoring(&self, base: &[f64]) -> Scoring {
+    /// The model of these trees. `base` has one entry per score of this loss.
+    pub fn model(&self, base: &[f64], trees: Vec<Tree>) -> Learned {
         /// The score of a label that no row has.
         const NEVER: f64 = -30.0;
         let count = self.table.schema.labels().len();
-        match count {
-            0 => Scoring { base: base.to_vec(), ..Scoring::plain(1, LabelRule::Largest) },
-            2 => Scoring { base: base.to_vec(), link: Link::Sigmoid(1.0), ..Scoring::plain(1, LabelRule::Above(0.0)) },
+        let (base, output) = match count {
+            0 => (base.to_vec(), Output::new(Link::Identity, LabelRule::Largest)),
+            2 => (base.to_vec(), Output::new(Link::Sigmoid(1.0), LabelRule::Above(0.0))),
             _ => {
                 let mut all = vec![NEVER; count];
                 self.labels.iter().zip(base).for_each(|(&label, &base)| all[label as usize] = base);
-                Scoring { base: all, link: Link::Softmax, ..Scoring::plain(count, LabelRule::Largest) }
+                (all, Output::new(Link::Softmax, LabelRule::Largest))
             }
-        }
+        };
+        Learned::new(Ensemble { base, ..Ensemble::new(0, trees) }, output)
     }
 
     /// The model's score that one of this loss's stands for.

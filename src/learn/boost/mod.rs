@@ -8,7 +8,7 @@ mod prices;
 use rayon::prelude::*;
 
 use super::binned::{Binned, Cuts};
-use super::ensemble::{Ensemble, Job, tidied};
+use super::ensemble::{Job, Learned, tidied};
 use super::size_limit::SizeLimit;
 use super::{Progress, Settings};
 use crate::data::{Table, limits};
@@ -41,7 +41,7 @@ fn recipe(&Job { table, settings, .. }: &Job) -> Recipe {
     }
 }
 
-pub(super) fn learn(job: &Job) -> Result<Ensemble> {
+pub(super) fn learn(job: &Job) -> Result<Learned> {
     let table = job.table;
     let settings = job.settings;
     // Bins of fewer than four rows would only fit noise.
@@ -58,7 +58,7 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
     let in_units = |score: f32| tidied(f64::from(score) * deviation, deviation);
     let base: Vec<_> =
         booster.base.iter().map(|&base| tidied(in_units(base) + loss.standardised.mean, deviation)).collect();
-    let mut model = Ensemble::new(loss.scoring(&base), Vec::new());
+    let mut model = loss.model(&base, Vec::new());
     let mut nodes = 0;
     for round in 0..rounds {
         let steps = booster.round(round, None);
@@ -70,13 +70,13 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
         }
         for (score, Step { tree, values, .. }) in steps.into_iter().enumerate() {
             let leaf = |node: usize| (Node::scalar(in_units(values[node])), tree.rows(node).len() as f64);
-            model.trees.push(tree.to_tree(&binned, job.numbers, leaf).adding_to(loss.model_score(score)));
+            model.ensemble.trees.push(tree.to_tree(&binned, job.inputs, leaf).adding_to(loss.model_score(score)));
             model.needs_f64 |= tree.needs_f64(&binned.features);
         }
         progress.advance(1.0 / rounds as f64);
     }
     if settings.trees.is_none() {
-        let done = counted(model.trees.len() / loss.score_count(), "round");
+        let done = counted(model.ensemble.trees.len() / loss.score_count(), "round");
         model.remarks.push(format!("Boosted for {done}, as chosen on held-out rows"));
     }
     Ok(model)

@@ -3,13 +3,16 @@
 use super::grid::Grid;
 use crate::data::Table;
 use crate::error::Result;
+use crate::layout::packed::PackedModel;
+use crate::learn::CountedTree;
 use crate::learn::binned::{Binned, Cuts};
 use crate::learn::boost::{Diet, Loss, Plan, least_rows};
-use crate::learn::ensemble::{Ensemble, Job};
+use crate::learn::ensemble::{Job, Learned};
 use crate::learn::grow::Grower;
 use crate::learn::{Impurity, Progress, compact, forest, growth_order, sorted};
-use crate::model::{CountedTree, Counts, LabelRule, Leaf, Model, ModelBuilder, Node, Origin, Packing, Scoring};
+use crate::model::{Counts, FeatureInput, Leaf, Model, ModelBuilder, Node, Origin};
 use crate::options::Algorithm;
+use crate::passes::without_idle_splits;
 
 /// No split with its leaf takes fewer bits than about this.
 const LEAST_SPLIT_BITS: usize = 10;
@@ -60,7 +63,7 @@ pub(super) struct Workshop<'a> {
 
 impl<'a> Workshop<'a> {
     pub fn new(job: &'a Job<'a>, rows: &Table) -> Self {
-        let grid = Grid::new(rows, job.numbers);
+        let grid = Grid::new(rows, job.inputs);
         let table = grid.counted(rows);
         let settings = job.settings.scout();
         let (levels, sample) = sorted::sort(&table);
@@ -69,15 +72,15 @@ impl<'a> Workshop<'a> {
     }
 
     /// Nothing if it cannot be packed.
-    fn measured(&self, Ensemble { scoring, mut trees, .. }: Ensemble) -> Option<Measured> {
-        trees.iter_mut().for_each(|tree| self.grid.restore(tree));
+    fn measured(&self, Learned { mut ensemble, output, .. }: Learned) -> Option<Measured> {
+        ensemble.trees.iter_mut().for_each(|tree| self.grid.restore(tree));
         let builder = ModelBuilder::of_schema(self.table.schema.clone());
         let origin = Origin { is_packed: true, ..Origin::default() };
         let model =
-            ModelBuilder { origin, numbers: self.job.numbers.clone(), scoring, trees, ..builder }.build().ok()?;
+            ModelBuilder { origin, inputs: self.job.inputs.to_vec(), ensemble, output, ..builder }.build().ok()?;
         // Code for a sum with no test would not be packed.
-        let model = Some(model.without_idle_splits()).filter(|model| model.trees().len() == 1 || model.depth() > 0)?;
-        let bytes = Packing::of(&model).ok()?.most_flash(&model);
+        let model = Some(without_idle_splits(&model)).filter(|model| model.trees().len() == 1 || model.depth() > 0)?;
+        let bytes = PackedModel::of(&model).ok()?.most_flash(&model);
         Some(Measured { model, bytes })
     }
 
@@ -91,8 +94,7 @@ impl<'a> Workshop<'a> {
         for spread in tree.0.iter_mut().filter_map(|node| node.spread.as_mut()) {
             spread.mean = libm::ldexp(libm::ldexp(spread.mean, -exponent).round(), exponent) + 0.0;
         }
-        let scoring = Scoring::plain(self.table.schema.labels().len().max(1), LabelRule::ClearlyLargest);
-        self.measured(Ensemble::new(scoring, vec![tree.into_tree().with_real_counts(self.job.class_weights)]))
+        self.measured(Learned::of_tree(tree, &self.table.schema))
     }
 
     /// How many of a tree's leaves fit.
@@ -152,10 +154,10 @@ impl<'a> Workshop<'a> {
         let mut leaves = (8 * budget / LEAST_SPLIT_BITS / FOREST_TREES).min(self.table.row_count());
         while leaves > 1 {
             let settings = &self.job.settings.entrant(Algorithm::Forest, leaves, Some(FOREST_TREES));
-            let numbers = &Default::default();
+            let inputs = &vec![FeatureInput::default(); self.table.columns.len()];
             let mut forest =
-                forest::learn(&Job { table: &self.table, settings, numbers, progress: Progress::SILENT, ..*self.job })?;
-            for node in forest.trees.iter_mut().flat_map(|tree| tree.nodes_mut()) {
+                forest::learn(&Job { table: &self.table, settings, inputs, progress: Progress::SILENT, ..*self.job })?;
+            for node in forest.ensemble.trees.iter_mut().flat_map(|tree| tree.nodes_mut()) {
                 if let Node::Leaf(Leaf::Shares { parts, whole }) = node {
                     (*parts, *whole) = (vec![(Counts(std::mem::take(parts)).majority().0 as u32, 1.0)], 1.0);
                 }

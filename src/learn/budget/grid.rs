@@ -5,8 +5,10 @@
 use rayon::prelude::*;
 
 use crate::data::{Column, Table};
+use crate::layout::packed;
 use crate::learn::binned::{Binned, Feature, Gap};
-use crate::model::{Node, Numbers, Test, Tree, long_key, value_of_long_key};
+use crate::math::{from_ordered_key, ordered_key};
+use crate::model::{FeatureInput, Node, Test, Tree};
 use crate::options::Number;
 
 const EVEN_CUTS: usize = 63;
@@ -21,9 +23,8 @@ fn roundest(low: u64, high: u64) -> u64 {
     (0..u64::BITS).rev().map(|zeros| high >> zeros << zeros).find(|&key| key >= low).unwrap_or(high)
 }
 
-fn thresholds(feature: &Feature, numbers: &Numbers) -> Vec<f64> {
+fn thresholds(feature: &Feature, input: &FeatureInput) -> Vec<f64> {
     let gaps = feature.gaps();
-    let index = feature.index;
     let threshold = |(cut, &Gap { below, above, is_sharp }): (usize, &Gap)| {
         // A cut stays off the values beside it, unless its bins hold so many values that none is special.
         let from = cut.checked_sub(1).map_or(below, |before| gaps[before].above);
@@ -31,14 +32,14 @@ fn thresholds(feature: &Feature, numbers: &Numbers) -> Vec<f64> {
         let between = [0.75 * below + 0.25 * above, 0.25 * below + 0.75 * above];
         let near = [between[0] - (below / 3.0 - from / 3.0), between[1] + (to / 3.0 - above / 3.0)];
         let wanted = if is_sharp { between } else { near };
-        let [low, high] = wanted.map(|end| numbers.key(index, numbers.round_down(index, end)).into());
+        let [low, high] = wanted.map(|end| packed::key(input, input.round_down(end)).into());
         let key = roundest(low, high) as u32;
-        let keyed = numbers.threshold_of_key(index, key).or(numbers.threshold_of_key(index, key - 1))?;
-        if numbers.kind != Number::F64 || (near[0].min(below)..near[1].max(above)).contains(&keyed) {
+        let keyed = packed::threshold_of_key(input, key).or(packed::threshold_of_key(input, key - 1))?;
+        if input.number != Number::F64 || (near[0].min(below)..near[1].max(above)).contains(&keyed) {
             return Some(keyed);
         }
         // The values differ only in later digits than a key has, so the code will need a window.
-        Some(value_of_long_key(roundest(long_key(wanted[0]), long_key(wanted[1]))))
+        Some(from_ordered_key(roundest(ordered_key(wanted[0]), ordered_key(wanted[1]))))
     };
     let mut thresholds: Vec<_> =
         gaps.iter().enumerate().filter_map(threshold).filter(|value| value.is_finite()).collect();
@@ -48,10 +49,10 @@ fn thresholds(feature: &Feature, numbers: &Numbers) -> Vec<f64> {
 }
 
 impl Grid {
-    pub fn new(table: &Table, numbers: &Numbers) -> Self {
+    pub fn new(table: &Table, inputs: &[FeatureInput]) -> Self {
         let mut all = vec![Vec::new(); table.columns.len()];
         for feature in Binned::evenly(table, EVEN_CUTS).features {
-            all[feature.index] = thresholds(&feature, numbers);
+            all[feature.index] = thresholds(&feature, &inputs[feature.index]);
         }
         Self { thresholds: all }
     }

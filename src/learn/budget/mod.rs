@@ -7,7 +7,7 @@ mod trial;
 
 use std::collections::BTreeSet;
 
-use super::ensemble::{Ensemble, Job};
+use super::ensemble::{Job, Learned};
 use crate::data::Table;
 use crate::error::{Error, Result, counted};
 use crate::model::Model;
@@ -36,7 +36,7 @@ fn differs_in_f32(model: &Model, table: &Table) -> bool {
     })
 }
 
-pub(super) fn learn(job: &Job) -> Result<Ensemble> {
+pub(super) fn learn(job: &Job) -> Result<Learned> {
     let most = job.settings.max_bytes.unwrap_or(0);
     let budgets = rungs(most);
     let workshop = Workshop::new(job, job.table);
@@ -65,7 +65,7 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
             job.progress.advance(0.2);
             let remarks = remark.into_iter().collect();
             let needs_f64 = differs_in_f32(&model, job.table);
-            return Ok(Ensemble { needs_f64, remarks, ..Ensemble::new(model.scoring.clone(), model.trees().to_vec()) });
+            return Ok(Learned { needs_f64, remarks, ..Learned::new((*model.ensemble).clone(), model.output.clone()) });
         }
     }
     Err(too_small())

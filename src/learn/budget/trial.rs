@@ -6,6 +6,7 @@ use crate::error::{counted, percent};
 use crate::learn::dependence::{copies_may_matter, is_clear_gap, unit_of_error};
 use crate::learn::ensemble::Job;
 use crate::model::Model;
+use crate::predict::Predictor;
 
 /// A smaller model wins if it is within this many standard errors of the best.
 const TOLERANCE: f64 = 0.25;
@@ -25,7 +26,7 @@ pub(super) struct Trial {
 impl Trial {
     pub fn new(model: &Model, rows: &Table) -> Self {
         let mut trial = Self::default();
-        for (row, prediction) in model.predictor().predictions(rows).flatten().enumerate() {
+        for (row, prediction) in Predictor::new(model).predictions(rows.into()).flatten().enumerate() {
             let (error, loss) = match (rows.class(row), rows.value(row).zip(prediction.value)) {
                 (Some(class), _) => {
                     // The probability tells apart models whose counts of errors differ only by chance.

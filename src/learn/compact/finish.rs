@@ -6,9 +6,10 @@ use super::sketch::Sketch;
 use crate::learn::binned::Feature;
 use crate::learn::descent::{Row, count, rows_of};
 use crate::learn::grow::Grower;
+use crate::learn::{CountedNode, CountedSplit, CountedTree};
 use crate::learn::{Impurity, prune};
 use crate::math::at_least;
-use crate::model::{CountedNode, CountedSplit, CountedTree, NodeId, Numbers, Tally, Test};
+use crate::model::{FeatureInput, NodeId, Tally, Test};
 
 struct Finisher<'a> {
     grower: &'a Grower<'a>,
@@ -38,7 +39,7 @@ impl Finisher<'_> {
             return id;
         };
         let feature = &self.features[test.feature];
-        let real = feature.real_test(test.bins, &Numbers::default());
+        let real = feature.real_test(test.bins, &FeatureInput::default());
         let column = &self.grower.table.columns[feature.index];
         // Where no row had a gap, the search has learned nothing about gaps.
         let has_gap = rows.iter().any(|row| column.get(row.index as usize).is_nan());

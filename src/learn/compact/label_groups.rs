@@ -23,7 +23,7 @@ struct Grouping<'a> {
 ///
 /// A row's bin comes from its label's rows in the other folds. Its own class would make even noise look telling.
 pub(super) fn grouped(table: &Table, index: usize, rows: &ClassRows, folds: &Folds) -> (Feature, Vec<u8>) {
-    let mut by_label = vec![Vec::new(); table.schema.features[index].label_count()];
+    let mut by_label = vec![Vec::new(); table.schema.features[index].category_count()];
     for fold in 0..folds.len() {
         for &row in folds.held_out(fold) {
             let label = table.columns[index].get(row as usize);

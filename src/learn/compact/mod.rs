@@ -1,4 +1,4 @@
-//! The most accurate tree for its size: a search over whole trees. `docs/compact.md` has the method.
+//! The most accurate tree for its size: a search over whole trees. `docs/learners.md` has the method.
 
 mod finish;
 mod label_groups;
@@ -14,7 +14,7 @@ mod teacher;
 use super::Progress;
 use super::grow::Grower;
 use super::sample::Sample;
-use crate::model::CountedTree;
+use crate::learn::CountedTree;
 use problem::Problem;
 use search::Search;
 

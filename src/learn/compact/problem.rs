@@ -2,9 +2,9 @@
 
 use super::label_groups;
 use crate::data::Table;
+use crate::learn::CountedTree;
 use crate::learn::binned::{Binned, ClassRows, Cuts, Feature, has_more_labels};
 use crate::learn::{Impurity, Settings, growth_order};
-use crate::model::CountedTree;
 
 const MOST_CUTS: usize = 62;
 /// Cuts at even steps through the rows. The others go to the thresholds of the greedy tree.

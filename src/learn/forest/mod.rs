@@ -8,13 +8,13 @@ pub(super) use grower::{RandomTrees, Target};
 
 use super::binned::{BinTree, Binned, Cuts};
 use super::dependence::{Dependence, copies_may_matter, unit_of_error};
-use super::ensemble::{Ensemble, Job, Standardised, tidied};
+use super::ensemble::{Job, Learned, Standardised, tidied};
 use super::size_limit::SizeLimit;
 use crate::data::{Table, limits};
 use crate::describe::words::rounded;
 use crate::error::{Result, percent};
 use crate::math::Random;
-use crate::model::{Counts, LabelRule, Leaf, Node, Scoring, Tally, Tree};
+use crate::model::{Counts, Ensemble, LabelRule, Leaf, Link, Node, Output, Tally, Tree};
 
 const TREES: usize = 100;
 /// Per tree, so that the usual forest of any table fits into source code.
@@ -30,7 +30,7 @@ struct Grown {
     unseen: Vec<(u32, u32)>,
 }
 
-pub(super) fn learn(job: &Job) -> Result<Ensemble> {
+pub(super) fn learn(job: &Job) -> Result<Learned> {
     let table = job.table;
     let settings = job.settings;
     let binned = Binned::evenly(table, Cuts::MOST);
@@ -61,27 +61,28 @@ pub(super) fn learn(job: &Job) -> Result<Ensemble> {
         let left_out = (0..weights.len() as u32).filter(|&row| is_scored && weights[row as usize] == 0).collect();
         grown.route(&binned.rows, left_out, |leaf, rows| unseen.extend(rows.iter().map(|&row| (row, leaf as u32))));
         let tree =
-            grown.to_tree(&binned, job.numbers, |node| leaf(table, &standardised, &grown, node, &weights, &mut tally));
+            grown.to_tree(&binned, job.inputs, |node| leaf(table, &standardised, &grown, node, &weights, &mut tally));
         job.progress.advance(1.0 / count as f64);
         Grown { tree, needs_f64: grown.needs_f64(&binned.features), unseen }
     };
 
-    let scoring = Scoring { divisor: count as f64, ..Scoring::plain(scores, LabelRule::Largest) };
-    let mut forest = Ensemble::new(scoring, Vec::new());
+    let ensemble = Ensemble { divisor: count as f64, ..Ensemble::new(scores, Vec::new()) };
+    let mut forest = Learned::new(ensemble, Output::new(Link::Identity, LabelRule::Largest));
     let mut nodes = 0;
     let mut votes = Votes::new(if is_scored { table.row_count() } else { 0 }, scores);
     let limit =
         SizeLimit { rounds: count, trees_per_round: 1, most_leaves: grower.limits.leaves.min(table.row_count()) };
-    while forest.trees.len() < count {
-        let wave = forest.trees.len()..count.min(forest.trees.len() + 10 * rayon::current_num_threads());
+    while forest.ensemble.trees.len() < count {
+        let wave =
+            forest.ensemble.trees.len()..count.min(forest.ensemble.trees.len() + 10 * rayon::current_num_threads());
         for grown in wave.into_par_iter().map(grow).collect::<Vec<_>>() {
             votes.add(&grown);
             nodes += grown.tree.nodes().len();
             forest.needs_f64 |= grown.needs_f64;
-            forest.trees.push(grown.tree);
+            forest.ensemble.trees.push(grown.tree);
             // Bags differ little, so the first trees tell how large the forest would be.
-            if forest.trees.len() >= TREES_THAT_TELL_SIZE.min(count) {
-                limit.check(nodes, forest.trees.len(), settings)?;
+            if forest.ensemble.trees.len() >= TREES_THAT_TELL_SIZE.min(count) {
+                limit.check(nodes, forest.ensemble.trees.len(), settings)?;
             }
         }
     }

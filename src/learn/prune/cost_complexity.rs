@@ -3,9 +3,9 @@
 use std::collections::BinaryHeap;
 
 use crate::data::Table;
+use crate::learn::CountedTree;
 use crate::learn::Impurity;
 use crate::learn::descent::{errors_as_leaves, unit_of_error};
-use crate::model::CountedTree;
 
 /// A tree, and for each split the least α at which it is gone. α is in mean impurity per leaf, or for
 /// values in shares of their variance.

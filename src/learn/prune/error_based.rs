@@ -9,8 +9,9 @@ use super::estimate::Estimator;
 use crate::data::Table;
 use crate::learn::Settings;
 use crate::learn::descent::{Descent, Fork, Row, Visit, count, rows_of};
+use crate::learn::{CountedNode, CountedSplit, CountedTree};
 use crate::math::at_least;
-use crate::model::{CountedNode, CountedSplit, CountedTree, NodeId, Tally, Test};
+use crate::model::{NodeId, Tally, Test};
 
 /// A simpler tree wins unless it is estimated to make this many more errors.
 const SLACK: f64 = 0.1;

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use super::{Path, by_estimate, by_held_out};
 use crate::data::{Folds, Mixing, Table};
 use crate::error::{Error, Result, counted};
+use crate::learn::CountedTree;
 use crate::learn::Progress;
 use crate::learn::grow::Grower;
 use crate::learn::sample::Sample;
-use crate::model::CountedTree;
 use crate::options::Prune;
 
 pub(in crate::learn) fn grown_and_pruned(

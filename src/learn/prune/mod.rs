@@ -11,8 +11,8 @@ pub(super) use method::grown_and_pruned;
 
 use super::descent::errors_as_leaves;
 use crate::data::Table;
+use crate::learn::CountedTree;
 use crate::math::at_least;
-use crate::model::CountedTree;
 
 /// Drops the subtrees that make no fewer training errors than a leaf would.
 pub(super) fn collapse(tree: CountedTree) -> CountedTree {

@@ -62,8 +62,9 @@ impl<'a> Splitter<'a> {
     pub fn new(table: &'a Table, levels: &'a [Levels], settings: &'a Settings) -> Self {
         let many = 0.3 * table.row_count() as f64;
         let features = table.schema.features.iter();
-        let mut counts_in_mean: Vec<_> =
-            features.map(|feature| !(feature.is_nominal() && at_least(feature.label_count() as f64, many))).collect();
+        let mut counts_in_mean: Vec<_> = features
+            .map(|feature| !(feature.is_nominal() && at_least(feature.category_count() as f64, many)))
+            .collect();
         if !counts_in_mean.contains(&true) || !settings.is_c45() {
             counts_in_mean.fill(true);
         }
@@ -102,7 +103,7 @@ impl<'a> Splitter<'a> {
                 Test::EachOf(labels)
             }
             Shape::Set(labels) if labels == [MISSING] => {
-                Test::OneOf((0..self.schema.features[list.feature as usize].label_count() as u32).collect())
+                Test::OneOf((0..self.schema.features[list.feature as usize].category_count() as u32).collect())
             }
             Shape::Set(mut labels) => {
                 missing_branch = usize::from(labels.pop_if(|label| *label == MISSING).is_none());

@@ -53,15 +53,15 @@ impl Body {
         var
     }
 
-    pub fn fixed(&mut self, name: &'static str, value: impl Into<Expr>) -> Var {
+    pub fn let_(&mut self, name: &'static str, value: impl Into<Expr>) -> Var {
         self.bind(name, Binding::Fixed, value.into())
     }
 
-    pub fn mutable(&mut self, name: &'static str, value: impl Into<Expr>) -> Var {
+    pub fn let_mut(&mut self, name: &'static str, value: impl Into<Expr>) -> Var {
         self.bind(name, Binding::Mutable, value.into())
     }
 
-    pub fn stored(&mut self, name: &'static str, value: Expr) -> Var {
+    pub fn let_rounded(&mut self, name: &'static str, value: Expr) -> Var {
         self.bind(name, Binding::Stored, value)
     }
 
@@ -93,7 +93,7 @@ impl Body {
 
     /// Adds a product that is rounded first. Fused with the sum, it would break a tie another way than the model does.
     pub fn add_product(&mut self, place: Expr, name: &'static str, product: Expr) {
-        let rounded = self.stored(name, product);
+        let rounded = self.let_rounded(name, product);
         self.add(place, rounded);
     }
 
@@ -106,27 +106,27 @@ impl Body {
     }
 
     /// Calls a routine that returns nothing.
-    pub fn run(&mut self, routine: Routine, arguments: impl IntoIterator<Item = Expr>) {
+    pub fn call(&mut self, routine: Routine, arguments: impl IntoIterator<Item = Expr>) {
         self.push(Statement::Do(super::call(routine, arguments, Type::Nothing)));
     }
 
-    pub fn give(&mut self, value: impl Into<Expr>) {
+    pub fn ret(&mut self, value: impl Into<Expr>) {
         self.push(Statement::Return(value.into()));
     }
 
-    pub fn when(&mut self, condition: Expr, then: impl FnOnce(&mut Self)) {
-        self.either(condition, then, |_| {});
+    pub fn if_(&mut self, condition: Expr, then: impl FnOnce(&mut Self)) {
+        self.if_else(condition, then, |_| {});
     }
 
-    pub fn either(&mut self, condition: Expr, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
+    pub fn if_else(&mut self, condition: Expr, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
         self.push(Statement::If(vec![(condition, block(then))], block(otherwise)));
     }
 
-    pub fn repeat_while(&mut self, condition: Expr, body: impl FnOnce(&mut Self)) {
+    pub fn while_(&mut self, condition: Expr, body: impl FnOnce(&mut Self)) {
         self.push(Statement::While(condition, block(body)));
     }
 
-    pub fn count(
+    pub fn for_(
         &mut self,
         name: &'static str,
         from: impl Into<Expr>,

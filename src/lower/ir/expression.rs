@@ -88,7 +88,7 @@ pub(crate) enum Expr {
     /// The predicted label with an index.
     LabelAt(Box<Expr>),
     /// A feature's label with an index; one past the last is missing.
-    FeatureLabelAt(usize, Box<Expr>),
+    CategoryAt(usize, Box<Expr>),
     IndexOfLabel(Box<Expr>),
     Binary(Operator, Box<[Expr; 2]>),
     Not(Box<Expr>),
@@ -100,7 +100,7 @@ pub(crate) enum Expr {
     Exp(Box<Expr>),
     Length(Var),
     /// A reference to a local or to a row, for a parameter. `true` if it is written through.
-    Lend(Box<Expr>, bool),
+    Borrow(Box<Expr>, bool),
     Call(Routine, Vec<Expr>, Type),
 }
 
@@ -181,11 +181,11 @@ impl Expr {
             Self::Part(array, ..) => array.ty,
             Self::Field(.., scalar) => scalar.map_or(Type::Nothing, Type::Scalar),
             Self::Label(_) | Self::LabelAt(_) => Type::Label,
-            Self::FeatureLabelAt(..) => Type::Nothing,
+            Self::CategoryAt(..) => Type::Nothing,
             Self::Binary(operator, operands) if !operator.gives_truth() => operands[0].ty(),
             Self::Binary(..) | Self::Not(_) | Self::IsMissing(_) => Scalar::Bool.into(),
             Self::Exp(_) => Scalar::F64.into(),
-            Self::Lend(place, _) => place.ty(),
+            Self::Borrow(place, _) => place.ty(),
             Self::Call(.., returns) => *returns,
         }
     }
@@ -206,13 +206,13 @@ impl Expr {
             | Self::Part(_, part, _)
             | Self::TableItem(_, part, _)
             | Self::LabelAt(part)
-            | Self::FeatureLabelAt(_, part)
+            | Self::CategoryAt(_, part)
             | Self::IndexOfLabel(part)
             | Self::Not(part)
             | Self::Cast(part, _)
             | Self::IsMissing(part)
             | Self::Exp(part)
-            | Self::Lend(part, _) => std::slice::from_ref(&**part),
+            | Self::Borrow(part, _) => std::slice::from_ref(&**part),
             Self::Binary(_, parts) | Self::OneIfAbove(parts) => &parts[..],
             Self::Call(_, arguments, _) => arguments,
             _ => &[],
@@ -253,8 +253,8 @@ impl Expr {
     }
 
     /// This row, for a call.
-    pub(in crate::lower) fn lend(self) -> Self {
-        Self::Lend(self.into(), false)
+    pub(in crate::lower) fn borrow(self) -> Self {
+        Self::Borrow(self.into(), false)
     }
 }
 
@@ -284,13 +284,13 @@ impl Var {
     }
 
     /// This array or these features, for a call that reads them.
-    pub(in crate::lower) fn lend(self) -> Expr {
-        if self.is_parameter { self.into() } else { Expr::Lend(Box::new(self.into()), false) }
+    pub(in crate::lower) fn borrow(self) -> Expr {
+        if self.is_parameter { self.into() } else { Expr::Borrow(Box::new(self.into()), false) }
     }
 
     /// The same, for a call that writes to them.
-    pub(in crate::lower) fn lend_mut(self) -> Expr {
-        if self.is_parameter { self.into() } else { Expr::Lend(Box::new(self.into()), true) }
+    pub(in crate::lower) fn borrow_mut(self) -> Expr {
+        if self.is_parameter { self.into() } else { Expr::Borrow(Box::new(self.into()), true) }
     }
 }
 

@@ -54,6 +54,16 @@ pub(crate) struct Arm<Then = Vec<Statement>> {
 }
 
 impl Statement {
+    /// Adds a value to a place. A negative number is subtracted, which gives the same bits and reads better.
+    pub fn add(place: Expr, value: Expr) -> Self {
+        match value {
+            Expr::Number(number, scalar) if number < 0.0 => {
+                Self::Assign(place, Some(Operator::Subtract), Expr::Number(-number, scalar))
+            }
+            _ => Self::Assign(place, Some(Operator::Add), value),
+        }
+    }
+
     /// Visits this statement and each one inside it.
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);

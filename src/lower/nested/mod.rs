@@ -4,9 +4,10 @@ mod cutting;
 mod steps;
 
 use super::ir::{Arm, Body, Expr, Routine, Statement, Type, Var, call};
-use super::lowering::Lowering;
+use super::lowering::{Lowering, SizedBlock};
 use super::target::FunctionSize;
-use crate::model::{Leaf, NodeId, Tree, amount};
+use crate::describe::words::amount;
+use crate::model::{Leaf, NodeId, Tree};
 use steps::{Comparison, Step, StepId};
 
 /// What the tests of one tree lead to.
@@ -31,8 +32,8 @@ struct Writer<'a, 'l> {
     unwritten: Vec<(StepId, Routine)>,
 }
 
-/// The statements that take `x` down `tree`, and their size. Deep or large subtrees become functions.
-pub(super) fn tests(lowering: &mut Lowering, tree: &Tree, x: Var, outcomes: &Outcomes) -> (usize, Vec<Statement>) {
+/// The statements that take `x` down `tree`. Deep or large subtrees become functions.
+pub(super) fn tests(lowering: &mut Lowering, tree: &Tree, x: Var, outcomes: &Outcomes) -> SizedBlock {
     let steps = steps::of_tree(lowering, tree, outcomes, x.ty == Type::Cells);
     let limit = match lowering.target.cell_function_size {
         Some(most) if x.ty == Type::Cells => FunctionSize { most, ..lowering.target.function_size },
@@ -50,7 +51,7 @@ pub(super) fn tests(lowering: &mut Lowering, tree: &Tree, x: Var, outcomes: &Out
         body.push(writer.statement(start, &Statement::Return));
         writer.lowering.pieces.push(body.finish(routine));
     }
-    (size, vec![statement])
+    SizedBlock { size, statements: vec![statement] }
 }
 
 impl Writer<'_, '_> {
@@ -114,7 +115,7 @@ impl Writer<'_, '_> {
         let lowering = &self.lowering;
         let field = self.lowering.field(self.x, feature);
         let is_missing =
-            || lowering.is_missing_zero(self.x, feature).into_iter().fold(field.clone().is_missing(), Expr::or);
+            || lowering.is_marked_missing(self.x, feature).into_iter().fold(field.clone().is_missing(), Expr::or);
         let Some(Comparison { threshold, is_upper, is_strict, if_missing }) = comparison else { return is_missing() };
         let compared = match (is_upper, is_strict) {
             (false, false) => field.clone().at_most(threshold),

@@ -63,10 +63,11 @@ pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcomes: &Outcomes, che
         step_of: vec![0; tree.len()],
     };
     let gives_labels = (outcomes.expression)(0.0).ty() == Type::Label;
+    let class_counts = if gives_labels { model.class_counts() } else { None };
     // The one outcome that a node gives for every row, blends included.
     let mut sole: Vec<Option<f64>> = vec![None; tree.len()];
     for id in (0..tree.len()).rev() {
-        let counts = tree.counts(id).filter(|_| gives_labels);
+        let counts = class_counts.as_ref().map(|counts| &counts[id]);
         let answer = |outcome: f64| Step::Answer {
             outcome,
             support: counts.map(|counts| (counts.of(outcome as usize), counts.total())),
@@ -74,7 +75,7 @@ pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcomes: &Outcomes, che
         let step = match &tree[id] {
             Node::Leaf(leaf) => {
                 let outcome = (outcomes.of_leaf)(id, leaf);
-                sole[id] = (!lowering.blends || wins_any_blend(model, leaf, outcome as u32)).then_some(outcome);
+                sole[id] = (!lowering.blends() || wins_any_blend(model, leaf, outcome as u32)).then_some(outcome);
                 answer(outcome)
             }
             Node::Split(split) => {
@@ -95,8 +96,9 @@ fn wins_any_blend(model: &Model, leaf: &Leaf, label: u32) -> bool {
     let own = parts.iter().find(|part| part.0 == label).map_or(0.0, |part| part.1);
     let margin = 4.0 * EPSILON * whole;
     let wins_ties =
-        |other: u32| other == label || (other > label && model.scoring.label_rule == LabelRule::ClearlyLargest);
-    model.scoring.base.len() == model.schema.labels().len()
+        |other: u32| other == label || (other > label && model.output.label_rule == LabelRule::ClearlyLargest);
+    model.output.label_rule.cutoff().is_none()
+        && model.ensemble.score_count() == model.schema.labels().len()
         && own > margin
         && parts.iter().all(|&(other, part)| own - part > margin || (wins_ties(other) && part <= own))
 }
@@ -135,7 +137,7 @@ impl Builder<'_> {
     }
 
     fn is_checked(&self, split: &Split) -> bool {
-        self.checks_labels && split.test.labels().is_some()
+        self.checks_labels && split.test.categories().is_some()
     }
 
     fn test(&mut self, id: NodeId, split: &Split, is_known: bool) -> Step {
@@ -144,7 +146,7 @@ impl Builder<'_> {
         let missing = split.missing_branch(model.missing).filter(|_| !self.is_checked(split));
         let follows = missing.filter(|_| !is_known);
         let blend = (!is_known && missing.is_none()).then(|| self.push(Step::Blend(id)));
-        if split.test.labels().is_some() {
+        if split.test.categories().is_some() {
             return self.labels(split, follows, blend);
         }
         let children = [0, 1].map(|branch| self.step_of[split.children[branch]]);
@@ -157,13 +159,13 @@ impl Builder<'_> {
         let blends = !split.blend_weights().is_empty();
         let is_large = self.tree.len() > MOST_NODES_IN_PRINTED_ORDER;
         let first = match follows {
-            _ if blends && is_large => split.main_branch(),
+            _ if blends && is_large => split.default_branch(),
             // With a missing value in the `else`, the comparison needs no check beside it.
             Some(branch) if !blends && self.lowering.target.missing_compares_false => 1 - branch,
             _ => 0,
         };
         let comparison = Comparison {
-            threshold: model.numbers.stored(feature, threshold),
+            threshold: model.inputs[feature].stored(threshold),
             is_upper: first == 1,
             is_strict: matches!(split.test, Test::Below(_)),
             if_missing: follows.map(|branch| branch == first),
@@ -204,8 +206,8 @@ impl Builder<'_> {
 
     fn labels(&mut self, split: &Split, follows: Option<usize>, blend: Option<StepId>) -> Step {
         let (mut arms, arm_of_branch) = self.merged_arms(split);
-        let listed = split.test.labels().unwrap_or_default();
-        let count = self.lowering.model.schema.features[split.feature].label_count();
+        let listed = split.test.categories().unwrap_or_default();
+        let count = self.lowering.model.schema.features[split.feature].category_count();
         // Once the rest are the most, their arm is sure to be the wildcard, and the others need not be gone through.
         let mut unlisted = (0..count as u32).filter(|label| listed.binary_search(label).is_err());
         let mut labels: Vec<_> =

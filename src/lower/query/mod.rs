@@ -89,7 +89,7 @@ pub(super) fn of_model(model: &Model, options: &EmitOptions, explanations: &[Str
         outputs,
         has_probabilities: options.probabilities,
         has_rule,
-        is_one_tree: model.only_tree().is_some(),
+        is_one_tree: !model.is_ensemble(),
         advice_on_size: conditions::advice_on_size(model),
     })
 }
@@ -112,7 +112,7 @@ impl Builder<'_> {
         answers::check_score_count(self.model)?;
         let mut stage = Stage::new("scores");
         let mut scores = Vec::new();
-        for score in 0..self.model.scoring.base.len() {
+        for score in 0..self.model.ensemble.score_count() {
             scores.push(stage.add_number(format!("score_{score}"), self.score(score, 0.0)?));
         }
         self.stages.push(stage);
@@ -132,10 +132,10 @@ impl Builder<'_> {
                 &["Where the tree has no answer, every branch has a say, by its share of the training rows."];
         }
         let is_blended = Condition::IsNull(answer.clone());
-        let is_smoothed = needs_probabilities && model.scoring.laplace;
+        let is_smoothed = needs_probabilities && model.ensemble.laplace;
         let mut deciding = Vec::new();
         let mut smoothed = Vec::new();
-        for score in 0..model.scoring.base.len() {
+        for score in 0..model.ensemble.score_count() {
             let value = self.blended_score(tree, score, 0.0, &is_blended, needs_probabilities && !is_smoothed)?;
             deciding.push(stage.add_number(format!("score_{score}"), value));
             if is_smoothed {
@@ -154,8 +154,8 @@ impl Builder<'_> {
         let model = self.model;
         let mut stage = Stage::new("tree");
         let outcomes = Outcomes {
-            of_leaf: &|_, leaf| model.predictor().leaf_answer(tree, leaf).number(),
-            term: &|answer| match model.schema.class.labels() {
+            of_leaf: &|_, leaf| model.leaf_answer(leaf).number(),
+            term: &|answer| match model.schema.class.categories() {
                 Some(labels) => Term::Text(labels[answer as usize].clone()),
                 None => Term::Number(answer),
             },
@@ -194,13 +194,13 @@ impl Builder<'_> {
     /// A score of a row that reaches one leaf of each tree.
     fn score(&mut self, score: usize, prior: f64) -> Result<Term> {
         let model = self.model;
-        let has_scalar_leaves = model.has_scalar_leaves();
-        let mut terms = vec![Term::Number(model.scoring.base[score])];
+        let has_scalar_leaves = model.ensemble.has_scalar_leaves();
+        let mut terms = vec![Term::Number(model.ensemble.base[score])];
         for tree in model.trees().iter().filter(|tree| !has_scalar_leaves || tree.adds_to() == score) {
             let of_leaf = &|_, leaf: &Leaf| amount(model, tree, leaf, score, prior);
             terms.push(cases(&mut self.conditions, tree, &Outcomes { of_leaf, term: &Term::Number, of_blend: None })?);
         }
-        let divisor = model.scoring.divisor;
+        let divisor = model.ensemble.divisor;
         Ok(if divisor == 1.0 { Term::Sum(terms) } else { Term::Sum(terms).divided_by(Term::Number(divisor)) })
     }
 }
@@ -212,7 +212,7 @@ fn amount(model: &Model, tree: &Tree, leaf: &Leaf, score: usize, prior: f64) -> 
         Leaf::Scalar(_) => 0.0,
         Leaf::Shares { parts, whole } => {
             let part = parts.iter().find(|part| part.0 as usize == score).map_or(0.0, |part| part.1);
-            1.0 / (whole + prior * model.scoring.base.len() as f64) * (part + prior)
+            1.0 / (whole + prior * model.ensemble.score_count() as f64) * (part + prior)
         }
     }
 }

@@ -1,136 +1,145 @@
 //! The functions that give callers their answers.
 
-use super::links::{exp, linked};
-use super::sums::{give_largest, summed};
-use super::walks::{gathered, missing_at, next_node, reached_leaf};
+use super::links::linked;
+use super::scores::{add_trees_to, return_largest, summed};
+use super::walks::{gathered, reached_leaf, walk};
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, Table, Type, Var, call, index, real};
 use crate::lower::lowering::Lowering;
 use crate::lower::nested::{self, Outcomes};
-use crate::model::{LabelRule, Link};
+use crate::lower::plan::Decision;
+use crate::model::{Arithmetic, Cutoff};
 
 /// `classify` or `predict`.
-pub(super) fn decide(l: &mut Lowering, f: &mut Body) {
-    let model = l.model;
-    f.doc(format!("Predicts `{}`.", model.schema.class.name.replace('`', "'")));
-    f.doc(match (l.blends, model.can_blend()) {
-        (true, _) => "Where a tested feature is missing, every branch has a say, by its share of the training rows.",
-        (false, true) => "Where a tested feature is missing, the branch that most training rows took is followed.",
-        (false, false) => "Where a tested feature is missing, the branch that the model keeps for that is followed.",
+pub(super) fn decide(cx: &mut Lowering, body: &mut Body) {
+    let model = cx.model;
+    body.doc(format!("Predicts `{}`.", model.schema.class.name.replace('`', "'")));
+    body.doc(if cx.blends() {
+        "Where a tested feature is missing, every branch has a say, by its share of the training rows."
+    } else if model.can_blend() {
+        "Where a tested feature is missing, the branch that most training rows took is followed."
+    } else {
+        "Where a tested feature is missing, the split's default branch is followed."
     });
-    let x = f.parameter("x", Type::Features);
-    if let Some(packing) = &l.packing {
-        return super::packed::decide(l, packing, f, x);
-    }
-    match model.only_tree() {
-        Some(tree) if l.nests => {
+    let x = body.parameter("x", Type::Features);
+    match &cx.plan.decision {
+        Decision::Nested => {
             let outcomes = Outcomes {
-                of_leaf: &|_, leaf| model.predictor().leaf_answer(tree, leaf).number(),
-                expression: &|outcome| {
-                    if model.predicts_value() { real(outcome) } else { Expr::Label(outcome as usize) }
-                },
+                of_leaf: &|_, leaf| model.leaf_answer(leaf).number(),
+                expression: &|answer| if model.predicts_value() { real(answer) } else { Expr::Label(answer as usize) },
                 finish: &Statement::Return,
             };
-            f.statements = nested::tests(l, tree, x, &outcomes).1;
+            body.statements = nested::tests(cx, &model.trees()[0], x, &outcomes).statements;
         }
-        Some(_) if !model.predicts_value() => label_by_table(l, f, x),
-        _ => answer_by_scores(l, f, x),
+        Decision::LeafTable => label_by_table(cx, body, x),
+        Decision::Scores => answer_by_scores(cx, body, x),
+        Decision::Packed(packed) => super::packed::decide(cx, packed, body, x),
     }
 }
 
-pub(super) fn explain(l: &mut Lowering, f: &mut Body) {
-    f.doc("Why a row gets its answer: the rule of the leaf that it reaches, or which missing value was blended.");
-    let x = f.parameter("x", Type::Features);
-    let texts = std::mem::take(&mut l.explanations);
+pub(super) fn explain(cx: &mut Lowering, body: &mut Body) {
+    body.doc("Why a row gets its answer: the rule of the leaf that it reaches, or which missing value was blended.");
+    let x = body.parameter("x", Type::Features);
+    let texts = std::mem::take(&mut cx.explanations);
     let outcomes = Outcomes {
         of_leaf: &|node, _| node as f64,
         expression: &|node| Expr::Text(texts[node as usize].clone()),
         finish: &Statement::Return,
     };
-    f.statements = nested::tests(l, &l.model.trees()[0], x, &outcomes).1;
+    body.statements = nested::tests(cx, &cx.model.trees()[0], x, &outcomes).statements;
 }
 
-fn label_by_table(l: &Lowering, f: &mut Body, x: Var) {
-    let values = gathered(l, f, x);
-    if !l.blends {
-        return f.give(Expr::LabelAt(l.read(Table::LeafLabel, reached_leaf(l, values, index(0))).into()));
-    }
-    let node = f.mutable("node", 0);
-    f.repeat_while(node.below(Constant::Splits), |f| {
-        f.when(missing_at(l, values, node), |f| f.give(call(Routine::MostProbable, [x.into()], Type::Label)));
-        f.set(node, next_node(l, values, node));
-    });
-    f.give(Expr::LabelAt(l.read(Table::LeafLabel, node - Constant::Splits).into()));
+fn label_by_table(cx: &Lowering, body: &mut Body, x: Var) {
+    let values = gathered(cx, body, x);
+    let leaf = if cx.blends() {
+        walk(cx, body, values, index(0), |body, _| body.ret(call(Routine::MostProbable, [x.into()], Type::Label)))
+    } else {
+        reached_leaf(values, None)
+    };
+    body.ret(Expr::LabelAt(cx.read(Table::LeafLabel, leaf).into()));
 }
 
-pub(super) fn after_blending(l: &Lowering, f: &mut Body) {
-    f.doc("The answer for a row whose missing values make it follow several branches.");
-    let x = f.parameter("x", Type::Features);
-    answer_by_scores(l, f, x);
+pub(super) fn after_blending(cx: &Lowering, body: &mut Body) {
+    body.doc("The answer for a row whose missing values make it follow several branches.");
+    let x = body.parameter("x", Type::Features);
+    answer_by_scores(cx, body, x);
 }
 
-fn answer_by_scores(l: &Lowering, f: &mut Body, x: Var) {
-    let sums = summed(l, f, x, 0.0);
-    answer_of(l, f, sums);
+fn answer_by_scores(cx: &Lowering, body: &mut Body, x: Var) {
+    let sums = summed(cx, body, x, 0.0);
+    answer_of(cx, body, sums);
 }
 
 /// Returns the label or the value that these scores give.
-pub(super) fn answer_of(l: &Lowering, f: &mut Body, sums: Var) {
-    let is_second = match l.model.scoring.label_rule {
-        _ if l.model.predicts_value() => return f.give(linked(l, sums.at(0))),
-        LabelRule::Above(cutoff) => sums.at(0).above(cutoff),
-        LabelRule::AtLeast(cutoff) => sums.at(0).at_least(cutoff),
-        rule => return give_largest(f, sums, rule),
-    };
-    f.either(is_second, |f| f.give(Expr::Label(1)), |f| f.give(Expr::Label(0)));
+pub(super) fn answer_of(cx: &Lowering, body: &mut Body, sums: Var) {
+    let rule = cx.model.output.label_rule;
+    if cx.model.predicts_value() {
+        body.ret(linked(cx, sums.at(0)));
+    } else if let Some(Cutoff { score, cutoff, includes_cutoff, label }) = rule.cutoff() {
+        let is_past = if includes_cutoff { sums.at(score).at_least(cutoff) } else { sums.at(score).above(cutoff) };
+        body.if_else(is_past, |body| body.ret(Expr::Label(label)), |body| body.ret(Expr::Label(1 - label)));
+    } else {
+        return_largest(body, sums, rule);
+    }
 }
 
 /// Has `fill` write an array of doubles, which starts as zeros, as the function's result.
-fn array_result(l: &Lowering, f: &mut Body, length: Constant, fill: impl FnOnce(&mut Body, Var)) {
-    if l.target.has_out_parameters {
-        let out = f.output("out", Type::Array(Scalar::F64, length));
-        f.count("at", 0, length, |f, at| f.set(out.at(at), 0.0));
-        return fill(f, out);
+fn array_result(cx: &Lowering, body: &mut Body, length: Constant, fill: impl FnOnce(&mut Body, Var)) {
+    if cx.target.has_out_parameters {
+        let out = body.output("out", Type::Array(Scalar::F64, length));
+        body.for_("at", 0, length, |body, at| body.set(out.at(at), 0.0));
+        return fill(body, out);
     }
-    let out = f.create("out", Type::Array(Scalar::F64, length));
-    fill(f, out);
-    f.give(out);
+    let out = body.create("out", Type::Array(Scalar::F64, length));
+    fill(body, out);
+    body.ret(out);
 }
 
-pub(super) fn probabilities(l: &Lowering, f: &mut Body) {
-    f.doc("The probability of each label, by its index.");
-    let x = f.parameter("x", Type::Features);
-    let scoring = &l.model.scoring;
-    array_result(l, f, Constant::LabelCount, |f, out| {
-        if !l.shows_scores() && l.score == Scalar::F64 {
-            let prior = scoring.laplace.then(|| real(1.0));
-            return f.run(Routine::AddTrees, [x.into()].into_iter().chain(prior).chain([out.lend_mut()]));
+pub(super) fn probabilities(cx: &Lowering, body: &mut Body) {
+    body.doc("The probability of each label, by its index.");
+    let x = body.parameter("x", Type::Features);
+    let output = &cx.model.output;
+    array_result(cx, body, Constant::LabelCount, |body, out| {
+        if output.is_identity() && cx.score == Scalar::F64 {
+            return add_trees_to(cx, body, x, 1.0, out);
         }
-        let sums = summed(l, f, x, 1.0);
-        if scoring.label_rule.takes_one_score() {
-            f.set(out.at(1), linked(l, sums.at(0)));
-            f.set(out.at(0), real(1.0) - out.at(1));
-        } else if scoring.link == Link::Softmax {
-            let largest = f.mutable("largest", sums.at(0));
-            f.count("label", 1, Constant::LabelCount, |f, label| {
-                f.when(sums.at(label).above(largest), |f| f.set(largest, sums.at(label)))
+        let sums = summed(cx, body, x, 1.0);
+        if output.label_rule.takes_one_score() {
+            body.set(out.at(1), linked(cx, sums.at(0)));
+            body.set(out.at(0), real(1.0) - out.at(1));
+        } else if output.has_softmax() {
+            let total = softmax_powers(cx, body, sums, out);
+            body.for_("label", 0, Constant::LabelCount, |body, label| {
+                body.set(out.at(label), linked(cx, out.at(label) / total))
             });
-            let total = f.mutable("total", 0.0);
-            f.count("label", 0, Constant::LabelCount, |f, label| {
-                f.set(out.at(label), exp(l, sums.at(label).to(Scalar::F64) - largest.to(Scalar::F64)));
-                f.add(total, out.at(label));
-            });
-            f.count("label", 0, Constant::LabelCount, |f, label| f.divide(out.at(label), total));
         } else {
-            f.count("label", 0, Constant::LabelCount, |f, label| f.set(out.at(label), linked(l, sums.at(label))));
+            body.for_("label", 0, Constant::LabelCount, |body, label| {
+                body.set(out.at(label), linked(cx, sums.at(label)))
+            });
         }
     });
 }
 
-pub(super) fn scores(l: &Lowering, f: &mut Body) {
-    f.doc("The sums of the trees, before they are turned into probabilities or a value.");
-    let x = f.parameter("x", Type::Features);
-    array_result(l, f, Constant::ScoreCount, |f, out| {
-        let sums = summed(l, f, x, 0.0);
-        f.count("score", 0, Constant::ScoreCount, |f, score| f.set(out.at(score), sums.at(score).to(Scalar::F64)));
+/// Writes the exponentials of the scores, relative to the largest so that none overflows, and returns their total.
+fn softmax_powers(cx: &Lowering, body: &mut Body, sums: Var, out: Var) -> Var {
+    let largest = body.let_mut("largest", sums.at(0));
+    body.for_("label", 1, Constant::LabelCount, |body, label| {
+        body.if_(sums.at(label).above(largest), |body| body.set(largest, sums.at(label)))
+    });
+    let total = body.let_mut("total", 0.0);
+    body.for_("label", 0, Constant::LabelCount, |body, label| {
+        body.set(out.at(label), cx.exp(sums.at(label).to(Scalar::F64) - largest.to(Scalar::F64)));
+        body.add(total, out.at(label));
+    });
+    total
+}
+
+pub(super) fn scores(cx: &Lowering, body: &mut Body) {
+    body.doc("The sums of the trees, before they are turned into probabilities or a value.");
+    let x = body.parameter("x", Type::Features);
+    array_result(cx, body, Constant::ScoreCount, |body, out| {
+        let sums = summed(cx, body, x, 0.0);
+        body.for_("score", 0, Constant::ScoreCount, |body, score| {
+            body.set(out.at(score), sums.at(score).to(Scalar::F64))
+        });
     });
 }

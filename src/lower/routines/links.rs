@@ -4,77 +4,107 @@ use std::f64::consts::LOG2_E;
 
 use crate::lower::ir::{Body, Expr, Routine, Scalar, call, index, real};
 use crate::lower::lowering::Lowering;
-use crate::model::Link;
+use crate::model::Arithmetic;
 
-pub(super) fn exp(l: &Lowering, power: Expr) -> Expr {
-    if l.target.has_exp { Expr::Exp(power.into()) } else { call(Routine::Exponential, [power], Scalar::F64) }
-}
+impl Arithmetic for Lowering<'_> {
+    type Value = Expr;
 
-/// One score through the model's link.
-pub(super) fn linked(l: &Lowering, score: Expr) -> Expr {
-    let score = score.to(Scalar::F64);
-    match l.model.scoring.link {
-        Link::Identity | Link::Softmax => score,
-        Link::Exp => exp(l, score),
-        Link::Sigmoid(slope) => real(1.0) / (real(1.0) + exp(l, real(-slope) * score)),
-        Link::Softplus | Link::SignedSquare | Link::Step => call(Routine::ApplyLink, [score], Scalar::F64),
+    fn number(&self, number: f64) -> Expr {
+        real(number)
+    }
+
+    fn add(&self, left: Expr, right: Expr) -> Expr {
+        left + right
+    }
+
+    fn multiply(&self, left: Expr, right: Expr) -> Expr {
+        left * right
+    }
+
+    fn divide(&self, left: Expr, right: Expr) -> Expr {
+        left / right
+    }
+
+    fn abs(&self, value: Expr) -> Expr {
+        call(Routine::Abs, [value], Scalar::F64)
+    }
+
+    fn exp(&self, power: Expr) -> Expr {
+        if self.target.has_exp { Expr::Exp(power.into()) } else { call(Routine::Exponential, [power], Scalar::F64) }
+    }
+
+    fn ln_1p(&self, value: Expr) -> Expr {
+        call(Routine::Ln1p, [value], Scalar::F64)
+    }
+
+    fn one_if_positive(&self, value: Expr) -> Expr {
+        call(Routine::OneIfPositive, [value], Scalar::F64)
     }
 }
 
-/// The links that take more than an expression.
-pub(super) fn apply_link(l: &Lowering, f: &mut Body) {
-    let score = f.parameter("score", Scalar::F64);
-    match l.model.scoring.link {
-        Link::Step => f.either(score.above(0.0), |f| f.give(1.0), |f| f.give(0.0)),
-        Link::SignedSquare => {
-            f.either(score.below(0.0), |f| f.give(real(-1.0) * score * score), |f| f.give(score * score))
-        }
-        _ => {
-            f.doc("ln(1 + exp(score)), by the series of 2 atanh(ratio).");
-            let positive = f.mutable("positive", 0.0);
-            f.when(score.above(0.0), |f| f.set(positive, score));
-            let small = f.fixed("excess", exp(l, score - real(2.0) * positive));
-            let ratio = f.fixed("ratio", small / (small + 2.0));
-            let series = f.mutable("series", 0.0);
-            f.count("term", 0, 18, |f, term| {
-                f.set(series, series * ratio * ratio + real(1.0) / (index(35) - index(2) * term).to(Scalar::F64))
-            });
-            f.give(positive + real(2.0) * ratio * series);
-        }
-    }
+/// One score through the model's links, after any softmax.
+pub(super) fn linked(cx: &Lowering, score: Expr) -> Expr {
+    cx.model.output.linked(cx, score.to(Scalar::F64))
 }
 
-pub(super) fn exponential(f: &mut Body) {
+pub(super) fn abs(body: &mut Body) {
+    let value = body.parameter("value", Scalar::F64);
+    body.if_else(value.below(0.0), |body| body.ret(real(0.0) - value), |body| body.ret(value));
+}
+
+pub(super) fn one_if_positive(body: &mut Body) {
+    let value = body.parameter("value", Scalar::F64);
+    body.if_else(value.above(0.0), |body| body.ret(1.0), |body| body.ret(0.0));
+}
+
+pub(super) fn ln_1p(body: &mut Body) {
+    /// The ratio is at most a third, so later terms are below the last place of a double.
+    const TERMS: usize = 18;
+    body.doc("ln(1 + value) for a value from 0 to 1, by the series of 2 atanh(ratio).");
+    let value = body.parameter("value", Scalar::F64);
+    let ratio = body.let_("ratio", value / (value + 2.0));
+    let series = body.let_mut("series", 0.0);
+    body.for_("term", 0, TERMS, |body, term| {
+        let odd = (index(2 * TERMS - 1) - index(2) * term).to(Scalar::F64);
+        body.set(series, series * ratio * ratio + real(1.0) / odd)
+    });
+    body.ret(real(2.0) * ratio * series);
+}
+
+pub(super) fn exponential(body: &mut Body) {
+    /// Below the first power the result is 0, and above the second it is infinite.
+    const POWERS: [f64; 2] = [-746.0, 710.0];
     /// Makes the count of doublings positive.
     const BIAS: usize = 1100;
     /// ln 2 in two parts, of which the first has so few bits that its multiples are exact.
     const LN_2: [f64; 2] = [0.693359375, -2.1219444005469057e-4];
+    /// What is left after the doublings is at most ln 2 / 2, so later terms are below the last place of a double.
     const TERMS: usize = 13;
-    f.doc("e to a power, within a few units in the last place: a power of 2 times a short series.");
-    let power = f.parameter("power", Scalar::F64);
-    f.when(power.below(-746.0), |f| f.give(0.0));
-    let limited = f.mutable("limited", power);
-    f.when(power.above(710.0), |f| f.set(limited, 710.0));
-    let doublings = f.mutable("doublings", (limited * LOG2_E + (BIAS as f64 + 0.5)).to(Scalar::Index));
-    let whole = f.fixed("whole", doublings.to(Scalar::F64) - BIAS as f64);
-    let rest = f.fixed("rest", limited - whole * LN_2[0] + whole * -LN_2[1]);
-    let result = f.mutable("result", 1.0);
-    f.count("term", 0, TERMS, |f, term| {
-        f.set(result, real(1.0) + result * (rest / (index(TERMS) - term).to(Scalar::F64)))
+    body.doc("e to a power, within a few units in the last place: a power of 2 times a short series.");
+    let power = body.parameter("power", Scalar::F64);
+    body.if_(power.below(POWERS[0]), |body| body.ret(0.0));
+    let limited = body.let_mut("limited", power);
+    body.if_(power.above(POWERS[1]), |body| body.set(limited, POWERS[1]));
+    let doublings = body.let_mut("doublings", (limited * LOG2_E + (BIAS as f64 + 0.5)).to(Scalar::Index));
+    let whole = body.let_("whole", doublings.to(Scalar::F64) - BIAS as f64);
+    let rest = body.let_("rest", limited - whole * LN_2[0] + whole * -LN_2[1]);
+    let result = body.let_mut("result", 1.0);
+    body.for_("term", 0, TERMS, |body, term| {
+        body.set(result, real(1.0) + result * (rest / (index(TERMS) - term).to(Scalar::F64)))
     });
-    let factor = f.mutable("factor", 2.0);
-    f.either(
+    let factor = body.let_mut("factor", 2.0);
+    body.if_else(
         doublings.below(BIAS),
-        |f| {
-            f.set(factor, 0.5);
-            f.set(doublings, index(BIAS) - doublings);
+        |body| {
+            body.set(factor, 0.5);
+            body.set(doublings, index(BIAS) - doublings);
         },
-        |f| f.set(doublings, doublings - BIAS),
+        |body| body.set(doublings, doublings - BIAS),
     );
-    f.repeat_while(doublings.above(0), |f| {
-        f.when((doublings & 1).equals(1), |f| f.multiply(result, factor));
-        f.multiply(factor, factor);
-        f.set(doublings, doublings >> 1);
+    body.while_(doublings.above(0), |body| {
+        body.if_((doublings & 1).equals(1), |body| body.multiply(result, factor));
+        body.multiply(factor, factor);
+        body.set(doublings, doublings >> 1);
     });
-    f.give(result);
+    body.ret(result);
 }

@@ -2,81 +2,114 @@
 
 mod answers;
 mod batch;
-mod batch_sums;
-mod batch_table;
+mod batch_blocks;
+mod batch_lanes;
+mod bins;
 mod cells;
 mod lanes;
 mod leaves;
 mod links;
 mod packed;
-mod ranks;
 mod rows;
+mod scores;
 mod self_test;
-mod sums;
 mod walks;
 
-use super::ir::{Body, Function, Routine};
+use rustc_hash::FxHashSet;
+
+use super::ir::{Body, Expr, Function, Routine};
 use super::lowering::Lowering;
 use crate::error::Result;
 
-/// The routines that callers get, the deciding one first.
-pub(super) fn public(lowering: &Lowering) -> Vec<Routine> {
-    let options = lowering.options;
-    let predicts_value = lowering.model.predicts_value();
-    let is_full = !options.minimal;
-    let wanted = [
-        (lowering.deciding_routine(), true),
-        (Routine::Probabilities, is_full && !predicts_value),
-        (Routine::Scores, is_full && lowering.shows_scores()),
-        (Routine::Explain, options.explain),
-        (Routine::ClassifyCells, is_full && !predicts_value && lowering.target.cell_function_size.is_some()),
-        (if predicts_value { Routine::PredictBatch } else { Routine::ClassifyBatch }, options.batch),
-        (Routine::SelfTest, options.self_test.is_some()),
-        (Routine::FromRow, is_full),
-        (Routine::Clear, lowering.model.schema.features.len() > lowering.target.most_assignments),
-    ];
-    wanted.into_iter().filter_map(|(routine, is_wanted)| is_wanted.then_some(routine)).collect()
+/// Writes the routines that callers get, and whatever those call. The deciding function comes first, then the other
+/// public ones, then the pieces that were cut off, then the rest.
+pub(super) fn write_all(lowering: &mut Lowering) -> Result<Vec<Function>> {
+    let mut wanted = entry_points(lowering);
+    let mut known: FxHashSet<_> = wanted.iter().copied().collect();
+    let mut functions = Vec::new();
+    let mut next = 0;
+    while let Some(&routine) = wanted.get(next) {
+        next += 1;
+        let first_new = functions.len();
+        functions.push(write(lowering, routine)?);
+        functions.append(&mut lowering.pieces);
+        for function in &functions[first_new..] {
+            function.visit_expressions(|expression| {
+                if let Expr::Call(callee, ..) = *expression
+                    && callee.piece().is_none()
+                    && !callee.is_native()
+                    && known.insert(callee)
+                {
+                    wanted.push(callee);
+                }
+            });
+        }
+    }
+    functions
+        .sort_by_key(|Function { routine, .. }| (!routine.is_public(), routine.piece().is_none(), routine.piece()));
+    Ok(functions)
 }
 
-pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Function> {
-    let mut body = Body::default();
-    let f = &mut body;
-    let rank_plan = lowering.rank_plan;
-    let plan = || rank_plan.expect("only a ranked model calls it");
+/// The routines that callers or a back end's own declarations call, the deciding one first.
+fn entry_points(lowering: &Lowering) -> Vec<Routine> {
+    let Lowering { model, options, target, plan, .. } = lowering;
+    let is_full = !options.minimal;
+    let has_labels = !model.predicts_value();
+    // Only a model from a table can replace a class that Weka wrote.
+    let has_wekas_call = has_labels && model.origin.rows > 0 && target.cell_function_size.is_some();
+    let wanted = [
+        (lowering.deciding_routine(), true),
+        (Routine::Probabilities, is_full && has_labels),
+        (Routine::Scores, is_full && lowering.shows_scores()),
+        (Routine::Explain, options.explain),
+        (Routine::ClassifyCells, is_full && has_wekas_call),
+        (if has_labels { Routine::ClassifyBatch } else { Routine::PredictBatch }, plan.batch.is_some()),
+        (Routine::SelfTest, options.self_test.is_some()),
+        (Routine::FromRow, is_full),
+        (Routine::Clear, model.schema.features.len() > target.most_assignments),
+    ];
+    wanted.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(routine, _)| routine).collect()
+}
+
+fn write(lowering: &mut Lowering, routine: Routine) -> Result<Function> {
+    let mut function = Body::default();
+    let body = &mut function;
     match routine {
-        Routine::Classify | Routine::Predict => answers::decide(lowering, f),
-        Routine::MostProbable | Routine::BlendedValue => answers::after_blending(lowering, f),
-        Routine::Probabilities => answers::probabilities(lowering, f),
-        Routine::Scores => answers::scores(lowering, f),
-        Routine::Explain => answers::explain(lowering, f),
-        Routine::AddTrees => sums::add_trees(lowering, f),
-        Routine::AddLeaf => leaves::add_leaf(lowering, f),
-        Routine::Blend => walks::blend(lowering, f),
-        Routine::Leaf => walks::leaf(lowering, f),
-        Routine::Branch => walks::branch(lowering, f),
-        Routine::Tested => walks::tested(lowering, f),
-        Routine::ApplyLink => links::apply_link(lowering, f),
-        Routine::Exponential => links::exponential(f),
-        Routine::FromRow => rows::from_row(lowering, f),
-        Routine::Clear => rows::clear(lowering, f),
-        Routine::Index => rows::label_index(f),
-        Routine::IndexOrLast => rows::label_index_or_last(f),
-        Routine::Rounded => rows::rounded(lowering, f),
-        Routine::ClassifyBatch | Routine::PredictBatch => batch::batch(lowering, f),
-        Routine::RankRow => ranks::rank_row(lowering, f, plan()),
-        Routine::WalkTrees => ranks::walk_trees(lowering, f),
-        Routine::WalkRows => lanes::walk_rows(lowering, f),
-        Routine::WalkStep => lanes::step(lowering, f),
-        Routine::FinishRows | Routine::FinishTrees => lanes::finish(lowering, f, routine == Routine::FinishRows),
-        Routine::AddTreeToBlock => batch_sums::add_tree(lowering, f, plan()),
-        Routine::AnswerOfScores => batch_sums::answer_of_scores(lowering, f),
-        Routine::HasGap => batch::has_gap(lowering, f),
-        Routine::SelfTest => self_test::self_test(lowering, f)?,
-        Routine::ClassifyCells => cells::classify_cells(lowering, f),
-        Routine::ClassifyAllCells => cells::classify_all(lowering, f),
-        Routine::TestsUndeclared => cells::tests_undeclared(lowering, f),
-        Routine::PackedBits => packed::read_bits(lowering, f),
-        Routine::PackedPasses => packed::passes(lowering.packing.as_ref().expect("only a packed model calls it"), f),
+        Routine::Classify | Routine::Predict => answers::decide(lowering, body),
+        Routine::MostProbable | Routine::BlendedValue => answers::after_blending(lowering, body),
+        Routine::Probabilities => answers::probabilities(lowering, body),
+        Routine::Scores => answers::scores(lowering, body),
+        Routine::Explain => answers::explain(lowering, body),
+        Routine::AddTrees => scores::add_trees(lowering, body),
+        Routine::AddLeaf => leaves::add_leaf(lowering, body),
+        Routine::Blend => walks::blend(lowering, body),
+        Routine::Leaf => walks::leaf(lowering, body),
+        Routine::Branch => walks::branch(lowering, body),
+        Routine::Tested => walks::tested(lowering, body),
+        Routine::Abs => links::abs(body),
+        Routine::Ln1p => links::ln_1p(body),
+        Routine::OneIfPositive => links::one_if_positive(body),
+        Routine::Exponential => links::exponential(body),
+        Routine::FromRow => rows::from_row(lowering, body),
+        Routine::Clear => rows::clear(lowering, body),
+        Routine::Index => rows::category_index(body),
+        Routine::IndexOrLast => rows::category_index_or_last(body),
+        Routine::Rounded => rows::rounded(lowering, body),
+        Routine::ClassifyBatch | Routine::PredictBatch => batch::batch(lowering, body),
+        Routine::Quantise => bins::quantise(lowering, body),
+        Routine::WalkTrees => bins::walk_trees(lowering, body),
+        Routine::WalkRows => lanes::walk_rows(lowering, body),
+        Routine::WalkStep => lanes::step(lowering, body),
+        Routine::FinishRows | Routine::FinishTrees => lanes::finish(lowering, body, routine == Routine::FinishRows),
+        Routine::AddTreeToBlock => batch_blocks::add_tree(lowering, body),
+        Routine::AnswerOfScores => batch_blocks::answer_of_scores(lowering, body),
+        Routine::HasMissing => batch_lanes::has_missing(lowering, body),
+        Routine::SelfTest => self_test::self_test(lowering, body)?,
+        Routine::ClassifyCells => cells::classify_cells(lowering, body),
+        Routine::ClassifyAllCells => cells::classify_all(lowering, body),
+        Routine::TestsUndeclared => cells::tests_undeclared(lowering, body),
+        Routine::PackedBits => packed::read_bits(lowering, body),
+        Routine::PackedPasses => packed::passes(lowering.plan.packed().expect("only a packed model calls it"), body),
         Routine::Cell
         | Routine::PackedKey
         | Routine::PackedValue
@@ -86,5 +119,5 @@ pub(super) fn write(lowering: &mut Lowering, routine: Routine) -> Result<Functio
             unreachable!("a back end has {routine:?}, or it was cut off another function")
         }
     }
-    Ok(body.finish(routine))
+    Ok(function.finish(routine))
 }

@@ -6,54 +6,56 @@ use crate::lower::array::Array;
 use crate::lower::ir::{Body, Constant, Expr, Scalar, Table, Type, call, real};
 use crate::lower::lowering::Lowering;
 use crate::math::Random;
-use crate::model::{Model, Numbers, probes};
+use crate::model::Model;
 use crate::options::{Number, SelfTest};
+use crate::probe::probes;
 
 /// No compiler takes an array much longer in reasonable time.
 const MOST_VALUES: usize = 2_000_000;
 /// A value's share of the largest, by which it may be off. It allows for doubles of 32 bits.
 const TOLERANCE: f64 = 1e-5;
 
-pub(super) fn self_test(l: &mut Lowering, f: &mut Body) -> Result<()> {
-    f.doc("Checks the code against the model's answers: 0, or the first row that differs, from 1.");
-    let (rows, largest_answer) = add_tables(l)?;
-    f.count("row", 0, rows, |f, row| {
-        let x = f.create("x", Type::Features);
+pub(super) fn self_test(cx: &mut Lowering, body: &mut Body) -> Result<()> {
+    body.doc("Checks the code against the model's answers: 0, or the first row that differs, from 1.");
+    let (rows, largest_answer) = add_tables(cx)?;
+    body.for_("row", 0, rows, |body, row| {
+        let x = body.create("x", Type::Features);
         let value = |(slot, &feature): (usize, &usize)| {
-            let value = l.read(Table::TestValue, row * Constant::Tested + slot);
+            let value = cx.read(Table::TestValue, row * Constant::Tested + slot);
             (
                 feature,
-                if slot < l.tables.numeric_slots {
+                if slot < cx.tables.numeric_slots {
                     value
                 } else {
-                    Expr::FeatureLabelAt(feature, value.to(Scalar::Index).into())
+                    Expr::CategoryAt(feature, value.to(Scalar::Index).into())
                 },
             )
         };
-        let values = l.tables.slots.iter().enumerate().map(value).collect();
-        set_fields(l, f, x, &[row], values);
-        let answer = call(l.deciding_routine(), [x.lend()], l.answer_type());
-        let expected = l.read(Table::TestAnswer, row);
-        let differs = if l.model.predicts_value() {
-            let error = f.fixed("error", answer - expected);
+        let values = cx.tables.slots.iter().enumerate().map(value).collect();
+        set_fields(cx, body, x, &[row], values);
+        let answer = call(cx.deciding_routine(), [x.borrow()], cx.answer_type());
+        let expected = cx.read(Table::TestAnswer, row);
+        let differs = if cx.model.predicts_value() {
+            let error = body.let_("error", answer - expected);
             let allowed = TOLERANCE * largest_answer;
             !error.at_most(allowed).and(error.at_least(real(-allowed)))
         } else {
             Expr::IndexOfLabel(answer.into()).differs_from(expected)
         };
-        f.when(differs, |f| f.give(row + 1));
+        body.if_(differs, |body| body.ret(row + 1));
     });
-    f.give(0);
+    body.ret(0);
     Ok(())
 }
 
 /// Returns the number of rows, and the size of the largest answer.
-fn add_tables(l: &mut Lowering) -> Result<(usize, f64)> {
-    let model = l.model;
-    let tested = l.model.tested_features();
-    let rows = sampled_rows(model, l.options.self_test, MOST_VALUES / tested.len().max(1))?;
+fn add_tables(cx: &mut Lowering) -> Result<(usize, f64)> {
+    let model = cx.model;
+    let tested = cx.model.tested_features();
+    let rows = sampled_rows(model, cx.options.self_test, MOST_VALUES / tested.len().max(1))?;
     let value = |row: &[f64], feature: usize| row[tested.partition_point(|&other| other < feature)];
-    let stored = |row: &[f64], feature: usize| match (value(row, feature), model.schema.features[feature].labels()) {
+    let stored = |row: &[f64], feature: usize| match (value(row, feature), model.schema.features[feature].categories())
+    {
         (index, Some(labels)) => {
             if index.is_nan() {
                 labels.len() as f64
@@ -61,15 +63,14 @@ fn add_tables(l: &mut Lowering) -> Result<(usize, f64)> {
                 index
             }
         }
-        (number, None) => model.numbers.stored(feature, number),
+        (number, None) => model.inputs[feature].stored(number),
     };
-    let values = rows.iter().flat_map(|row| l.tables.slots.iter().map(|&feature| stored(row, feature))).collect();
-    let answers: Vec<_> =
-        rows.iter().map(|row| model.predictor().answer(&|feature| value(row, feature)).number()).collect();
+    let values = rows.iter().flat_map(|row| cx.tables.slots.iter().map(|&feature| stored(row, feature))).collect();
+    let answers: Vec<_> = rows.iter().map(|row| model.answer(&|feature| value(row, feature)).number()).collect();
     let largest = answers.iter().fold(0.0, |largest: f64, answer| largest.max(answer.abs()));
     let answer_type = if model.predicts_value() { Scalar::F64 } else { Scalar::Index };
-    l.tables.arrays.extend([
-        Array::exact(Table::TestValue, l.number, "The tested values of each row of the self-test.", values),
+    cx.tables.arrays.extend([
+        Array::exact(Table::TestValue, cx.number, "The tested values of each row of the self-test.", values),
         Array::narrowest(Table::TestAnswer, answer_type, "The model's answer for each row of the self-test.", answers),
     ]);
     Ok((rows.len(), largest))
@@ -77,13 +78,12 @@ fn add_tables(l: &mut Lowering) -> Result<(usize, f64)> {
 
 fn sampled_rows(model: &Model, wanted: Option<SelfTest>, room: usize) -> Result<Vec<Vec<f64>>> {
     // Rows for `f64` stay a 32-bit float apart, so that they also hold where `double` is that narrow.
-    let single = Numbers { kind: Number::F32, ..Numbers::default() };
-    let grid = if model.numbers.kind == Number::F64 && !model.origin.needs_f64 { &single } else { &model.numbers };
+    let spacing = if model.number() == Number::F64 && !model.origin.needs_f64 { Number::F32 } else { model.number() };
     let size = if let Some(SelfTest::Sample(size)) = wanted { size as usize } else { usize::MAX };
     let mut rows = Vec::new();
     let mut seen = 0;
     let mut random = Random::new(1);
-    probes(model, grid, |row| {
+    probes(model, spacing, |row| {
         // No language has one spelling of infinity.
         let row =
             row.iter().map(|&value| if value.is_infinite() { f64::from(f32::MAX).copysign(value) } else { value });

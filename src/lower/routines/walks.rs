@@ -3,136 +3,166 @@
 use super::leaves::Sums;
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, call, index};
 use crate::lower::lowering::Lowering;
-
-/// Whether a batch keeps the values of several rows in one array.
-fn has_rows_of_values(l: &Lowering) -> bool {
-    l.options.batch && l.model.only_tree().is_some()
-}
+use crate::lower::plan::Summation;
+use crate::passes::Comparison;
 
 /// A new array with the tested values of `x`.
-pub(super) fn gathered(l: &Lowering, f: &mut Body, x: Var) -> Var {
-    let values = f.reserve("values", Type::Array(l.number, Constant::Tested));
-    f.run(Routine::Tested, [x.lend(), values.lend_mut()].into_iter().chain(has_rows_of_values(l).then(|| index(0))));
+pub(super) fn gathered(cx: &Lowering, body: &mut Body, x: Var) -> Var {
+    let values = body.reserve("values", Type::Array(cx.number, Constant::Tested));
+    let mut arguments = vec![x.borrow(), values.borrow_mut()];
+    if cx.plan.has_rows_of_values() {
+        arguments.push(index(0));
+    }
+    body.call(Routine::Tested, arguments);
     values
 }
 
-pub(super) fn tested(l: &mut Lowering, f: &mut Body) {
-    f.doc(format!(
-        "Copies the values that are tested{}.",
-        if l.tables.tests_labels() { ", with a label as its index" } else { "" }
-    ));
-    let x = f.parameter("x", Type::Features);
-    let values = f.output("values", Type::Slice(l.number));
-    let first = has_rows_of_values(l).then(|| f.parameter("first", Scalar::Index));
-    let copy = |(slot, &feature): (usize, &usize)| {
-        let mut f = Body::default();
+pub(super) fn tested(cx: &mut Lowering, body: &mut Body) {
+    body.doc(if cx.tables.tests_categories() {
+        "Copies the values that are tested, with a category as its index."
+    } else {
+        "Copies the values that are tested."
+    });
+    let x = body.parameter("x", Type::Features);
+    let values = body.output("values", Type::Slice(cx.number));
+    let first = cx.plan.has_rows_of_values().then(|| body.parameter("first", Scalar::Index));
+    let mut copies = Vec::new();
+    for (slot, &feature) in cx.tables.slots.iter().enumerate() {
+        let mut copy = Body::default();
         let place = values.at(first.map_or(index(slot), |first| first.plus(slot)));
-        let is_nominal = slot >= l.tables.numeric_slots;
-        f.set(place.clone(), if is_nominal { Expr::FieldIndex(x, feature, l.number) } else { l.field(x, feature) });
-        if let Some(is_zero) = l.is_missing_zero(x, feature) {
-            f.when(is_zero, |f| f.set(place, l.missing_number()));
+        let is_nominal = slot >= cx.tables.numeric_slots;
+        copy.set(
+            place.clone(),
+            if is_nominal { Expr::FieldIndex(x, feature, cx.number) } else { cx.field(x, feature) },
+        );
+        if let Some(is_marked) = cx.is_marked_missing(x, feature) {
+            copy.if_(is_marked, |body| body.set(place, cx.missing_number()));
         }
-        (f.statements.len(), f.statements)
-    };
-    let copies = l.tables.slots.iter().enumerate().map(copy).collect();
-    let shared = [x, values].into_iter().chain(first).collect::<Vec<_>>();
-    l.in_pieces(f, Routine::Statements, &shared, copies, l.target.most_assignments);
-}
-
-pub(super) fn first_branch(l: &Lowering, node: impl Into<Expr>) -> Expr {
-    if l.tables.tests_labels() { l.read(Table::FirstBranch, node) } else { index(2) * node }
-}
-
-pub(super) fn missing_at(l: &Lowering, values: Var, node: Var) -> Expr {
-    values.at(l.read(Table::Slot, node)).is_missing()
-}
-
-pub(super) fn taken_branch(value: Expr, node: Var) -> Expr {
-    call(Routine::Branch, [value, node.into()], Scalar::Index)
-}
-
-/// The node after a split whose value is not missing.
-pub(super) fn next_node(l: &Lowering, values: Var, node: Var) -> Expr {
-    l.read(Table::Target, taken_branch(values.at(l.read(Table::Slot, node)), node))
-}
-
-pub(super) fn branch(l: &Lowering, f: &mut Body) {
-    f.doc("The branch that a split takes where its value is not missing.");
-    let value = f.parameter("value", l.number);
-    let node = f.parameter("node", Scalar::Index);
-    let by_threshold = || {
-        let threshold = l.read(Table::Threshold, node);
-        if l.tables.is_strict { value.at_least(threshold) } else { value.above(threshold) }.to(Scalar::Index)
-    };
-    if !l.tables.tests_labels() {
-        return f.give(first_branch(l, node) + by_threshold());
+        copies.push(copy.statements.into());
     }
-    let first = f.fixed("first", first_branch(l, node));
-    if l.tables.tests_numbers() {
-        f.when(l.read(Table::Slot, node).below(l.tables.numeric_slots), |f| f.give(first + by_threshold()));
-    }
-    if !l.tables.is_sparse {
-        return f.give(first + value.to(Scalar::Index));
-    }
-    let label = f.fixed("label", value.to(Scalar::Index));
-    let rest = f.fixed("rest", first_branch(l, node + 1) - 1);
-    let low = f.mutable("low", first);
-    let high = f.mutable("high", rest);
-    f.repeat_while(low.below(high), |f| {
-        let middle = f.fixed("middle", (low + high) >> 1);
-        f.either(l.read(Table::BranchLabel, middle).below(label), |f| f.set(low, middle + 1), |f| f.set(high, middle));
+    let mut shared = vec![x, values];
+    shared.extend(first);
+    cx.in_pieces(body, Routine::Statements, &shared, copies, cx.target.most_assignments);
+}
+
+/// Takes `values` from the node `start` to a leaf, and gives the leaf's number. Where a split's value is missing,
+/// `on_missing` gets the variable that holds the node, and must move it on or return.
+pub(super) fn walk(
+    cx: &Lowering,
+    body: &mut Body,
+    values: Var,
+    start: Expr,
+    on_missing: impl FnOnce(&mut Body, Var),
+) -> Expr {
+    let node = body.let_mut("node", start);
+    let value = values.at(cx.read(Table::Slot, node));
+    body.while_(node.below(Constant::Splits), |body| {
+        let taken = call(Routine::Branch, [value.clone(), node.into()], Scalar::Index);
+        body.if_else(
+            value.is_missing(),
+            |body| on_missing(body, node),
+            |body| body.set(node, cx.read(Table::Target, taken)),
+        );
     });
-    f.when(l.read(Table::BranchLabel, low).equals(label), |f| f.give(low));
-    f.give(rest);
+    node - Constant::Splits
 }
 
-/// The number of the leaf that `values` reach from a tree's root, where no split blends.
-pub(super) fn reached_leaf(l: &Lowering, values: Var, root: Expr) -> Expr {
-    call(Routine::Leaf, [values.lend()].into_iter().chain(l.model.only_tree().is_none().then_some(root)), Scalar::Index)
+fn first_branch(cx: &Lowering, node: impl Into<Expr>) -> Expr {
+    if cx.tables.tests_categories() { cx.read(Table::FirstBranch, node) } else { index(2) * node }
 }
 
-pub(super) fn leaf(l: &Lowering, f: &mut Body) {
-    f.doc("The leaf that `values` reach.");
-    let values = f.parameter("values", Type::Slice(l.number));
-    let root = l.model.only_tree().map_or_else(|| f.parameter("root", Scalar::Index).into(), |_| index(0));
-    let node = f.mutable("node", root);
-    f.repeat_while(node.below(Constant::Splits), |f| {
-        let taken = f.mutable("taken", first_branch(l, node) + l.read(Table::Heaviest, node));
-        f.when(!missing_at(l, values, node), |f| {
-            f.set(taken, taken_branch(values.at(l.read(Table::Slot, node)), node))
+/// The branch that a missing value takes, or takes most.
+pub(super) fn default_branch(cx: &Lowering, node: Var) -> Expr {
+    first_branch(cx, node) + cx.read(Table::DefaultBranch, node)
+}
+
+/// Visits each branch of a split that has some weight in a blend, apart from the `heaviest`.
+pub(super) fn for_lighter_branches(
+    cx: &Lowering,
+    body: &mut Body,
+    node: Var,
+    heaviest: Var,
+    visit: impl FnOnce(&mut Body, Var),
+) {
+    body.for_("other", first_branch(cx, node), first_branch(cx, node + 1), |body, other| {
+        body.if_(other.differs_from(heaviest).and(cx.read(Table::BranchRows, other).above(0.0)), |body| {
+            visit(body, other)
         });
-        f.set(node, l.read(Table::Target, taken));
     });
-    f.give(node - Constant::Splits);
 }
 
-pub(super) fn blend(l: &Lowering, f: &mut Body) {
-    f.doc("Adds up the leaves that `values` reach from a node. Only lighter branches recurse.");
-    let values = f.parameter("values", Type::Slice(l.number));
-    let start = f.parameter("start", Scalar::Index);
-    let start_weight = f.parameter("start_weight", Scalar::F64);
-    let sums = Sums::parameters(l, f);
-    let node = f.mutable("node", start);
-    let weight = f.mutable("weight", start_weight);
-    f.repeat_while(node.below(Constant::Splits), |f| {
-        let follow_all = |f: &mut Body| {
-            let rows = f.fixed("rows", l.read(Table::SplitRows, node));
-            let heaviest = f.fixed("heaviest", first_branch(l, node) + l.read(Table::Heaviest, node));
-            f.count("other", first_branch(l, node), first_branch(l, node + 1), |f, other| {
-                let share = f.fixed("share", l.read(Table::BranchRows, other) / rows);
-                f.when(other.differs_from(heaviest).and(share.above(0.0)), |f| {
-                    f.run(
-                        Routine::Blend,
-                        [values.into(), l.read(Table::Target, other), weight * share]
-                            .into_iter()
-                            .chain(sums.arguments()),
-                    );
-                });
-            });
-            f.multiply(weight, l.read(Table::BranchRows, heaviest) / rows);
-            f.set(node, l.read(Table::Target, heaviest));
+pub(super) fn branch(cx: &Lowering, body: &mut Body) {
+    body.doc("The branch that a split takes where its value is not missing.");
+    let value = body.parameter("value", cx.number);
+    let node = body.parameter("node", Scalar::Index);
+    let by_threshold = || {
+        let threshold = cx.read(Table::Threshold, node);
+        let takes_second = match cx.plan.comparison {
+            Comparison::AtMost => value.above(threshold),
+            Comparison::Below => value.at_least(threshold),
         };
-        f.either(missing_at(l, values, node), follow_all, |f| f.set(node, next_node(l, values, node)));
+        takes_second.to(Scalar::Index)
+    };
+    if !cx.tables.tests_categories() {
+        return body.ret(first_branch(cx, node) + by_threshold());
+    }
+    let first = body.let_("first", first_branch(cx, node));
+    if cx.tables.tests_numbers() {
+        body.if_(cx.read(Table::Slot, node).below(cx.tables.numeric_slots), |body| body.ret(first + by_threshold()));
+    }
+    if !cx.tables.is_sparse {
+        return body.ret(first + value.to(Scalar::Index));
+    }
+    let category = body.let_("category", value.to(Scalar::Index));
+    let rest = body.let_("rest", first_branch(cx, node + 1) - 1);
+    let low = body.let_mut("low", first);
+    let high = body.let_mut("high", rest);
+    body.while_(low.below(high), |body| {
+        let middle = body.let_("middle", (low + high) >> 1);
+        let is_later = cx.read(Table::BranchCategory, middle).below(category);
+        body.if_else(is_later, |body| body.set(low, middle + 1), |body| body.set(high, middle));
     });
-    sums.add_leaf(l, f, node - Constant::Splits, Some(weight), index(0));
+    body.if_(cx.read(Table::BranchCategory, low).equals(category), |body| body.ret(low));
+    body.ret(rest);
+}
+
+/// The number of the leaf that `values` reach, where no split blends. Only a tree of an ensemble needs its `root`.
+pub(super) fn reached_leaf(values: Var, root: Option<Expr>) -> Expr {
+    let mut arguments = vec![values.borrow()];
+    arguments.extend(root);
+    call(Routine::Leaf, arguments, Scalar::Index)
+}
+
+pub(super) fn leaf(cx: &Lowering, body: &mut Body) {
+    body.doc("The leaf that `values` reach.");
+    let values = body.parameter("values", Type::Slice(cx.number));
+    let root = match cx.plan.summation {
+        Summation::TreeByTree => body.parameter("root", Scalar::Index).into(),
+        _ => index(0),
+    };
+    let leaf =
+        walk(cx, body, values, root, |body, node| body.set(node, cx.read(Table::Target, default_branch(cx, node))));
+    body.ret(leaf);
+}
+
+pub(super) fn blend(cx: &Lowering, body: &mut Body) {
+    body.doc("Adds up the leaves that `values` reach from a node. Only lighter branches recurse.");
+    let values = body.parameter("values", Type::Slice(cx.number));
+    let start = body.parameter("start", Scalar::Index);
+    let start_weight = body.parameter("start_weight", Scalar::F64);
+    let sums = Sums::parameters(cx, body);
+    let weight = body.let_mut("weight", start_weight);
+    let leaf = walk(cx, body, values, start.into(), |body, node| {
+        let rows = body.let_("rows", cx.read(Table::SplitRows, node));
+        let heaviest = body.let_("heaviest", default_branch(cx, node));
+        for_lighter_branches(cx, body, node, heaviest, |body, other| {
+            let share = body.let_("share", cx.read(Table::BranchRows, other) / rows);
+            let mut arguments = vec![values.into(), cx.read(Table::Target, other), weight * share];
+            arguments.extend(sums.arguments());
+            body.call(Routine::Blend, arguments);
+        });
+        body.multiply(weight, cx.read(Table::BranchRows, heaviest) / rows);
+        body.set(node, cx.read(Table::Target, heaviest));
+    });
+    sums.add_leaf(cx, body, leaf, Some(weight), index(0));
 }

@@ -3,20 +3,22 @@
 mod formatter;
 mod records;
 mod version_1;
+mod version_2;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Model, ModelBuilder, Numbers, Origin, Scoring};
+use super::{Ensemble, Model, ModelBuilder, Origin, Output};
 use crate::data::{Notation, Schema};
 use crate::error::{Error, Result};
-use crate::options::Missing;
-use records::TreeRecord;
+use crate::options::{Missing, Number};
+use records::{InputsRecord, TreeRecord};
 
 pub(crate) const FORMAT: &str = "treegen-model";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
+/// Trees are turned into text in parallel, in runs of about this many nodes.
 const NODES_AT_ONCE: usize = 100_000;
 
 /// What every version starts with.
@@ -34,17 +36,36 @@ struct File {
     origin: Origin,
     schema: Schema,
     notation: Notation,
-    numbers: Numbers,
-    scoring: Scoring,
+    inputs: InputsRecord,
+    ensemble: EnsembleRecord,
+    output: Output,
     missing: Missing,
     trees: Vec<TreeRecord>,
 }
 
+/// All of an ensemble but its trees, which come last in the file.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EnsembleRecord {
+    base: Vec<f64>,
+    divisor: f64,
+    precision: Number,
+    laplace: bool,
+}
+
 impl File {
     fn into_builder(self) -> Result<ModelBuilder, String> {
-        let Self { origin, schema, notation, numbers, scoring, missing, trees, .. } = self;
-        let trees = trees.into_iter().map(TreeRecord::into_tree).collect::<Result<_, _>>()?;
-        Ok(ModelBuilder { origin, schema: Arc::new(schema), notation, numbers, scoring, missing, trees })
+        let EnsembleRecord { base, divisor, precision, laplace } = self.ensemble;
+        let trees = self.trees.into_iter().map(TreeRecord::into_tree).collect::<Result<_, _>>()?;
+        Ok(ModelBuilder {
+            origin: self.origin,
+            inputs: self.inputs.into_inputs(self.schema.features.len())?,
+            schema: Arc::new(self.schema),
+            notation: self.notation,
+            ensemble: Ensemble { trees, base, divisor, precision, laplace },
+            output: self.output,
+            missing: self.missing,
+        })
     }
 }
 
@@ -67,22 +88,26 @@ impl Model {
     /// Writes the same, a few trees at a time.
     pub fn write_json(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
         const END: &str = "]\n}";
+        let &Ensemble { ref trees, ref base, divisor, precision, laplace } = &*self.ensemble;
         let without_trees = File {
             format: FORMAT.to_owned(),
             version: VERSION,
             origin: self.origin.clone(),
             schema: (*self.schema).clone(),
             notation: self.notation.clone(),
-            numbers: self.numbers.clone(),
-            scoring: self.scoring.clone(),
+            inputs: InputsRecord::of(&self.inputs),
+            ensemble: EnsembleRecord { base: base.clone(), divisor, precision, laplace },
+            output: self.output.clone(),
             missing: self.missing,
             trees: Vec::new(),
         };
         out.write_all(formatter::to_json(&without_trees, 0).trim_end_matches(END).as_bytes())?;
         let mut comma = "";
-        for trees in self.trees.chunks(1 + NODES_AT_ONCE * self.trees.len() / self.stored_node_count()) {
-            for text in trees.par_iter().map(|tree| formatter::to_json(&TreeRecord::of(tree), 1)).collect::<Vec<_>>() {
-                write!(out, "{}{text}", std::mem::replace(&mut comma, ","))?;
+        for run in trees.chunks(1 + NODES_AT_ONCE * trees.len() / self.stored_node_count()) {
+            let texts: Vec<_> = run.par_iter().map(|tree| formatter::to_json(&TreeRecord::of(tree), 1)).collect();
+            for text in texts {
+                write!(out, "{comma}{text}")?;
+                comma = ",";
             }
         }
         writeln!(out, "{END}")
@@ -100,6 +125,7 @@ impl Model {
                 return Err(Error::data("this JSON file is not a treegen model").help("`treegen train` writes one"));
             }
             1 => serde_json::from_str::<version_1::File>(text).map_err(unreadable)?.into_builder(),
+            2 => serde_json::from_str::<version_2::File>(text).map_err(unreadable)?.into_builder(),
             VERSION => serde_json::from_str::<File>(text).map_err(unreadable)?.into_builder(),
             newer => {
                 let message = format!("the model has format version {newer}, newer than this treegen's {VERSION}");

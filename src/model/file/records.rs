@@ -1,80 +1,118 @@
-//! Trees as the file holds them.
+//! Inputs and trees as the file holds them.
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Counts, IfMissing, Leaf, Node, NodeId, Test, Tree};
+use crate::model::{FeatureInput, IfMissing, Leaf, MissingMarker, Node, NodeId, Test, Tree};
+use crate::options::Number;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct InputsRecord {
+    number: Number,
+    /// Only the features that need more than the number type.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    features: Vec<InputRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct InputRecord {
+    feature: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exponent: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    missing_marker: Option<MissingMarker>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_other_category: bool,
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct TreeRecord {
-    adds_to: usize,
-    nodes: Vec<NodeRecord>,
+    pub adds_to: usize,
+    pub nodes: Vec<NodeRecord>,
 }
 
 /// One struct for every kind of node, since that keeps a line flat and reads fast.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct NodeRecord {
+pub(super) struct NodeRecord {
     #[serde(skip_serializing_if = "Option::is_none")]
-    feature: Option<usize>,
+    pub feature: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    test: Option<Test>,
+    pub test: Option<Test>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    children: Vec<NodeId>,
+    pub children: Vec<NodeId>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    missing: Option<IfMissing>,
+    pub missing: Option<IfMissing>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    value: Option<f64>,
+    pub value: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    shares: Option<Vec<(u32, f64)>>,
+    pub shares: Option<Vec<(u32, f64)>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    of: Option<f64>,
-    /// Left out of a leaf whose shares are its counts.
+    pub of: Option<f64>,
+    /// Of a leaf only, since a split's is the sum of its children's.
     #[serde(skip_serializing_if = "Option::is_none")]
-    counts: Option<Counts>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cover: Option<f64>,
+    pub cover: Option<f64>,
+}
+
+impl InputsRecord {
+    pub fn of(inputs: &[FeatureInput]) -> Self {
+        let number = inputs[0].number;
+        let mut features = Vec::new();
+        for (feature, input) in inputs.iter().enumerate() {
+            if *input != FeatureInput::of_type(number) {
+                features.push(InputRecord {
+                    feature,
+                    exponent: (input.exponent != 0).then_some(input.exponent),
+                    missing_marker: input.missing_marker,
+                    has_other_category: input.has_other_category,
+                });
+            }
+        }
+        Self { number, features }
+    }
+
+    pub fn into_inputs(self, feature_count: usize) -> Result<Vec<FeatureInput>, String> {
+        let number = self.number;
+        let mut inputs = vec![FeatureInput::of_type(number); feature_count];
+        for InputRecord { feature, exponent, missing_marker, has_other_category } in self.features {
+            let input = inputs.get_mut(feature).ok_or("an input's feature is out of range")?;
+            *input = FeatureInput { number, exponent: exponent.unwrap_or(0), missing_marker, has_other_category };
+        }
+        Ok(inputs)
+    }
 }
 
 impl TreeRecord {
     pub fn of(tree: &Tree) -> Self {
-        let record = |(id, node): (NodeId, &Node)| {
-            let counts = tree.counts(id).cloned();
-            let cover = tree.cover.get(id).copied();
-            match node.clone() {
-                Node::Split(split) => NodeRecord {
-                    feature: Some(split.feature),
-                    test: Some(split.test),
-                    children: split.children,
-                    missing: Some(split.missing),
-                    counts,
-                    ..Default::default()
-                },
-                Node::Leaf(Leaf::Scalar(value)) => {
-                    NodeRecord { value: Some(value), counts, cover, ..Default::default() }
-                }
-                Node::Leaf(Leaf::Shares { parts, whole }) => NodeRecord {
-                    counts: counts.filter(|counts| id == 0 || counts.0 != parts),
-                    shares: Some(parts),
-                    of: (whole != 1.0).then_some(whole),
-                    cover,
-                    ..Default::default()
-                },
+        let record = |(id, node): (NodeId, &Node)| match node.clone() {
+            Node::Split(split) => NodeRecord {
+                feature: Some(split.feature),
+                test: Some(split.test),
+                children: split.children,
+                missing: Some(split.missing),
+                ..Default::default()
+            },
+            Node::Leaf(Leaf::Scalar(value)) => {
+                NodeRecord { value: Some(value), cover: tree.cover(id), ..Default::default() }
             }
+            Node::Leaf(Leaf::Shares { parts, whole }) => NodeRecord {
+                shares: Some(parts),
+                of: (whole != 1.0).then_some(whole),
+                cover: tree.cover(id),
+                ..Default::default()
+            },
         };
         Self { adds_to: tree.adds_to, nodes: tree.nodes.iter().enumerate().map(record).collect() }
     }
 
     pub fn into_tree(self) -> Result<Tree, String> {
-        let has_counts = self.nodes.first().is_some_and(|root| root.counts.is_some());
-        let has_cover = self.nodes.iter().any(|node| node.cover.is_some());
-        let mut tree = Tree::new([]).adding_to(self.adds_to);
-        for (id, NodeRecord { feature, test, children, missing, value, shares, of, counts, cover }) in
-            self.nodes.into_iter().enumerate()
-        {
-            tree.counts.extend(counts.or_else(|| shares.clone().filter(|_| has_counts).map(Counts)));
-            tree.cover.extend(has_cover.then(|| cover.unwrap_or(0.0)));
-            tree.nodes.push(match (feature, test, missing, value, shares) {
+        let covers = self.nodes.iter().map(|node| node.cover.unwrap_or(0.0)).collect();
+        let mut nodes = Vec::with_capacity(self.nodes.len());
+        for (id, record) in self.nodes.into_iter().enumerate() {
+            let NodeRecord { feature, test, children, missing, value, shares, of, .. } = record;
+            nodes.push(match (feature, test, missing, value, shares) {
                 (Some(feature), Some(test), Some(missing), None, None) => Node::test(feature, test, children, missing),
                 (None, None, None, Some(value), None) if children.is_empty() => Node::scalar(value),
                 (None, None, None, None, Some(parts)) if children.is_empty() => {
@@ -83,6 +121,6 @@ impl TreeRecord {
                 _ => return Err(format!("node {id} is neither a whole test nor a leaf")),
             });
         }
-        Ok(tree)
+        Ok(Tree::new(nodes).adding_to(self.adds_to).with_leaf_covers(covers))
     }
 }

@@ -1,13 +1,14 @@
-//! Version 1 of the file: one tree of class counts, with a node for each label of a test.
+//! Version 1 of the file: one tree of class counts, with a node for each category of a split.
 
 use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::version_2::OldNumbers;
 use crate::data::{Attribute, LeftOut, Notation, Schema};
 use crate::model::validate::{reach, require};
 use crate::model::{
-    CountedNode, CountedSplit, CountedTree, Counts, LabelRule, ModelBuilder, NodeId, Numbers, Origin, Scoring, Test,
+    Counts, Ensemble, IfMissing, LabelRule, Link, ModelBuilder, NodeId, Origin, Output, Split, Test, Tree,
 };
 use crate::options::Missing;
 
@@ -20,7 +21,7 @@ pub(super) struct File {
     _version: u64,
     origin: Origin,
     schema: OldSchema,
-    numbers: Numbers,
+    numbers: OldNumbers,
     laplace: bool,
     missing: Missing,
     nodes: Vec<OldNode>,
@@ -62,38 +63,46 @@ enum OldTest {
 
 impl File {
     pub fn into_builder(self) -> Result<ModelBuilder, String> {
-        let Self {
-            mut origin,
-            schema: OldSchema { features, class, left_out, spelling: notation },
-            numbers,
-            missing,
-            ..
-        } = self;
+        let OldSchema { features, class, left_out, spelling: notation } = self.schema;
         let mut is_reached = vec![false; self.nodes.len()];
-        let mut node = |OldNode { counts, split }: OldNode| {
-            let Some(OldSplit { feature, test, children }) = split else { return Ok(CountedNode::leaf(counts)) };
-            reach(&children, &mut is_reached)?;
-            let labels = features.get(feature).map_or(0, Attribute::label_count);
-            let test = match test {
-                OldTest::AtMost(threshold) => Test::AtMost(threshold),
-                OldTest::OneOf(labels) => Test::OneOf(labels),
-                OldTest::EachLabel => Test::EachOf((0..children.len() as u32).collect()),
-            };
-            require(
-                test.width(labels) == children.len(),
-                "a test does not suit its feature, or has the wrong number of children",
-            )?;
-            let split = CountedSplit { feature, test, width: children.len(), children, missing: None };
-            Ok(CountedNode { split: Some(split), ..CountedNode::leaf(counts) })
-        };
-        let tree = CountedTree(self.nodes.into_iter().map(&mut node).collect::<Result<_, String>>()?).into_tree();
+        let mut nodes = Vec::new();
+        for OldNode { counts, split } in self.nodes {
+            let split = split.map(|split| split.converted(&features, &mut is_reached)).transpose()?;
+            nodes.push((counts, split));
+        }
+        let ensemble =
+            Ensemble { laplace: self.laplace, ..Ensemble::new(class.category_count(), vec![Tree::of_counts(nodes)]) };
 
         // The file did not say whether rows had weights, but only those can make these sums fractions or exceed the rows.
+        let mut origin = self.origin;
         let has_fractions = origin.classes.iter().any(|(_, weight)| weight.fract() != 0.0);
         origin.is_weighted |= notation.weight.is_some() || has_fractions || origin.classes.total() > origin.rows as f64;
-        let scoring =
-            Scoring { laplace: self.laplace, ..Scoring::plain(class.label_count(), LabelRule::ClearlyLargest) };
-        let schema = Arc::new(Schema { features, class, left_out });
-        Ok(ModelBuilder { origin, schema, notation, numbers, scoring, missing, trees: vec![tree] })
+        Ok(ModelBuilder {
+            origin,
+            inputs: self.numbers.into_inputs(features.len())?,
+            schema: Arc::new(Schema { features, class, left_out }),
+            notation,
+            ensemble,
+            output: Output::new(Link::Identity, LabelRule::ClearlyLargest),
+            missing: self.missing,
+        })
+    }
+}
+
+impl OldSplit {
+    fn converted(self, features: &[Attribute], is_reached: &mut [bool]) -> Result<Split, String> {
+        let Self { feature, test, children } = self;
+        reach(&children, is_reached)?;
+        let test = match test {
+            OldTest::AtMost(threshold) => Test::AtMost(threshold),
+            OldTest::OneOf(categories) => Test::OneOf(categories),
+            OldTest::EachLabel => Test::EachOf((0..children.len() as u32).collect()),
+        };
+        let category_count = features.get(feature).map_or(0, Attribute::category_count);
+        require(
+            test.width(category_count) == children.len(),
+            "a test does not suit its feature, or has the wrong number of children",
+        )?;
+        Ok(Split { feature, test, children, missing: IfMissing::Blend(Vec::new()) })
     }
 }

@@ -88,7 +88,7 @@ fn text(tokens: &mut Tokens, what: &str) -> Result<String> {
 fn kind(tokens: &mut Tokens, fault: &mut Option<Error>) -> Result<Option<Kind>> {
     if tokens.peek() == b'{' {
         tokens.next()?;
-        return Ok(Some(Kind::Nominal { labels: labels(tokens, fault)? }));
+        return Ok(Some(Kind::Nominal { categories: labels(tokens, fault)? }));
     }
     let name = text(tokens, "the attribute's type")?;
     Ok(match name.to_ascii_lowercase().split('[').next().unwrap_or_default() {

@@ -77,13 +77,12 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn new(declarations: &'a [Declaration], sparse: bool) -> Self {
         let indices = |declaration: &'a Declaration| match &declaration.kind {
-            Some(Kind::Nominal { labels }) => {
+            Some(Kind::Nominal { categories: labels }) => {
                 labels.iter().enumerate().map(|(index, label)| (label.as_str(), index as f64)).collect()
             }
             _ => FxHashMap::default(),
         };
-        let is_bare =
-            |&index: &usize| matches!(&declarations[index].kind, Some(Kind::Nominal { labels }) if labels.is_empty());
+        let is_bare = |&index: &usize| matches!(&declarations[index].kind, Some(Kind::Nominal { categories: labels }) if labels.is_empty());
         let without_labels = (0..declarations.len()).filter(is_bare).collect();
         let date_reader = |declaration: &Declaration| match &declaration.kind {
             Some(Kind::Date { format }) => DateReader::new(format).ok(),
@@ -185,10 +184,12 @@ impl<'a> Parser<'a> {
             Some(Kind::Date { .. }) => {
                 self.date_readers[index].as_ref().expect("the header checked the pattern").parse_declared(text, name)
             }
-            Some(Kind::Nominal { labels }) => self.label_indices[index].get(text).copied().ok_or_else(|| {
-                Error::data(format!("{} is not a declared label of {}", quoted(text), quoted(name)))
-                    .help(suggest(text, labels.iter().map(String::as_str)))
-            }),
+            Some(Kind::Nominal { categories: labels }) => {
+                self.label_indices[index].get(text).copied().ok_or_else(|| {
+                    Error::data(format!("{} is not a declared label of {}", quoted(text), quoted(name)))
+                        .help(suggest(text, labels.iter().map(String::as_str)))
+                })
+            }
         };
         value.map_err(|error| tokens.locate(error))
     }

@@ -86,7 +86,7 @@ impl TextColumn<'_> {
             }
         }
         let (labels, values) = self.labels_of(&distinct, hints.case)?;
-        Ok(Guess::Column { kind: Kind::Nominal { labels }, values, note })
+        Ok(Guess::Column { kind: Kind::Nominal { categories: labels }, values, note })
     }
 
     fn numbers_the_rows(&self, values: &[f64]) -> bool {

@@ -39,7 +39,7 @@ pub(super) fn find(
         markers: Markers::new(&options.na, options.only_na),
         known_labels: attributes
             .clone()
-            .flat_map(|attribute| attribute.labels().unwrap_or_default())
+            .flat_map(|attribute| attribute.categories().unwrap_or_default())
             .map(String::as_str)
             .collect(),
         known_width: schema.map_or(0, Schema::width),

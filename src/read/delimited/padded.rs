@@ -16,7 +16,7 @@ impl<'a> PaddedCategories<'a> {
     pub fn new(schema: &'a Schema, frame: &Frame) -> Self {
         let mut columns = Vec::new();
         for feature in &schema.features {
-            let categories = feature.labels().unwrap_or_default().iter().map(String::as_str);
+            let categories = feature.categories().unwrap_or_default().iter().map(String::as_str);
             let padded: FxHashSet<_> = categories.filter(|&category| trim(category) != category).collect();
             if padded.is_empty() {
                 continue;

@@ -1,0 +1,219 @@
+//! The plan of a program: how it decides, how it adds up scores, and how it answers a batch.
+//!
+//! It is chosen here, once, from the model's shape, the options and the target. Routines only follow it.
+
+use super::ir::Scalar;
+use super::target::Target;
+use crate::error::{Error, Result};
+use crate::layout::LANES;
+use crate::layout::bins::{BinnedTrees, SweptSplit};
+use crate::layout::packed::PackedModel;
+use crate::model::{Model, Split};
+use crate::options::{EmitOptions, Layout};
+use crate::passes::{Comparison, with_comparison};
+
+/// The stack that a batch of one tree may take for its rows' values, and the most rows that it walks together.
+const TREE_STACK_BYTES: usize = 20_480;
+const MOST_ROWS_OF_TREE: usize = 128;
+/// The same for an ensemble.
+const ENSEMBLE_STACK_BYTES: usize = 65_536;
+const MOST_ROWS_OF_ENSEMBLE: usize = 512;
+/// Beside its bins and scores, a row of a block has two indices: its node, and its place in a list.
+const INDEX_BYTES_PER_ROW: usize = 16;
+/// The largest array that a 16-bit compiler accepts.
+const LARGEST_ARRAY_BYTES: usize = 32_767;
+/// A sweep needs rows enough to fill the widest vectors.
+const ROWS_PER_VECTOR: usize = 64;
+
+pub(super) struct Plan {
+    pub decision: Decision,
+    pub summation: Summation,
+    pub batch: Option<Batch>,
+    /// How tables compare with their thresholds. Nested tests keep the model's own comparisons.
+    pub comparison: Comparison,
+    /// For `Summation::Binned` and `Batch::Blocks`.
+    pub bins: Option<BinnedTrees>,
+    /// For `Kernel::Sweep`.
+    pub sweep: Option<Vec<Vec<SweptSplit>>>,
+}
+
+/// How the deciding function finds its answer.
+pub(super) enum Decision {
+    /// By tests that read like the one tree.
+    Nested,
+    /// By walking the one tree's tables to a leaf, which has a label.
+    LeafTable,
+    /// From the scores.
+    Scores,
+    /// From a string of bits. The other functions use the tables.
+    Packed(Box<PackedModel>),
+}
+
+/// How one row's scores are added up.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Summation {
+    /// The one tree's tables are walked down every branch that a missing value takes.
+    Blend,
+    /// The one tree's tables are walked to a leaf.
+    OneLeaf,
+    /// Each tree is nested tests.
+    Nested,
+    /// The row is quantised, and then walks several trees in step.
+    Binned,
+    /// The tables are walked, one tree after another.
+    TreeByTree,
+}
+
+/// How the batch function answers its rows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Batch {
+    RowByRow,
+    /// Blocks of this many rows go down the one tree in step, by their values.
+    Lanes {
+        rows: usize,
+    },
+    /// Blocks of this many rows are quantised, and go through one tree after another.
+    Blocks {
+        kernel: Kernel,
+        rows: usize,
+    },
+}
+
+/// How a block of rows finds its leaves in one tree of an ensemble.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kernel {
+    /// Every split is put to every row, in loops that compilers turn into vector instructions.
+    Sweep,
+    /// Rows go down the tree in step.
+    Walk,
+}
+
+impl Plan {
+    pub fn choose(model: &Model, options: &EmitOptions, target: &Target) -> Result<Self> {
+        let has_splits = model.splits().next().is_some();
+        let nests = !has_splits || nests(model, options, target);
+        let decision = if has_splits && packs(model, options, target)? {
+            Decision::Packed(Box::new(PackedModel::of(model)?))
+        } else if model.is_ensemble() {
+            Decision::Scores
+        } else if nests {
+            Decision::Nested
+        } else if model.predicts_value() {
+            Decision::Scores
+        } else {
+            Decision::LeafTable
+        };
+
+        let comparison = Comparison::suiting(model);
+        let walks_in_step = !matches!(decision, Decision::Packed(_)) && can_walk_in_step(model, target);
+        let mut bins = None;
+        if walks_in_step && model.is_ensemble() && (!nests || options.batch) {
+            bins = BinnedTrees::of(&with_comparison(model, comparison));
+        }
+        let summation = if model.blends() {
+            Summation::Blend
+        } else if has_splits && !model.is_ensemble() {
+            Summation::OneLeaf
+        } else if nests {
+            Summation::Nested
+        } else if bins.is_some() {
+            Summation::Binned
+        } else {
+            Summation::TreeByTree
+        };
+
+        let mut sweep = None;
+        let batch = match &bins {
+            _ if !options.batch => None,
+            Some(bins) => {
+                let rows = rows_per_block(model, bins);
+                if target.vectorises && rows >= ROWS_PER_VECTOR {
+                    sweep = bins.sweep(model);
+                }
+                Some(batch_of_ensemble(rows, sweep.is_some()))
+            }
+            None if walks_in_step && !model.is_ensemble() => Some(batch_of_tree(model)),
+            None => Some(Batch::RowByRow),
+        };
+        Ok(Self { decision, summation, batch, comparison, bins, sweep })
+    }
+
+    pub fn packed(&self) -> Option<&PackedModel> {
+        match &self.decision {
+            Decision::Packed(packed) => Some(packed),
+            _ => None,
+        }
+    }
+
+    /// Whether one array holds the tested values of several rows.
+    pub fn has_rows_of_values(&self) -> bool {
+        matches!(self.batch, Some(Batch::Lanes { .. }))
+    }
+
+    /// Whether one array holds the bins of several rows, and one their sums.
+    pub fn has_rows_of_bins(&self) -> bool {
+        matches!(self.batch, Some(Batch::Blocks { .. }))
+    }
+}
+
+/// Whether the code is packed. A model that was learned for a budget of bytes is, where the language can be.
+pub(crate) fn packs(model: &Model, options: &EmitOptions, target: &Target) -> Result<bool> {
+    match options.layout {
+        Some(Layout::Packed) if !target.can_pack => {
+            Err(Error::usage("`--layout packed` is for Rust and C").help("use `--layout table`, or change `--lang`"))
+        }
+        Some(layout) => Ok(layout == Layout::Packed),
+        None => Ok(model.origin.is_packed && target.can_pack),
+    }
+}
+
+fn nests(model: &Model, options: &EmitOptions, target: &Target) -> bool {
+    let nodes = model.stored_node_count();
+    let is_wanted = match options.layout {
+        Some(layout) => layout == Layout::If,
+        None => !model.is_ensemble() || nodes <= target.most_nested_nodes,
+    };
+    is_wanted && (nodes <= target.most_nested_levels || model.depth() <= target.most_nested_levels)
+}
+
+fn can_walk_in_step(model: &Model, target: &Target) -> bool {
+    // The largest threshold may become infinite in a table, and Java's steps would subtract it from an infinite value.
+    let largest = Scalar::from(model.number()).largest();
+    let is_extreme = |split: &Split| split.test.threshold().is_some_and(|threshold| threshold.abs() == largest);
+    target.walks_in_step && !model.splits().any(is_extreme)
+}
+
+fn batch_of_tree(model: &Model) -> Batch {
+    let tested = model.tested_features().len();
+    if tested == 0 || model.predicts_value() || model.has_missing_markers() || !Comparison::at_most_is_safe(model) {
+        return Batch::RowByRow;
+    }
+    let rows = (TREE_STACK_BYTES / size_of::<f64>() / tested).min(MOST_ROWS_OF_TREE);
+    if rows < LANES { Batch::RowByRow } else { Batch::Lanes { rows: rows / LANES * LANES } }
+}
+
+/// As many rows as the stack has room for.
+fn rows_per_block(model: &Model, bins: &BinnedTrees) -> usize {
+    let bin_bytes = bins.quantisers.len() * bin_type(bins).bytes();
+    let row_bytes = bin_bytes + size_of::<f64>() * model.ensemble.score_count() + INDEX_BYTES_PER_ROW;
+    (ENSEMBLE_STACK_BYTES / row_bytes).min(LARGEST_ARRAY_BYTES / bin_bytes).min(MOST_ROWS_OF_ENSEMBLE)
+}
+
+fn batch_of_ensemble(rows: usize, sweeps: bool) -> Batch {
+    if sweeps {
+        Batch::Blocks { kernel: Kernel::Sweep, rows: rows / ROWS_PER_VECTOR * ROWS_PER_VECTOR }
+    } else if rows >= LANES {
+        Batch::Blocks { kernel: Kernel::Walk, rows: rows / LANES * LANES }
+    } else {
+        Batch::RowByRow
+    }
+}
+
+/// The narrowest type that holds every bin.
+pub(super) fn bin_type(bins: &BinnedTrees) -> Scalar {
+    match bins.top_bin() {
+        ..=0xff => Scalar::U8,
+        0x100..=0xffff => Scalar::U16,
+        _ => Scalar::U32,
+    }
+}

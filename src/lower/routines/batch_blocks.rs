@@ -1,0 +1,156 @@
+//! A block of rows through a binned ensemble, one tree at a time.
+
+use super::answers::answer_of;
+use super::lanes::{finish_longer_paths, looked_at};
+use super::leaves::score_of;
+use super::scores::divide;
+use crate::layout::LANES;
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, call, index};
+use crate::lower::lowering::Lowering;
+use crate::lower::plan::Kernel;
+
+/// A sweep takes as long for part of a block as for all of it, so the rows must fill about this share to pay.
+const SWEPT_SHARE: usize = 4;
+
+/// Answers all rows but the last few, and returns how many that is.
+pub(super) fn answer_blocks(
+    cx: &Lowering,
+    body: &mut Body,
+    kernel: Kernel,
+    block: usize,
+    [rows, count, answers]: [Var; 3],
+) -> Var {
+    body.doc("A block of rows goes through each tree together, with no branch to mispredict.");
+    let done = body.let_mut("done", 0);
+    let fewest = if kernel == Kernel::Sweep { block / SWEPT_SHARE } else { LANES };
+    body.if_(count.at_least(fewest), |body| {
+        let bins = body.create("bins", Type::Array(cx.bin_type(), Constant::BlockInputs));
+        let sums = body.reserve("sums", Type::Array(cx.score, Constant::BlockSums));
+        body.while_((done + fewest).at_most(count), |body| {
+            answer_block(cx, body, kernel, [rows, count, answers], [bins, sums, done])
+        });
+    });
+    done
+}
+
+/// Answers the rows from `done` on that fit a block, and adds them to `done`.
+fn answer_block(
+    cx: &Lowering,
+    body: &mut Body,
+    kernel: Kernel,
+    [rows, count, answers]: [Var; 3],
+    [bins, sums, done]: [Var; 3],
+) {
+    let size = body.let_mut("size", count - done);
+    body.if_(size.above(Constant::Block), |body| body.set(size, Constant::Block));
+    body.for_("row", 0, size, |body, row| {
+        let (first, stride) = match kernel {
+            Kernel::Sweep => (row.into(), Constant::Block.into()),
+            Kernel::Walk => (row * Constant::Quantisers, index(1)),
+        };
+        body.call(Routine::Quantise, [rows.at(done + row).borrow(), bins.borrow_mut(), first, stride]);
+    });
+    body.for_("score", 0, cx.score_count(), |body, score| {
+        body.for_("row", 0, Constant::Block, |body, row| {
+            body.set(sum_of(cx, sums, row, score), cx.read(Table::ScoreBase, score))
+        });
+    });
+    body.for_("tree", 0, Constant::Trees, |body, tree| {
+        let mut arguments = vec![bins.borrow(), tree.into()];
+        if kernel == Kernel::Walk {
+            arguments.push(size.into());
+        }
+        arguments.push(sums.borrow_mut());
+        body.call(Routine::AddTreeToBlock, arguments);
+    });
+    let scores = body.reserve("scores", Type::Array(cx.score, cx.score_count()));
+    body.for_("row", 0, size, |body, row| {
+        body.for_("score", 0, cx.score_count(), |body, score| body.set(scores.at(score), sum_of(cx, sums, row, score)));
+        divide(cx, body, scores);
+        body.set(answers.at(done + row), call(Routine::AnswerOfScores, [scores.borrow()], cx.answer_type()));
+    });
+    body.add(done, size);
+}
+
+/// What one leaf adds to lies together: one score of all rows, or all scores of one row.
+fn sum_of(cx: &Lowering, sums: Var, row: Var, score: Var) -> Expr {
+    sums.at(if cx.model.ensemble.has_scalar_leaves() {
+        score * Constant::Block + row
+    } else {
+        row * cx.score_count() + score
+    })
+}
+
+pub(super) fn answer_of_scores(cx: &Lowering, body: &mut Body) {
+    let scores = body.parameter("scores", Type::Slice(cx.score));
+    answer_of(cx, body, scores);
+}
+
+pub(super) fn add_tree(cx: &Lowering, body: &mut Body) {
+    body.doc("Adds one tree to the sums of a block of rows.");
+    let bins = looked_at(cx, body);
+    let tree = body.parameter("tree", Scalar::Index);
+    let size = cx.plan.sweep.is_none().then(|| body.parameter("size", Scalar::Index));
+    let sums = body.output("sums", Type::Slice(cx.score));
+    let add_leaves = |body: &mut Body, size: Expr, leaf: &dyn Fn(Var) -> Expr| {
+        let first = cx
+            .model
+            .ensemble
+            .has_scalar_leaves()
+            .then(|| body.let_("first_sum", score_of(cx, tree.into()) * Constant::Block));
+        body.for_("row", 0, size, |body, row| match first {
+            Some(first) => body.add(sums.at(first + row), cx.read(Table::LeafValue, leaf(row))),
+            None => body.call(Routine::AddLeaf, [leaf(row), sums.into(), row * cx.score_count()]),
+        });
+    };
+    match size {
+        Some(size) => {
+            let places = walk(cx, body, bins, tree, size);
+            add_leaves(body, size.into(), &|row| cx.read(Table::WalkLeaf, places.at(row)));
+        }
+        None => {
+            let leaves = sweep(cx, body, bins, tree);
+            let first = body.let_("first_leaf", cx.read(Table::SweepLeaves, tree));
+            add_leaves(body, Constant::Block.into(), &|row| first + leaves.at(row).to(Scalar::Index));
+        }
+    }
+}
+
+/// The node at which each row ends. The last lanes may walk bins that are no row's, which does no harm.
+fn walk(cx: &Lowering, body: &mut Body, bins: Var, tree: Var, size: Var) -> Var {
+    let places = body.reserve("places", Type::Array(Scalar::Index, Constant::Block));
+    let next = body.let_mut("next", 0);
+    body.while_(next.below(size), |body| {
+        let root = cx.read(Table::WalkRoot, tree);
+        let steps = cx.read(Table::WalkSteps, tree);
+        body.call(Routine::WalkRows, [bins.borrow(), places.borrow_mut(), next.into(), root, steps]);
+        body.add(next, Constant::Lanes);
+    });
+    finish_longer_paths(cx, body, Routine::FinishRows, [bins, places], size);
+    places
+}
+
+/// The leaf that each row reaches, counted from the tree's leftmost.
+fn sweep(cx: &Lowering, body: &mut Body, bins: Var, tree: Var) -> Var {
+    body.comment("Each row starts at the leftmost leaf. Where it is at a split's leftmost leaf and takes the second");
+    body.comment("branch, it skips the leaves of the first. Parents come first, so it ends at its own leaf.");
+    let leaves = body.create("leaves", Type::Array(Scalar::U8, Constant::Block));
+    let split = body.let_mut("split", cx.read(Table::SweepStart, tree));
+    // Were the splits counted, gcc's -O3 would merge two rounds of this loop and then fail to vectorise them.
+    body.while_(cx.read(Table::SweepSkipped, split).above(0), |body| {
+        let column =
+            body.let_("column", bins.part(cx.read(Table::SweepQuantiser, split) * Constant::Block, Constant::Block));
+        let mask = cx.tables.tests_categories().then(|| body.let_("mask", cx.read(Table::SweepMask, split)));
+        let bound = body.let_("bound", cx.read(Table::SweepBound, split));
+        let leftmost = body.let_("leftmost", cx.read(Table::SweepLeftmost, split));
+        let skipped = body.let_("skipped", cx.read(Table::SweepSkipped, split));
+        body.for_("row", 0, Constant::Block, |body, row| {
+            let bin = body.let_("bin", mask.map_or(column.at(row), |mask| column.at(row) & mask));
+            let skips =
+                body.let_("skips", leaves.at(row).equals(leftmost).to(Scalar::U8) & bin.above(bound).to(Scalar::U8));
+            body.add(leaves.at(row), skips * skipped);
+        });
+        body.add(split, 1);
+    });
+    leaves
+}

@@ -1,0 +1,71 @@
+//! Giving all thresholds the same comparison. No other code turns `<` into `<=`, or back.
+//!
+//! Every node keeps its number. A threshold at the end of its type's range may become infinite.
+
+use super::map_splits;
+use crate::math::last_double_where;
+use crate::model::{FeatureInput, Model, Test};
+use crate::options::Number;
+
+/// What a value must be, against a threshold, to take the first branch.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Comparison {
+    AtMost,
+    Below,
+}
+
+impl Comparison {
+    /// The comparison that generated code can use for all of a model's thresholds.
+    ///
+    /// A test of the other kind moves by one float. `x < 0` would become a comparison with a subnormal number, which
+    /// some processors take for 0, so a model with such a test keeps `Below`.
+    pub fn suiting(model: &Model) -> Self {
+        let has_at_most = model.splits().any(|split| matches!(split.test, Test::AtMost(_)));
+        let has_below = model.splits().any(|split| matches!(split.test, Test::Below(_)));
+        if has_below && !(has_at_most && Self::at_most_is_safe(model)) { Self::Below } else { Self::AtMost }
+    }
+
+    /// Whether `AtMost` gives no subnormal threshold in place of 0.
+    pub fn at_most_is_safe(model: &Model) -> bool {
+        model.splits().all(|split| split.test != Test::Below(0.0))
+    }
+
+    fn converted(self, test: &Test, input: &FeatureInput) -> Option<Test> {
+        match (self, test) {
+            (Self::AtMost, &Test::Below(threshold)) => Some(Test::AtMost(input.next_down(threshold))),
+            (Self::Below, &Test::AtMost(threshold)) => Some(Test::Below(input.next_up(threshold))),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn with_comparison(model: &Model, comparison: Comparison) -> Model {
+    if model.splits().all(|split| comparison.converted(&split.test, &model.inputs[split.feature]).is_none()) {
+        return model.clone();
+    }
+    map_splits(model, |split| {
+        if let Some(test) = comparison.converted(&split.test, &model.inputs[split.feature]) {
+            split.test = test;
+        }
+    })
+}
+
+/// The model that compares doubles as they stand, with `AtMost`. Each threshold moves to the last double that would
+/// have been rounded to its first branch.
+pub(crate) fn with_raw_thresholds(model: &Model) -> Model {
+    if model.number() == Number::F64 {
+        return with_comparison(model, Comparison::AtMost);
+    }
+    let mut raw = map_splits(model, |split| {
+        if split.test.threshold().is_some() {
+            let input = &model.inputs[split.feature];
+            let last = last_double_where(|value| split.test.branch(input.round(value)) == Some(0));
+            split.test = if last == f64::INFINITY { Test::IsKnown } else { Test::AtMost(last) };
+        }
+    });
+    for input in &mut raw.inputs {
+        input.number = Number::F64;
+        input.exponent = 0;
+    }
+    raw
+}

@@ -1,0 +1,37 @@
+//! Dropping what decides nothing.
+
+use std::sync::Arc;
+
+use super::{map_splits, map_trees};
+use crate::data::Schema;
+use crate::model::Model;
+
+/// The model without the splits whose leaves are all equal.
+pub(crate) fn without_idle_splits(model: &Model) -> Model {
+    map_trees(model, |mut tree| {
+        let nodes = tree.nodes_mut();
+        for id in (0..nodes.len()).rev() {
+            if let &[first, second] = nodes[id].children()
+                && nodes[first].split().is_none()
+                && nodes[first] == nodes[second]
+            {
+                nodes[id] = nodes[first].clone();
+            }
+        }
+        tree.in_preorder()
+    })
+}
+
+/// The model with only the features that it tests. One that tests none keeps its first.
+pub(crate) fn without_untested_features(model: &Model) -> Model {
+    let mut kept = model.tested_features();
+    if kept.is_empty() {
+        kept.push(0);
+    }
+    let features = kept.iter().map(|&feature| model.schema.features[feature].clone()).collect();
+    Model {
+        schema: Arc::new(Schema { features, class: model.schema.class.clone(), left_out: Vec::new() }),
+        inputs: kept.iter().map(|&feature| model.inputs[feature]).collect(),
+        ..map_splits(model, |split| split.feature = kept.partition_point(|&feature| feature < split.feature))
+    }
+}

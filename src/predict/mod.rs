@@ -1,0 +1,188 @@
+//! The fast predictor. It gives the very answers of the model's reference predictor, for many rows at a time.
+
+mod binned;
+mod levels;
+mod rows;
+
+pub use rows::Rows;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::model::{Answer, Model, Node, Prediction};
+use crate::passes::with_raw_thresholds;
+use binned::BinnedScorer;
+use levels::LevelWalk;
+
+/// [`Predictor::predictions`] works in runs of rows that have about this many scores together.
+const SCORES_AT_ONCE: usize = 1 << 19;
+/// A prediction takes at least as much memory as this many scores.
+const LEAST_SCORES_PER_ROW: usize = 8;
+
+/// A model laid out to answer many rows quickly. Make it once, and share it among threads.
+///
+/// Its methods have the names of the functions in generated code. Each takes a [`Table`](crate::Table) or
+/// [`Rows`] of your own numbers, and copies neither.
+///
+/// ```
+/// use treegen::{Model, Options, Predictor, Rows, Table};
+///
+/// let table = Table::read("examples/iris.arff", &Options::new())?;
+/// let predictor = Predictor::new(&Model::fit(&table, &Options::new())?);
+/// assert_eq!(predictor.classify(&table)?[..2], [0, 0]);
+///
+/// let flowers = [5.1, 3.5, 1.4, 0.2, 6.7, 3.0, 5.2, 2.3];
+/// assert_eq!(predictor.classify(Rows::row_major(&flowers, 4))?, [0, 2]);
+/// assert_eq!(predictor.probabilities(Rows::row_major(&flowers, 4))?[..3], [1.0, 0.0, 0.0]);
+/// # Ok::<(), treegen::Error>(())
+/// ```
+pub struct Predictor {
+    /// Its thresholds take raw values.
+    model: Model,
+    kernel: Kernel,
+}
+
+/// What takes a block of rows through the trees.
+enum Kernel {
+    Bins(Box<BinnedScorer>),
+    /// One per tree.
+    Levels(Vec<LevelWalk>),
+}
+
+impl Predictor {
+    /// Lays the model out. The predictor owns all that it needs.
+    pub fn new(model: &Model) -> Self {
+        let model = with_raw_thresholds(model);
+        let kernel = match BinnedScorer::of(&model) {
+            Some(scorer) => Kernel::Bins(Box::new(scorer)),
+            None => Kernel::Levels(model.trees().par_iter().map(|tree| LevelWalk::new(&model, tree)).collect()),
+        };
+        Self { model, kernel }
+    }
+
+    /// Each row's label, as an index into [`Schema::labels`](crate::Schema::labels).
+    pub fn classify<'a>(&self, rows: impl Into<Rows<'a>>) -> Result<Vec<usize>> {
+        self.require_labels()?;
+        Ok(self.answers(rows.into().checked(&self.model)?).into_iter().map(|label| label.number() as usize).collect())
+    }
+
+    /// The probability of each label, row after row.
+    pub fn probabilities<'a>(&self, rows: impl Into<Rows<'a>>) -> Result<Vec<f64>> {
+        self.require_labels()?;
+        let rows = rows.into().checked(&self.model)?;
+        let label_count = self.model.schema.labels().len();
+        let block_size = self.block_size(rows.len());
+        let mut probabilities = vec![0.0; rows.len() * label_count];
+        let outputs = probabilities.par_chunks_mut(block_size * label_count);
+        blocks(0..rows.len(), block_size).zip(outputs).for_each(|(block, output)| {
+            let scores = self.scores(rows, block.clone());
+            let scores = scores.chunks_exact(self.model.ensemble.score_count());
+            for ((row, scores), output) in block.zip(scores).zip(output.chunks_exact_mut(label_count)) {
+                self.model.write_probabilities(scores, &rows.row(row), output);
+            }
+        });
+        Ok(probabilities)
+    }
+
+    /// Each row's value, for a regression model.
+    pub fn predict<'a>(&self, rows: impl Into<Rows<'a>>) -> Result<Vec<f64>> {
+        if !self.model.predicts_value() {
+            return Err(Error::usage("the model predicts a label, not a value").help("call `classify`"));
+        }
+        Ok(self.answers(rows.into().checked(&self.model)?).into_iter().map(Answer::number).collect())
+    }
+
+    fn require_labels(&self) -> Result<()> {
+        if self.model.predicts_value() {
+            return Err(Error::usage("the model predicts a value, not a label").help("call `predict`"));
+        }
+        Ok(())
+    }
+
+    /// The rows must suit the model.
+    pub(crate) fn answers<'a>(&self, rows: impl Into<Rows<'a>>) -> Vec<Answer> {
+        let rows = rows.into();
+        match &self.kernel {
+            Kernel::Levels(walks) if walks.len() == 1 => self.leaf_answers(&walks[0], rows),
+            _ => self.map_scores(rows, 0..rows.len(), |_, scores| self.model.answer_of(scores)),
+        }
+    }
+
+    /// The same with probabilities, in runs of rows so that they need not all be in memory.
+    pub(crate) fn predictions<'a>(&self, rows: Rows<'a>) -> impl Iterator<Item = Vec<Prediction>> {
+        let run_size = SCORES_AT_ONCE / self.model.schema.labels().len().max(LEAST_SCORES_PER_ROW);
+        (0..rows.len()).step_by(run_size).map(move |first| {
+            let run = first..rows.len().min(first + run_size);
+            self.map_scores(rows, run, |row, scores| self.model.prediction_of(scores, &rows.row(row)))
+        })
+    }
+
+    /// One tree needs no scores, except for the rows that it blends.
+    fn leaf_answers(&self, walk: &LevelWalk, rows: Rows) -> Vec<Answer> {
+        let model = &self.model;
+        let tree = &model.trees()[0];
+        let answer_at = |node: &Node| match node {
+            Node::Leaf(leaf) => Some(model.leaf_answer(leaf)),
+            Node::Split(_) => None,
+        };
+        let leaf_answers: Vec<_> = tree.nodes().iter().map(answer_at).collect();
+        let answer = |(index, node)| {
+            let row = rows.row(index);
+            leaf_answers[model.descend(tree, node, &row)].unwrap_or_else(|| model.answer(&row))
+        };
+        let answer_block = |block: Range<usize>| block.clone().zip(walk.advance(rows, block)).map(answer);
+        blocks(0..rows.len(), levels::BLOCK).flat_map_iter(answer_block).collect()
+    }
+
+    /// What `finish` makes of each row's number and scores.
+    fn map_scores<T: Send>(&self, rows: Rows, run: Range<usize>, finish: impl Fn(usize, &[f64]) -> T + Sync) -> Vec<T> {
+        let finish_block = |block: Range<usize>| {
+            let scores = self.scores(rows, block.clone());
+            let scores = scores.chunks_exact(self.model.ensemble.score_count());
+            block.zip(scores).map(|(row, scores)| finish(row, scores)).collect::<Vec<_>>()
+        };
+        let block_size = self.block_size(run.len());
+        blocks(run, block_size).flat_map_iter(finish_block).collect()
+    }
+
+    /// The kernel's own size, or less so that every thread has a block.
+    fn block_size(&self, row_count: usize) -> usize {
+        let most = match &self.kernel {
+            Kernel::Bins(scorer) => scorer.rows_per_block(),
+            Kernel::Levels(_) => levels::BLOCK,
+        };
+        row_count.div_ceil(rayon::current_num_threads()).clamp(1, most)
+    }
+
+    /// The scores of a block, row after row.
+    fn scores(&self, rows: Rows, block: Range<usize>) -> Vec<f64> {
+        let model = &self.model;
+        let mut sums = model.ensemble.base.repeat(block.len());
+        match &self.kernel {
+            Kernel::Bins(scorer) => scorer.add_trees(model, rows, block, &mut sums),
+            Kernel::Levels(walks) => {
+                for (tree, walk) in model.trees().iter().zip(walks) {
+                    let reached = block.clone().zip(walk.advance(rows, block.clone()));
+                    for ((row, node), sums) in reached.zip(sums.chunks_exact_mut(model.ensemble.score_count())) {
+                        model.add_tree(tree, node, &rows.row(row), 0.0, sums);
+                    }
+                }
+            }
+        }
+        model.ensemble.divide(&mut sums);
+        sums
+    }
+}
+
+impl std::fmt::Debug for Predictor {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Predictor").field(&self.model.summary()).finish()
+    }
+}
+
+fn blocks(rows: Range<usize>, size: usize) -> impl IndexedParallelIterator<Item = Range<usize>> {
+    let end = rows.end;
+    rows.into_par_iter().step_by(size).map(move |first| first..end.min(first + size))
+}
