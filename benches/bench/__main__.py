@@ -5,7 +5,7 @@ sums      training time of forests and boosting against LightGBM, scikit-learn a
 defaults  time and accuracy of boosting's defaults against LightGBM's
 scale     time and memory as the table grows in each direction
 code      speed of generated C and Java against emlearn, m2cgen, tl2cgen and Weka
-ensembles speed of generated code for sums of trees against tl2cgen, lleaves, oneDAL, YDF and m2cgen
+ensembles speed of generated code for ensembles against tl2cgen, lleaves, oneDAL, YDF and m2cgen
 languages speed of generated Python, JavaScript and Go against m2cgen
 size      bytes on a Cortex-M0 against emlearn and m2cgen
 build     what the macro adds to a user's build
@@ -31,7 +31,7 @@ parser = argparse.ArgumentParser("benches/run", description=__doc__, formatter_c
 parser.add_argument("suites", nargs="*", metavar="SUITE", help="default: train scale code ensembles")
 parser.add_argument("--corpus", type=Path, help="a folder of UCI tables as ARFF: letter.arff, credit-a.arff and others")
 parser.add_argument("--numeric", type=Path, help="a large numeric table (default: a synthetic one)")
-parser.add_argument("--mixed", type=Path, help="a large table with labels and gaps (default: a synthetic one)")
+parser.add_argument("--mixed", type=Path, help="a large table with categories and missing values (default: a synthetic one)")
 arguments = parser.parse_args()
 for name in set(arguments.suites) - set(SUITES):
     parser.error(f"there is no suite {name}")

@@ -1,4 +1,4 @@
-"""Nanoseconds per row for sums of trees on one thread: generated code and `treegen predict` against every peer."""
+"""Nanoseconds per row for ensembles on one thread: generated code and `treegen predict` against every peer."""
 
 import json
 from collections.abc import Callable

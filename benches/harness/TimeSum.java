@@ -1,4 +1,4 @@
-/** Times one contender on a sum of trees, as TimeCode does, and prints how many of its labels were wrong. */
+/** Times one contender on an ensemble, as TimeCode does, and prints how many of its labels were wrong. */
 public class TimeSum {
     static final int ROWS = 20_000, ROUNDS = 20;
     static final double[][] VALUES = new double[ROWS][Rule.FEATURE_COUNT];

@@ -10,7 +10,7 @@ pub fn arff(text: &str) -> Table {
     Table::parse("test.arff", text.as_bytes(), &Options::new()).unwrap()
 }
 
-/// A price that may be below 0, from a number and a label that both have gaps.
+/// A price that may be below 0, from a number and a category that are both missing at times.
 pub fn prices() -> Table {
     let row = |row: usize| {
         let size = ["-1", "2.5", "?", "7", "0"][row % 5];

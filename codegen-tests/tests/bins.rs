@@ -1,13 +1,13 @@
-//! Sums of trees that are worked out by ranks, in generated code and in the library.
+//! Ensembles that are worked out by bins, in generated code and in the library.
 
-use codegen_tests::models::Recipe;
+use codegen_tests::models::RandomModel;
 use codegen_tests::tables::Shape;
 use codegen_tests::{STRICT_C, check_model, compiler, options, options_for, strict, tools};
 use treegen::{IfMissing, Lang, Model, Node, Options, Predictor, Test, Tree};
 
-const VALUE: Recipe = Recipe { has_wide_tests: false, ..Recipe::VALUE };
-const NUMBERS: Recipe = Recipe { has_labels_to_test: false, ..VALUE };
-const FOREST: Recipe = Recipe { has_wide_tests: false, ..Recipe::FOREST };
+const REGRESSION: RandomModel = RandomModel { has_wide_tests: false, ..RandomModel::REGRESSION };
+const NUMBERS: RandomModel = RandomModel { has_categories: false, ..REGRESSION };
+const FOREST: RandomModel = RandomModel { has_wide_tests: false, ..RandomModel::FOREST };
 const FLAGS: &str = "layout=table batch name=rule";
 
 /// `marks` are what its C must hold, to show that it has the shape which the test is about.
@@ -22,10 +22,10 @@ fn check(model: &Model, marks: &[&str]) {
     }
 }
 
-fn check_recipe(recipe: Recipe, seed: u64, marks: &[&str]) {
-    let model = recipe.model(seed);
+fn check_recipe(random_model: RandomModel, seed: u64, marks: &[&str]) {
+    let model = random_model.model(seed);
     check(&model, marks);
-    check_library(&model, recipe.fineness);
+    check_library(&model, random_model.fineness);
 }
 
 /// A table's answers are those of its rows one by one, to the bit.
@@ -64,23 +64,23 @@ fn check_library(model: &Model, fineness: i32) {
 
 #[test]
 fn small_trees_are_swept() {
-    check_recipe(Recipe { trees: 75, has_zero_as_missing: true, ..VALUE }, 1, &["sweep_mask"]);
-    let classes = Recipe { is_f32: true, has_labels_to_test: false, fineness: 4, ..Recipe::SOFTMAX };
+    check_recipe(RandomModel { trees: 75, has_zero_as_missing: true, ..REGRESSION }, 1, &["sweep_mask"]);
+    let classes = RandomModel { is_f32: true, has_categories: false, fineness: 4, ..RandomModel::SOFTMAX };
     check_recipe(classes, 2, &["sweep_skipped"]);
     check_recipe(FOREST, 3, &["sweep_skipped", "add_leaf"]);
 }
 
 #[test]
 fn more_thresholds_than_a_byte_holds() {
-    check_recipe(Recipe { trees: 150, depth: 5, fineness: 2000, ..NUMBERS }, 4, &["uint8_t rule_sweep_bound"]);
-    check_recipe(Recipe { trees: 50, depth: 10, fineness: 20_000, ..NUMBERS }, 5, &["uint16_t rule_walk_bound"]);
+    check_recipe(RandomModel { trees: 150, depth: 5, fineness: 2000, ..NUMBERS }, 4, &["uint8_t rule_sweep_bound"]);
+    check_recipe(RandomModel { trees: 50, depth: 10, fineness: 20_000, ..NUMBERS }, 5, &["uint16_t rule_walk_bound"]);
 }
 
 #[test]
 fn deep_trees_are_walked_to_the_end() {
-    let deep = Recipe { depth: 40, is_lopsided: true, trees: 70, ..FOREST };
+    let deep = RandomModel { depth: 40, is_lopsided: true, trees: 70, ..FOREST };
     check_recipe(deep, 6, &["finish_trees", "walk_mask"]);
-    let too_many_leaves_to_sweep = Recipe { depth: 260, trees: 20, has_labels_to_test: false, fineness: 8, ..deep };
+    let too_many_leaves_to_sweep = RandomModel { depth: 260, trees: 20, has_categories: false, fineness: 8, ..deep };
     check_recipe(too_many_leaves_to_sweep, 9, &["finish_rows"]);
 }
 
@@ -89,7 +89,7 @@ fn learned_sums_in_integers() {
     let table = Shape::default().table(1);
     for flags in ["algorithm=boost trees=8 number=i16", "algorithm=forest trees=9 number=i32"] {
         let model = Model::fit(&table, &options(flags)).unwrap();
-        check(&model, &["rank_of_label"]);
+        check(&model, &["bin_of_category"]);
     }
 }
 
@@ -100,7 +100,7 @@ fn only_labels_are_tested() {
         Tree::new([&[Node::test(0, Test::OneOf(vec![label]), [1, 2], IfMissing::Branch(1))], &leaves[..]].concat())
     };
     let builder = Model::builder("labels").nominal("code", (0..12).map(|label| format!("v{label}")));
-    check(&builder.trees((0..10).map(stump)).build().unwrap(), &["rank_of_label"]);
+    check(&builder.trees((0..10).map(stump)).build().unwrap(), &["bin_of_category"]);
 }
 
 fn stumps(tests: &[Test], has_one_way_for_missing: bool) -> Model {
@@ -152,9 +152,9 @@ fn optimising_compilers_keep_the_answers() {
         "clang -O3 -march=native",
         "c++ -x c++ -std=c++11 -O2 -fsanitize=address,undefined -fno-sanitize-recover",
     ];
-    let deep = Recipe { depth: 260, trees: 20, is_lopsided: true, fineness: 8, ..NUMBERS };
-    for model in [VALUE.model(7), deep.model(8)] {
-        assert!(model.emit(&options_for(Lang::C, FLAGS)).unwrap().contains("rank_row"));
+    let deep = RandomModel { depth: 260, trees: 20, is_lopsided: true, fineness: 8, ..NUMBERS };
+    for model in [REGRESSION.model(7), deep.model(8)] {
+        assert!(model.emit(&options_for(Lang::C, FLAGS)).unwrap().contains("quantise_row"));
         for verifier in commands.iter().filter_map(|command| compiler(Lang::C, &format!("{command} {STRICT_C}"))) {
             verifier.verify(&model, &options(FLAGS), &[]).unwrap();
         }

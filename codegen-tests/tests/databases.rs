@@ -1,7 +1,7 @@
 //! Queries on real engines, with columns of the types that people use; and the other dialects' text.
 
 use codegen_tests::databases::Engine;
-use codegen_tests::models::Recipe;
+use codegen_tests::models::RandomModel;
 use codegen_tests::options;
 use codegen_tests::tables::{Shape, arff, prices, shifts, staircase};
 use treegen::{Attribute, IfMissing, Link, Model, Node, Test, Tree};
@@ -99,16 +99,23 @@ fn every_engine_gives_the_models_answers_and_probabilities() {
         (prices(), "algorithm=cart"),
     ];
     let recipes = [
-        Recipe { is_f32: false, ..Recipe::BINARY },
-        Recipe { trees: 30, ..Recipe::SOFTMAX },
-        Recipe::FOREST,
-        Recipe { link: Link::Softplus, has_zero_as_missing: true, ..Recipe::VALUE },
-        Recipe { trees: 1200, depth: 1, ..Recipe::VALUE },
-        Recipe { trees: 1, depth: 12, has_labels_to_test: false, ..Recipe::VALUE },
-        Recipe { trees: 1, depth: 90, blends: true, is_lopsided: true, has_wide_tests: false, ..Recipe::FOREST },
+        RandomModel { is_f32: false, ..RandomModel::BINARY },
+        RandomModel { trees: 30, ..RandomModel::SOFTMAX },
+        RandomModel::FOREST,
+        RandomModel { links: &[Link::Softplus], has_zero_as_missing: true, ..RandomModel::REGRESSION },
+        RandomModel { trees: 1200, depth: 1, ..RandomModel::REGRESSION },
+        RandomModel { trees: 1, depth: 12, has_categories: false, ..RandomModel::REGRESSION },
+        RandomModel {
+            trees: 1,
+            depth: 90,
+            blends: true,
+            is_lopsided: true,
+            has_wide_tests: false,
+            ..RandomModel::FOREST
+        },
     ];
     let mut models = learned.map(|(table, flags)| Model::fit(&table, &options(flags)).unwrap()).to_vec();
-    models.extend(recipes.map(|recipe| recipe.model(1)));
+    models.extend(recipes.map(|random_model| random_model.model(1)));
     for engine in Engine::installed() {
         let mut cases: Vec<_> = models.iter().map(|model| random_case(engine, model, "", 100)).collect();
         let classifiers = models.iter().filter(|model| !model.predicts_value());
@@ -214,7 +221,7 @@ fn the_trees_add_nothing_to_the_cost_that_postgres_sees() {
     }
     let mut script = "CREATE TABLE t (n0 FLOAT8, n1 FLOAT8, n2 FLOAT8, n3 FLOAT8);\n".to_owned();
     for trees in [100, 400] {
-        let model = Recipe { trees, has_labels_to_test: false, ..Recipe::SOFTMAX }.model(1);
+        let model = RandomModel { trees, has_categories: false, ..RandomModel::SOFTMAX }.model(1);
         script += &format!("EXPLAIN {};\n", query(&model, Engine::Postgres, ""));
     }
     let plans = Engine::Postgres.run(&script);
@@ -246,7 +253,8 @@ fn blending_keeps_the_query_near_the_size_of_the_tree() {
 
 #[test]
 fn a_query_that_bigquery_would_reject_is_refused() {
-    let query = |trees| Recipe { trees, ..Recipe::VALUE }.model(1).emit(&options("lang=sql dialect=bigquery"));
+    let query =
+        |trees| RandomModel { trees, ..RandomModel::REGRESSION }.model(1).emit(&options("lang=sql dialect=bigquery"));
     assert!(query(100).is_ok());
     assert!(query(2000).unwrap_err().message().contains("BigQuery takes a query of at most 1,024,000 characters"));
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use codegen_tests::models::Recipe;
+use codegen_tests::models::RandomModel;
 use codegen_tests::tables::{Shape, arff, example, offsets, prices, slanted};
 use codegen_tests::{options, tools};
 use treegen::{Model, OutputFile, Table};
@@ -31,7 +31,7 @@ fn large_table() -> Table {
 const LARGE: &str = "algorithm=id3 max_leaves=1250 number=i16 missing=heaviest layout=table self_test=400";
 
 const BOOSTED: &str = "max_bytes=800 self_test=100";
-const RANKED: &str = "algorithm=boost trees=20 max_leaves=8 number=f32 layout=table self_test=50";
+const BINNED: &str = "algorithm=boost trees=20 max_leaves=8 number=f32 layout=table self_test=50";
 
 fn cases() -> Vec<(Table, &'static str)> {
     let mixed = || Shape { rows: 150, ..Shape::default() }.table(2);
@@ -43,7 +43,7 @@ fn cases() -> Vec<(Table, &'static str)> {
         (large_table(), LARGE),
         (Shape::default().table(2), "max_bytes=900 self_test=100"),
         (slanted(300, 2, 3), BOOSTED),
-        (slanted(300, 2, 3), RANKED),
+        (slanted(300, 2, 3), BINNED),
         (mixed(), "layout=packed missing=heaviest number=i16 self_test=100"),
         (prices(), "max_bytes=700 self_test=100"),
     ]
@@ -67,7 +67,9 @@ fn the_self_test_passes_on_an_atmega328p() {
         let (folder, model) = project(&table, flags);
         assert!(flags != LARGE || model.node_count() == 2499);
         assert!(flags != BOOSTED || model.trees().len() > 1);
-        assert!(flags != RANKED || std::fs::read_to_string(folder.path().join("rule.c")).unwrap().contains("rank_row"));
+        assert!(
+            flags != BINNED || std::fs::read_to_string(folder.path().join("rule.c")).unwrap().contains("quantise_row")
+        );
         // Arduino builds the code as C++.
         for language in ["-std=c99", "-x c++ -std=gnu++11"] {
             tools::run(folder.path(), &format!("{AVR} {language} avr.c rule.c -o test.elf"));
@@ -84,7 +86,7 @@ fn tables_past_an_avrs_reach_stop_the_build() {
         return;
     }
     for (trees, fits) in [(20, true), (110, false)] {
-        let model = Recipe { trees, depth: 7, has_labels_to_test: false, ..Recipe::BINARY }.model(1);
+        let model = RandomModel { trees, depth: 7, has_categories: false, ..RandomModel::BINARY }.model(1);
         let folder = tools::folder(&[]);
         let files = model.emit_files(&options("minimal"), folder.path().join("rule.c")).unwrap();
         OutputFile::write_all(&files, &[]).unwrap();
@@ -171,9 +173,8 @@ fn the_header_tells_about_the_real_size() {
     }
     let table = Shape { rows: 800, ..Shape::default() }.table(1);
     let integers = "number=i16 missing=heaviest";
-    for flags in
-        ["", "number=f32 missing=heaviest", integers, &format!("{integers} layout=table"), "algorithm=boost trees=9"]
-    {
+    let boosted = "algorithm=boost trees=9 number=f32";
+    for flags in ["number=f32", "number=f32 missing=heaviest", integers, &format!("{integers} layout=table"), boosted] {
         let (told, real, _) = told_and_real(&table, flags);
         assert!(told.abs_diff(real) < real * 3 / 10, "{flags}: told {told}, really {real}");
     }

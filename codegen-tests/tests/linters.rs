@@ -1,6 +1,6 @@
 //! Generated Python, JavaScript and Go under each language's own checkers.
 
-use codegen_tests::models::Recipe;
+use codegen_tests::models::RandomModel;
 use codegen_tests::tables::{AWKWARD, Shape, example, shifts};
 use codegen_tests::{options, tools};
 use treegen::{Lang, Link, Model};
@@ -21,14 +21,17 @@ fn sources(lang: Lang) -> Vec<String> {
         (shifts(), "algorithm=id3"),
     ];
     let built = [
-        (Recipe::BINARY, "layout=if self_test=5"),
-        (Recipe::FOREST, "layout=table"),
-        (Recipe { depth: 17, has_labels_to_test: false, ..Recipe::BINARY }, "layout=table minimal"),
-        (Recipe { is_f32: true, ..Recipe::SOFTMAX }, "layout=if minimal"),
-        (Recipe { link: Link::Softplus, has_zero_as_missing: true, ..Recipe::VALUE }, "layout=table batch self_test=5"),
+        (RandomModel::BINARY, "layout=if self_test=5"),
+        (RandomModel::FOREST, "layout=table"),
+        (RandomModel { depth: 17, has_categories: false, ..RandomModel::BINARY }, "layout=table minimal"),
+        (RandomModel { is_f32: true, ..RandomModel::SOFTMAX }, "layout=if minimal"),
+        (
+            RandomModel { links: &[Link::Softplus], has_zero_as_missing: true, ..RandomModel::REGRESSION },
+            "layout=table batch self_test=5",
+        ),
     ];
     let learned = learned.map(|(table, flags)| (Model::fit(&table, &options(flags)).unwrap(), flags));
-    let built = built.map(|(recipe, flags)| (Recipe { trees: 3, ..recipe }.model(1), flags));
+    let built = built.map(|(random_model, flags)| (RandomModel { trees: 3, ..random_model }.model(1), flags));
     let file = std::fs::read("../tests/models/imported/lightgbm-categories.txt").unwrap();
     let imported = (Model::parse("doors", &file, &options("")).unwrap(), "");
     learned
@@ -73,7 +76,7 @@ fn go_is_formatted_and_vetted() {
 fn go_allocates_nothing() {
     let test = "package rule\nimport \"testing\"\nfunc TestNone(t *testing.T) {\n x := MissingFeatures()\n \
                 if testing.AllocsPerRun(9, func() { Classify(&x) }) > 0 { t.Fail() }\n}\n";
-    for model in [Model::fit(&example("weather.arff"), &options("")).unwrap(), Recipe::FOREST.model(1)] {
+    for model in [Model::fit(&example("weather.arff"), &options("")).unwrap(), RandomModel::FOREST.model(1)] {
         let source = model.emit(&options("lang=go name=rule layout=table")).unwrap();
         if tools::has("go") {
             tools::run(

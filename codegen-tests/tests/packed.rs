@@ -74,3 +74,13 @@ fn features_and_targets_with_large_offsets() {
     assert!(model.score_values(&table).unwrap().rmse < 15.0);
     check(&model, "", &[&table]);
 }
+
+#[test]
+fn a_language_that_cannot_pack_refuses_the_layout() {
+    let model = Model::fit(&example("iris.arff"), &options("max_bytes=400")).unwrap();
+    for lang in [Lang::Java, Lang::Go, Lang::Python, Lang::JavaScript] {
+        let error = model.emit(&options_for(lang, "layout=packed")).unwrap_err();
+        assert!(error.message().contains("is for Rust and C"), "{error}");
+        assert!(model.emit(&options_for(lang, "layout=table")).is_ok());
+    }
+}

@@ -41,7 +41,7 @@ fn thousands_of_labels() {
     check(&table, "algorithm=cart prune=none max_depth=4 missing=heaviest");
 }
 
-fn with_labels(count: usize) -> Model {
+fn with_categories(count: usize) -> Model {
     let labels = (0..count).map(|label| format!("v{label}")).collect::<Vec<_>>().join(",");
     let table = arff(&format!("@relation r\n@attribute zip {{{labels}}}\n@attribute c {{x}}\n@data\nv1,x\n"));
     Model::fit(&table, &options("")).unwrap()
@@ -49,9 +49,9 @@ fn with_labels(count: usize) -> Model {
 
 #[test]
 fn java_refuses_an_enum_that_it_cannot_hold() {
-    let java = |labels| with_labels(labels).emit(&options("lang=java"));
+    let java = |labels| with_categories(labels).emit(&options("lang=java"));
     assert!(!java(2400).unwrap().contains("javac 17") && java(2401).unwrap().contains("javac 17"));
-    check_model(&with_labels(3400), "", &[]);
+    check_model(&with_categories(3400), "", &[]);
     let error = java(3401).unwrap_err().to_string();
     assert!(error.contains("`zip`") && error.contains("--ignore"), "{error}");
 }
@@ -86,7 +86,7 @@ fn hotspot_compiles_every_method() {
 
 #[test]
 fn rust_takes_an_enum_of_20_000_labels() {
-    let source = with_labels(20_000).emit(&options("")).unwrap();
+    let source = with_categories(20_000).emit(&options("")).unwrap();
     tools::run(
         tools::folder(&[("rule.rs", &source)]).path(),
         "rustc --edition 2021 --crate-type lib --emit metadata rule.rs",

@@ -1,6 +1,6 @@
 //! The code that a reviewer would see. `INSTA_UPDATE=always cargo test -p codegen-tests` refreshes it.
 
-use codegen_tests::models::Recipe;
+use codegen_tests::models::RandomModel;
 use codegen_tests::tables::example;
 use codegen_tests::{options, options_for};
 use treegen::{Lang, Model};
@@ -25,10 +25,10 @@ fn every_output_option() {
 }
 
 #[test]
-fn sums_of_trees() {
-    let cases = [("sum", Recipe::BINARY, ""), ("value-table", Recipe::VALUE, "layout=table minimal")];
-    for (name, recipe, flags) in cases {
-        let model = Recipe { trees: 2, depth: 2, has_labels_to_test: false, ..recipe }.model(1);
+fn ensembles() {
+    let cases = [("sum", RandomModel::BINARY, ""), ("value-table", RandomModel::REGRESSION, "layout=table minimal")];
+    for (name, random_model, flags) in cases {
+        let model = RandomModel { trees: 2, depth: 2, has_categories: false, ..random_model }.model(1);
         for &lang in Lang::ALL {
             insta::assert_snapshot!(format!("{name}-{lang}"), model.emit(&options_for(lang, flags)).unwrap());
         }

@@ -1,12 +1,12 @@
 //! One tree as the views show it: an entry per branch, with the words for its test and its answer.
 
-use super::rules::labels_left;
+use super::rules::categories_left;
 use super::words;
 use crate::describe::words::amount;
 use crate::error::printable;
 use crate::model::{Counts, IfMissing, Leaf, Model, Node, NodeId, Split, Test, Tree};
 
-/// Past this, labels that no row had share one entry even where J48 gives each its own.
+/// Past this, categories that no row had share one entry even where J48 gives each its own.
 const MOST_ENTRIES_SPELT_OUT: usize = 2_000_000;
 
 pub(crate) struct Outline<'a> {
@@ -34,12 +34,12 @@ pub(crate) struct Arrival<'a> {
     pub parent: usize,
     pub split: &'a Split,
     pub branch: usize,
-    /// The one label that this entry stands for, of a test of each label.
-    pub label: Option<u32>,
+    /// The one category that this entry stands for, of a split with a branch per category.
+    pub category: Option<u32>,
 }
 
 impl<'a> Outline<'a> {
-    /// With `spells_out`, each label that no row had gets an entry of its own, as in J48.
+    /// With `spells_out`, each category that no row had gets an entry of its own, as in J48.
     pub fn new(model: &'a Model, tree: &'a Tree, spells_out: bool) -> Self {
         let spells_out = spells_out && model.node_count() <= MOST_ENTRIES_SPELT_OUT;
         let mut entries = Vec::<Entry>::new();
@@ -48,23 +48,25 @@ impl<'a> Outline<'a> {
             let id = entries.len();
             let node = arrival.map_or(0, |arrival| arrival.split.children[arrival.branch]);
             let depth = arrival.map_or(0, |arrival| entries[arrival.parent].depth + 1);
-            arrival.into_iter().for_each(|arrival| entries[arrival.parent].children.push(id));
+            if let Some(arrival) = arrival {
+                entries[arrival.parent].children.push(id);
+            }
             entries.push(Entry { node, depth, arrival, children: Vec::new() });
             let Some(split) = tree[node].split() else { continue };
-            let by = |branch: usize, label: Option<u32>| Some(Arrival { parent: id, split, branch, label });
-            match &split.test {
-                Test::EachOf(listed)
-                    if spells_out
-                        && split.children.get(listed.len()).is_none_or(|&rest| tree[rest].split().is_none()) =>
-                {
-                    let labels = 0..model.schema.features[split.feature].category_count() as u32;
-                    pending.extend(
-                        labels.rev().map(|label| by(split.test.branch(label.into()).unwrap_or(0), Some(label))),
-                    );
+            let by = |branch: usize, category: Option<u32>| Some(Arrival { parent: id, split, branch, category });
+            let Test::EachOf(listed) = &split.test else {
+                pending.extend([by(1, None), by(0, None)]);
+                continue;
+            };
+            let rest_is_a_leaf = split.children.get(listed.len()).is_none_or(|&rest| tree[rest].split().is_none());
+            if spells_out && rest_is_a_leaf {
+                for category in (0..model.schema.features[split.feature].category_count() as u32).rev() {
+                    pending.push(by(split.test.branch(category.into()).unwrap_or(0), Some(category)));
                 }
-                Test::EachOf(listed) => pending
-                    .extend((0..split.children.len()).rev().map(|branch| by(branch, listed.get(branch).copied()))),
-                _ => pending.extend([by(1, None), by(0, None)]),
+            } else {
+                for branch in (0..split.children.len()).rev() {
+                    pending.push(by(branch, listed.get(branch).copied()));
+                }
             }
         }
         let counts = model.class_counts().unwrap_or_default();
@@ -95,12 +97,16 @@ impl<'a> Outline<'a> {
         is_label.then(|| self.model.leaf_answer(leaf).number() as usize)
     }
 
-    /// What a leaf answers, or adds to a sum; or the feature that a split tests.
+    /// What a leaf answers, or adds to the scores; or the feature that a split tests.
     pub fn title(&self, entry: &Entry) -> String {
         let model = self.model;
         let class = &self.model.schema.class;
         let score = |score: usize| {
-            if model.ensemble.score_count() > 1 { format!(" {}", words::label(class, score)) } else { String::new() }
+            if model.ensemble.score_count() > 1 {
+                format!(" for {}", words::label(class, score))
+            } else {
+                String::new()
+            }
         };
         match (&self.tree[entry.node], self.label(entry)) {
             (Node::Split(split), _) => self.feature(split),
@@ -125,15 +131,15 @@ impl<'a> Outline<'a> {
     /// in J48's form, where dates are numbers.
     pub fn outcome(&self, arrival: Arrival, is_plain: bool) -> String {
         let model = self.model;
-        let Arrival { split, branch, label, .. } = arrival;
+        let Arrival { split, branch, category, .. } = arrival;
         let attribute = &model.schema.features[split.feature];
         let number =
             |value| if is_plain { words::value(model, split.feature, value) } else { model.number().text(value) };
-        // J48 writes `!=` for the rest of a test of one label.
-        let is_as_j48 = !is_plain && split.test.categories().is_some_and(|labels| labels.len() == 1);
-        let outcome = match (label, labels_left(self, arrival).filter(|_| !is_as_j48)) {
-            (Some(label), _) => words::label_set(attribute, &[label], true),
-            (None, Some(labels)) => words::label_set(attribute, &labels, true),
+        // J48 writes `!=` for the rest of a test of one category.
+        let is_as_j48 = !is_plain && split.test.categories().is_some_and(|categories| categories.len() == 1);
+        let outcome = match (category, categories_left(self, arrival).filter(|_| !is_as_j48)) {
+            (Some(category), _) => words::category_set(attribute, &[category], true),
+            (None, Some(categories)) => words::category_set(attribute, &categories, true),
             (None, None) => words::outcome(attribute, &split.test, branch, number),
         };
         let takes_missing = split.missing == IfMissing::Branch(branch) && !(split.test == Test::IsKnown && branch == 1);
@@ -158,7 +164,7 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// The numbers that the leaves of a model of a value show.
+/// The numbers that the leaves of a regression model show.
 fn leaf_values(model: &Model, tree: &Tree) -> Vec<f64> {
     if !model.predicts_value() {
         return Vec::new();

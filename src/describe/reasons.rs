@@ -28,7 +28,7 @@ pub(crate) fn explanations(model: &Model, tree: &Tree) -> Vec<String> {
 
 pub(crate) enum Reasons<'a> {
     Rules(&'a Model, Vec<String>),
-    /// For each tree and node of a sum, the mean of the leaves below it.
+    /// For each tree and node of an ensemble, the mean of the leaves below it.
     Contributions(&'a Model, Vec<Vec<MeanScores>>),
 }
 
@@ -52,8 +52,10 @@ impl<'a> Reasons<'a> {
                     let sign = if amount > 0.0 { "+" } else { "" };
                     format!("{} ({sign}{})", setting(model, feature, row(feature)), words::rounded(amount, 3))
                 };
-                let listed = moved.iter().take(MOST_FEATURES).map(text).reduce(|all, one| all + "; " + &one);
-                listed.unwrap_or("no feature moved the score".to_owned())
+                if moved.is_empty() {
+                    return "no feature moved the score".to_owned();
+                }
+                moved.iter().take(MOST_FEATURES).map(text).collect::<Vec<_>>().join("; ")
             }
         }
     }
@@ -85,9 +87,12 @@ fn contributions(
 /// `width = 0.6`
 fn setting(model: &Model, feature: usize, value: f64) -> String {
     let attribute = &model.schema.features[feature];
-    let text = match attribute.is_nominal() {
-        true => model.category(feature, value).map(|label| words::label(attribute, label)),
-        false => (!value.is_nan()).then(|| words::value(model, feature, value)),
+    let text = if attribute.is_nominal() {
+        model.category(feature, value).map(|category| words::label(attribute, category))
+    } else if value.is_nan() {
+        None
+    } else {
+        Some(words::value(model, feature, value))
     };
     format!("{} {}", printable(&attribute.name), text.map_or("is missing".to_owned(), |text| format!("= {text}")))
 }

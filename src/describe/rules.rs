@@ -8,31 +8,31 @@ use crate::describe::words::amount;
 use crate::error::{percent, printable};
 use crate::model::{Model, Test};
 
-/// More labels than this are just "any other".
+/// More categories than this are just "any other".
 const MOST_LEFT: usize = 6;
 
 /// A threshold, and whether it belongs to the values below it.
 type Bound = (f64, bool);
 
-enum Values {
+enum ValueSet {
     Range(Option<Bound>, Option<Bound>),
     In(Vec<u32>),
     NotIn(Vec<u32>),
 }
 
-struct Condition {
+struct FeatureCondition {
     feature: usize,
-    values: Values,
+    values: ValueSet,
     takes_missing: bool,
 }
 
-impl Values {
-    fn new(Arrival { split, branch, label, .. }: Arrival) -> Self {
+impl ValueSet {
+    fn new(Arrival { split, branch, category, .. }: Arrival) -> Self {
         let bound = split.test.threshold().map(|threshold| (threshold, matches!(split.test, Test::AtMost(_))));
-        match (split.test.categories(), label, branch) {
-            (_, Some(label), _) => Self::In(vec![label]),
-            (Some(labels), None, 0) => Self::In(labels.to_vec()),
-            (Some(labels), None, _) => Self::NotIn(labels.to_vec()),
+        match (split.test.categories(), category, branch) {
+            (_, Some(category), _) => Self::In(vec![category]),
+            (Some(categories), None, 0) => Self::In(categories.to_vec()),
+            (Some(categories), None, _) => Self::NotIn(categories.to_vec()),
             (None, _, 0) => Self::Range(None, bound),
             (None, ..) => Self::Range(bound.or(Some((f64::INFINITY, true))), None),
         }
@@ -44,12 +44,13 @@ impl Values {
         };
         match (&mut *self, other) {
             (Self::Range(low, high), Self::Range(above, below)) => {
-                (*low, *high) = (tighter(*low, above, true), tighter(*high, below, false))
+                *low = tighter(*low, above, true);
+                *high = tighter(*high, below, false);
             }
-            (Self::In(labels), Self::In(others)) => labels.retain(|label| others.contains(label)),
-            (Self::In(labels), Self::NotIn(others)) => labels.retain(|label| !others.contains(label)),
-            (Self::NotIn(barred), Self::In(labels)) => {
-                *self = Self::In(labels.into_iter().filter(|label| !barred.contains(label)).collect())
+            (Self::In(categories), Self::In(others)) => categories.retain(|category| others.contains(category)),
+            (Self::In(categories), Self::NotIn(others)) => categories.retain(|category| !others.contains(category)),
+            (Self::NotIn(barred), Self::In(categories)) => {
+                *self = Self::In(categories.into_iter().filter(|category| !barred.contains(category)).collect())
             }
             (Self::NotIn(barred), Self::NotIn(others)) => {
                 barred.extend(others);
@@ -61,7 +62,7 @@ impl Values {
     }
 }
 
-impl Condition {
+impl FeatureCondition {
     fn text(&self, model: &Model) -> String {
         let attribute = &model.schema.features[self.feature];
         let name = printable(&attribute.name);
@@ -69,52 +70,56 @@ impl Condition {
         let upper =
             |(threshold, is_included): Bound| format!("{} {}", if is_included { "<=" } else { "<" }, value(threshold));
         let text = match &self.values {
-            Values::Range(Some((f64::INFINITY, _)), _) => return format!("{name} is missing"),
-            Values::Range(None, None) => format!("{name} is known"),
-            &Values::Range(Some((low, is_excluded)), Some(high)) => {
+            ValueSet::Range(Some((f64::INFINITY, _)), _) => return format!("{name} is missing"),
+            ValueSet::Range(None, None) => format!("{name} is known"),
+            &ValueSet::Range(Some((low, is_excluded)), Some(high)) => {
                 format!("{} {} {name} {}", value(low), if is_excluded { "<" } else { "<=" }, upper(high))
             }
-            &Values::Range(Some((low, is_excluded)), None) => {
+            &ValueSet::Range(Some((low, is_excluded)), None) => {
                 format!("{name} {} {}", if is_excluded { ">" } else { ">=" }, value(low))
             }
-            &Values::Range(None, Some(high)) => format!("{name} {}", upper(high)),
-            Values::NotIn(barred) if is_shorter_as_a_list(attribute.category_count() - barred.len(), barred.len()) => {
-                format!("{name} {}", words::label_set(attribute, &words::other_labels(attribute, barred), true))
+            &ValueSet::Range(None, Some(high)) => format!("{name} {}", upper(high)),
+            ValueSet::NotIn(barred)
+                if is_shorter_as_a_list(attribute.category_count() - barred.len(), barred.len()) =>
+            {
+                format!("{name} {}", words::category_set(attribute, &words::other_categories(attribute, barred), true))
             }
-            Values::In(labels) | Values::NotIn(labels) => {
-                format!("{name} {}", words::label_set(attribute, labels, matches!(self.values, Values::In(_))))
+            ValueSet::In(categories) | ValueSet::NotIn(categories) => {
+                format!("{name} {}", words::category_set(attribute, categories, matches!(self.values, ValueSet::In(_))))
             }
         };
         if self.takes_missing { format!("({text} or missing)") } else { text }
     }
 }
 
-/// Whether to name the labels that are left, rather than those that are barred.
+/// Whether to name the categories that are left, rather than those that are barred.
 fn is_shorter_as_a_list(left: usize, barred: usize) -> bool {
     (1..=barred).contains(&left)
 }
 
-/// The labels that can take a branch of a test of labels, given the tests above it, where that is the short way to say it.
-pub(super) fn labels_left(outline: &Outline, arrival: Arrival) -> Option<Vec<u32>> {
+/// The categories that can take a branch of a test of categories, given the tests above it, where that is the short way to say it.
+pub(super) fn categories_left(outline: &Outline, arrival: Arrival) -> Option<Vec<u32>> {
     let feature = arrival.split.feature;
-    let listed = arrival.split.test.categories().filter(|_| arrival.label.is_none())?;
-    let mut values = Values::new(arrival);
+    let listed = arrival.split.test.categories().filter(|_| arrival.category.is_none())?;
+    let mut values = ValueSet::new(arrival);
     let above = std::iter::successors(Some(arrival), |arrival| outline.entries[arrival.parent].arrival).skip(1);
-    above.filter(|above| above.split.feature == feature).for_each(|above| values.and(Values::new(above)));
+    for above in above.filter(|above| above.split.feature == feature) {
+        values.and(ValueSet::new(above));
+    }
     let attribute = &outline.model.schema.features[feature];
     match values {
-        Values::In(labels) => is_shorter_as_a_list(labels.len(), listed.len()).then_some(labels),
-        Values::NotIn(barred) => {
+        ValueSet::In(categories) => is_shorter_as_a_list(categories.len(), listed.len()).then_some(categories),
+        ValueSet::NotIn(barred) => {
             is_shorter_as_a_list(attribute.category_count() - barred.len(), listed.len().min(MOST_LEFT))
-                .then(|| words::other_labels(attribute, &barred))
+                .then(|| words::other_categories(attribute, &barred))
         }
-        Values::Range(..) => None,
+        ValueSet::Range(..) => None,
     }
 }
 
 fn conditions(outline: &Outline, leaf: &Entry) -> Vec<String> {
     let path: Vec<_> = std::iter::successors(leaf.arrival, |arrival| outline.entries[arrival.parent].arrival).collect();
-    let mut merged = Vec::<Condition>::new();
+    let mut merged = Vec::<FeatureCondition>::new();
     let mut place_of = FxHashMap::default();
     for arrival in path.into_iter().rev() {
         let feature = arrival.split.feature;
@@ -122,10 +127,10 @@ fn conditions(outline: &Outline, leaf: &Entry) -> Vec<String> {
         let place = *place_of.entry(feature).or_insert(merged.len());
         match merged.get_mut(place) {
             Some(earlier) => {
-                earlier.values.and(Values::new(arrival));
+                earlier.values.and(ValueSet::new(arrival));
                 earlier.takes_missing &= takes_missing;
             }
-            None => merged.push(Condition { feature, values: Values::new(arrival), takes_missing }),
+            None => merged.push(FeatureCondition { feature, values: ValueSet::new(arrival), takes_missing }),
         }
     }
     merged.iter().map(|condition| condition.text(outline.model)).collect()

@@ -1,27 +1,28 @@
-//! The wording of labels, tests, numbers and counts.
+//! The wording of categories, tests, numbers and counts.
 
 use crate::data::Attribute;
 use crate::error::printable;
 use crate::model::{Counts, Model, Test};
 use crate::options::Number;
 
+/// A label of the class, or a category of a feature.
 pub(crate) fn label(attribute: &Attribute, index: usize) -> String {
     printable(attribute.category(index))
 }
 
-/// The labels that are not among `listed`.
-pub(crate) fn other_labels(attribute: &Attribute, listed: &[u32]) -> Vec<u32> {
-    (0..attribute.category_count() as u32).filter(|label| listed.binary_search(label).is_err()).collect()
+/// The categories that are not among `listed`.
+pub(crate) fn other_categories(attribute: &Attribute, listed: &[u32]) -> Vec<u32> {
+    (0..attribute.category_count() as u32).filter(|category| listed.binary_search(category).is_err()).collect()
 }
 
-pub(crate) fn label_set(attribute: &Attribute, labels: &[u32], is_in: bool) -> String {
-    let is_single = labels.len() == 1;
-    let labels = labels.iter().map(|&index| label(attribute, index as usize)).collect::<Vec<_>>().join(", ");
+pub(crate) fn category_set(attribute: &Attribute, categories: &[u32], is_in: bool) -> String {
+    let is_single = categories.len() == 1;
+    let categories = categories.iter().map(|&index| label(attribute, index as usize)).collect::<Vec<_>>().join(", ");
     match (is_single, is_in) {
-        (true, true) => format!("= {labels}"),
-        (true, false) => format!("!= {labels}"),
-        (false, true) => format!("in {{{labels}}}"),
-        (false, false) => format!("not in {{{labels}}}"),
+        (true, true) => format!("= {categories}"),
+        (true, false) => format!("!= {categories}"),
+        (false, true) => format!("in {{{categories}}}"),
+        (false, false) => format!("not in {{{categories}}}"),
     }
 }
 
@@ -36,10 +37,12 @@ pub(crate) fn outcome(attribute: &Attribute, test: &Test, branch: usize, number:
         Test::AtMost(threshold) => format!("{} {}", ["<=", ">"][branch], number(*threshold)),
         Test::Below(threshold) => format!("{} {}", ["<", ">="][branch], number(*threshold)),
         Test::IsKnown => ["is known", "is missing"][branch].to_owned(),
-        Test::OneOf(labels) => label_set(attribute, labels, branch == 0),
-        Test::EachOf(labels) if branch < labels.len() => label_set(attribute, &labels[branch..=branch], true),
-        Test::EachOf(labels) if attribute.category_count() <= labels.len() + 2 => {
-            label_set(attribute, &other_labels(attribute, labels), true)
+        Test::OneOf(categories) => category_set(attribute, categories, branch == 0),
+        Test::EachOf(categories) if branch < categories.len() => {
+            category_set(attribute, &categories[branch..=branch], true)
+        }
+        Test::EachOf(categories) if attribute.category_count() <= categories.len() + 2 => {
+            category_set(attribute, &other_categories(attribute, categories), true)
         }
         Test::EachOf(_) => "is any other".to_owned(),
     }
@@ -87,8 +90,8 @@ pub(crate) fn hundredths(count: f64) -> f64 {
 pub(crate) fn amount(part: Option<f64>, whole: f64, is_weighted: bool) -> String {
     let part = part.map_or(String::new(), |part| format!("{} of ", hundredths(part)));
     let whole = hundredths(whole);
-    match is_weighted {
-        true => format!("weight {part}{whole}"),
-        false => format!("{part}{whole} {}", if whole == 1.0 { "row" } else { "rows" }),
+    if is_weighted {
+        return format!("weight {part}{whole}");
     }
+    format!("{part}{whole} {}", if whole == 1.0 { "row" } else { "rows" })
 }

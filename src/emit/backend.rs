@@ -30,10 +30,10 @@ pub(crate) struct Backend {
 
 impl Backend {
     pub fn honours(&self, option: &OptionSpec) -> bool {
-        match option.has(Tag::OneLanguage) {
-            true => self.own_options.contains(&option.name),
-            false => !(option.has(Tag::NeedsFunctions) && self.target.is_one_expression),
+        if option.has(Tag::OneLanguage) {
+            return self.own_options.contains(&option.name);
         }
+        !(option.has(Tag::NeedsFunctions) && self.target.is_one_expression)
     }
 }
 
@@ -63,7 +63,7 @@ impl SourceFile {
 ///
 /// The driver reads doubles from standard input: the number of rows, the number of tested features, each one's
 /// index, and then the rows. For `--minimal` code, which has no `from_row`, they are the fields' own values, with a
-/// label as its index and one past the last for missing. For each row it prints a line of numbers: the answer, the
+/// category as its index and one past the last for missing. For each row it prints a line of numbers: the answer, the
 /// answer by another way, any probabilities and any scores. Any explanation follows a tab, in UTF-8.
 /// Its last line is the result of the self-test.
 pub(crate) struct Harness {

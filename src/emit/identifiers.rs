@@ -6,7 +6,7 @@ use crate::data::Attribute;
 use crate::lower::Program;
 
 pub(super) struct Identifiers<'a> {
-    /// `None` for a model of a value.
+    /// `None` for regression.
     pub label: Option<Enum<'a>>,
     pub fields: Vec<FieldName<'a>>,
 }
@@ -17,7 +17,7 @@ pub(super) struct FieldName<'a> {
     pub doc: String,
     /// Whether `doc` says more than the name does.
     pub needs_doc: bool,
-    pub labels: Option<Enum<'a>>,
+    pub categories: Option<Enum<'a>>,
 }
 
 pub(super) struct Enum<'a> {
@@ -42,7 +42,7 @@ impl<'a> Enum<'a> {
         let texts = attribute.categories().unwrap_or_default();
         Self {
             name,
-            doc: format!("The labels of `{}`.", comment(&attribute.name)),
+            doc: format!("The categories of `{}`.", comment(&attribute.name)),
             members: texts.iter().map(member).collect(),
             texts,
         }
@@ -54,7 +54,7 @@ impl<'a> Identifiers<'a> {
     pub fn new(program: &'a Program, naming: &Naming) -> Self {
         let enum_of = |name: String, attribute| {
             let mut members = Names::new(naming.member_case, naming.reserved_members);
-            Enum::new(name, attribute, |label| members.add(label))
+            Enum::new(name, attribute, |text| members.add(text))
         };
         let mut types = Names::new(Case::UpperCamel, naming.reserved_types);
         let attributes = program.fields.iter().map(|field| &field.attribute);
@@ -68,12 +68,15 @@ impl<'a> Identifiers<'a> {
     /// `enums` has an entry per feature.
     pub fn with_enums(
         program: &Program,
-        label: Option<Enum<'a>>,
+        mut label: Option<Enum<'a>>,
         enums: Vec<Option<Enum<'a>>>,
         mut names: Names,
     ) -> Self {
+        if let Some(label) = &mut label {
+            label.doc = format!("The labels of `{}`.", comment(&program.class.name));
+        }
         let letters = |text: &str| text.to_lowercase().replace(['_', '-', ' '], "");
-        let field = |(field, labels): (&crate::lower::Field, _)| {
+        let field = |(field, categories): (&crate::lower::Field, _)| {
             let column = &field.attribute.name;
             let unit = field.unit_remark();
             let name = names.add_between("", column, &field.unit_suffix(), &[]);
@@ -81,18 +84,21 @@ impl<'a> Identifiers<'a> {
                 needs_doc: !unit.is_empty() || letters(&name) != letters(column),
                 doc: format!("`{}`{unit}", comment(column)),
                 name,
-                labels,
+                categories,
             }
         };
         Self { label, fields: program.fields.iter().zip(enums).map(field).collect() }
     }
 
     pub fn enums(&self) -> impl Iterator<Item = &Enum<'a>> {
-        self.label.iter().chain(self.fields.iter().filter_map(|field| field.labels.as_ref()))
+        self.label.iter().chain(self.fields.iter().filter_map(|field| field.categories.as_ref()))
     }
 
-    /// The labels of a nominal feature, or with `None` those that are predicted.
-    pub fn labels(&self, feature: Option<usize>) -> &Enum<'a> {
-        feature.map_or(&self.label, |feature| &self.fields[feature].labels).as_ref().expect("the column holds labels")
+    pub fn labels(&self) -> &Enum<'a> {
+        self.label.as_ref().expect("the model predicts labels")
+    }
+
+    pub fn categories(&self, feature: usize) -> &Enum<'a> {
+        self.fields[feature].categories.as_ref().expect("the feature is nominal")
     }
 }

@@ -71,7 +71,7 @@ pub(super) fn packed_digits(value: f64, scalar: Scalar) -> String {
 
 /// Whether a function, or a table that is not packed, names the missing number.
 pub(super) fn names_missing_number(program: &Program) -> bool {
-    program.indexes_labels()
+    program.indexes_categories()
         || program.has_expression(|part| matches!(part, Expr::Number(value, _) if value.is_nan()))
         || program.arrays.iter().any(|array| !is_packed(array) && array.values.iter().any(|value| value.is_nan()))
 }

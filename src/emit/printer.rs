@@ -32,8 +32,16 @@ pub(super) fn print<'f, S: Syntax>(
 
 impl<S: Syntax> Printer<'_, S> {
     pub fn line(&mut self, line: &str) {
-        self.text.extend(std::iter::repeat_n(S::INDENT, if line.is_empty() { 0 } else { self.indents }));
+        if !line.is_empty() {
+            self.text.extend(std::iter::repeat_n(S::INDENT, self.indents));
+        }
         self.text.extend([line, "\n"]);
+    }
+
+    pub fn lines(&mut self, prefix: &str, lines: impl IntoIterator<Item: AsRef<str>>) {
+        for line in lines {
+            self.line(&[prefix, line.as_ref()].concat());
+        }
     }
 
     /// A line after which the text is indented further.
@@ -54,7 +62,9 @@ impl<S: Syntax> Printer<'_, S> {
 
     pub fn close(&mut self) {
         self.dedent();
-        S::CLOSE.into_iter().for_each(|close| self.line(close));
+        if let Some(close) = S::CLOSE {
+            self.line(close);
+        }
     }
 
     /// `is_tail` says that nothing of the function comes after it.
@@ -86,8 +96,8 @@ impl<S: Syntax> Printer<'_, S> {
             Statement::Prefetch(row) => self.syntax.prefetch(&text(row)) + end,
             Statement::Remarked(statement, remark) => {
                 // Python asks for two spaces before a comment.
-                let gap = if S::CLOSE.is_some() { " " } else { "  " };
-                [&self.one_line(statement, is_tail, end)?, gap, S::COMMENT, " ", remark].concat()
+                let space = if S::CLOSE.is_some() { " " } else { "  " };
+                [&self.one_line(statement, is_tail, end)?, space, S::COMMENT, " ", remark].concat()
             }
             Statement::Comment(comment) => [S::COMMENT, " ", comment].concat(),
             _ => return None,
@@ -115,7 +125,9 @@ impl<S: Syntax> Printer<'_, S> {
                 let to = self.nested(&bounds[1], 2);
                 let step = syntax.count(self, *counter, &from, to);
                 self.block(body, false);
-                step.into_iter().for_each(|step| self.line(&step));
+                if let Some(step) = step {
+                    self.line(&step);
+                }
                 self.close();
             }
             Statement::RequireEqual(lengths, message) => {
@@ -129,7 +141,9 @@ impl<S: Syntax> Printer<'_, S> {
     /// `if`, `else if` and `else`, with the conditions as text.
     pub fn chain(&mut self, arms: &[(String, &[Statement])], otherwise: &[Statement], is_tail: bool) {
         for (index, (condition, then)) in arms.iter().enumerate() {
-            self.indents -= usize::from(index > 0);
+            if index > 0 {
+                self.dedent();
+            }
             self.open(
                 &[if index == 0 { "if" } else { S::ELSE_IF }, S::CONDITION[0], condition, S::CONDITION[1]].concat(),
             );
@@ -142,14 +156,18 @@ impl<S: Syntax> Printer<'_, S> {
         self.close();
     }
 
-    /// A `switch` of the C family. `case` spells the line of a label, or with `None` that of a missing one.
+    /// A `switch` of the C family. `case` spells the line of a category, or with `None` that of a missing one.
     pub fn switch(&mut self, subject: &str, arms: &[Arm], case: impl Fn(Option<usize>) -> String) {
         self.open(&format!("switch ({subject}) {{"));
         for (index, arm) in arms.iter().enumerate() {
             let is_last = index + 1 == arms.len();
-            let cases =
-                arm.labels.iter().copied().map(Some).chain((arm.missing && !is_last).then_some(None)).map(&case);
-            cases.chain(is_last.then(|| "default:".to_owned())).for_each(|line| self.reopen(&line));
+            // The last arm takes a missing value without naming it.
+            for category in arm.cases().into_iter().filter(|category| category.is_some() || !is_last) {
+                self.reopen(&case(category));
+            }
+            if is_last {
+                self.reopen("default:");
+            }
             self.block(&arm.then, false);
             if !Statement::always_returns(&arm.then) {
                 self.line("break;");
@@ -203,8 +221,8 @@ impl<S: Syntax> Printer<'_, S> {
         let left =
             if matches!(operator, Operator::Less | Operator::ShiftLeft) { self.syntax.before_less(left) } else { left };
         let is_tight = S::TIGHTENS_INNER_ARITHMETIC && depth > 1 && !operator.gives_truth();
-        let gap = if is_tight { "" } else { " " };
-        Text::new(binds, [&left, gap, symbol, gap, &right].concat())
+        let space = if is_tight { "" } else { " " };
+        Text::new(binds, [&left, space, symbol, space, &right].concat())
     }
 
     fn one_if(&self, operator: Operator, [left, right]: &[Expr; 2], depth: usize) -> Text {
@@ -251,8 +269,8 @@ impl<S: Syntax> Printer<'_, S> {
                 syntax.field_index(&syntax.field(owner, feature), feature, scalar)
             }
             &Expr::Label(label) => syntax.label(label).into(),
-            Expr::LabelAt(index) => syntax.label_at(None, self.nested(index, depth)),
-            Expr::CategoryAt(feature, index) => syntax.label_at(Some(*feature), self.nested(index, depth)),
+            Expr::LabelAt(index) => syntax.label_at(self.nested(index, depth)),
+            Expr::CategoryAt(feature, index) => syntax.category_at(*feature, self.nested(index, depth)),
             Expr::IndexOfLabel(label) => syntax.index_of_label(self.nested(label, depth)),
             Expr::Binary(operator, operands) => self.binary(*operator, operands.each_ref(), depth),
             Expr::Not(condition) => match &**condition {

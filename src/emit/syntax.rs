@@ -2,7 +2,7 @@
 
 use super::identifiers::Identifiers;
 use super::printer::Printer;
-use crate::lower::{Arm, Binding, Constant, Function, Operator, Routine, Scalar, Table, Var};
+use crate::lower::{Arm, Binding, Constant, Function, Operator, Routine, Scalar, TableName, Var};
 
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -69,7 +69,7 @@ pub(super) trait Syntax: Sync + Sized {
     fn text(&self, text: &str) -> String {
         super::literals::unicode_string(text)
     }
-    fn table_item(&self, table: Table, index: &str) -> String;
+    fn table_item(&self, table: TableName, index: &str) -> String;
     fn part(&self, _array: &str, _first: &str, _length: &str) -> Text {
         unreachable!("only a language that vectorises takes parts of arrays")
     }
@@ -79,8 +79,9 @@ pub(super) trait Syntax: Sync + Sized {
     /// A nominal field's index as a number, or the missing number.
     fn field_index(&self, field: &str, feature: usize, scalar: Scalar) -> Text;
     fn label(&self, label: usize) -> String;
-    /// A label of a feature, which is missing at one past the last, or with `None` a predicted one.
-    fn label_at(&self, feature: Option<usize>, index: Text) -> Text;
+    fn label_at(&self, index: Text) -> Text;
+    /// A feature's category, which is missing at one past the last.
+    fn category_at(&self, feature: usize, index: Text) -> Text;
     fn index_of_label(&self, label: Text) -> Text;
     fn cast(&self, value: Text, from: Scalar, to: Scalar) -> Text;
     fn is_nan(&self, place: &str, scalar: Scalar) -> Text;

@@ -11,8 +11,10 @@ pub(super) fn paragraph(text: &str) -> String {
 }
 
 fn harmless(text: &str) -> String {
+    /// C promises lines of 4,095 characters.
+    const LONGEST: usize = 4000;
     let mut safe = String::new();
-    for c in deunicode::deunicode_with_tofu(&text.replace(char::is_control, " "), "?").chars().take(4000) {
+    for c in deunicode::deunicode_with_tofu(&text.replace(char::is_control, " "), "?").chars().take(LONGEST) {
         let c = match c {
             '\\' => '/',
             '`' => '\'',
@@ -41,23 +43,35 @@ pub(super) fn wrap(text: &str, width: usize, indent: &str) -> Vec<String> {
 
 /// The comment at the top of a file, with `mark` before each line.
 pub(super) fn header(program: &crate::lower::Program, mark: &str) -> String {
-    let lines = program.header.iter().flat_map(|paragraph| wrap(&comment(paragraph), 96, "  "));
+    let lines = program.header.iter().flat_map(|paragraph| wrap(&comment(paragraph), LINE_WIDTH, "  "));
     lines.map(|line| format!("{mark} {line}\n")).collect()
 }
 
+/// The widest line of a header, and of a list's items.
+pub(super) const LINE_WIDTH: usize = 96;
+/// A list up to this long stays on the line of its brackets.
+const SHORT_LIST: usize = 52;
+
 /// What goes between a list's brackets: a short list as it is, a long one on full lines of its own,
-/// one level deeper than `indent`.
+/// four spaces deeper than `indent`.
 pub(super) fn list(items: impl IntoIterator<Item = String>, indent: &str) -> String {
+    list_indented_by("    ", items, indent)
+}
+
+/// The same for a language that indents by another `step`.
+pub(super) fn list_indented_by(step: &str, items: impl IntoIterator<Item = String>, indent: &str) -> String {
     let mut text = String::new();
     let mut line_start = 0;
-    for item_text in items {
-        if text.is_empty() || text.len() - line_start + item_text.len() > 98 {
+    for item in items {
+        if text.is_empty() || text.len() - line_start + item.len() > LINE_WIDTH + ", ".len() {
             line_start = text.len();
-            text.extend(["\n", indent, "   "]);
+            text.extend(["\n", indent, step]);
+        } else {
+            text.push(' ');
         }
-        text.extend([" ", &item_text, ","]);
+        text.extend([&item, ","]);
     }
-    if line_start == 0 && text.trim_start().len() <= 52 {
+    if line_start == 0 && text.trim_start().len() <= SHORT_LIST {
         text.trim_start().trim_end_matches(',').to_owned()
     } else {
         text + "\n" + indent

@@ -1,9 +1,9 @@
 //! A table's values, in the narrowest type that holds them.
 
-use super::ir::{Expr, Scalar, Table};
+use super::ir::{Expr, Scalar, TableName};
 
 pub(crate) struct Array {
-    pub table: Table,
+    pub table: TableName,
     pub doc: &'static str,
     pub stored_as: Scalar,
     /// The type in which routines use its items.
@@ -14,7 +14,7 @@ pub(crate) struct Array {
 
 impl Array {
     /// Whole numbers take the narrowest integer type that fits.
-    pub(super) fn narrowest(table: Table, read_as: Scalar, doc: &'static str, values: Vec<f64>) -> Self {
+    pub(super) fn narrowest(table: TableName, read_as: Scalar, doc: &'static str, values: Vec<f64>) -> Self {
         let (least, most) = values.iter().fold((0.0, 0.0), |(least, most), &value| (value.min(least), value.max(most)));
         let ranges = [
             (Scalar::U8, 0.0, 255.0),
@@ -29,13 +29,17 @@ impl Array {
         Self { table, doc, stored_as: fitting.map_or(read_as, |(scalar, ..)| scalar), read_as, values }
     }
 
-    pub(super) fn of_indices(table: Table, doc: &'static str, values: impl IntoIterator<Item = usize>) -> Self {
+    pub(super) fn of_indices(table: TableName, doc: &'static str, values: impl IntoIterator<Item = usize>) -> Self {
         Self::narrowest(table, Scalar::Index, doc, values.into_iter().map(|value| value as f64).collect())
     }
 
     /// Values that are used as they are stored, since converting them would cost time or a library routine.
-    pub(super) fn exact(table: Table, scalar: Scalar, doc: &'static str, values: Vec<f64>) -> Self {
+    pub(super) fn exact(table: TableName, scalar: Scalar, doc: &'static str, values: Vec<f64>) -> Self {
         Self { table, doc, stored_as: scalar, read_as: scalar, values }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.values.len() * self.stored_as.bytes()
     }
 
     pub(super) fn item(&self, index: Expr) -> Expr {

@@ -1,11 +1,11 @@
 //! A binned ensemble as arrays.
 
 use super::array::Array;
-use super::ir::Table;
+use super::ir::TableName;
 use super::plan::bin_type;
 use super::tables::Tables;
 use crate::layout::LANES;
-use crate::layout::bins::{BinEdges, BinTest, BinnedTrees, SweptSplit};
+use crate::layout::bins::{BinEdges, BinnedTrees, MaskedTest, SweptSplit};
 use crate::model::Model;
 use crate::passes::Comparison;
 
@@ -16,14 +16,14 @@ pub(super) fn arrays(model: &Model, bins: &BinnedTrees, comparison: Comparison, 
     let ensemble = &model.ensemble;
     let bases = ensemble.base.clone();
     let mut arrays =
-        vec![Array::exact(Table::ScoreBase, ensemble.precision.into(), "What each score starts from.", bases)];
+        vec![Array::exact(TableName::ScoreBase, ensemble.precision.into(), "What each score starts from.", bases)];
     arrays.extend(quantiser_arrays(model, bins, comparison, tables));
     arrays.extend(walk_arrays(model, bins, tables));
     arrays.extend(lane_arrays(bins));
     arrays
 }
 
-fn of_bins(bins: &BinnedTrees, table: Table, doc: &'static str, values: impl IntoIterator<Item = u32>) -> Array {
+fn of_bins(bins: &BinnedTrees, table: TableName, doc: &'static str, values: impl IntoIterator<Item = u32>) -> Array {
     let top = bins.top_bin();
     Array::exact(table, bin_type(bins), doc, values.into_iter().map(|bin| bin.min(top).into()).collect())
 }
@@ -55,27 +55,40 @@ fn quantiser_arrays(model: &Model, bins: &BinnedTrees, comparison: Comparison, t
     let slots = quantisers.iter().map(|quantiser| tables.slot_of[quantiser.feature]);
     let missing_bins = quantisers.iter().map(|quantiser| quantiser.missing_bin);
     [
-        Array::of_indices(Table::QuantiserSlot, "Which of the tested values each quantiser turns into a bin.", slots),
-        Array::of_indices(Table::EdgeStart, "Where each quantiser's bin edges or categories start.", starts),
+        Array::of_indices(
+            TableName::QuantiserSlot,
+            "Which of the tested values each quantiser turns into a bin.",
+            slots,
+        ),
+        Array::of_indices(TableName::EdgeStart, "Where each quantiser's bin edges or categories start.", starts),
         Array::exact(
-            Table::BinEdge,
+            TableName::BinEdge,
             model.number().into(),
             "Each quantiser's bin edges, rising. The last is repeated up to one short of a power of two.",
             edges,
         ),
-        Array::of_indices(Table::QuantisersAtLevel, "How many quantisers reach each level of the search.", at_level),
-        of_bins(bins, Table::BinOfMissing, "Each quantiser's bin for a missing value.", missing_bins),
-        of_bins(bins, Table::BinOfCategory, "Each category's bin, which has one bit per test.", category_bins),
+        Array::of_indices(
+            TableName::QuantisersAtLevel,
+            "How many quantisers reach each level of the search.",
+            at_level,
+        ),
+        of_bins(bins, TableName::BinOfMissing, "Each quantiser's bin for a missing value.", missing_bins),
+        of_bins(bins, TableName::BinOfCategory, "Each category's bin, which has one bit per test.", category_bins),
     ]
 }
 
 /// The three parts of some tests.
-fn test_arrays(bins: &BinnedTrees, [quantiser, mask, bound]: [Table; 3], tests: &[BinTest]) -> Vec<Array> {
+fn test_arrays(bins: &BinnedTrees, [quantiser, mask, bound]: [TableName; 3], tests: &[MaskedTest]) -> Vec<Array> {
     let quantisers = tests.iter().map(|test| test.quantiser as usize);
     vec![
         Array::of_indices(quantiser, "The quantiser whose bin each node looks at.", quantisers),
         of_bins(bins, mask, "The bits of that bin which count.", tests.iter().map(|test| test.mask)),
-        of_bins(bins, bound, "A bin above this takes a node's second branch.", tests.iter().map(|test| test.bound)),
+        of_bins(
+            bins,
+            bound,
+            "Each node's bound. A bin above it takes the second branch.",
+            tests.iter().map(|test| test.bound),
+        ),
     ]
 }
 
@@ -87,16 +100,16 @@ fn walk_arrays(model: &Model, bins: &BinnedTrees, tables: &Tables) -> Vec<Array>
     let tests: Vec<_> = bins.nodes.iter().map(|node| node.test).collect();
     let leaves = bins.nodes.iter().map(|node| leaf_numbers[node.leaf as usize]);
     let steps = bins.common_steps.iter().copied();
-    let mut arrays = test_arrays(bins, [Table::WalkInput, Table::WalkMask, Table::WalkBound], &tests);
+    let mut arrays = test_arrays(bins, [TableName::WalkInput, TableName::WalkMask, TableName::WalkBound], &tests);
     arrays.extend([
         Array::of_indices(
-            Table::WalkNext,
+            TableName::WalkNext,
             "Where each node's first branch leads. The second leads one further, and a leaf leads to itself.",
             bins.nodes.iter().map(|node| node.next as usize),
         ),
-        Array::of_indices(Table::WalkLeaf, "The number of each node that is a leaf.", leaves),
-        Array::of_indices(Table::WalkRoot, "The node at which each tree starts.", bins.roots.iter().copied()),
-        Array::of_indices(Table::WalkSteps, "The steps that all rows take in each tree.", steps),
+        Array::of_indices(TableName::WalkLeaf, "The number of each node that is a leaf.", leaves),
+        Array::of_indices(TableName::WalkRoot, "The node at which each tree starts.", bins.roots.iter().copied()),
+        Array::of_indices(TableName::WalkSteps, "The steps that all rows take in each tree.", steps),
     ]);
     arrays
 }
@@ -112,12 +125,13 @@ pub(super) fn sweep_arrays(bins: &BinnedTrees, trees: &[Vec<SweptSplit>]) -> Vec
     let tests: Vec<_> = splits.iter().map(|split| split.test).collect();
     let leftmost = splits.iter().map(|split| split.leftmost.into());
     let skipped = splits.iter().map(|split| split.skipped.into());
-    let mut arrays = test_arrays(bins, [Table::SweepQuantiser, Table::SweepMask, Table::SweepBound], &tests);
+    let mut arrays =
+        test_arrays(bins, [TableName::SweepQuantiser, TableName::SweepMask, TableName::SweepBound], &tests);
     arrays.extend([
-        of_bins(bins, Table::SweepLeftmost, "The leftmost leaf below each split, within its tree.", leftmost),
-        of_bins(bins, Table::SweepSkipped, "The leaves below each split's first branch. A 0 ends a tree.", skipped),
-        Array::of_indices(Table::SweepStart, "Where each tree's splits start.", starts),
-        Array::of_indices(Table::SweepLeaves, "Where each tree's leaves start.", bins.first_leaves.iter().copied()),
+        of_bins(bins, TableName::SweepLeftmost, "The leftmost leaf below each split, within its tree.", leftmost),
+        of_bins(bins, TableName::SweepSkipped, "The leaves below each split's first branch. A 0 ends a tree.", skipped),
+        Array::of_indices(TableName::SweepStart, "Where each tree's splits start.", starts),
+        Array::of_indices(TableName::SweepLeaves, "Where each tree's leaves start.", bins.first_leaves.iter().copied()),
     ]);
     arrays
 }
@@ -136,8 +150,8 @@ fn lane_arrays(bins: &BinnedTrees) -> [Array; 3] {
     let roots = order.iter().map(|&tree| bins.roots[tree]);
     let steps = order.chunks(LANES).map(|group| bins.common_steps[group[LANES - 1]]);
     [
-        Array::of_indices(Table::LaneRoot, "The trees' roots, in the order that one row walks them.", roots),
-        Array::of_indices(Table::LaneSteps, "The steps that each group of those trees takes together.", steps),
-        Array::of_indices(Table::TreeLane, "Each tree's place among those that are walked with it.", places),
+        Array::of_indices(TableName::LaneRoot, "The trees' roots, in the order that one row walks them.", roots),
+        Array::of_indices(TableName::LaneSteps, "The steps that each group of those trees takes together.", steps),
+        Array::of_indices(TableName::TreeLane, "Each tree's place among those that are walked with it.", places),
     ]
 }

@@ -7,7 +7,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::array::Array;
 use super::ir::{Expr, Function, Operator, Scalar, Statement};
 
+/// The bytes of code that each construct takes.
 const FUNCTION: usize = 12;
+const LOOP: usize = 8;
+const MATCH_ARM: usize = 4;
+const FLOAT_ASSIGNMENT: usize = 12;
+const INTEGER_ASSIGNMENT: usize = 2;
 
 /// A routine of the compiler's own library that does arithmetic on floats.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,18 +34,20 @@ impl SoftFloat {
         }
     }
 
-    /// For doubles. Those for 32 bits are smaller.
-    fn bytes(self) -> usize {
-        match self {
+    /// Its bytes in libgcc, for floats of this many bytes.
+    fn bytes(self, width: usize) -> usize {
+        let for_doubles = match self {
             Self::Compare => 770,
             Self::Add => 3700,
             Self::Multiply => 1400,
             Self::Divide => 1600,
             Self::Convert => 250,
-        }
+        };
+        if width == Scalar::F64.bytes() { for_doubles } else { for_doubles * 6 / 10 }
     }
 }
 
+/// The bytes of code for an expression, without those inside it.
 fn code_of(expression: &Expr) -> usize {
     match expression {
         Expr::Binary(_, operands) if operands[0].scalar().is_float() => 8,
@@ -62,17 +69,19 @@ pub(super) fn estimate(functions: &[Function], arrays: &[Array]) -> usize {
     let mut tables = FxHashSet::default();
     let mut library = FxHashSet::default();
     let mut link = |routine: SoftFloat, scalar: Scalar| {
-        library.extend(scalar.is_float().then_some((routine, scalar.bytes())));
+        if scalar.is_float() {
+            library.insert((routine, scalar.bytes()));
+        }
     };
     while let Some(function) = pending.pop() {
         bytes += FUNCTION;
         function.visit_statements(|statement| match statement {
             Statement::Assign(place, Some(operator), _) => {
                 link(SoftFloat::of(*operator), place.scalar());
-                bytes += if place.scalar().is_float() { 12 } else { 2 };
+                bytes += if place.scalar().is_float() { FLOAT_ASSIGNMENT } else { INTEGER_ASSIGNMENT };
             }
-            Statement::Match(.., arms) => bytes += 4 * arms.len() + 4,
-            Statement::For(..) | Statement::While(..) => bytes += 8,
+            Statement::Match(.., arms) => bytes += MATCH_ARM * (arms.len() + 1),
+            Statement::For(..) | Statement::While(..) => bytes += LOOP,
             _ => {}
         });
         function.visit_expressions(|expression| {
@@ -88,6 +97,6 @@ pub(super) fn estimate(functions: &[Function], arrays: &[Array]) -> usize {
     }
     let read = arrays.iter().filter(|array| tables.contains(&array.table));
     bytes
-        + read.map(|array| array.values.len() * array.stored_as.bytes()).sum::<usize>()
-        + library.into_iter().map(|(routine, width)| routine.bytes() * (width + 2) / 10).sum::<usize>()
+        + read.map(|array| array.bytes()).sum::<usize>()
+        + library.into_iter().map(|(routine, width)| routine.bytes(width)).sum::<usize>()
 }

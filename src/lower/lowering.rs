@@ -2,7 +2,7 @@
 
 use super::array::Array;
 use super::bin_tables::{self, TREES_PER_WINDOW};
-use super::ir::{Body, Constant, Expr, Function, Routine, Scalar, Statement, Table, Type, Var};
+use super::ir::{Body, Constant, Expr, Function, Routine, Scalar, Statement, TableName, Type, Var};
 use super::plan::{Batch, Plan, Summation, bin_type};
 use super::tables::Tables;
 use super::target::Target;
@@ -78,7 +78,7 @@ impl<'a> Lowering<'a> {
         if let Some(packed) = plan.packed() {
             let bytes = packed.bytes.iter().map(|&byte| byte.into()).collect();
             tables.arrays.push(Array::narrowest(
-                Table::Packed,
+                TableName::Packed,
                 Scalar::U32,
                 "The model, as one string of bits.",
                 bytes,
@@ -117,7 +117,7 @@ impl<'a> Lowering<'a> {
         bin_type(self.bins())
     }
 
-    pub fn read(&self, table: Table, index: impl Into<Expr>) -> Expr {
+    pub fn read(&self, table: TableName, index: impl Into<Expr>) -> Expr {
         let array = self.tables.arrays.iter().find(|array| array.table == table);
         array.expect("a table is made before it is read").item(index.into())
     }

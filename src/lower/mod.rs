@@ -17,10 +17,12 @@ mod target;
 
 pub(crate) use array::Array;
 pub(crate) use header::caveats;
-pub(crate) use ir::{Arm, Binding, Constant, Expr, Function, Operator, Routine, Scalar, Statement, Table, Type, Var};
+pub(crate) use ir::{
+    Arm, Binding, Constant, Expr, Function, Operator, Routine, Scalar, Statement, TableName, Type, Var,
+};
 pub(crate) use plan::packs;
 pub(crate) use program::{Field, PackedFields, PackedWindow, Program, Reads};
-pub(crate) use query::{Condition, MathFunction, Query, Stage, Term, Values};
+pub(crate) use query::{Condition, InputValues, MathFunction, Query, QueryStage, Term};
 pub(crate) use target::{FunctionSize, Target};
 
 use rustc_hash::FxHashSet;
@@ -101,7 +103,7 @@ fn add_code(program: &mut Program, mut lowering: Lowering) -> Result<()> {
     Ok(())
 }
 
-fn used_by(functions: &[Function]) -> (FxHashSet<Table>, FxHashSet<Constant>) {
+fn used_by(functions: &[Function]) -> (FxHashSet<TableName>, FxHashSet<Constant>) {
     let mut tables = FxHashSet::default();
     let mut constants = FxHashSet::default();
     for function in functions {

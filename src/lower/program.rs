@@ -13,7 +13,7 @@ pub(crate) struct Program {
     pub header: Vec<String>,
     pub class: Attribute,
     pub fields: Vec<Field>,
-    pub markers: Markers,
+    pub markers: MissingSpellings,
     /// Whether a category may come in any letter case.
     pub merges_case: bool,
     /// Whether the names of the fields are made up.
@@ -47,7 +47,7 @@ pub(crate) struct Field {
     /// For a number held as an integer: the power of ten that it is multiplied by, and the most that it holds.
     pub unit: Option<(i32, f64)>,
     /// Whether its categories are codes, the last of which stands for all others.
-    pub has_other_label: bool,
+    pub has_other_category: bool,
     pub synonyms: Synonyms,
     /// Numbers from the first to the second are missing.
     pub missing_between: Option<[f64; 2]>,
@@ -71,13 +71,13 @@ impl Reads {
 }
 
 /// The values that are missing in such a language, besides its own null.
-pub(crate) struct Markers {
+pub(crate) struct MissingSpellings {
     /// Trimmed and in lower case.
     pub words: Vec<String>,
     pub numbers: Vec<f64>,
 }
 
-impl Markers {
+impl MissingSpellings {
     pub(super) fn new(notation: &Notation) -> Self {
         let usual = [""].into_iter().chain(MARKERS_AS_SPELT).chain(MARKERS_IN_ANY_CASE);
         let given = notation.na.iter().map(String::as_str);
@@ -91,13 +91,13 @@ impl Markers {
 
 /// What a back end needs to read a packed model's fields.
 pub(crate) struct PackedFields {
-    /// The tested features, those with labels first.
+    /// The tested features, those with categories first.
     pub slots: Vec<usize>,
-    pub label_counts: Vec<usize>,
-    /// The bytes that hold any offset of a field, and any count of labels.
+    pub category_counts: Vec<usize>,
+    /// The bytes that hold any offset of a field, and any count of categories.
     pub offset_bytes: usize,
     pub count_bytes: usize,
-    /// For a model of a value, the power of two that its sum counts.
+    /// For regression, the power of two that its sum counts.
     pub value_exponent: Option<i32>,
     /// What is added to that sum where it needs more than 32 bits, or else 0.
     pub long_offset: i64,
@@ -123,7 +123,7 @@ impl PackedFields {
         let nominals = packed.slots[..packed.nominal_slots].iter();
         Self {
             slots: packed.slots.clone(),
-            label_counts: nominals.map(|&feature| model.schema.features[feature].category_count()).collect(),
+            category_counts: nominals.map(|&feature| model.schema.features[feature].category_count()).collect(),
             offset_bytes: packed.offset_bytes(model),
             count_bytes: packed.count_bytes(model),
             value_exponent: if let PackedAnswer::Value { exponent, .. } = packed.answer {
@@ -148,7 +148,7 @@ impl Program {
             header,
             class: model.schema.class.clone(),
             fields: (0..model.schema.features.len()).map(|feature| Field::new(model, feature)).collect(),
-            markers: Markers::new(&model.notation),
+            markers: MissingSpellings::new(&model.notation),
             merges_case: model.notation.merge_case,
             features_are_unnamed: model.notation.features_are_unnamed,
             spaces_are_underscores: model.notation.spaces_are_underscores,
@@ -207,8 +207,8 @@ impl Program {
         self.has_expression(|part| matches!(part, Expr::LabelAt(_)))
     }
 
-    /// Whether a nominal field is ever turned into its label's index.
-    pub fn indexes_labels(&self) -> bool {
+    /// Whether a nominal field is ever turned into its category's index.
+    pub fn indexes_categories(&self) -> bool {
         self.has_expression(|part| matches!(part, Expr::FieldIndex(..)))
     }
 
@@ -236,7 +236,7 @@ impl Field {
         let largest_integer = input.number.largest_integer().filter(|_| !attribute.is_nominal());
         Self {
             unit: largest_integer.map(|largest| (input.exponent, input.in_data_units(largest))),
-            has_other_label: input.has_other_category,
+            has_other_category: input.has_other_category,
             synonyms: match attribute.categories() {
                 Some(categories) if !input.has_other_category => Synonyms::of(categories),
                 _ => Synonyms::default(),
@@ -248,7 +248,7 @@ impl Field {
 
     pub fn reads(&self) -> Reads {
         match self.attribute.date_format() {
-            _ if self.has_other_label => Reads::Code,
+            _ if self.has_other_category => Reads::Code,
             _ if self.attribute.is_nominal() => Reads::Category,
             Some(DateFormat::Time) => Reads::Time,
             Some(_) => Reads::Date,

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::array::Array;
-use super::ir::{Scalar, Table};
+use super::ir::{Scalar, TableName};
 use super::plan::{Plan, Summation};
 use crate::layout::affords_entry_per_category;
 use crate::model::{Leaf, Model, Node, Split, Test, Tree};
@@ -66,8 +66,8 @@ impl Tables {
         tables.arrays.extend(leaf_arrays(model, &leaves));
         let roots = tables.node_numbers.iter().map(|numbers| numbers[0]);
         let scores = model.trees().iter().map(Tree::adds_to);
-        tables.arrays.push(Array::of_indices(Table::TreeRoot, "The node at which each tree starts.", roots));
-        tables.arrays.push(Array::of_indices(Table::TreeScore, "The score that each tree adds to.", scores));
+        tables.arrays.push(Array::of_indices(TableName::TreeRoot, "The node at which each tree starts.", roots));
+        tables.arrays.push(Array::of_indices(TableName::TreeScore, "The score that each tree adds to.", scores));
         tables
     }
 
@@ -135,31 +135,31 @@ impl Tables {
 
         let number = Scalar::from(model.number());
         let doc = match plan.comparison {
-            Comparison::AtMost => "A number above this takes a split's second branch.",
-            Comparison::Below => "A number from this on takes a split's second branch.",
+            Comparison::AtMost => "Each split's threshold. A number above it takes the second branch.",
+            Comparison::Below => "Each split's threshold. A number from it on takes the second branch.",
         };
         let thresholds = if number.is_float() {
-            Array::exact(Table::Threshold, number, doc, threshold)
+            Array::exact(TableName::Threshold, number, doc, threshold)
         } else {
-            Array::narrowest(Table::Threshold, number, doc, threshold)
+            Array::narrowest(TableName::Threshold, number, doc, threshold)
         };
         vec![
-            Array::of_indices(Table::Slot, "Which of the tested values each split looks at.", slot),
+            Array::of_indices(TableName::Slot, "Which of the tested values each split looks at.", slot),
             thresholds,
-            Array::of_indices(Table::FirstBranch, "Where each split's branches start.", first),
+            Array::of_indices(TableName::FirstBranch, "Where each split's branches start.", first),
             Array::of_indices(
-                Table::BranchCategory,
+                TableName::BranchCategory,
                 "The category of each branch. A split's last branch takes the rest.",
                 category,
             ),
             Array::of_indices(
-                Table::DefaultBranch,
+                TableName::DefaultBranch,
                 "Which of a split's branches a missing value takes, or takes most.",
                 default,
             ),
-            Array::of_indices(Table::Target, "The node that each branch leads to.", target),
-            Array::narrowest(Table::BranchRows, Scalar::F64, "The weight of each branch in a blend.", branch_rows),
-            Array::narrowest(Table::SplitRows, Scalar::F64, "The weight of all of a split's branches.", split_rows),
+            Array::of_indices(TableName::Target, "The node that each branch leads to.", target),
+            Array::narrowest(TableName::BranchRows, Scalar::F64, "The weight of each branch in a blend.", branch_rows),
+            Array::narrowest(TableName::SplitRows, Scalar::F64, "The weight of all of a split's branches.", split_rows),
         ]
     }
 }
@@ -193,10 +193,10 @@ fn leaf_arrays(model: &Model, leaves: &[&Leaf]) -> Vec<Array> {
     let mut arrays = Vec::new();
     if !model.is_ensemble() && !model.predicts_value() {
         let labels = leaves.iter().map(|leaf| model.leaf_answer(leaf).number() as usize);
-        arrays.push(Array::of_indices(Table::LeafLabel, "Each leaf's answer.", labels));
+        arrays.push(Array::of_indices(TableName::LeafLabel, "Each leaf's answer.", labels));
     }
     if model.ensemble.has_scalar_leaves() {
-        arrays.push(Array::exact(Table::LeafValue, score, "What each leaf adds to its tree's score.", values));
+        arrays.push(Array::exact(TableName::LeafValue, score, "What each leaf adds to its tree's score.", values));
         return arrays;
     }
     // C has no empty arrays.
@@ -205,10 +205,10 @@ fn leaf_arrays(model: &Model, leaves: &[&Leaf]) -> Vec<Array> {
         values.push(0.0);
     }
     arrays.extend([
-        Array::narrowest(Table::LeafRows, Scalar::F64, "What each leaf's counts are divided by.", wholes),
-        Array::of_indices(Table::FirstCount, "Where each leaf's counts start.", first),
-        Array::of_indices(Table::CountLabel, "The label that each count is of.", scores),
-        Array::narrowest(Table::CountRows, score, "How much of that label the leaf has.", values),
+        Array::narrowest(TableName::LeafRows, Scalar::F64, "What each leaf's counts are divided by.", wholes),
+        Array::of_indices(TableName::FirstCount, "Where each leaf's counts start.", first),
+        Array::of_indices(TableName::CountLabel, "The label that each count is of.", scores),
+        Array::narrowest(TableName::CountRows, score, "How much of that label the leaf has.", values),
     ]);
     arrays
 }

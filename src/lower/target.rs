@@ -25,7 +25,7 @@ pub(crate) struct Target {
     pub function_size: FunctionSize,
     /// The assignments to fields that one function may hold.
     pub most_assignments: usize,
-    /// A sum of trees with more nodes than this is a table unless nested tests are asked for.
+    /// An ensemble with more nodes than this is a table unless nested tests are asked for.
     pub most_nested_nodes: usize,
     /// A deeper tree is always a table, since its functions would overflow the stack.
     pub most_nested_levels: usize,
@@ -40,13 +40,13 @@ pub(crate) struct FunctionSize {
     pub comparison: usize,
     pub missing_check: usize,
     pub switch: usize,
-    pub switch_label: usize,
+    pub switch_category: usize,
     pub leaf: usize,
 }
 
 impl FunctionSize {
     pub const fn nodes(most: usize) -> Self {
-        Self { most, comparison: 1, missing_check: 0, switch: 1, switch_label: 0, leaf: 1 }
+        Self { most, comparison: 1, missing_check: 0, switch: 1, switch_category: 0, leaf: 1 }
     }
 }
 

@@ -120,7 +120,9 @@ impl ModelBuilder {
     pub fn compare_as_f32(mut self) -> Self {
         // Later features take their type from the first.
         self.input(0);
-        self.inputs.iter_mut().for_each(|input| input.number = Number::F32);
+        for input in &mut self.inputs {
+            input.number = Number::F32;
+        }
         self
     }
 

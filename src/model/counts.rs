@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{IfMissing, Leaf, Model, Node, Split, Test, Tree};
+use super::{IfMissing, Leaf, Model, Node, NodeId, Split, Test, Tree};
 use crate::math::above;
 
 /// The classes that occur, in rising order, each with its weight. Most nodes hold few classes.
@@ -64,7 +64,9 @@ impl Tally {
     }
 
     pub fn add_all(&mut self, counts: &Counts) {
-        counts.0.iter().for_each(|&(class, count)| self.add(class, count));
+        for &(class, count) in &counts.0 {
+            self.add(class, count);
+        }
     }
 
     /// The sums so far; the tally starts again.
@@ -99,6 +101,15 @@ impl Tree {
         };
         Self::new(counts.into_iter().zip(splits).map(node).collect::<Vec<_>>()).with_leaf_covers(covers)
     }
+
+    /// Whether each leaf that rows reached holds their classes' weights as they are, and not as fractions.
+    pub(crate) fn leaves_are_counts(&self) -> bool {
+        let is_count = |(id, leaf): (NodeId, &Leaf)| match leaf {
+            Leaf::Shares { whole, .. } => self.covers[id] == *whole || self.covers[id] == 0.0,
+            Leaf::Scalar(_) => false,
+        };
+        self.has_covers() && self.leaves().all(is_count)
+    }
 }
 
 /// Gives the categories that no row had one branch between them. The leaves that this leaves behind are
@@ -113,22 +124,22 @@ fn share_empty_branches(split: &mut Split, covers: &[f64]) {
 
 impl Model {
     /// The training rows of each class at each node, for one classification tree that treegen learned.
-    /// They follow from the leaves' shares and covers, and count real rows even where classes were weighed.
+    /// They follow from the leaves, and count real rows even where classes were weighed.
     pub(crate) fn class_counts(&self) -> Option<Vec<Counts>> {
         let tree = self.only_tree()?;
-        if self.origin.rows == 0 || self.predicts_value() || !tree.has_covers() {
+        if self.origin.rows == 0 || !tree.leaves_are_counts() {
             return None;
         }
         let mut counts = vec![Counts::default(); tree.len()];
         let mut tally = Tally::new(self.schema.labels().len());
         for (id, node) in tree.nodes().iter().enumerate().rev() {
             match node {
-                Node::Leaf(Leaf::Scalar(_)) => return None,
-                Node::Leaf(Leaf::Shares { parts, whole }) => {
+                Node::Leaf(Leaf::Shares { parts, .. }) if tree.covers[id] > 0.0 => {
                     for &(class, part) in parts {
-                        tally.add(class, self.real_rows(class, part * (tree.covers[id] / whole)));
+                        tally.add(class, self.real_rows(class, part));
                     }
                 }
+                Node::Leaf(_) => {}
                 Node::Split(split) => split.children.iter().for_each(|&child| tally.add_all(&counts[child])),
             }
             counts[id] = tally.take();

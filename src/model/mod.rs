@@ -162,7 +162,9 @@ impl Model {
     /// The features that some node tests, in rising order.
     pub(crate) fn tested_features(&self) -> Vec<usize> {
         let mut is_tested = vec![false; self.schema.features.len()];
-        self.splits().for_each(|split| is_tested[split.feature] = true);
+        for split in self.splits() {
+            is_tested[split.feature] = true;
+        }
         (0..is_tested.len()).filter(|&feature| is_tested[feature]).collect()
     }
 

@@ -19,7 +19,7 @@ pub(crate) struct Origin {
     /// What each class's rows counted for in training, where the classes were weighed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub class_weights: Vec<f64>,
-    /// The mean of the training rows, for a model of a value.
+    /// The mean of the training rows, for regression.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean: Option<f64>,
     /// The reading and learning options.

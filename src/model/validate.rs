@@ -52,6 +52,7 @@ pub(super) fn check(model: &ModelBuilder) -> Checked {
         schema,
         inputs,
         ensemble,
+        was_learned: origin.rows > 0,
         may_blend: ensemble.is_plain_tree(),
         is_scalar: ensemble.has_scalar_leaves(),
     };
@@ -175,6 +176,7 @@ struct Checker<'a> {
     schema: &'a Schema,
     inputs: &'a [FeatureInput],
     ensemble: &'a Ensemble,
+    was_learned: bool,
     may_blend: bool,
     /// The kind of the first leaf.
     is_scalar: bool,
@@ -186,12 +188,13 @@ impl Checker<'_> {
         require(tree.adds_to < self.ensemble.score_count(), "the score that it adds to is out of range")?;
         let are_covers_sound = tree.covers.iter().all(|cover| (0.0..=*COUNTS.end()).contains(cover));
         require(are_covers_sound, "a leaf's cover is not a finite number")?;
+        let has_counts = tree.leaves_are_counts();
         let mut is_reached = vec![false; tree.len()];
         let mut pending = vec![0];
         while let Some(id) = pending.pop() {
             let checked = match &tree[id] {
                 Node::Split(split) => reach(&split.children, &mut is_reached).and_then(|()| self.split(split)),
-                Node::Leaf(leaf) => self.leaf(leaf),
+                Node::Leaf(leaf) => self.leaf(leaf, has_counts && self.was_learned),
             };
             checked.map_err(|fault| format!("node {id}: {fault}"))?;
             pending.extend(tree[id].children());
@@ -199,7 +202,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn leaf(&self, leaf: &Leaf) -> Checked {
+    fn leaf(&self, leaf: &Leaf, has_counts: bool) -> Checked {
         let is_scalar = matches!(leaf, Leaf::Scalar(_));
         require(self.is_scalar == is_scalar, "the model mixes scalar leaves and shares")?;
         let is_summable = |value: f64| {
@@ -213,6 +216,10 @@ impl Checker<'_> {
                     "a score is out of range",
                 )?;
                 require(parts.is_sorted_by(|a, b| a.0 < b.0), "its scores are not in rising order")?;
+                require(
+                    !has_counts || parts.iter().all(|(_, count)| COUNTS.contains(count)),
+                    "a count is not a finite number above 0",
+                )?;
                 let is_exact = *whole == 1.0 || self.ensemble.precision == Number::F64;
                 require(
                     COUNTS.contains(whole) && is_exact,

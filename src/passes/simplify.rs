@@ -6,9 +6,12 @@ use super::{map_splits, map_trees};
 use crate::data::Schema;
 use crate::model::Model;
 
-/// The model without the splits whose leaves are all equal.
+/// The model without the splits whose leaves are all equal. A tree of class counts is left as it is.
 pub(crate) fn without_idle_splits(model: &Model) -> Model {
     map_trees(model, |mut tree| {
+        if tree.leaves_are_counts() {
+            return tree;
+        }
         let nodes = tree.nodes_mut();
         for id in (0..nodes.len()).rev() {
             if let &[first, second] = nodes[id].children()

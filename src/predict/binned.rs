@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Rows;
-use crate::layout::bins::{BinEdges, BinNode, BinnedTrees, SweptSplit};
+use crate::layout::bins::{BinEdges, BinnedTrees, SweptSplit, WalkNode};
 use crate::model::Model;
 
 /// A sweep keeps its bins in the nearest cache.
@@ -129,8 +129,8 @@ impl BinnedScorer {
 }
 
 #[inline]
-fn next_node(nodes: &[BinNode], node: u32, bins: &[u32]) -> u32 {
-    let BinNode { test, next, .. } = nodes[node as usize];
+fn next_node(nodes: &[WalkNode], node: u32, bins: &[u32]) -> u32 {
+    let WalkNode { test, next, .. } = nodes[node as usize];
     next + u32::from(bins[test.quantiser as usize] & test.mask > test.bound)
 }
 

@@ -8,20 +8,20 @@ use crate::options::Number;
 
 /// How often to look for a row whose answer depends on which branch of one split it takes.
 const TRIES: usize = 40;
-/// The labels that a test does not list all go one way, so only this many of them are tried.
+/// The categories that a test does not list all go one way, so only this many of them are tried.
 const MOST_UNLISTED: usize = 32;
 
 /// What the tests so far allow one feature to be.
 #[derive(Clone)]
 struct Allowed {
-    values: Values,
+    values: AllowedValues,
     may_be_missing: bool,
 }
 
 #[derive(Clone)]
-enum Values {
+enum AllowedValues {
     Between(f64, f64),
-    Labels(Rc<[u32]>),
+    Categories(Rc<[u32]>),
 }
 
 struct Prober<'a> {
@@ -39,8 +39,8 @@ pub(crate) fn probes(model: &Model, spacing: Number, mut visit: impl FnMut(&[f64
     let tested = model.tested_features();
     let anything = |&feature: &usize| {
         let values = match model.schema.features[feature].categories() {
-            Some(labels) => Values::Labels((0..labels.len() as u32).collect()),
-            None => Values::Between(f64::NEG_INFINITY, f64::INFINITY),
+            Some(categories) => AllowedValues::Categories((0..categories.len() as u32).collect()),
+            None => AllowedValues::Between(f64::NEG_INFINITY, f64::INFINITY),
         };
         Allowed { values, may_be_missing: true }
     };
@@ -54,14 +54,9 @@ pub(crate) fn probes(model: &Model, spacing: Number, mut visit: impl FnMut(&[f64
             let is_reached = arrival.is_none_or(|(split, branch)| prober.take(split, branch));
             if let Some(split) = tree[id].split().filter(|_| is_reached) {
                 let mark = prober.undo.len();
-                pending.extend(
-                    split
-                        .children
-                        .iter()
-                        .enumerate()
-                        .rev()
-                        .map(|(branch, &child)| (child, Some((split, branch)), mark)),
-                );
+                for (branch, &child) in split.children.iter().enumerate().rev() {
+                    pending.push((child, Some((split, branch)), mark));
+                }
                 prober.probe(tree, split, &mut visit);
             }
         }
@@ -100,19 +95,25 @@ impl Prober<'_> {
     fn take(&mut self, split: &Split, branch: usize) -> bool {
         let slot = self.slot(split);
         let values = match (&self.allowed[slot].values, &split.test) {
-            (&Values::Between(least, most), test) => {
+            (&AllowedValues::Between(least, most), test) => {
                 match (test.threshold().map(|threshold| self.sides(split, threshold)), branch) {
-                    (Some([low, _]), 0) => Values::Between(least, most.min(low)),
-                    (Some([_, high]), _) => Values::Between(least.max(high), most),
-                    (None, 0) => Values::Between(least, most),
-                    (None, _) => Values::Between(f64::INFINITY, f64::NEG_INFINITY),
+                    (Some([low, _]), 0) => AllowedValues::Between(least, most.min(low)),
+                    (Some([_, high]), _) => AllowedValues::Between(least.max(high), most),
+                    (None, 0) => AllowedValues::Between(least, most),
+                    (None, _) => AllowedValues::Between(f64::INFINITY, f64::NEG_INFINITY),
                 }
             }
-            (Values::Labels(labels), Test::EachOf(listed)) if branch < listed.len() => {
-                Values::Labels(labels.binary_search(&listed[branch]).map(|at| labels[at]).into_iter().collect())
+            (AllowedValues::Categories(categories), Test::EachOf(listed)) if branch < listed.len() => {
+                AllowedValues::Categories(
+                    categories.binary_search(&listed[branch]).map(|at| categories[at]).into_iter().collect(),
+                )
             }
-            (Values::Labels(labels), test) => Values::Labels(
-                labels.iter().copied().filter(|&label| test.branch(f64::from(label)) == Some(branch)).collect(),
+            (AllowedValues::Categories(categories), test) => AllowedValues::Categories(
+                categories
+                    .iter()
+                    .copied()
+                    .filter(|&category| test.branch(f64::from(category)) == Some(branch))
+                    .collect(),
             ),
         };
         let takes_missing = split
@@ -153,7 +154,7 @@ impl Prober<'_> {
     fn values(&self, split: &Split) -> Vec<f64> {
         let allowed = &self.allowed[self.slot(split)];
         match (&allowed.values, split.test.threshold()) {
-            (&Values::Between(least, most), Some(threshold)) => {
+            (&AllowedValues::Between(least, most), Some(threshold)) => {
                 // A threshold outside the allowed range is met from the range's end.
                 self.sides(split, threshold)
                     .iter()
@@ -161,15 +162,16 @@ impl Prober<'_> {
                     .map(|side| side.clamp(least, most))
                     .collect()
             }
-            (Values::Between(..), None) => vec![allowed.example()],
-            (Values::Labels(labels), _) => {
+            (AllowedValues::Between(..), None) => vec![allowed.example()],
+            (AllowedValues::Categories(categories), _) => {
                 let listed = split.test.categories().unwrap_or_default();
-                let unlisted = labels.iter().filter(|label| listed.binary_search(label).is_err()).take(MOST_UNLISTED);
+                let unlisted =
+                    categories.iter().filter(|category| listed.binary_search(category).is_err()).take(MOST_UNLISTED);
                 listed
                     .iter()
-                    .filter(|label| labels.binary_search(label).is_ok())
+                    .filter(|category| categories.binary_search(category).is_ok())
                     .chain(unlisted)
-                    .map(|&label| f64::from(label))
+                    .map(|&category| f64::from(category))
                     .collect()
             }
         }
@@ -179,8 +181,9 @@ impl Prober<'_> {
         let slot = self.slot(split);
         let mark = self.undo.len();
         let values = self.values(split);
-        // In one tree, a misplaced threshold shows only where its two sides disagree. In a sum, the scores show it.
-        for _ in 0..if !self.model.is_ensemble() { TRIES } else { 0 } {
+        // In one tree, a misplaced threshold shows only where its two sides disagree. In an ensemble, the scores show it.
+        let tries = if self.model.is_ensemble() { 0 } else { TRIES };
+        for _ in 0..tries {
             self.rewind(mark);
             let child = |value: f64| split.children[split.test.branch(value).unwrap_or(0)];
             let answers: Vec<_> =
@@ -203,11 +206,13 @@ impl Allowed {
     /// NaN if no value is allowed.
     fn example(&self) -> f64 {
         match self.values {
-            Values::Between(least, most) if least > most => f64::NAN,
-            Values::Between(least, most) => {
+            AllowedValues::Between(least, most) if least > most => f64::NAN,
+            AllowedValues::Between(least, most) => {
                 [most, least].into_iter().find(|bound| bound.is_finite()).unwrap_or(1.0f64.clamp(least, most))
             }
-            Values::Labels(ref labels) => labels.first().map_or(f64::NAN, |&label| f64::from(label)),
+            AllowedValues::Categories(ref categories) => {
+                categories.first().map_or(f64::NAN, |&category| f64::from(category))
+            }
         }
     }
 }

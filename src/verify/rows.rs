@@ -20,8 +20,9 @@ impl<'a> CheckedRows<'a> {
         let tested = model.tested_features();
         let mut rows = Self { model, tables, tested: tested.clone(), values: Vec::new(), count: 0 };
         for table in tables {
-            (0..table.row_count())
-                .for_each(|row| rows.push(tested.iter().map(|&feature| table.columns[feature].get(row))));
+            for row in 0..table.row_count() {
+                rows.push(tested.iter().map(|&feature| table.columns[feature].get(row)));
+            }
         }
         let mut last = Vec::new();
         probes(model, model.number(), |row| {
@@ -113,7 +114,7 @@ impl<'a> CheckedRows<'a> {
         match self.model.schema.features[feature].categories() {
             // A query has no fields, and takes the value as it stands.
             Some(_) if program.query.is_some() => value,
-            Some(labels) => self.model.category(feature, value).unwrap_or(labels.len()) as f64,
+            Some(categories) => self.model.category(feature, value).unwrap_or(categories.len()) as f64,
             None if program.number.is_float() => value,
             None if value.is_nan() => -program.number.largest() - 1.0,
             None => self.model.inputs[feature].stored(value),
@@ -124,13 +125,13 @@ impl<'a> CheckedRows<'a> {
         let cell = |&feature: &usize| {
             let attribute = &self.model.schema.features[feature];
             let value = self.value(index, feature);
-            let label = attribute
+            let category = attribute
                 .categories()
-                .and_then(|labels| labels.get(value as usize))
+                .and_then(|categories| categories.get(value as usize))
                 .filter(|_| value >= 0.0 && value.fract() == 0.0);
-            let text = label.map_or_else(
+            let text = category.map_or_else(
                 || if value.is_nan() { "?".to_owned() } else { format!("{value:?}") },
-                |label| printable(label),
+                |category| printable(category),
             );
             format!("{} = {text}", printable(&attribute.name))
         };

@@ -46,18 +46,18 @@ typedef char {{ p }}_needs_fno_single_precision_constant[sizeof 0.1 == sizeof(do
 #define {{ up }}_MISSING (-{{ program.number.largest() }} - 1)
 {%- endif %}
 {%- endif %}
-{%- for labels in c.names.enums() %}
+{%- for enumeration in c.names.enums() %}
 
-/* {{ labels.doc }} */
+/* {{ enumeration.doc }} */
 typedef enum {
-    {{ c.members(labels) }}
-} {{ labels.name }};
+    {{ c.members(enumeration) }}
+} {{ enumeration.name }};
 {%- endfor %}
 
 /* What the model decides on. */
 typedef struct {
 {%- for field in c.names.fields %}
-    {% if let Some(labels) = field.labels %}{{ labels.name }}{% else %}{{ c.number_type() }}{% endif %} {{ field.name }};
+    {% if let Some(enumeration) = field.categories %}{{ enumeration.name }}{% else %}{{ c.number_type() }}{% endif %} {{ field.name }};
     {%- if field.needs_doc %} /* {{ field.doc }} */{% endif %}
 {%- endfor %}
 } {{ p }}_features;
@@ -80,13 +80,13 @@ extern "C" {
 {{ c.doc(function) }}
 {{ c.prototype(function) }};
 {%- endfor %}
-{%- for labels in c.names.enums() if !program.is_minimal %}
+{%- for enumeration in c.names.enums() if !program.is_minimal %}
 {%- if loop.first %}
 
-/* To and from the table's spelling. Parsing returns 1, or 0 for text that is no label. */
+/* To and from the table's spelling. Parsing returns 1, or 0 for text that is none of the values. */
 {%- endif %}
-{{ c.public() }}const char *{{ labels.name }}_name({{ labels.name }} value);
-{{ c.public() }}int {{ labels.name }}_parse(const char *text, {{ labels.name }} *out);
+{{ c.public() }}const char *{{ enumeration.name }}_name({{ enumeration.name }} value);
+{{ c.public() }}int {{ enumeration.name }}_parse(const char *text, {{ enumeration.name }} *out);
 {%- endfor %}
 {%- if !defines %}
 

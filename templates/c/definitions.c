@@ -78,7 +78,7 @@ static inline void {{ p }}_prefetch(const {{ p }}_features *x) {
 {%- for function in others %}
 {{ function }}
 {%- endfor %}
-{%- for labels in c.names.enums() if !program.is_minimal %}
+{%- for enumeration in c.names.enums() if !program.is_minimal %}
 {%- if loop.first %}
 static inline int {{ p }}_same_text(const char *a, const char *b) {
     while (*a && *a == *b) {
@@ -87,15 +87,15 @@ static inline int {{ p }}_same_text(const char *a, const char *b) {
     return *a == *b;
 }
 {% endif %}
-{{ c.public() }}const char *{{ labels.name }}_name({{ labels.name }} value) {
-    static const char *const names[] = {{ "{" }}{{ c.texts(labels) }}};
-    return names[(size_t)value > {{ labels.members.len() }} ? {{ labels.members.len() }} : (size_t)value];
+{{ c.public() }}const char *{{ enumeration.name }}_name({{ enumeration.name }} value) {
+    static const char *const names[] = {{ "{" }}{{ c.texts(enumeration) }}};
+    return names[(size_t)value > {{ enumeration.members.len() }} ? {{ enumeration.members.len() }} : (size_t)value];
 }
 
-{{ c.public() }}int {{ labels.name }}_parse(const char *text, {{ labels.name }} *out) {
-    for (size_t index = 0; index != {{ labels.members.len() }}; index++) {
-        if ({{ p }}_same_text(text, {{ labels.name }}_name(({{ labels.name }})index))) {
-            *out = ({{ labels.name }})index;
+{{ c.public() }}int {{ enumeration.name }}_parse(const char *text, {{ enumeration.name }} *out) {
+    for (size_t index = 0; index != {{ enumeration.members.len() }}; index++) {
+        if ({{ p }}_same_text(text, {{ enumeration.name }}_name(({{ enumeration.name }})index))) {
+            *out = ({{ enumeration.name }})index;
             return 1;
         }
     }

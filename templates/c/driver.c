@@ -22,7 +22,7 @@ static size_t next_count(void) {
 static void load({{ p }}_features *x, const double *row) {
 {%- if program.is_minimal %}
 {%- for field in c.names.fields %}
-    x->{{ field.name }} = ({% if let Some(labels) = field.labels %}{{ labels.name }})(long{% else %}{{ c.number_type() }}{% endif %})row[{{ loop.index0 }}];
+    x->{{ field.name }} = ({% if let Some(enumeration) = field.categories %}{{ enumeration.name }})(long{% else %}{{ c.number_type() }}{% endif %})row[{{ loop.index0 }}];
 {%- endfor %}
 {%- else %}
     {{ p }}_features_from_row(x, row);

@@ -1,10 +1,10 @@
-{%- let nominals = packed.label_counts.len() -%}
+{%- let nominals = packed.category_counts.len() -%}
 /* Where each tested field lies. */
 static const uint{{ 8 * packed.offset_bytes }}_t {{ p }}_packed_offset[] {{ up }}_FLASH = {{ "{" }}{{ c.packed_offsets(packed) }}};
 {%- if nominals > 0 %}
-/* The first fields are enums, with these sizes and so many labels. */
+/* The first fields are enums, with these sizes and so many categories. */
 static const uint8_t {{ p }}_packed_size[] {{ up }}_FLASH = {{ "{" }}{{ c.packed_sizes(packed) }}};
-static const uint{{ 8 * packed.count_bytes }}_t {{ p }}_packed_labels[] {{ up }}_FLASH = {{ "{" }}{{ text::list(packed.label_counts.iter().map(usize::to_string), "") }}};
+static const uint{{ 8 * packed.count_bytes }}_t {{ p }}_packed_categories[] {{ up }}_FLASH = {{ "{" }}{{ text::list(packed.category_counts.iter().map(usize::to_string), "") }}};
 {%- endif %}
 {%- let first_window = packed.slots.len() - packed.windows.len() %}
 {%- if !packed.windows.is_empty() %}
@@ -20,11 +20,11 @@ static inline uint32_t {{ p }}_packed_key(const {{ p }}_features *x, size_t slot
         const uint16_t one = 1;
         const int is_little_endian = *(const unsigned char *)&one;
         size_t size = {{ up }}_READ({{ p }}_packed_size[slot]);
-        uint32_t label = 0;
+        uint32_t category = 0;
         for (size_t left = size; left > 0; left--) {
-            label = label << 8 | ((const unsigned char *)field)[is_little_endian ? left - 1 : size - left];
+            category = category << 8 | ((const unsigned char *)field)[is_little_endian ? left - 1 : size - left];
         }
-        return label < {{ up }}_READ({{ p }}_packed_labels[slot]) ? label + 1 : 0;
+        return category < {{ up }}_READ({{ p }}_packed_categories[slot]) ? category + 1 : 0;
     }
 {%- endif %}
 {%- if nominals == packed.slots.len() %}

@@ -2,8 +2,8 @@
 // Features is what the model decides on.{% if !program.is_minimal %} Start from MissingFeatures, since zeros are values.{% endif %}
 type Features struct {
 {%- for field in go.names.fields %}
-	// {{ self::godoc(field.doc.as_str()) }}
-	{{ field.name }} {% if let Some(labels) = field.labels %}{{ labels.name }}{% else %}{{ go.number_type() }}{% endif %}
+	// {{ field.name }} is the column {{ self::godoc(field.doc.as_str()) }}.
+	{{ field.name }} {% if let Some(enumeration) = field.categories %}{{ enumeration.name }}{% else %}{{ go.number_type() }}{% endif %}
 {%- endfor %}
 }
 {%- if !program.is_minimal %}
@@ -11,7 +11,7 @@ type Features struct {
 // MissingFeatures has every feature missing, to fill in.
 func MissingFeatures() (x Features) {
 {%- for field in go.names.fields %}
-	x.{{ field.name }} = {% if let Some(labels) = field.labels %}{{ labels.members[labels.texts.len()] }}{% else %}{{ go.missing() }}{% endif %}
+	x.{{ field.name }} = {% if let Some(enumeration) = field.categories %}{{ enumeration.members[enumeration.texts.len()] }}{% else %}{{ go.missing() }}{% endif %}
 {%- endfor %}
 	return x
 }
@@ -25,33 +25,35 @@ var FeatureNames = [FeatureCount]string{{ "{" }}{{ self::strings(program.feature
 const Missing = -{{ program.number.largest() + 1.0 }}
 {%- endif %}
 {%- for (constant, value) in program.constants %}
+{%- let name = go.constant(**constant) %}
 
-{% if let Some(doc) = constant.public_doc() %}// {{ doc }}
-{% endif %}const {{ go.constant(**constant) }} = {{ value }}
+{% if let Some(doc) = constant.public_doc() %}// {{ self::named_doc(format!("{name} is").as_str(), doc) }}
+{% endif %}const {{ name }} = {{ value }}
 {%- endfor %}
-{%- for labels in go.names.enums() %}
+{%- for enumeration in go.names.enums() %}
 
-// {{ self::godoc(labels.doc.as_str()) }}
-type {{ labels.name }} int32
+// {{ self::named_doc(format!("{} is one of", enumeration.name).as_str(), enumeration.doc.as_str()) }}
+type {{ enumeration.name }} int32
 
+// The values of {{ enumeration.name }}.
 const (
-{%- for member in labels.members %}
-	{{ member }}{% if loop.first %} {{ labels.name }} = iota{% endif %}
+{%- for member in enumeration.members %}
+	{{ member }}{% if loop.first %} {{ enumeration.name }} = iota{% endif %}
 {%- endfor %}
 )
 {%- if !program.is_minimal %}
 
-var textsOf{{ labels.name }} = []string{{ "{" }}{{ self::strings(labels.texts.iter()) }}}
+var textsOf{{ enumeration.name }} = []string{{ "{" }}{{ self::strings(enumeration.texts.iter()) }}}
 
-// String gives the label as the table spells it.
-func (label {{ labels.name }}) String() string {
-	return textAt(textsOf{{ labels.name }}, int(label))
+// String gives the value as the table spells it.
+func (value {{ enumeration.name }}) String() string {
+	return textAt(textsOf{{ enumeration.name }}, int(value))
 }
 
-// {{ go.parsers[loop.index0] }} gives the label that the table spells so, and whether there is one.
-func {{ go.parsers[loop.index0] }}(text string) ({{ labels.name }}, bool) {
-	at := placeOf(textsOf{{ labels.name }}, text)
-	return {{ labels.name }}(at), at < len(textsOf{{ labels.name }})
+// {{ go.parsers[loop.index0] }} gives the value that the table spells so, and whether there is one.
+func {{ go.parsers[loop.index0] }}(text string) ({{ enumeration.name }}, bool) {
+	at := placeOf(textsOf{{ enumeration.name }}, text)
+	return {{ enumeration.name }}(at), at < len(textsOf{{ enumeration.name }})
 }
 {%- endif %}
 {%- endfor %}
@@ -73,10 +75,10 @@ func placeOf(texts []string, text string) (at int) {
 	return at
 }
 {% endif %}
-{%- if program.indexes_labels() %}
-func labelIndex(label, count int) {{ go.number_type() }} {
-	if uint(label) < uint(count) {
-		return {{ go.number_type() }}(label)
+{%- if program.indexes_categories() %}
+func categoryIndex(category, count int) {{ go.number_type() }} {
+	if uint(category) < uint(count) {
+		return {{ go.number_type() }}(category)
 	}
 	return {{ go.missing() }}
 }
@@ -90,7 +92,7 @@ func oneIf(holds bool) int {
 }
 {% endif %}
 {%- if go.packs_tables() %}
-// A literal this long would take the compiler gigabytes.
+// parsed reads a table from text, since a literal this long would take the compiler gigabytes.
 func parsed[T uint8 | uint16 | uint32 | int8 | int16 | int32 | float32 | float64](bits int, text string) (items []T) {
 	for _, word := range strings.Fields(text) {
 		item, _ := strconv.ParseFloat(word, bits)

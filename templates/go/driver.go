@@ -23,7 +23,7 @@ func main() {
 		}
 {%- if program.is_minimal %}
 {%- for field in go.names.fields %}
-		rows[at].{{ field.name }} = {% if let Some(labels) = field.labels %}rule.{{ labels.name }}{% else %}{{ go.number_type() }}{% endif %}(row[{{ loop.index0 }}])
+		rows[at].{{ field.name }} = {% if let Some(enumeration) = field.categories %}rule.{{ enumeration.name }}{% else %}{{ go.number_type() }}{% endif %}(row[{{ loop.index0 }}])
 {%- endfor %}
 {%- else %}
 		rows[at] = rule.FromRow(&row)

@@ -16,8 +16,8 @@ public final class TreegenDriver {
 {%- if program.is_minimal %}
         {{ rule }}.Features x = new {{ rule }}.Features();
 {%- for field in names.fields %}
-{%- if let Some(labels) = field.labels %}
-        x.{{ field.name }} = java.util.Arrays.copyOf({{ rule }}.{{ labels.name }}.values(), {{ labels.members.len() + 1 }})[(int) row[{{ loop.index0 }}]];
+{%- if let Some(enumeration) = field.categories %}
+        x.{{ field.name }} = java.util.Arrays.copyOf({{ rule }}.{{ enumeration.name }}.values(), {{ enumeration.members.len() + 1 }})[(int) row[{{ loop.index0 }}]];
 {%- else %}
         x.{{ field.name }} = {% if program.number != crate::lower::Scalar::F64 %}({{ syntax::scalar_name(*program.number) }}) {% endif %}row[{{ loop.index0 }}];
 {%- endif %}

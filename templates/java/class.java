@@ -34,15 +34,15 @@ public final class {{ unit.name }} {
 {{ function }}
 {%- endfor %}
 {%- if !program.is_minimal %}
-{%- let (numeric_slots, tested_labels) = java.tested_labels() %}
+{%- let (numeric_slots, tested_categories) = java.tested_categories() %}
 {%- if program.has(Routine::ClassifyCells) && !program.slots.is_empty() %}
 {%- if java.reads_all_cells() %}
-    /** A cell as a number: a label's index, NaN if it is missing, or -1 for a label that was never declared. */
+    /** A cell as a number: a category's index, NaN if it is missing, or -1 for a category that was never declared. */
     private static double readCell(Object[] cells, int column, int slot) {
         Object cell = cells[column];
-{%- if !tested_labels.is_empty() %}
+{%- if !tested_categories.is_empty() %}
         if (cell != null{% if numeric_slots > 0 %} && slot >= {{ numeric_slots }}{% endif %}) {
-            return indexOf(Tables.TESTED_LABELS[slot{% if numeric_slots > 0 %} - {{ numeric_slots }}{% endif %}], cell);
+            return indexOf(Tables.TESTED_CATEGORIES[slot{% if numeric_slots > 0 %} - {{ numeric_slots }}{% endif %}], cell);
         }
 {%- endif %}
         return number(cell);
@@ -58,27 +58,27 @@ public final class {{ unit.name }} {
     }
 {% endif %}
 {%- if java.names.enums().next().is_some() %}
-    /** The place of the label that is spelt so, or -1. */
-    static int indexOf(Object[] labels, Object text) {
-        for (int index = 0; index < labels.length; index++) {
-            if (labels[index].toString().equals(text)) {
+    /** The place of the value that is spelt so, or -1. */
+    static int indexOf(Object[] values, Object text) {
+        for (int index = 0; index < values.length; index++) {
+            if (values[index].toString().equals(text)) {
                 return index;
             }
         }
         return -1;
     }
 
-    private static <T> T require(T[] labels, String text) {
-        int index = indexOf(labels, text);
+    private static <T> T require(T[] values, String text) {
+        int index = indexOf(values, text);
         if (index < 0) {
             throw new IllegalArgumentException("unknown label: " + text);
         }
-        return labels[index];
+        return values[index];
     }
 {% endif %}
 {%- if program.has_nominals() %}
-    private static <T> T labelAt(T[] labels, int index) {
-        return index < labels.length ? labels[index] : null;
+    private static <T> T categoryAt(T[] values, int index) {
+        return index < values.length ? values[index] : null;
     }
 {% endif %}
 {%- endif %}
@@ -96,8 +96,8 @@ public final class {{ unit.name }} {
         {{ array }}
 {%- endfor %}
 {%- if program.has(Routine::TestsUndeclared) %}
-        /** The labels of each tested feature that has them. */
-        private static final Enum<?>[][] TESTED_LABELS = {{ "{" }}{{ text::list(java.tested_labels().1.clone(), "        ") }}};
+        /** The categories of each tested feature that has them. */
+        private static final Enum<?>[][] TESTED_CATEGORIES = {{ "{" }}{{ text::list(java.tested_categories().1.clone(), "        ") }}};
 {%- endif %}
 {%- for (item_type, parser) in tables.parsers %}
 

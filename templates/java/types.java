@@ -5,8 +5,8 @@
 {%- if field.needs_doc %}
         /** {{ self::javadoc(field.doc.as_str()) }} */
 {%- endif %}
-{%- if let Some(labels) = field.labels %}
-        public {{ labels.name }} {{ field.name }};
+{%- if let Some(enumeration) = field.categories %}
+        public {{ enumeration.name }} {{ field.name }};
 {%- else %}
         public {{ java.number_type() }} {{ field.name }}{% if sets_each_field %} = {{ java.missing() }}{% endif %};
 {%- endif %}
@@ -21,28 +21,28 @@
 {{ function }}
 {%- endfor -%}
 {{ "    }" }}
-{%- for labels in java.names.enums() %}
+{%- for enumeration in java.names.enums() %}
 
-    /** {{ self::javadoc(labels.doc.as_str()) }} */
-    public enum {{ labels.name }} {
-{%- for member in labels.members %}
-        {{ member }}{% if !program.is_minimal %}({{ literals::java_string(labels.texts[loop.index0].as_str()) }}){% endif %}{% if loop.last %};{% else %},{% endif %}
+    /** {{ self::javadoc(enumeration.doc.as_str()) }} */
+    public enum {{ enumeration.name }} {
+{%- for member in enumeration.members %}
+        {{ member }}{% if !program.is_minimal %}({{ literals::java_string(enumeration.texts[loop.index0].as_str()) }}){% endif %}{% if loop.last %};{% else %},{% endif %}
 {%- else %}
         ;
 {%- endfor %}
-{%- if !program.is_minimal || (labels.name == "Label" && program.looks_up_labels()) %}
+{%- if !program.is_minimal || (enumeration.name == "Label" && program.looks_up_labels()) %}
 
-        private static final {{ labels.name }}[] all = values();
+        private static final {{ enumeration.name }}[] all = values();
 {%- endif %}
 {%- if !program.is_minimal %}
         private final String text;
 
-        {{ labels.name }}(String text) {
+        {{ enumeration.name }}(String text) {
             this.text = text;
         }
 
-        /** The label that the table spells so; throws IllegalArgumentException for any other text. */
-        public static {{ labels.name }} parse(String text) {
+        /** The value that the table spells so; throws IllegalArgumentException for any other text. */
+        public static {{ enumeration.name }} parse(String text) {
             return require(all, text);
         }
 

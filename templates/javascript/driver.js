@@ -11,7 +11,7 @@ const rows = Array.from({ length: count }, (_, index) => {
 {%- if program.is_minimal %}
   const x = Object.create(null);
 {%- for field in js.names.fields %}
-  x[{{ literals::javascript_string(program.fields[loop.index0].attribute.name()) }}] = {% if field.labels.is_some() %}rule.{{ js.prefixes[loop.index0] }}_LABELS[row[{{ loop.index0 }}]]{% else %}row[{{ loop.index0 }}]{% endif %};
+  x[{{ literals::javascript_string(program.fields[loop.index0].attribute.name()) }}] = {% if field.categories.is_some() %}rule.{{ js.prefixes[loop.index0] }}_CATEGORIES[row[{{ loop.index0 }}]]{% else %}row[{{ loop.index0 }}]{% endif %};
 {%- endfor %}
 {%- else %}
   const x = rule.fromRow(row);

@@ -10,21 +10,21 @@
 {%- endfor %}
  * }} Features
  */
-{%- if let Some(labels) = js.names.label %}
+{%- if let Some(enumeration) = js.names.label %}
 
-/** {{ self::jsdoc(labels.doc.as_str()) }} */
-export const LABELS = /** @type {const} */ ([{{ self::strings(labels.texts) }}]);
+/** {{ self::jsdoc(enumeration.doc.as_str()) }} */
+export const LABELS = /** @type {const} */ ([{{ self::strings(enumeration.texts) }}]);
 /** @typedef {typeof LABELS[number]} Label */
 {%- endif %}
 {%- for field in js.names.fields %}
-{%- if let Some(labels) = field.labels %}
+{%- if let Some(enumeration) = field.categories %}
 {%- let prefix = js.prefixes[loop.index0].as_str() %}
 
-/** {{ self::jsdoc(labels.doc.as_str()) }} */
-export const {{ prefix }}_LABELS = /** @type {const} */ ([{{ self::strings(labels.texts) }}]);
+/** {{ self::jsdoc(enumeration.doc.as_str()) }} */
+export const {{ prefix }}_CATEGORIES = /** @type {const} */ ([{{ self::strings(enumeration.texts) }}]);
 {%- if program.slots.contains(loop.index0) %}
 /** @type {Map<unknown, number>} */
-const {{ prefix }}_INDEX = new Map({{ prefix }}_LABELS.map((label, at) => [label, at]));
+const {{ prefix }}_INDEX = new Map({{ prefix }}_CATEGORIES.map((category, at) => [category, at]));
 {%- endif %}
 {%- endif %}
 {%- endfor %}
@@ -34,7 +34,7 @@ const {{ prefix }}_INDEX = new Map({{ prefix }}_LABELS.map((label, at) => [label
 {% if constant.public_doc().is_some() %}export {% endif %}const {{ js.constant(**constant) }} = {{ value }};
 {%- endfor %}
 {%- if !program.is_minimal %}
-export const FEATURE_NAMES = [{{ literals::strings(program.feature_names(), "", literals::javascript_string) }}];
+export const FEATURE_NAMES = [{{ self::strings(program.feature_names().as_slice()) }}];
 {%- endif %}
 {% for function in functions %}
 {{ function }}

@@ -156,17 +156,17 @@ function toTime(value, column) {
 {%- if js.reads(Reads::Code) %}
 
 /**
- * The label of a library's code for a category. The last label stands for every other code.
+ * The category that a library's code stands for. The last category stands for every other code.
  * @param {unknown} value
  * @param {string} column
- * @param {readonly string[]} labels
+ * @param {readonly string[]} categories
  * @returns {string | null}
  */
-function toCode(value, column, labels) {
-  const other = labels.length - 1;
-  const code = value === labels[other] ? other : toNumber(value, column);
+function toCode(value, column, categories) {
+  const other = categories.length - 1;
+  const code = value === categories[other] ? other : toNumber(value, column);
   if (Number.isNaN(code)) return null;
-  return labels[code >= 0 && code < other ? Math.trunc(code) : other];
+  return categories[code >= 0 && code < other ? Math.trunc(code) : other];
 }
 {%- endif %}
 {%- if js.reads(Reads::Category) %}
@@ -174,14 +174,14 @@ function toCode(value, column, labels) {
 /**
  * Makes the function that finds the category which a value means. That gives null if the model knows none.
  * @param {string} column
- * @param {readonly string[]} labels
+ * @param {readonly string[]} categories
  * @param {[string | number, number][]} synonyms Words and numbers, each with the index of its category.
  * @returns {(value: unknown) => string | null}
  */
-function categoryReader(column, labels, synonyms) {
-  const exact = new Set(labels);
+function categoryReader(column, categories, synonyms) {
+  const exact = new Set(categories);
   const bySynonym = new Map(synonyms);
-  const byLowerCase = new Map(labels.map(label => [label.trim().toLowerCase(), label]));
+  const byLowerCase = new Map(categories.map(category => [category.trim().toLowerCase(), category]));
   return value => {
     if (typeof value === "string" && exact.has(value)) return value;
     if (value == null || Number.isNaN(value)) return null;
@@ -190,7 +190,7 @@ function categoryReader(column, labels, synonyms) {
     if (exact.has(text)) return text;
     const word = text.toLowerCase();
     const index = bySynonym.get(DECIMAL.test(word) ? Number(word) : word);
-    if (index !== undefined) return labels[index];
+    if (index !== undefined) return categories[index];
     if (MISSING_WORDS.has(word)) return null;
     if (typeof value !== "string" && bySynonym.size === 0) throw unreadable(value, column, "a category's text");
     const near = byLowerCase.get(word) ?? null;
@@ -202,7 +202,7 @@ function categoryReader(column, labels, synonyms) {
 }
 {% for field in tested %}
 {%- if field.reads == Reads::Category %}
-const {{ field.reader }} = categoryReader({{ field.name }}, {{ field.prefix }}_LABELS, [{{ field.synonyms }}]);
+const {{ field.reader }} = categoryReader({{ field.name }}, {{ field.prefix }}_CATEGORIES, [{{ field.synonyms }}]);
 {%- endif %}
 {%- endfor %}
 {%- endif %}

@@ -9,7 +9,7 @@ count = int(next(numbers))
 tested = [int(next(numbers)) for _ in range(int(next(numbers)))]
 row, rows = [0.0] * {{ program.fields.len() }}, []
 {%- if program.is_minimal %}
-labels = [{% for field in names.fields %}{% if let Some(labels) = field.labels %}[*rule.{{ labels.name }}, None]{% else %}None{% endif %}, {% endfor %}]
+labels = [{% for field in names.fields %}{% if let Some(enumeration) = field.categories %}[*rule.{{ enumeration.name }}, None]{% else %}None{% endif %}, {% endfor %}]
 {%- endif %}
 for _ in range(count):
     for feature in tested:

@@ -15,15 +15,15 @@ FEATURE_NAMES = [{{ literals::strings(program.feature_names(), "", literals::uni
 
 _NUMBER_OF_LABEL: dict[str, int] = {{ "{" }}{{ numbers }}}
 {%- endif %}
-{%- for labels in python.names.enums() %}
+{%- for enumeration in python.names.enums() %}
 
 
-class {{ labels.name }}(str, Enum):
-    {{ self::docstring(labels.doc.as_str()) }}
-{% for member in labels.members %}
-    {{ member }} = {{ literals::unicode_string(labels.texts[loop.index0].as_str()) }}
+class {{ enumeration.name }}(str, Enum):
+    {{ self::docstring(enumeration.doc.as_str()) }}
+{% for member in enumeration.members %}
+    {{ member }} = {{ literals::unicode_string(enumeration.texts[loop.index0].as_str()) }}
 {%- endfor %}
-{%- if labels.name == "Label" && python.label_numbers().is_some() %}
+{%- if enumeration.name == "Label" && python.label_numbers().is_some() %}
 
     # A label such as "0" or "False" also behaves as the number that it means.
     def __eq__(self, other: object) -> bool:
@@ -51,14 +51,14 @@ _Row = _Mapping[str, object]
 class Features:
     """What the model decides on. A value that is left out, None, NaN or empty is missing."""
 {% for field in python.names.fields %}
-    {{ field.name }}: {% if let Some(labels) = field.labels %}{{ labels.name }} | None = None{% else %}float = nan{% endif %}
+    {{ field.name }}: {% if let Some(enumeration) = field.categories %}{{ enumeration.name }} | None = None{% else %}float = nan{% endif %}
     {%- if field.needs_doc %}  # {{ field.doc }}{% endif %}
 {%- endfor %}
 
     def __init__(
         self,
 {%- for field in python.names.fields %}
-        {{ field.name }}: _Value = {% if field.labels.is_some() %}None{% else %}nan{% endif %},
+        {{ field.name }}: _Value = {% if field.categories.is_some() %}None{% else %}nan{% endif %},
 {%- endfor %}
     ) -> None:
 {%- for field in python.names.fields %}
@@ -80,8 +80,8 @@ class Features:
 {%- endfor %}
 {{- python.readers() }}
 
-{% if let Some(labels) = python.names.label %}
-{%- for member in labels.members %}
+{% if let Some(enumeration) = python.names.label %}
+{%- for member in enumeration.members %}
 _LABEL_{{ member }} = Label.{{ member }}
 {%- endfor %}
 {%- if program.looks_up_labels() || program.has(Routine::SelfTest) %}

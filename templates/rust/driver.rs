@@ -10,8 +10,8 @@ fn load(row: &[f64; {{ program.fields.len() }}]) -> rule::Features {
 {%- if program.is_minimal %}
     rule::Features {
 {%- for field in names.fields %}
-        {{ field.name }}: {% if let Some(labels) = field.labels -%}
-        [{% for member in labels.members %}rule::{{ labels.name }}::{{ member }}, {% endfor %}].get(row[{{ loop.index0 }}] as usize).copied()
+        {{ field.name }}: {% if let Some(enumeration) = field.categories -%}
+        [{% for member in enumeration.members %}rule::{{ enumeration.name }}::{{ member }}, {% endfor %}].get(row[{{ loop.index0 }}] as usize).copied()
         {%- else %}row[{{ loop.index0 }}] as _{% endif %},
 {%- endfor %}
     }

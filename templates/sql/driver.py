@@ -25,7 +25,7 @@ def quoted(name):
 
 COLUMNS = [
 {%- for field in program.fields %}
-    ({{ literals::unicode_string(field.attribute.name()) }}, {% if field.has_other_label %}float
+    ({{ literals::unicode_string(field.attribute.name()) }}, {% if field.has_other_category %}float
     {%- else if let Some(labels) = field.attribute.categories() %}label({{ self::python_list(labels.iter()) }})
     {%- else if let Some(DateFormat::Time) = field.attribute.date_format() %}time
     {%- else if field.attribute.date_format().is_some() %}date{% else %}float{% endif %}),

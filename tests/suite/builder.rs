@@ -1,7 +1,7 @@
 //! Models from the builder, through the library and every command.
 
-use codegen_tests::models::Recipe;
-use treegen::{IfMissing, Link, Model, ModelBuilder, Node, Test, Tree};
+use codegen_tests::models::RandomModel;
+use treegen::{IfMissing, LabelRule, Link, Model, ModelBuilder, Node, Test, Tree};
 
 use crate::support::{folder, run_in};
 
@@ -15,7 +15,7 @@ fn price() -> ModelBuilder {
 }
 
 #[test]
-fn a_sum_follows_each_nodes_own_comparison_and_missing_rule() {
+fn an_ensemble_follows_each_nodes_own_comparison_and_missing_rule() {
     let model = price().build().unwrap();
     assert_eq!(
         [1.0, 2.0, 3.0, f64::NAN].map(|size| model.predict(&[size]).value.unwrap()),
@@ -25,6 +25,32 @@ fn a_sum_follows_each_nodes_own_comparison_and_missing_rule() {
         price().divided_by(2.0).link(Link::SignedSquare).build().unwrap().predict(&[3.0]).value.unwrap(),
         61.0 * 61.0
     );
+}
+
+#[test]
+fn links_run_in_the_order_given() {
+    let value = |links: [Link; 2]| {
+        let model = price().link(links[0]).link(links[1]).build().unwrap();
+        Model::from_json(&model.to_json()).unwrap().predict(&[3.0]).value.unwrap()
+    };
+    assert_eq!(value([Link::Exp, Link::Step]), 1.0);
+    assert!((value([Link::Step, Link::Exp]) - std::f64::consts::E).abs() < 1e-15);
+}
+
+#[test]
+fn a_cutoff_chooses_between_two_labels_with_a_score_each() {
+    let labels = |rule: LabelRule| {
+        let split = Node::test(0, Test::AtMost(2.0), [1, 2], IfMissing::Branch(0));
+        let tree = Tree::new([split, Node::shares([0.75, 0.25]), Node::shares([0.125, 0.875])]);
+        let model =
+            Model::builder("doors").numeric("width").labels("fits", ["no", "yes"]).label_rule(rule).trees([tree]);
+        model.build().map(|model| [1.0, 3.0].map(|width| model.predict(&[width]).label))
+    };
+    assert_eq!(labels(LabelRule::Largest).unwrap(), [0, 1]);
+    assert_eq!(labels(LabelRule::Cutoff { label: 1, at_least: 0.25 }).unwrap(), [1, 1]);
+    assert_eq!(labels(LabelRule::Cutoff { label: 1, at_least: 0.9 }).unwrap(), [0, 0]);
+    assert_eq!(labels(LabelRule::Cutoff { label: 0, at_least: 0.8 }).unwrap(), [1, 1]);
+    assert!(labels(LabelRule::Cutoff { label: 2, at_least: 0.5 }).is_err());
 }
 
 #[test]
@@ -50,7 +76,7 @@ fn an_unsound_model_is_refused() {
 }
 
 #[test]
-fn the_commands_take_a_model_of_a_value() {
+fn the_commands_take_a_regression_model() {
     let rows = "size,price\n1,111\n2,112\n3,126\n,112\n";
     let dir = folder(&[("shop.json", &price().build().unwrap().to_json()), ("rows.csv", rows)]);
     assert_eq!(run_in(&dir, "predict shop.json rows.csv").ok(), "price\n111.0\n112.0\n122.0\n112.0\n");
@@ -66,15 +92,15 @@ fn the_commands_take_a_model_of_a_value() {
 }
 
 #[test]
-fn a_report_on_a_sum_of_trees_scores_its_labels() {
-    let model = Recipe { has_labels_to_test: false, ..Recipe::SOFTMAX }.model(1);
+fn a_report_on_an_ensemble_scores_its_labels() {
+    let model = RandomModel { has_categories: false, ..RandomModel::SOFTMAX }.model(1);
     let dir = folder(&[("sum.json", &model.to_json()), ("rows.csv", "n0,n1,n2,n3,class\n1,2,0,1,c0\n-1,0,1,,c2\n")]);
     let report = run_in(&dir, "report sum.json --test rows.csv").ok();
     assert!(report.contains("Confusion matrix") && report.contains("12 of the 12 trees"));
 }
 
 #[test]
-fn labels_that_no_row_had_share_one_branch() {
+fn categories_that_no_row_had_share_one_branch() {
     let labels = (0..8000).map(|label| format!("v{label}")).collect::<Vec<_>>().join(",");
     let rows: String =
         (0..400).map(|row| format!("v{},v{},{}\n", row % 20, row / 20 % 2, ["x", "y"][(row + row / 20) % 2])).collect();

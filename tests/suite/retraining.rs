@@ -1,7 +1,5 @@
 //! `--like`, and what `--check` says about the interface.
 
-use treegen::Lang;
-
 use crate::support::{folder, run_in};
 
 const OLD: &str = "width,wood,grade\n0.5,oak,low\n0.6,pine,low\n0.7,oak,low\n1.5,pine,top\n1.6,oak,top\n1.7,pine,top\n";
@@ -43,22 +41,56 @@ fn what_contradicts_the_earlier_model_is_refused() {
 #[test]
 fn check_says_what_changed_in_every_language() {
     let dir = project("");
-    for file in ["Rule.rs", "Rule.c", "Rule.java", "Rule.py", "Rule.js", "Rule.go"] {
+    for file in ["Rule.rs", "Rule.c", "Rule.java", "Rule.py", "Rule.js", "Rule.go", "Rule.sql"] {
         run_in(&dir, &format!("old.csv -o {file}")).ok();
         let said = |line: &str| run_in(&dir, &format!("{line} -o {file} --check")).err.to_lowercase();
         let unpinned = said("new.csv --target grade");
         let has = |text: &str, change: &str, name: &str| {
             text.lines().any(|line| line.contains(change) && line.contains(name))
         };
-        // JavaScript's keys are the columns' own names, and the new table spells this one in another case.
-        let change = if file == "Rule.js" { "loses" } else { "another position" };
-        assert!(has(&unpinned, "gains", "site") && has(&unpinned, change, "width"), "{file}: {unpinned}");
+        // The new table spells this column in another case, and callers may pass it by name.
+        assert!(has(&unpinned, "gains", "site") && has(&unpinned, "loses", "width"), "{file}: {unpinned}");
         assert!(has(&unpinned, "another position", "low"), "{file}: {unpinned}");
         let pinned = said("new.csv --like model.json");
         assert!(has(&pinned, "gains", "best") && has(&pinned, "gains", "ash"), "{file}: {pinned}");
         assert!(!pinned.contains("another") && !pinned.contains("loses"), "{file}: {pinned}");
         assert!(said("old.csv --midpoints").contains("features and labels are the same"), "{file}");
     }
-    assert_eq!(Lang::ALL.len(), 7, "a new language belongs in the list above");
-    run_in(&dir, "train old.csv --number f32 -o model.json --check").fails(1, &["another type for `width`"]);
+    run_in(&dir, "train old.csv --number f32 -o model.json --check").fails(1, &["numbers are `f32`, and were `f64`"]);
+}
+
+/// What `--check` says of the code for `old`, against a table `new`.
+fn changes(old: &str, new: &str, flags: &str) -> String {
+    let dir = folder(&[("old.arff", old), ("new.arff", new)]);
+    run_in(&dir, &format!("old.arff -o rule.rs {flags}")).ok();
+    let checked = run_in(&dir, &format!("new.arff -o rule.rs --check {flags}"));
+    assert_eq!(checked.status, 1);
+    checked.err
+}
+
+fn arff(attributes: &[String], row: &str) -> String {
+    let attributes: String = attributes.iter().map(|attribute| format!("@attribute {attribute}\n")).collect();
+    format!("@relation r\n{attributes}@attribute c {{x,y}}\n@data\n{row}\n")
+}
+
+#[test]
+fn check_reads_awkward_names_and_units() {
+    let table = |last: &str, width: &str| {
+        let attributes = [format!("'a, {{b}} -> */' {{'->','...','',{last}}}"), "width numeric".to_owned()];
+        arff(&attributes, &format!("'->',{width},x"))
+    };
+    let said = changes(&table("oak", "1.5"), &table("ash", "1.25"), "--number i16");
+    assert!(said.contains("loses `oak`") && said.contains("gains `ash`"), "{said}");
+    assert!(said.contains("`width` has another unit") && !said.contains("position"), "{said}");
+}
+
+#[test]
+fn check_notices_a_change_that_the_header_has_no_room_for() {
+    let table = |last: &str| {
+        let mut attributes: Vec<_> = (0..400).map(|number| format!("column_{number} numeric")).collect();
+        attributes.push(format!("{last} numeric"));
+        arff(&attributes, "{0 1}")
+    };
+    assert!(changes(&table("width"), &table("height"), "").contains("where the header does not spell it out"));
+    assert!(changes(&table("width"), &table("width"), "").contains("features and labels are the same"));
 }

@@ -8,11 +8,12 @@ use crate::support::{folder, options, run, run_in};
 /// One model, as each format version saved it. They must open for good, so they are never written again.
 const VERSION_1: &str = include_str!("../models/version-1.json");
 const VERSION_2: &str = include_str!("../models/version-2.json");
+const VERSION_3: &str = include_str!("../models/version-3.json");
 
 #[test]
 fn a_file_of_every_version_opens_whole() {
-    for saved in [VERSION_1, VERSION_2] {
-        assert_eq!(Model::from_json(saved).unwrap().to_json(), VERSION_2);
+    for saved in [VERSION_1, VERSION_2, VERSION_3] {
+        assert_eq!(Model::from_json(saved).unwrap().to_json(), VERSION_3);
         let rows = "clay,drift,fired\nred,\"0,25\",02/01/2024\nbuff,0,04/01/2024\ngrey,-,20/03/2024\n";
         let dir = folder(&[("model.json", saved), ("rows.csv", rows)]);
         assert_eq!(run_in(&dir, "predict model.json rows.csv").ok(), "result\nsound\ncracked\nwarped\n");
@@ -26,6 +27,26 @@ fn version_1_with_empty_branches_gives_the_same_tree_and_code() {
         let [saved, learned] = ["doors.json", "doors.arff"].map(|file| run_in(&dir, &format!("{command} {file}")).ok());
         assert_eq!(saved, learned);
     }
+}
+
+#[test]
+fn version_2_keeps_its_real_rows_under_class_weights() {
+    let dir = folder(&[("doors.json", include_str!("../models/version-2-class-weights.json"))]);
+    let shown_by_version_2 = include_str!("../models/version-2-class-weights.txt");
+    run_in(&dir, "train doors.json -o again.json").ok();
+    for file in ["doors.json", "again.json"] {
+        assert_eq!(run_in(&dir, &format!("show {file} --format nodes")).ok(), shown_by_version_2);
+    }
+}
+
+#[test]
+fn version_2_keeps_an_imported_models_inputs_and_covers() {
+    let saved = Model::from_json(include_str!("../models/version-2-zeros.json")).unwrap();
+    let file = include_bytes!("../models/imported/lightgbm-zeros.txt");
+    let imported = Model::parse("lightgbm-zeros.txt", file, &options("")).unwrap();
+    assert_eq!(saved.trees(), imported.trees());
+    assert_eq!(saved.predict(&[0.0, 0.0]), imported.predict(&[f64::NAN, f64::NAN]));
+    assert_ne!(saved.predict(&[0.0, 0.0]), saved.predict(&[1e-30, 1e-30]));
 }
 
 const DOORS: &str = "@relation r\n@attribute wood {ash,elm,oak,yew,fir}\n@attribute c {x,y}\n@data\nelm,x\nelm,x\nyew,y\nyew,y\nyew,y\n";
@@ -49,7 +70,7 @@ fn a_saved_model_opens_with_its_keys_in_any_order() {
     let format = "\"format\": \"treegen-model\"";
     let (rest, _) = VERSION_1.rsplit_once('}').unwrap();
     let last = format!("{},{}{format}}}", rest.replace(&format!("{format},"), ""), "\n".repeat(5000));
-    assert_eq!(run_in(folder(&[("model.json", &last)]), "train model.json").ok(), VERSION_2);
+    assert_eq!(run_in(folder(&[("model.json", &last)]), "train model.json").ok(), VERSION_3);
 }
 
 #[test]
@@ -83,7 +104,7 @@ fn every_number_reads_back_exactly() {
 fn damage_is_refused() {
     let saved = run("train examples/iris.arff").ok();
     for (good, bad, words) in [
-        ("\"version\": 2", "\"version\": 3", "newer"),
+        ("\"version\": 3", "\"version\": 4", "newer"),
         ("\"children\": [1,2]", "\"children\": [0,2]", "cycle"),
         ("\"children\": [1,2]", "\"children\": [1,99]", "out of range"),
         ("\"children\": [1,2]", "\"children\": [1,1]", "two parents"),

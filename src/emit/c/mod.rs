@@ -15,7 +15,7 @@ use super::printer::print;
 use super::syntax::Syntax;
 use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::error::{Error, Result, quoted};
-use crate::lower::{Array, Expr, Function, PackedFields, Program, Routine, Scalar, Table, Target};
+use crate::lower::{Array, Expr, Function, PackedFields, Program, Routine, Scalar, TableName, Target};
 use syntax::scalar_name;
 
 pub(super) const BACKEND: Backend = Backend {
@@ -59,7 +59,7 @@ struct C<'a> {
 
 #[derive(Template)]
 #[template(path = "c/file.c", escape = "none")]
-struct File<'a> {
+struct CFile<'a> {
     c: &'a C<'a>,
     program: &'a Program,
     p: &'a str,
@@ -75,11 +75,11 @@ struct File<'a> {
 
 fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
     let is_too_long = |attribute: &&crate::data::Attribute| {
-        attribute.categories().unwrap_or_default().iter().any(|label| label.len() > LONGEST_STRING)
+        attribute.categories().unwrap_or_default().iter().any(|text| text.len() > LONGEST_STRING)
     };
     if let Some(attribute) = program.nominals().find(is_too_long) {
         let error = Error::data(format!(
-            "column {attribute} has a label of over {LONGEST_STRING} bytes, too long for a C string"
+            "column {attribute} has a category of over {LONGEST_STRING} bytes, too long for a C string"
         ));
         return Err(error.help("shorten it; or leave the column out with `--ignore`; or write another language"));
     }
@@ -115,12 +115,25 @@ fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
         || program.arrays.par_iter().map(|array| c.array(array)).collect(),
     );
     let file = |declares, defines| {
-        File { c: &c, program, p: c.p, up: &c.up, declares, defines, nested: &nested, others: &others, arrays: &arrays }
-            .to_string()
+        CFile {
+            c: &c,
+            program,
+            p: c.p,
+            up: &c.up,
+            declares,
+            defines,
+            nested: &nested,
+            others: &others,
+            arrays: &arrays,
+        }
+        .to_string()
             + "\n"
     };
-    let header = c.header_file.as_ref().map(|_| SourceFile { companion_extension: Some("h"), text: file(true, false) });
-    Ok(header.into_iter().chain(SourceFile::only(file(c.header_file.is_none(), true))).collect())
+    if c.header_file.is_none() {
+        return Ok(SourceFile::only(file(true, true)));
+    }
+    let header = SourceFile { companion_extension: Some("h"), text: file(true, false) };
+    Ok(vec![header, SourceFile { companion_extension: None, text: file(false, true) }])
 }
 
 /// The pieces of text that the templates lay out.
@@ -142,7 +155,7 @@ impl<'a> C<'a> {
     /// Whether some test is of a float that may be missing, which only NaN can say.
     fn relies_on_nan(&self) -> bool {
         self.program.number.is_float()
-            && self.program.slots.iter().any(|&feature| self.names.fields[feature].labels.is_none())
+            && self.program.slots.iter().any(|&feature| self.names.fields[feature].categories.is_none())
     }
 
     /// The size of all tables as the preprocessor can work it out, if they may be too large for an AVR.
@@ -150,7 +163,7 @@ impl<'a> C<'a> {
         let (doubles, others): (Vec<_>, Vec<_>) =
             self.program.arrays.iter().partition(|array| array.stored_as == Scalar::F64);
         let double_count: usize = doubles.iter().map(|array| array.values.len()).sum();
-        let other_bytes: usize = others.iter().map(|array| array.values.len() * array.stored_as.bytes()).sum();
+        let other_bytes: usize = others.iter().map(|array| array.bytes()).sum();
         let may_be_too_large = other_bytes + double_count * Scalar::F64.bytes() > MOST_TABLE_BYTES_ON_AVR;
         may_be_too_large.then(|| format!("{other_bytes} + {double_count} * __SIZEOF_DOUBLE__"))
     }
@@ -167,7 +180,7 @@ impl<'a> C<'a> {
         self.program
             .arrays
             .iter()
-            .any(|array| array.table == Table::Threshold && array.values.iter().copied().any(is_it))
+            .any(|array| array.table == TableName::Threshold && array.values.iter().copied().any(is_it))
     }
 
     /// Each float type that is tested for NaN, with the name of the function that does it.
@@ -185,29 +198,32 @@ impl<'a> C<'a> {
         if scalar == self.program.number { "is_missing" } else { "is_nan" }
     }
 
-    fn missing_member(&self, labels: &Enum) -> Option<String> {
+    fn missing_member(&self, enumeration: &Enum) -> Option<String> {
         self.names
             .label
             .as_ref()
-            .is_none_or(|label| label.name != labels.name)
-            .then(|| labels.name.to_ascii_uppercase() + "_MISSING")
+            .is_none_or(|label| label.name != enumeration.name)
+            .then(|| enumeration.name.to_ascii_uppercase() + "_MISSING")
     }
 
-    fn members(&self, labels: &Enum) -> String {
-        labels.members.iter().cloned().chain(self.missing_member(labels)).collect::<Vec<_>>().join(",\n    ")
+    fn members(&self, enumeration: &Enum) -> String {
+        enumeration.members.iter().cloned().chain(self.missing_member(enumeration)).collect::<Vec<_>>().join(",\n    ")
     }
 
-    /// The labels as strings, and a last one for any other value.
-    fn texts(&self, labels: &Enum) -> String {
-        literals::strings(labels.texts.iter().map(String::as_str).chain(["?"]), "    ", literals::c_string)
+    /// An enum's members as strings, and a last one for any other value.
+    fn texts(&self, enumeration: &Enum) -> String {
+        literals::strings(enumeration.texts.iter().map(String::as_str).chain(["?"]), "    ", literals::c_string)
     }
 
     /// The initialiser of a `features` with everything missing, fit for a macro.
     fn all_missing(&self) -> String {
-        let missing = |labels: &Option<Enum>| {
-            labels.as_ref().and_then(|labels| self.missing_member(labels)).unwrap_or(self.up.clone() + "_MISSING")
+        let missing = |enumeration: &Option<Enum>| {
+            enumeration
+                .as_ref()
+                .and_then(|enumeration| self.missing_member(enumeration))
+                .unwrap_or(self.up.clone() + "_MISSING")
         };
-        text::list(self.names.fields.iter().map(|field| missing(&field.labels)), "").replace('\n', " \\\n")
+        text::list(self.names.fields.iter().map(|field| missing(&field.categories)), "").replace('\n', " \\\n")
     }
 
     fn feature_names(&self) -> String {
@@ -220,8 +236,8 @@ impl<'a> C<'a> {
     }
 
     fn packed_sizes(&self, packed: &PackedFields) -> String {
-        let nominals = packed.slots[..packed.label_counts.len()].iter();
-        text::list(nominals.map(|&feature| format!("sizeof({})", self.names.labels(Some(feature)).name)), "")
+        let nominals = packed.slots[..packed.category_counts.len()].iter();
+        text::list(nominals.map(|&feature| format!("sizeof({})", self.names.categories(feature).name)), "")
     }
 
     fn doc(&self, function: &Function) -> String {
@@ -247,7 +263,8 @@ struct Driver<'a> {
 }
 
 fn harness(program: &Program, unit: &Unit, _: &str, folder: &Path) -> Harness {
-    let (driver, executable) = (Driver { c: C::new(program, &unit.name, None), program }, folder.join("driver.exe"));
+    let driver = Driver { c: C::new(program, &unit.name, None), program };
+    let executable = folder.join("driver.exe");
     Harness {
         source_file: "rule.h".to_owned(),
         files: vec![("driver.c", driver.to_string() + "\n")],

@@ -3,10 +3,10 @@
 use crate::data::Attribute;
 use crate::emit::identifiers::{Enum, Identifiers};
 use crate::emit::names::{Case, Names};
-use crate::lower::{Constant, Program, Routine, Table};
+use crate::lower::{Constant, Program, Routine, TableName};
 
 /// What follows the prefix in the names that the templates declare.
-const DECLARED: &str = "features features_from_row label label_name label_parse is_missing is_nan same_text prefetch packed_offset packed_size packed_labels";
+const DECLARED: &str = "features features_from_row label label_name label_parse is_missing is_nan same_text prefetch packed_offset packed_size packed_categories";
 const DECLARED_MACROS: &str = "features_missing feature_names treegen_h";
 
 /// Keywords of C and C++, and lower-case macros of compilers and of the standard, POSIX, Qt and Windows headers.
@@ -80,8 +80,13 @@ pub(super) fn identifiers<'a>(program: &'a Program, prefix: &str) -> Identifiers
         .iter()
         .filter(|function| function.routine.piece().is_some())
         .map(|function| function.routine.name());
-    let own: Vec<_> =
-        Routine::NAMES.iter().chain(Table::NAMES).chain([&DECLARED]).map(|&name| name.into()).chain(pieces).collect();
+    let own: Vec<_> = Routine::NAMES
+        .iter()
+        .chain(TableName::NAMES)
+        .chain([&DECLARED])
+        .map(|&name| name.into())
+        .chain(pieces)
+        .collect();
 
     let mut types = Names::new(Case::Snake, &(prefixed(&own.join(" ")) + &words));
     let mut type_of = |attribute: &Attribute| {

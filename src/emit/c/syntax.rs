@@ -1,15 +1,32 @@
 //! How C spells statements and expressions.
 
 use super::C;
-use crate::emit::identifiers::Identifiers;
+use crate::emit::identifiers::{Enum, Identifiers};
 use crate::emit::literals;
 use crate::emit::printer::Printer;
 use crate::emit::syntax::{Binds, Syntax, Text};
-use crate::lower::{Arm, Binding, Constant, Function, Routine, Scalar, Table, Type, Var};
+use crate::lower::{Arm, Binding, Constant, Function, Routine, Scalar, TableName, Type, Var};
 
 pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
     ["int", "size_t", "uint8_t", "uint16_t", "uint32_t", "int8_t", "int16_t", "int32_t", "float", "double"]
         [scalar as usize]
+}
+
+/// Whether a number's literal is exact in any floating-point type, so that it needs no cast.
+fn is_short_binary_fraction(value: f64) -> bool {
+    value.is_nan() || ((value * 16.0).fract() == 0.0 && value.abs() < 1e5)
+}
+
+/// A cast makes a float's suffix needless, unless rounding to a double first would give another float.
+fn digits_for_cast(literal: &str, value: f64) -> &str {
+    match literal.strip_suffix('f') {
+        Some(digits) if digits.parse().is_ok_and(|double: f64| f64::from(double as f32) == value) => digits,
+        _ => literal,
+    }
+}
+
+fn enum_cast(enumeration: &Enum, index: Text) -> Text {
+    Text::new(Binds::Prefix, format!("({}){}", enumeration.name, index.within(Binds::Prefix)))
 }
 
 impl C<'_> {
@@ -34,11 +51,11 @@ impl C<'_> {
             Type::Scalar(scalar) => format!("{} {}", scalar_name(scalar), var.name),
             ty => format!("{}{} *{}", if var.is_written { "" } else { "const " }, self.type_name(ty), var.name),
         };
-        let parameters =
-            function.parameters.iter().map(parameter).reduce(|all, one| all + ", " + &one).unwrap_or("void".to_owned());
+        let parameters: Vec<_> = function.parameters.iter().map(parameter).collect();
+        let parameters = if parameters.is_empty() { "void".to_owned() } else { parameters.join(", ") };
         let linkage = if function.routine.is_public() { self.public() } else { "static inline " };
-        let gap = if function.returns == Type::Text { "" } else { " " };
-        format!("{linkage}{}{gap}{}({parameters})", self.type_name(function.returns), self.routine(function.routine))
+        let space = if function.returns == Type::Text { "" } else { " " };
+        format!("{linkage}{}{space}{}({parameters})", self.type_name(function.returns), self.routine(function.routine))
     }
 
     /// A number as an initialiser has it.
@@ -72,15 +89,15 @@ impl Syntax for C<'_> {
 
     fn number(&self, value: f64, scalar: Scalar) -> Text {
         let literal = self.literal(value, scalar);
-        let is_exact = value.is_nan() || ((value * 16.0).fract() == 0.0 && value.abs() < 1e5);
-        match literal.starts_with('(') {
+        if literal.starts_with('(') {
+            Text::new(Binds::Prefix, literal)
+        } else if scalar == Scalar::U32 && value > f64::from(i16::MAX) {
             // Without the suffix, a large one would have 64 bits.
-            false if scalar == Scalar::U32 && value > 32767.0 => (literal + "u").into(),
-            false if scalar.is_float() && !is_exact => {
-                Text::new(Binds::Prefix, ["(", scalar_name(scalar), ")", &literal].concat())
-            }
-            false => literal.into(),
-            true => Text::new(Binds::Prefix, literal),
+            (literal + "u").into()
+        } else if scalar.is_float() && !is_short_binary_fraction(value) {
+            Text::new(Binds::Prefix, format!("({}){}", scalar_name(scalar), digits_for_cast(&literal, value)))
+        } else {
+            literal.into()
         }
     }
 
@@ -88,7 +105,7 @@ impl Syntax for C<'_> {
         literals::c_string(text)
     }
 
-    fn table_item(&self, table: Table, index: &str) -> String {
+    fn table_item(&self, table: TableName, index: &str) -> String {
         format!("{}_READ({}_{}[{index}])", self.up, self.p, table.name())
     }
 
@@ -100,9 +117,9 @@ impl Syntax for C<'_> {
         [owner.name, if owner.is_parameter { "->" } else { "." }, &self.names.fields[feature].name].concat()
     }
 
-    // A label outside its enum counts as missing.
+    // A category outside its enum counts as missing.
     fn field_index(&self, field: &str, feature: usize, scalar: Scalar) -> Text {
-        let count = self.names.labels(Some(feature)).members.len();
+        let count = self.names.categories(feature).members.len();
         Text::new(
             Binds::Loosest,
             format!("(size_t){field} < {count} ? ({}){field} : {}_MISSING", scalar_name(scalar), self.up),
@@ -110,11 +127,15 @@ impl Syntax for C<'_> {
     }
 
     fn label(&self, label: usize) -> String {
-        self.names.labels(None).members[label].clone()
+        self.names.labels().members[label].clone()
     }
 
-    fn label_at(&self, feature: Option<usize>, index: Text) -> Text {
-        Text::new(Binds::Prefix, format!("({}){}", self.names.labels(feature).name, index.within(Binds::Prefix)))
+    fn label_at(&self, index: Text) -> Text {
+        enum_cast(self.names.labels(), index)
+    }
+
+    fn category_at(&self, feature: usize, index: Text) -> Text {
+        enum_cast(self.names.categories(feature), index)
     }
 
     fn index_of_label(&self, label: Text) -> Text {
@@ -144,11 +165,11 @@ impl Syntax for C<'_> {
             out.line(&self.doc(function));
         }
         out.open(&(self.prototype(function) + " {"));
-        function
-            .parameters
-            .iter()
-            .filter(|&&var| !function.uses(var))
-            .for_each(|var| out.line(&format!("(void){};", var.name)));
+        for &parameter in &function.parameters {
+            if !function.uses(parameter) {
+                out.line(&format!("(void){};", parameter.name));
+            }
+        }
     }
 
     fn declaration(&self, var: Var, binding: Binding, value: &str) -> String {
@@ -157,7 +178,7 @@ impl Syntax for C<'_> {
         }
         format!(
             "{}{} {} = {value}",
-            if binding == Binding::Stored { "volatile " } else { "" },
+            if binding == Binding::Rounded { "volatile " } else { "" },
             self.type_name(var.ty),
             var.name
         )
@@ -171,9 +192,9 @@ impl Syntax for C<'_> {
         };
         out.line(&format!("{ty} {name}[{}];", self.constant(length)));
         // An initialiser would call memset, which a freestanding program may lack.
-        is_cleared.then(|| {
-            out.line(&format!("for (size_t item = 0; item < {}; item++) {name}[item] = 0;", self.constant(length)))
-        });
+        if is_cleared {
+            out.line(&format!("for (size_t item = 0; item < {}; item++) {name}[item] = 0;", self.constant(length)));
+        }
     }
 
     fn count(&self, out: &mut Printer<Self>, counter: Var, from: &str, to: Text) -> Option<String> {
@@ -183,9 +204,11 @@ impl Syntax for C<'_> {
 
     fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
         let field = &self.field(owner, feature);
-        let labels = self.names.labels(Some(feature));
-        let missing = self.missing_member(labels).unwrap_or_default();
-        out.switch(field, arms, |label| format!("case {}:", label.map_or(&missing, |label| &labels.members[label])));
+        let categories = self.names.categories(feature);
+        let missing = self.missing_member(categories).unwrap_or_default();
+        out.switch(field, arms, |category| {
+            format!("case {}:", category.map_or(&missing, |category| &categories.members[category]))
+        });
     }
 
     fn prefetch(&self, row: &str) -> String {

@@ -7,7 +7,7 @@ use crate::emit::identifiers::Identifiers;
 use crate::emit::printer::Printer;
 use crate::emit::syntax::{Binds, Syntax, Text};
 use crate::emit::{literals, text};
-use crate::lower::{Arm, Binding, Constant, Function, Routine, Scalar, Table, Type, Var};
+use crate::lower::{Arm, Binding, Constant, Function, Routine, Scalar, TableName, Type, Var};
 
 pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
@@ -24,17 +24,26 @@ pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
     }
 }
 
-pub(super) fn table_name(table: Table) -> String {
+pub(super) fn table_name(table: TableName) -> String {
     table.name().to_lower_camel_case() + "Table"
 }
 
 /// `gofmt` would turn a doubled quote mark in documentation into a curly one.
 pub(super) fn godoc(comment: &str) -> String {
     let mut plain = String::new();
-    for c in comment.chars().map(|c| if c == '`' { '"' } else { c }) {
-        plain.extend((c == '\'' && plain.ends_with(c)).then_some(' ').into_iter().chain([c]));
+    for c in comment.chars() {
+        if c == '\'' && plain.ends_with(c) {
+            plain.push(' ');
+        }
+        plain.push(if c == '`' { '"' } else { c });
     }
     plain
+}
+
+/// Go's documentation starts with the name that it describes: `opening` is that name, with any verb.
+pub(super) fn named_doc(opening: &str, doc: &str) -> String {
+    let (first, rest) = doc.split_at(1);
+    godoc(&format!("{opening} {}{rest}", first.to_ascii_lowercase()))
 }
 
 impl Go<'_> {
@@ -89,20 +98,24 @@ impl Syntax for Go<'_> {
         .into()
     }
 
-    fn table_item(&self, table: Table, index: &str) -> String {
+    fn table_item(&self, table: TableName, index: &str) -> String {
         format!("{}[{index}]", table_name(table))
     }
 
     fn field_index(&self, field: &str, feature: usize, _: Scalar) -> Text {
-        format!("labelIndex(int({field}), {})", self.names.labels(Some(feature)).texts.len()).into()
+        format!("categoryIndex(int({field}), {})", self.names.categories(feature).texts.len()).into()
     }
 
     fn label(&self, label: usize) -> String {
-        self.names.labels(None).members[label].clone()
+        self.names.labels().members[label].clone()
     }
 
-    fn label_at(&self, feature: Option<usize>, index: Text) -> Text {
-        format!("{}({})", self.names.labels(feature).name, index.text).into()
+    fn label_at(&self, index: Text) -> Text {
+        format!("Label({})", index.text).into()
+    }
+
+    fn category_at(&self, feature: usize, index: Text) -> Text {
+        format!("{}({})", self.names.categories(feature).name, index.text).into()
     }
 
     fn index_of_label(&self, label: Text) -> Text {
@@ -135,9 +148,11 @@ impl Syntax for Go<'_> {
     }
 
     fn signature(&self, out: &mut Printer<Self>, function: &Function) {
-        let lines = function.doc.iter().flat_map(|paragraph| text::wrap(&godoc(&text::paragraph(paragraph)), 4000, ""));
-        lines.for_each(|line| out.line(&format!("// {line}")));
         let name = self.routine(function.routine);
+        if let Some((first, rest)) = function.doc.split_first() {
+            out.line(&format!("// {}", named_doc(&name, &text::paragraph(first))));
+            out.lines("// ", rest.iter().map(|paragraph| godoc(&text::paragraph(paragraph))));
+        }
         let returns = self.type_name(function.returns, false);
         if function.routine == Routine::FromRow {
             out.open(&format!("func {name}(values *[FeatureCount]float64) {returns} {{"));
@@ -154,7 +169,7 @@ impl Syntax for Go<'_> {
     fn declaration(&self, var: Var, binding: Binding, value: &str) -> String {
         match var.ty {
             // Go rounds at a conversion, and may fuse anything else.
-            Type::Scalar(scalar) if binding == Binding::Stored => {
+            Type::Scalar(scalar) if binding == Binding::Rounded => {
                 format!("{} := {}({value})", self.local(var), scalar_name(scalar))
             }
             // A bare literal would be an `int` or a `float64`.
@@ -179,11 +194,11 @@ impl Syntax for Go<'_> {
 
     fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
         let field = &self.field(owner, feature);
-        let labels = self.names.labels(Some(feature));
+        let categories = self.names.categories(feature);
         out.open(&format!("switch {field} {{"));
         for (index, arm) in arms.iter().enumerate() {
-            let members = arm.labels.iter().copied().chain(arm.missing.then_some(labels.texts.len()));
-            let members: Vec<_> = members.map(|label| labels.members[label].as_str()).collect();
+            let member = |category: Option<usize>| &*categories.members[category.unwrap_or(categories.texts.len())];
+            let members: Vec<_> = arm.cases().into_iter().map(member).collect();
             out.reopen(&if index + 1 == arms.len() {
                 "default:".to_owned()
             } else {

@@ -30,12 +30,12 @@ pub(super) fn check(program: &Program, package: Option<&str>) -> Result<()> {
             .help("write it like `com.example.rules`"));
     }
     for attribute in program.nominals() {
-        let labels = attribute.categories().unwrap_or_default();
+        let categories = attribute.categories().unwrap_or_default();
         // Class files spend up to twice what UTF-8 does on a character.
-        let fault = if labels.len() > MOST_CONSTANTS {
-            format!("{}, and a Java enum holds at most {MOST_CONSTANTS}", counted(labels.len(), "label"))
-        } else if labels.iter().any(|label| 2 * label.len() > LONGEST_STRING) {
-            "a label that is too long for a Java string".to_owned()
+        let fault = if categories.len() > MOST_CONSTANTS {
+            format!("{}, and a Java enum holds at most {MOST_CONSTANTS}", counted(categories.len(), "value"))
+        } else if categories.iter().any(|text| 2 * text.len() > LONGEST_STRING) {
+            "a value that is too long for a Java string".to_owned()
         } else {
             continue;
         };

@@ -31,7 +31,7 @@ pub(super) const BACKEND: Backend = Backend {
             comparison: 12,
             missing_check: 10,
             switch: 40,
-            switch_label: 10,
+            switch_category: 10,
             leaf: 7,
         },
         most_assignments: 250,
@@ -107,13 +107,13 @@ impl<'a> Java<'a> {
         self.program.has_expression(|part| matches!(part, Expr::Call(Routine::Cell, ..)))
     }
 
-    /// The tested features that hold labels, after how many that do not.
-    fn tested_labels(&self) -> (usize, Vec<String>) {
+    /// The tested features that hold categories, after how many that do not.
+    fn tested_categories(&self) -> (usize, Vec<String>) {
         let enums: Vec<_> = self
             .program
             .slots
             .iter()
-            .filter_map(|&feature| Some(format!("{}.all", self.names.fields[feature].labels.as_ref()?.name)))
+            .filter_map(|&feature| Some(format!("{}.all", self.names.fields[feature].categories.as_ref()?.name)))
             .collect();
         (self.program.slots.len() - enums.len(), enums)
     }
@@ -130,7 +130,7 @@ struct Class<'a> {
     private: Vec<String>,
     /// The functions of each `Part`.
     parts: Vec<Vec<String>>,
-    tables: tables::Fields,
+    tables: tables::TableFields,
 }
 
 fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
@@ -152,7 +152,7 @@ fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
             .chunk_by(|a, b| part_of(a.routine) == part_of(b.routine))
             .map(|part| print(&java, part.iter().copied(), 2))
             .collect(),
-        tables: tables::Fields::new(&java),
+        tables: tables::TableFields::new(&java),
     };
     Ok(SourceFile::only(class.to_string() + "\n"))
 }

@@ -7,10 +7,11 @@ use crate::emit::identifiers::Identifiers;
 use crate::emit::printer::Printer;
 use crate::emit::syntax::{Binds, Syntax, Text};
 use crate::emit::{literals, text};
-use crate::lower::{Arm, Binding, Constant, Function, Operator, Routine, Scalar, Statement, Table, Type, Var};
+use crate::lower::{Arm, Binding, Constant, Function, Operator, Routine, Scalar, Statement, TableName, Type, Var};
 
 /// Up to this many comparisons, a chain of `if`s reads better than a switch.
 const MOST_COMPARISONS: usize = 8;
+const MOST_COMPARISONS_PER_ARM: usize = 3;
 
 pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
@@ -85,21 +86,23 @@ impl Syntax for Java<'_> {
     }
 
     fn number(&self, value: f64, scalar: Scalar) -> Text {
-        match value.is_nan() {
-            true if scalar.is_float() => format!("{}.NaN", boxed_name(scalar)).into(),
-            true => "MISSING".to_owned().into(),
-            false if value.is_infinite() => {
-                format!("{}{}.POSITIVE_INFINITY", literals::sign(value), boxed_name(scalar)).into()
-            }
-            false => (literals::digits(value, scalar) + if scalar == Scalar::F32 { "f" } else { "" }).into(),
-        }
+        let text = if value.is_nan() && !scalar.is_float() {
+            "MISSING".to_owned()
+        } else if value.is_nan() {
+            format!("{}.NaN", boxed_name(scalar))
+        } else if value.is_infinite() {
+            format!("{}{}.POSITIVE_INFINITY", literals::sign(value), boxed_name(scalar))
+        } else {
+            literals::digits(value, scalar) + if scalar == Scalar::F32 { "f" } else { "" }
+        };
+        text.into()
     }
 
     fn text(&self, text: &str) -> String {
         literals::java_string(text)
     }
 
-    fn table_item(&self, table: Table, index: &str) -> String {
+    fn table_item(&self, table: TableName, index: &str) -> String {
         format!("Tables.{}[{index}]", table.name().to_uppercase())
     }
 
@@ -121,14 +124,15 @@ impl Syntax for Java<'_> {
     }
 
     fn label(&self, label: usize) -> String {
-        ["Label.", &self.names.labels(None).members[label]].concat()
+        ["Label.", &self.names.labels().members[label]].concat()
     }
 
-    fn label_at(&self, feature: Option<usize>, index: Text) -> Text {
-        match feature {
-            None => format!("Label.all[{}]", index.text).into(),
-            Some(_) => format!("labelAt({}.all, {})", self.names.labels(feature).name, index.text).into(),
-        }
+    fn label_at(&self, index: Text) -> Text {
+        format!("Label.all[{}]", index.text).into()
+    }
+
+    fn category_at(&self, feature: usize, index: Text) -> Text {
+        format!("categoryAt({}.all, {})", self.names.categories(feature).name, index.text).into()
     }
 
     fn index_of_label(&self, label: Text) -> Text {
@@ -173,11 +177,11 @@ impl Syntax for Java<'_> {
         match &lines[..] {
             [] => {}
             [line] => out.line(&format!("/** {line} */")),
-            _ => ["/**".to_owned()]
-                .into_iter()
-                .chain(lines.iter().map(|line| format!(" * {line}")))
-                .chain([" */".to_owned()])
-                .for_each(|line| out.line(&line)),
+            _ => {
+                out.line("/**");
+                out.lines(" * ", &lines);
+                out.line(" */");
+            }
         }
         let parameters: Vec<_> =
             function.parameters.iter().map(|&var| format!("{} {}", type_name(var.ty), self.local(var))).collect();
@@ -206,7 +210,7 @@ impl Syntax for Java<'_> {
             Type::Array(scalar, length) => format!("new {}[{}]", scalar_name(scalar), self.constant(length)),
             _ => "new Features()".to_owned(),
         };
-        out.line(&(self.declaration(var, Binding::Fixed, &value) + ";"));
+        out.line(&(self.declaration(var, Binding::Immutable, &value) + ";"));
     }
 
     fn count(&self, out: &mut Printer<Self>, counter: Var, from: &str, to: Text) -> Option<String> {
@@ -216,33 +220,30 @@ impl Syntax for Java<'_> {
 
     fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
         let field = &self.field(owner, feature);
-        let (labels, Some((last, tested))) = (self.names.labels(Some(feature)), arms.split_last()) else { return };
-        if tested.iter().map(|arm| arm.labels.len()).sum::<usize>() > MOST_COMPARISONS
-            || tested.iter().any(|arm| arm.labels.len() > 3)
+        let categories = self.names.categories(feature);
+        let Some((last, tested)) = arms.split_last() else { return };
+        if tested.iter().map(|arm| arm.categories.len()).sum::<usize>() > MOST_COMPARISONS
+            || tested.iter().any(|arm| arm.categories.len() > MOST_COMPARISONS_PER_ARM)
         {
             // A switch on the enum itself needs a hidden table, whose initialiser overflows at a few thousand cases.
-            let case = |label: Option<usize>| {
-                label.map_or("case -1: // missing".to_owned(), |label| {
-                    format!("case {label}: // {}", labels.members[label])
+            let case = |category: Option<usize>| {
+                category.map_or("case -1: // missing".to_owned(), |category| {
+                    format!("case {category}: // {}", categories.members[category])
                 })
             };
             let index = match owner.ty {
-                Type::Cells => format!("indexOf({}.all, {field})", labels.name),
+                Type::Cells => format!("indexOf({}.all, {field})", categories.name),
                 _ => format!("{field} == null ? -1 : {field}.ordinal()"),
             };
             return out.switch(&index, arms, case);
         }
-        let condition = |arm: &Arm| {
-            let holds = |&label: &usize| match owner.ty {
-                Type::Cells => format!("{}.equals({field})", literals::java_string(&labels.texts[label])),
-                _ => format!("{field} == {}.{}", labels.name, labels.members[label]),
-            };
-            let is_missing = || match owner.ty {
-                Type::Cells => format!("indexOf({}.all, {field}) < 0", labels.name),
-                _ => format!("{field} == null"),
-            };
-            arm.labels.iter().map(holds).chain(arm.missing.then(is_missing)).collect::<Vec<_>>().join(" || ")
+        let holds = |category: Option<usize>| match (category, owner.ty) {
+            (Some(at), Type::Cells) => format!("{}.equals({field})", literals::java_string(&categories.texts[at])),
+            (Some(at), _) => format!("{field} == {}.{}", categories.name, categories.members[at]),
+            (None, Type::Cells) => format!("indexOf({}.all, {field}) < 0", categories.name),
+            (None, _) => format!("{field} == null"),
         };
+        let condition = |arm: &Arm| arm.cases().into_iter().map(holds).collect::<Vec<_>>().join(" || ");
         let chain: Vec<_> = tested.iter().map(|arm| (condition(arm), &arm.then[..])).collect();
         let (otherwise, after) =
             if Statement::always_returns(&last.then) { (&[][..], &last.then[..]) } else { (&last.then[..], &[][..]) };

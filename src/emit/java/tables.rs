@@ -13,7 +13,7 @@ const MOST_LITERAL_ITEMS: usize = 3000;
 /// The lines of text that make one string constant of under 65,535 bytes.
 const LINES_PER_STRING: usize = 500;
 
-pub(super) struct Fields {
+pub(super) struct TableFields {
     pub arrays: Vec<String>,
     /// Each type of array that is written as text, with the method that parses an item.
     pub parsers: Vec<(&'static str, String)>,
@@ -21,7 +21,7 @@ pub(super) struct Fields {
     pub feature_names: String,
 }
 
-impl Fields {
+impl TableFields {
     pub fn new(java: &Java) -> Self {
         let program = java.program;
         let is_packed = program.arrays.iter().map(|array| array.values.len()).sum::<usize>() > MOST_LITERAL_ITEMS;
@@ -78,11 +78,15 @@ fn field(java: &Java, array: &Array, is_packed: bool) -> String {
     let item_type = item_type(array, is_packed);
     let scalar = array.stored_as;
     let value = if is_packed {
-        let mut lines = vec![String::new()];
+        let mut lines = Vec::new();
+        let mut line = String::new();
         for word in array.values.iter().map(|&value| literals::packed_digits(value, scalar)) {
-            lines.extend(lines.last().filter(|line| line.len() + word.len() > 96).map(|_| String::new()));
-            lines.last_mut().into_iter().for_each(|line| line.extend([&word, " "]));
+            if line.len() + word.len() > text::LINE_WIDTH {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.extend([&word, " "]);
         }
+        lines.push(line);
         format!(
             "{item_type}s({})",
             concatenated(&lines.iter().map(|line| format!("\"{line}\"")).collect::<Vec<_>>(), LINES_PER_STRING)

@@ -79,13 +79,17 @@ impl<'a> JavaScript<'a> {
             Scalar::U16 => "Uint16Array",
             _ => "Int32Array",
         };
-        let items = text::list(array.values.iter().map(|&value| self.number(value, array.stored_as).text), "");
+        let items = list(array.values.iter().map(|&value| self.number(value, array.stored_as).text));
         format!("/** {} */\nconst {} = new {class}([{items}]);", array.doc, array.table.name().to_uppercase())
     }
 }
 
-fn strings(texts: &[String]) -> String {
-    literals::strings(texts.iter().map(String::as_str), "", literals::javascript_string)
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    text::list_indented_by(JavaScript::INDENT, items, "")
+}
+
+fn strings(texts: &[impl AsRef<str>]) -> String {
+    list(texts.iter().map(|text| literals::javascript_string(text.as_ref())))
 }
 
 #[derive(Template)]

@@ -3,10 +3,9 @@
 use askama::Template;
 use heck::ToUpperCamelCase;
 
-use super::{JavaScript, strings};
+use super::{JavaScript, list, strings};
 use crate::emit::literals::{self, javascript_string};
 use crate::emit::names::{is_identifier, near_names};
-use crate::emit::text;
 use crate::lower::{Program, Reads, Scalar};
 
 /// Every object has these, so a row would seem to have such a column.
@@ -50,7 +49,7 @@ struct TestedField<'a> {
 
 #[derive(Template)]
 #[template(path = "javascript/read.js", escape = "none")]
-struct Read<'a> {
+struct ReadTemplate<'a> {
     js: &'a JavaScript<'a>,
     program: &'a Program,
     tested: Vec<TestedField<'a>>,
@@ -66,7 +65,7 @@ impl JavaScript<'_> {
                 .to_owned();
         }
         let tested = features.into_iter().map(|feature| self.tested_field(feature)).collect();
-        Read { js: self, program: self.program, tested }.to_string() + "\n"
+        ReadTemplate { js: self, program: self.program, tested }.to_string() + "\n"
     }
 
     fn tested_field(&self, feature: usize) -> TestedField<'_> {
@@ -81,7 +80,7 @@ impl JavaScript<'_> {
             Reads::Number => format!("toNumber({own_in_row}, {name})"),
             Reads::Date => format!("toDate({own_in_row}, {name})"),
             Reads::Time => format!("toTime({own_in_row}, {name})"),
-            Reads::Code => format!("toCode({own_in_row}, {name}, {prefix}_LABELS)"),
+            Reads::Code => format!("toCode({own_in_row}, {name}, {prefix}_CATEGORIES)"),
             Reads::Category => format!("{reader}({own_in_row})"),
         };
         let key = match column {
@@ -92,7 +91,7 @@ impl JavaScript<'_> {
         };
         let words = field.synonyms.words.iter().map(|(word, index)| format!("[\"{word}\", {index}]"));
         let numbers = field.synonyms.numbers.iter().map(|(number, index)| format!("[{number}, {index}]"));
-        let synonyms = text::list(words.chain(numbers), "");
+        let synonyms = list(words.chain(numbers));
         TestedField { reads: field.reads(), prefix, name, key, in_row, own_in_row, reader, synonyms, conversion }
     }
 
@@ -108,7 +107,7 @@ impl JavaScript<'_> {
         let entry = |(letters, column): (String, &str)| {
             format!("[{}, {}]", javascript_string(&letters), javascript_string(column))
         };
-        text::list(near_names(self.program).into_iter().map(entry), "")
+        list(near_names(self.program).into_iter().map(entry))
     }
 
     pub(super) fn has_inherited_key(&self) -> bool {

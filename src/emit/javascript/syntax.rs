@@ -8,7 +8,7 @@ use crate::emit::identifiers::Identifiers;
 use crate::emit::printer::Printer;
 use crate::emit::syntax::{Binds, Syntax, Text};
 use crate::emit::{literals, text};
-use crate::lower::{Arm, Binding, Constant, Function, Operator, Routine, Scalar, Table, Type, Var};
+use crate::lower::{Arm, Binding, Constant, Function, Operator, Routine, Scalar, TableName, Type, Var};
 
 fn type_name(ty: Type, is_read_only: bool) -> &'static str {
     match ty {
@@ -59,7 +59,7 @@ impl Syntax for JavaScript<'_> {
         literals::javascript_string(text)
     }
 
-    fn table_item(&self, table: Table, index: &str) -> String {
+    fn table_item(&self, table: TableName, index: &str) -> String {
         format!("{}[{index}]", table.name().to_uppercase())
     }
 
@@ -72,12 +72,15 @@ impl Syntax for JavaScript<'_> {
     }
 
     fn label(&self, label: usize) -> String {
-        literals::javascript_string(&self.names.labels(None).texts[label])
+        literals::javascript_string(&self.names.labels().texts[label])
     }
 
-    fn label_at(&self, feature: Option<usize>, index: Text) -> Text {
-        let prefix = feature.map_or(String::new(), |feature| format!("{}_", self.prefixes[feature]));
-        format!("{prefix}LABELS[{}]", index.text).into()
+    fn label_at(&self, index: Text) -> Text {
+        format!("LABELS[{}]", index.text).into()
+    }
+
+    fn category_at(&self, feature: usize, index: Text) -> Text {
+        format!("{}_CATEGORIES[{}]", self.prefixes[feature], index.text).into()
     }
 
     fn index_of_label(&self, label: Text) -> Text {
@@ -119,9 +122,9 @@ impl Syntax for JavaScript<'_> {
             |var: &Var| format!("@param {{{}}} {}", type_name(var.ty, !var.is_written && !is_row(var)), name(var));
         let returns = format!("@returns {{{}}}", type_name(function.returns, false));
         out.line("/**");
-        doc.chain(function.parameters.iter().map(tag))
-            .chain([returns])
-            .for_each(|line| out.line(&format!(" * {line}")));
+        out.lines(" * ", doc);
+        out.lines(" * ", function.parameters.iter().map(tag));
+        out.lines(" * ", [returns]);
         out.line(" */");
         let parameters: Vec<_> = function.parameters.iter().map(name).collect();
         let export = if function.routine.is_public() { "export " } else { "" };
@@ -143,7 +146,7 @@ impl Syntax for JavaScript<'_> {
             _ if self.has_inherited_key() => "/** @type {Features} */ (Object.create(null))".to_owned(),
             _ => "/** @type {Features} */ ({})".to_owned(),
         };
-        out.line(&(self.declaration(var, Binding::Fixed, &value) + ";"));
+        out.line(&(self.declaration(var, Binding::Immutable, &value) + ";"));
     }
 
     fn count(&self, out: &mut Printer<Self>, counter: Var, from: &str, to: Text) -> Option<String> {
@@ -153,11 +156,14 @@ impl Syntax for JavaScript<'_> {
 
     fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
         let field = &self.field(owner, feature);
-        let texts = self.names.labels(Some(feature)).texts;
-        let case = |label: Option<usize>| {
-            format!("case {}:", label.map_or("null".to_owned(), |label| literals::javascript_string(&texts[label])))
+        let texts = self.names.categories(feature).texts;
+        let case = |category: Option<usize>| {
+            format!(
+                "case {}:",
+                category.map_or("null".to_owned(), |category| literals::javascript_string(&texts[category]))
+            )
         };
-        // TypeScript would narrow the bare field, and object to a label that an outer test has ruled out.
+        // TypeScript would narrow the bare field, and object to a category that an outer test has ruled out.
         out.switch(&format!("{field} ?? null"), arms, case);
     }
 

@@ -51,7 +51,7 @@ const NAMING: Naming = Naming {
 struct Python<'a> {
     program: &'a Program,
     names: Identifiers<'a>,
-    /// A sum reads each field many times, and a local is the quickest thing to read.
+    /// An ensemble reads each field many times, and a local is the quickest thing to read.
     copies_fields: bool,
 }
 

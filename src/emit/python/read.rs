@@ -10,7 +10,7 @@ use crate::lower::{Program, Reads};
 
 #[derive(Template)]
 #[template(path = "python/read.py", escape = "none")]
-struct Read<'a> {
+struct ReadTemplate<'a> {
     python: &'a Python<'a>,
     program: &'a Program,
 }
@@ -22,7 +22,7 @@ fn strings(texts: &[String]) -> String {
 impl Python<'_> {
     /// All that `Features` uses to convert its arguments.
     pub(super) fn readers(&self) -> String {
-        Read { python: self, program: self.program }.to_string()
+        ReadTemplate { python: self, program: self.program }.to_string()
     }
 
     /// The dictionary from any value to a feature's category.
@@ -46,7 +46,7 @@ impl Python<'_> {
     fn category_tables(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (feature, field) in self.program.fields.iter().enumerate() {
-            let Some(members) = &self.names.fields[feature].labels else { continue };
+            let Some(members) = &self.names.fields[feature].categories else { continue };
             let class = if field.reads() == Reads::Code { "_Codes" } else { "_Categories" };
             let words = field.synonyms.words.iter().map(|(word, index)| format!("\"{word}\": {index}"));
             let numbers = field.synonyms.numbers.iter().map(|(number, index)| format!("{number}: {index}"));

@@ -7,7 +7,7 @@ use crate::emit::identifiers::Identifiers;
 use crate::emit::printer::Printer;
 use crate::emit::syntax::{Binds, Syntax, Text};
 use crate::emit::{literals, text};
-use crate::lower::{Arm, Binding, Constant, Expr, Function, Operator, Routine, Scalar, Table, Type, Var};
+use crate::lower::{Arm, Binding, Constant, Expr, Function, Operator, Routine, Scalar, TableName, Type, Var};
 
 pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
@@ -45,7 +45,7 @@ pub(super) fn docstring(doc: &str) -> String {
 
 impl Python<'_> {
     fn is_copied(&self, owner: Var, feature: usize) -> bool {
-        self.copies_fields && !owner.is_written && self.names.fields[feature].labels.is_none()
+        self.copies_fields && !owner.is_written && self.names.fields[feature].categories.is_none()
     }
 }
 
@@ -79,7 +79,7 @@ impl Syntax for Python<'_> {
         .into()
     }
 
-    fn table_item(&self, table: Table, index: &str) -> String {
+    fn table_item(&self, table: TableName, index: &str) -> String {
         format!("_{}[{index}]", table.name().to_uppercase())
     }
 
@@ -93,12 +93,15 @@ impl Syntax for Python<'_> {
 
     // A global is read several times faster than a member of an enum.
     fn label(&self, label: usize) -> String {
-        ["_LABEL_", &self.names.labels(None).members[label]].concat()
+        ["_LABEL_", &self.names.labels().members[label]].concat()
     }
 
-    fn label_at(&self, feature: Option<usize>, index: Text) -> Text {
-        let members = feature.map_or("_LABELS".to_owned(), |feature| self.categories(feature) + ".members");
-        format!("{members}[{}]", index.text).into()
+    fn label_at(&self, index: Text) -> Text {
+        format!("_LABELS[{}]", index.text).into()
+    }
+
+    fn category_at(&self, feature: usize, index: Text) -> Text {
+        format!("{}.members[{}]", self.categories(feature), index.text).into()
     }
 
     fn index_of_label(&self, label: Text) -> Text {
@@ -146,9 +149,7 @@ impl Syntax for Python<'_> {
         out.open(&format!("def {}({}) -> {returns}:", self.routine(function.routine), parameters.join(", ")));
         if let Some((first, rest)) = function.doc.split_first() {
             out.line(&docstring(&text::paragraph(first)));
-            rest.iter()
-                .flat_map(|paragraph| text::wrap(&text::paragraph(paragraph), 100, ""))
-                .for_each(|line| out.line(&format!("# {line}")));
+            out.lines("# ", rest.iter().flat_map(|paragraph| text::wrap(&text::paragraph(paragraph), 100, "")));
         }
         let mut copied = BTreeSet::new();
         function.visit_expressions(|expression| {
@@ -174,7 +175,7 @@ impl Syntax for Python<'_> {
             Type::Array(scalar, length) => format!("[{}] * {}", self.number(0.0, scalar).text, self.constant(length)),
             _ => "Features()".to_owned(),
         };
-        out.line(&self.declaration(var, Binding::Fixed, &value));
+        out.line(&self.declaration(var, Binding::Immutable, &value));
     }
 
     fn count(&self, out: &mut Printer<Self>, counter: Var, from: &str, to: Text) -> Option<String> {
@@ -186,12 +187,15 @@ impl Syntax for Python<'_> {
     // A chain of `elif` would nest as deep as it is long in Python's own parser.
     fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], _: bool) {
         let field = &self.field(owner, feature);
-        let labels = self.names.labels(Some(feature));
+        let categories = self.names.categories(feature);
         // The field may have been set to a plain value since it was converted.
         out.open(&format!("match {}[{field}]:", self.categories(feature)));
         for (index, arm) in arms.iter().enumerate() {
-            let members = arm.labels.iter().map(|&label| format!("{}.{}", labels.name, labels.members[label]));
-            let pattern = members.chain(arm.missing.then(|| "None".to_owned())).collect::<Vec<_>>().join(" | ");
+            let member = |category: Option<usize>| match category {
+                Some(category) => format!("{}.{}", categories.name, categories.members[category]),
+                None => "None".to_owned(),
+            };
+            let pattern = arm.cases().into_iter().map(member).collect::<Vec<_>>().join(" | ");
             out.open(&match (index + 1 == arms.len(), pattern.is_empty()) {
                 (false, _) => format!("case {pattern}:"),
                 (true, false) => format!("case _:  # {pattern}"),

@@ -69,7 +69,7 @@ impl Rust<'_> {
         });
         let unknown_label = (is_full && self.names.enums().next().is_some()).then(|| {
             quote! {
-                /// The error of parsing text that is none of an enum's labels.
+                /// The error of parsing text that is none of an enum's values.
                 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
                 pub struct UnknownLabel;
                 impl ::core::fmt::Display for UnknownLabel {
@@ -81,7 +81,7 @@ impl Rust<'_> {
             }
         });
         let features = self.features();
-        let enums = self.names.enums().map(|labels| self.enumeration(labels));
+        let enums = self.names.enums().map(|enumeration| self.enumeration(enumeration));
         let serde = self.has_serde.then(|| self.serde_of_features());
         print(quote!(#self_test #(#counts)* #feature_names #missing #features #serde #(#enums)* #unknown_label))
             .collect()
@@ -100,16 +100,17 @@ impl Rust<'_> {
         let number = ident(scalar_name(self.program.number));
         let names: Vec<_> = fields.iter().map(|field| ident(&field.name)).collect();
         let docs = fields.iter().map(|field| doc(&field.doc));
-        let enums = || fields.iter().map(|field| field.labels.as_ref().map(|labels| ident(&labels.name)));
-        let types = enums().map(|labels| labels.map_or_else(|| quote!(#number), |labels| quote!(Option<#labels>)));
+        let enums = || fields.iter().map(|field| field.categories.as_ref().map(|enumeration| ident(&enumeration.name)));
+        let types = enums()
+            .map(|enumeration| enumeration.map_or_else(|| quote!(#number), |enumeration| quote!(Option<#enumeration>)));
         let missing_number = if program.number.is_float() { quote!(#number::NAN) } else { quote!(MISSING) };
-        let missing = enums().map(|labels| labels.map_or(missing_number.clone(), |_| quote!(None)));
+        let missing = enums().map(|enumeration| enumeration.map_or(missing_number.clone(), |_| quote!(None)));
         let summary = doc(match (program.has_numbers(), program.has_nominals(), program.number.is_float()) {
             (false, ..) => "What the model decides on. `None` is missing.",
             (_, false, true) => "What the model decides on. NaN is missing.",
             (_, false, false) => "What the model decides on. A number may be [`MISSING`].",
             (_, true, true) => "What the model decides on. NaN and `None` are missing.",
-            (_, true, false) => "What the model decides on. A number may be [`MISSING`], and a label `None`.",
+            (_, true, false) => "What the model decides on. A number may be [`MISSING`], and a category `None`.",
         });
         let compared = (names.len() <= MOST_DERIVED).then(|| quote!(, PartialEq));
         let defaults = (!program.is_minimal).then(|| {
@@ -135,12 +136,12 @@ impl Rust<'_> {
         }
     }
 
-    fn enumeration(&self, labels: &Enum) -> TokenStream {
-        let name = ident(&labels.name);
-        let size = Literal::usize_unsuffixed(labels.members.len());
-        let summary = doc(&labels.doc);
-        let members = &labels.members;
-        let texts = labels.texts;
+    fn enumeration(&self, enumeration: &Enum) -> TokenStream {
+        let name = ident(&enumeration.name);
+        let size = Literal::usize_unsuffixed(enumeration.members.len());
+        let summary = doc(&enumeration.doc);
+        let members = &enumeration.members;
+        let texts = enumeration.texts;
         let variants: Vec<_> = members.iter().map(|member| ident(member)).collect();
         let docs = texts.iter().map(|text| doc(&format!("`{}`", comment(text))));
         let is_large = variants.len() > MOST_DERIVED;
@@ -156,20 +157,19 @@ impl Rust<'_> {
             }
         });
         let all = quote! {
-            /// Every label, by its index.
+            /// Every value, by its index.
             pub const ALL: [Self; #size] = [#(Self::#variants),*];
         };
-        let text = match is_large {
-            true => quote!(static TEXTS: [&str; #size] = [#(#texts),*]; TEXTS[self as usize]),
-            false => quote!(match self { #(Self::#variants => #texts,)* }),
+        let text = if is_large {
+            quote!(static TEXTS: [&str; #size] = [#(#texts),*]; TEXTS[self as usize])
+        } else {
+            quote!(match self { #(Self::#variants => #texts,)* })
         };
-        let conversions = match self.program.is_minimal {
-            true if labels.name == "Label" && self.program.looks_up_labels() => quote!(impl #name { #all }),
-            true => quote!(),
-            false => quote! {
+        let conversions = if !self.program.is_minimal {
+            quote! {
                 impl #name {
                     #all
-                    /// The label as the table spells it.
+                    /// The value as the table spells it.
                     pub const fn as_str(self) -> &'static str {
                         #text
                     }
@@ -182,10 +182,14 @@ impl Rust<'_> {
                 impl ::core::str::FromStr for #name {
                     type Err = UnknownLabel;
                     fn from_str(text: &str) -> Result<Self, UnknownLabel> {
-                        Self::ALL.iter().copied().find(|label| label.as_str() == text).ok_or(UnknownLabel)
+                        Self::ALL.iter().copied().find(|value| value.as_str() == text).ok_or(UnknownLabel)
                     }
                 }
-            },
+            }
+        } else if enumeration.name == "Label" && self.program.looks_up_labels() {
+            quote!(impl #name { #all })
+        } else {
+            quote!()
         };
         let (serde, renames) = self.serde_attributes(texts);
         quote! {

@@ -67,12 +67,15 @@ struct Rust<'a> {
 impl<'a> Rust<'a> {
     fn new(program: &'a Program) -> Self {
         let mut names = Identifiers::new(program, &NAMING);
-        // A label such as `A.L.L` must not hide the constant `ALL`.
-        for labels in names.label.iter_mut().chain(names.fields.iter_mut().filter_map(|field| field.labels.as_mut())) {
-            if let Some(hiding) = labels.members.iter().position(|member| member == "ALL") {
+        // A value such as `A.L.L` must not hide the constant `ALL`.
+        for enumeration in
+            names.label.iter_mut().chain(names.fields.iter_mut().filter_map(|field| field.categories.as_mut()))
+        {
+            if let Some(hiding) = enumeration.members.iter().position(|member| member == "ALL") {
                 let numbered = (2..).map(|number| format!("AllLabel{number}"));
                 let mut choices = ["AllLabel".to_owned()].into_iter().chain(numbered);
-                labels.members[hiding] = choices.find(|name| !labels.members.contains(name)).unwrap_or_default();
+                enumeration.members[hiding] =
+                    choices.find(|name| !enumeration.members.contains(name)).unwrap_or_default();
             }
         }
         Self { program, names, has_serde: false }
@@ -126,7 +129,8 @@ struct Driver<'a> {
 }
 
 fn harness(program: &Program, _: &Unit, _: &str, folder: &Path) -> Harness {
-    let (driver, executable) = (Driver { program, names: Rust::new(program).names }, folder.join("driver.exe"));
+    let driver = Driver { program, names: Rust::new(program).names };
+    let executable = folder.join("driver.exe");
     Harness {
         source_file: "rule.rs".to_owned(),
         files: vec![("driver.rs", driver.to_string())],

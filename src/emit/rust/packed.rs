@@ -6,7 +6,7 @@ use crate::lower::{PackedFields, PackedWindow, Scalar};
 
 impl Rust<'_> {
     pub(super) fn packed_helpers(&self, packed: &PackedFields) -> String {
-        let nominals = packed.label_counts.len();
+        let nominals = packed.category_counts.len();
         let number = self.program.number;
         let arm = |(slot, &feature): (usize, &usize)| {
             let field = &self.names.fields[feature].name;
@@ -14,11 +14,12 @@ impl Rust<'_> {
                 let PackedWindow { start, shift } = packed.windows[window];
                 return format!("            {slot} => window_key(x.{field}, {start:#x}, {shift}),\n");
             }
-            match slot < nominals {
-                true => format!(
-                    "            {slot} => if let Some(label) = x.{field} {{ label as u32 + 1 }} else {{ 0 }},\n"
-                ),
-                false => format!("            {slot} => number_key(x.{field}),\n"),
+            if slot < nominals {
+                format!(
+                    "            {slot} => if let Some(category) = x.{field} {{ category as u32 + 1 }} else {{ 0 }},\n"
+                )
+            } else {
+                format!("            {slot} => number_key(x.{field}),\n")
             }
         };
         let arms: String = packed.slots.iter().enumerate().map(arm).collect();
@@ -54,14 +55,16 @@ impl Rust<'_> {
         if !packed.windows.is_empty() {
             text += &window_key();
         }
-        text.extend(packed.value_exponent.map(|exponent| {
+        if let Some(exponent) = packed.value_exponent {
             let unit = libm::ldexp(1.0, exponent);
             let units = match packed.long_offset {
                 0 => "units".to_owned(),
                 offset => format!("(units as i64 + {offset})"),
             };
-            format!("\n    const fn packed_value(units: i32) -> f64 {{\n        {units} as f64 * {unit:?}\n    }}\n")
-        }));
+            text += &format!(
+                "\n    const fn packed_value(units: i32) -> f64 {{\n        {units} as f64 * {unit:?}\n    }}\n"
+            );
+        }
         text
     }
 }

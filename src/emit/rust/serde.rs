@@ -21,20 +21,22 @@ impl Rust<'_> {
         let names: Vec<_> = fields.iter().map(|field| ident(&field.name)).collect();
         let columns = self.program.feature_names();
         let types = |float: TokenStream| -> Vec<TokenStream> {
-            let enums = fields.iter().map(|field| field.labels.as_ref().map(|labels| ident(&labels.name)));
-            enums.map(|labels| labels.map_or(float.clone(), |labels| quote!(#labels))).collect()
+            let enums =
+                fields.iter().map(|field| field.categories.as_ref().map(|enumeration| ident(&enumeration.name)));
+            enums.map(|enumeration| enumeration.map_or(float.clone(), |enumeration| quote!(#enumeration))).collect()
         };
         let read_types = types(quote!(f64));
         let written_types = types(if number == Scalar::F32 { quote!(f32) } else { quote!(f64) });
-        let read = fields.iter().zip(&names).map(|(field, name)| match field.labels {
-            Some(_) => quote!(row.#name.map_or(f64::NAN, |label| label as u32 as f64)),
+        let read = fields.iter().zip(&names).map(|(field, name)| match field.categories {
+            Some(_) => quote!(row.#name.map_or(f64::NAN, |category| category as u32 as f64)),
             None => quote!(row.#name.unwrap_or(f64::NAN)),
         });
         let written = self.program.fields.iter().zip(&names).map(|(field, name)| {
             let Some((exponent, _)) = field.unit else {
-                let known =
-                    (!field.attribute.is_nominal()).then(|| quote!(Some(self.#name).filter(|value| !value.is_nan())));
-                return known.unwrap_or(quote!(self.#name));
+                if field.attribute.is_nominal() {
+                    return quote!(self.#name);
+                }
+                return quote!(Some(self.#name).filter(|value| !value.is_nan()));
             };
             let power = Literal::f64_unsuffixed(crate::math::power_of_ten(exponent.abs()));
             let unscaled = if exponent < 0 { quote!(* #power) } else { quote!(/ #power) };

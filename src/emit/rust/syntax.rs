@@ -5,7 +5,7 @@ use crate::emit::identifiers::Identifiers;
 use crate::emit::printer::Printer;
 use crate::emit::syntax::{Binds, Syntax, Text};
 use crate::emit::{literals, text};
-use crate::lower::{Arm, Binding, Constant, Function, Routine, Scalar, Statement, Table, Type, Var};
+use crate::lower::{Arm, Binding, Constant, Function, Routine, Scalar, Statement, TableName, Type, Var};
 
 pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
     ["bool", "usize", "u8", "u16", "u32", "i8", "i16", "i32", "f32", "f64"][scalar as usize]
@@ -54,21 +54,23 @@ impl Syntax for Rust<'_> {
     }
 
     fn number(&self, value: f64, scalar: Scalar) -> Text {
-        match value.is_nan() {
-            true if scalar.is_float() => format!("{}::NAN", scalar_name(scalar)).into(),
-            true => "MISSING".to_owned().into(),
-            false if value.is_infinite() => {
-                format!("{}{}::INFINITY", literals::sign(value), scalar_name(scalar)).into()
-            }
-            false => literals::digits(value, scalar).into(),
-        }
+        let text = if value.is_nan() && !scalar.is_float() {
+            "MISSING".to_owned()
+        } else if value.is_nan() {
+            format!("{}::NAN", scalar_name(scalar))
+        } else if value.is_infinite() {
+            format!("{}{}::INFINITY", literals::sign(value), scalar_name(scalar))
+        } else {
+            literals::digits(value, scalar)
+        };
+        text.into()
     }
 
     fn text(&self, text: &str) -> String {
         format!("\"{}\"", text.escape_default())
     }
 
-    fn table_item(&self, table: Table, index: &str) -> String {
+    fn table_item(&self, table: TableName, index: &str) -> String {
         format!("{}[{index}]", table.name().to_uppercase())
     }
 
@@ -81,19 +83,20 @@ impl Syntax for Rust<'_> {
         let missing = self.number(f64::NAN, scalar).text;
         Text::new(
             Binds::Loosest,
-            format!("if let Some(label) = {field} {{ label as u32 as {number} }} else {{ {missing} }}"),
+            format!("if let Some(category) = {field} {{ category as u32 as {number} }} else {{ {missing} }}"),
         )
     }
 
     fn label(&self, label: usize) -> String {
-        ["Label::", &self.names.labels(None).members[label]].concat()
+        ["Label::", &self.names.labels().members[label]].concat()
     }
 
-    fn label_at(&self, feature: Option<usize>, index: Text) -> Text {
-        match feature {
-            None => format!("Label::ALL[{}]", index.text).into(),
-            Some(_) => format!("{}::ALL.get({}).copied()", self.names.labels(feature).name, index.text).into(),
-        }
+    fn label_at(&self, index: Text) -> Text {
+        format!("Label::ALL[{}]", index.text).into()
+    }
+
+    fn category_at(&self, feature: usize, index: Text) -> Text {
+        format!("{}::ALL.get({}).copied()", self.names.categories(feature).name, index.text).into()
     }
 
     fn index_of_label(&self, label: Text) -> Text {
@@ -123,11 +126,15 @@ impl Syntax for Rust<'_> {
 
     fn signature(&self, out: &mut Printer<Self>, function: &Function) {
         for (index, paragraph) in function.doc.iter().enumerate() {
-            (index > 0).then(|| out.line("///"));
+            if index > 0 {
+                out.line("///");
+            }
             out.line(&format!("/// {}", text::paragraph(paragraph)));
         }
         let routine = function.routine;
-        routine.is_cold().then(|| out.line("#[cold]"));
+        if routine.is_cold() {
+            out.line("#[cold]");
+        }
         let parameter = |var: &Var| {
             let reference = match var.ty {
                 Type::Scalar(_) => "",
@@ -176,10 +183,13 @@ impl Syntax for Rust<'_> {
     fn choose(&self, out: &mut Printer<Self>, owner: Var, feature: usize, arms: &[Arm], is_tail: bool) {
         let field = &self.field(owner, feature);
         out.open(&format!("match {field} {{"));
-        let labels = self.names.labels(Some(feature));
+        let categories = self.names.categories(feature);
         for arm in arms {
-            let variants: Vec<_> =
-                arm.labels.iter().map(|&label| format!("{}::{}", labels.name, labels.members[label])).collect();
+            let variants: Vec<_> = arm
+                .categories
+                .iter()
+                .map(|&category| format!("{}::{}", categories.name, categories.members[category]))
+                .collect();
             let pattern = match (variants.is_empty(), arm.missing) {
                 (true, false) => "_".to_owned(),
                 (true, true) => "None".to_owned(),
@@ -187,7 +197,7 @@ impl Syntax for Rust<'_> {
             };
             let mut lines = if pattern.len() > 80 { text::wrap(&pattern, 80, "    ") } else { vec![pattern] };
             let last = lines.pop().unwrap_or_default();
-            lines.iter().for_each(|line| out.line(line));
+            out.lines("", lines);
             let short = |statement: &Statement| out.one_line(statement, is_tail, ",").filter(|_| arm.then.len() == 1);
             match arm.then.first().and_then(short) {
                 Some(short) => out.line(&format!("{last} => {short}")),

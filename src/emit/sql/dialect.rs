@@ -37,7 +37,7 @@ impl Dialect {
 
     pub(super) fn string(self, text: &str) -> Result<String> {
         if text.contains('\0') {
-            return Err(Error::data(format!("SQL cannot hold the label {}", quoted(text))).help("remove its zero byte"));
+            return Err(Error::data(format!("SQL cannot hold the text {}", quoted(text))).help("remove its zero byte"));
         }
         let plain = format!("'{}'", text.replace('\'', "''"));
         let spelt = match self {

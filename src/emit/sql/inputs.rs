@@ -75,7 +75,7 @@ impl Sql<'_> {
             };
             for &feature in features {
                 let field = &self.program.fields[feature];
-                let expression = Reader { sql: self, field, place: feature + 1, reading: &mut reading }.input()?;
+                let expression = InputReader { sql: self, field, place: feature + 1, reading: &mut reading }.input()?;
                 let name = self.input_names[&feature].name.clone();
                 reading.inputs.values.push(NamedValue { name, is_text: false, expression });
             }
@@ -86,7 +86,7 @@ impl Sql<'_> {
 
     /// `value`, or `otherwise` for a row in which some input could not be read.
     pub(super) fn if_readable(&self, value: &str, otherwise: &str) -> String {
-        let may_be_unreadable = |field: &Field| !field.attribute.is_nominal() || field.has_other_label;
+        let may_be_unreadable = |field: &Field| !field.attribute.is_nominal() || field.has_other_category;
         let features = self.program.slots.iter().filter(|&&feature| may_be_unreadable(&self.program.fields[feature]));
         let inputs: Vec<_> = features.map(|&feature| self.input(feature)).collect();
         if inputs.is_empty() {
@@ -104,7 +104,7 @@ fn step_name(name: &str, group: usize) -> String {
 }
 
 /// Adds the steps' values for one feature.
-pub(super) struct Reader<'a> {
+pub(super) struct InputReader<'a> {
     pub sql: &'a Sql<'a>,
     pub field: &'a Field,
     /// It ends the names of those values.
@@ -112,7 +112,7 @@ pub(super) struct Reader<'a> {
     reading: &'a mut Reading,
 }
 
-impl Reader<'_> {
+impl InputReader<'_> {
     pub fn column(&self) -> Result<String> {
         // SQLite would take a bare name that is no column's for a string.
         Ok(format!("x.{}", self.sql.dialect.name(&self.field.attribute.name)?))
@@ -149,7 +149,7 @@ impl Reader<'_> {
     fn input(&mut self) -> Result<String> {
         let attribute = &self.field.attribute;
         match (attribute.categories(), attribute.date_format()) {
-            (Some(codes), _) if self.field.has_other_label => self.code(codes.len() - 1),
+            (Some(codes), _) if self.field.has_other_category => self.code(codes.len() - 1),
             (Some(categories), _) => self.category(categories),
             (_, Some(format)) => self.milliseconds(format),
             _ => self.measurement(),

@@ -42,7 +42,7 @@ struct Sql<'a> {
     input_names: FxHashMap<usize, inputs::InputName>,
 }
 
-/// Values that are worked out once per row, as the dialect spells them.
+/// InputValues that are worked out once per row, as the dialect spells them.
 struct Step {
     name: String,
     /// Lines of comment above it.

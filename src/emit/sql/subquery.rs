@@ -3,7 +3,7 @@
 use super::dialect::indented;
 use super::{Sql, Step};
 use crate::error::Result;
-use crate::lower::Stage;
+use crate::lower::QueryStage;
 use crate::options::Dialect;
 
 /// PostgreSQL's JIT takes about a second per this many conditions.
@@ -50,7 +50,7 @@ impl Sql<'_> {
             }
             groups.extend(source);
         }
-        let source = Some(groups.join(", ")).filter(|names| !names.is_empty());
+        let source = if groups.is_empty() { None } else { Some(groups.join(", ")) };
         self.select(tables, source, "", &self.query.stages, &self.if_readable(result, if_unreadable))
     }
 
@@ -60,7 +60,7 @@ impl Sql<'_> {
         mut tables: Vec<String>,
         mut source: Option<String>,
         mut filter: &str,
-        stages: &[Stage],
+        stages: &[QueryStage],
         result: &str,
     ) -> Result<String> {
         let mut result = result.to_owned();

@@ -5,7 +5,7 @@ use super::{NamedValue, Sql, Step};
 use crate::emit::syntax::{Binds, Text};
 use crate::emit::text::comment;
 use crate::error::Result;
-use crate::lower::{Condition, MathFunction, Operator, Stage, Term, Values};
+use crate::lower::{Condition, InputValues, MathFunction, Operator, QueryStage, Term};
 use crate::options::Dialect;
 
 /// Engines limit how deep an expression is, and a sum is as deep as it is long.
@@ -26,7 +26,7 @@ impl Sql<'_> {
         self.reference(&input.step, &input.name)
     }
 
-    pub(super) fn step(&self, stage: &Stage) -> Result<Step> {
+    pub(super) fn step(&self, stage: &QueryStage) -> Result<Step> {
         let mut values = Vec::new();
         for column in &stage.columns {
             let expression = self.term(&column.value)?.text;
@@ -123,7 +123,7 @@ impl Sql<'_> {
         })
     }
 
-    fn test(&self, input: &str, feature: usize, values: &Values) -> Option<String> {
+    fn test(&self, input: &str, feature: usize, values: &InputValues) -> Option<String> {
         let attribute = &self.program.fields[feature].attribute;
         // People read the query of one tree.
         let remarked = |test: String, remark: Option<String>| match remark.filter(|_| self.query.is_one_tree) {
@@ -140,14 +140,14 @@ impl Sql<'_> {
             remarked(test, (categories.len() <= MOST_CATEGORIES_IN_REMARK).then(names))
         };
         Some(match values {
-            Values::None => return None,
-            Values::All => format!("{input} IS NOT NULL"),
-            &Values::Compared(operator, threshold) => {
+            InputValues::None => return None,
+            InputValues::All => format!("{input} IS NOT NULL"),
+            &InputValues::Compared(operator, threshold) => {
                 let test = format!("{input} {} {}", symbol(operator), comparand(threshold));
                 remarked(test, attribute.date_format().map(|format| format.text(threshold)))
             }
-            Values::Listed(categories) => among(categories, ["=", "IN"]),
-            Values::Unlisted(categories) => among(categories, ["<>", "NOT IN"]),
+            InputValues::Listed(categories) => among(categories, ["=", "IN"]),
+            InputValues::Unlisted(categories) => among(categories, ["<>", "NOT IN"]),
         })
     }
 }

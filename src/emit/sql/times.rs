@@ -1,7 +1,7 @@
 //! Reading a date or a time as milliseconds, with any offset from UTC taken off.
 
 use super::dialect::case;
-use super::inputs::{Reader, UNREADABLE};
+use super::inputs::{InputReader, UNREADABLE};
 use crate::data::DateFormat;
 use crate::error::Result;
 use crate::options::Dialect;
@@ -9,7 +9,7 @@ use crate::options::Dialect;
 /// From 1 March of the year 0 to 1 January 1970, and one more since days count from 1.
 const DAYS_BEFORE_1970: u32 = 719_469;
 
-impl Reader<'_> {
+impl InputReader<'_> {
     pub(super) fn milliseconds(&mut self, format: &DateFormat) -> Result<String> {
         let text = self.plain_text()?;
         let column = self.column()?;

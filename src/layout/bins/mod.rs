@@ -7,7 +7,7 @@
 mod quantisers;
 mod sweep;
 
-pub(crate) use quantisers::{BinEdges, BinTest, Quantiser};
+pub(crate) use quantisers::{BinEdges, MaskedTest, Quantiser};
 pub(crate) use sweep::SweptSplit;
 
 use super::shape::leaves_before;
@@ -25,9 +25,9 @@ const LOPSIDED: f64 = 1.4;
 pub(crate) struct BinnedTrees {
     pub quantisers: Vec<Quantiser>,
     /// The test of each split, tree by tree in preorder.
-    pub tests: Vec<BinTest>,
+    pub tests: Vec<MaskedTest>,
     /// The nodes of each tree, level by level.
-    pub nodes: Vec<BinNode>,
+    pub nodes: Vec<WalkNode>,
     /// Where each tree starts among the nodes.
     pub roots: Vec<usize>,
     /// How many leaves come before each tree.
@@ -40,8 +40,8 @@ pub(crate) struct BinnedTrees {
 
 /// It leads to `next`, or for a second branch to the node after that. A leaf leads to itself.
 #[derive(Clone, Copy)]
-pub(crate) struct BinNode {
-    pub test: BinTest,
+pub(crate) struct WalkNode {
+    pub test: MaskedTest,
     pub next: u32,
     /// For a leaf, how many leaves of the model come before it.
     pub leaf: u32,
@@ -91,16 +91,16 @@ impl BinnedTrees {
 }
 
 /// `tests` start with the tree's own.
-fn add_nodes(tree: &Tree, tests: &[BinTest], first_leaf: usize, nodes: &mut Vec<BinNode>) {
-    const NEVER_PASSED: BinTest = BinTest { quantiser: 0, mask: u32::MAX, bound: u32::MAX };
+fn add_nodes(tree: &Tree, tests: &[MaskedTest], first_leaf: usize, nodes: &mut Vec<WalkNode>) {
+    const NEVER_PASSED: MaskedTest = MaskedTest { quantiser: 0, mask: u32::MAX, bound: u32::MAX };
     let root = nodes.len();
     let leaves_before = leaves_before(tree);
     let mut order: Vec<NodeId> = vec![0];
     while let Some(&id) = order.get(nodes.len() - root) {
         nodes.push(match tree[id].split() {
-            Some(_) => BinNode { test: tests[id - leaves_before[id]], next: (root + order.len()) as u32, leaf: 0 },
+            Some(_) => WalkNode { test: tests[id - leaves_before[id]], next: (root + order.len()) as u32, leaf: 0 },
             None => {
-                BinNode { test: NEVER_PASSED, next: nodes.len() as u32, leaf: (first_leaf + leaves_before[id]) as u32 }
+                WalkNode { test: NEVER_PASSED, next: nodes.len() as u32, leaf: (first_leaf + leaves_before[id]) as u32 }
             }
         });
         order.extend(tree[id].children());

@@ -29,7 +29,7 @@ pub(crate) enum BinEdges {
 
 /// A split in terms of bins. It takes its second branch where `bin & mask > bound`.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct BinTest {
+pub(crate) struct MaskedTest {
     pub quantiser: u32,
     pub mask: u32,
     pub bound: u32,
@@ -78,7 +78,7 @@ impl Quantiser {
 
 /// The quantisers that decide all of a model's splits, and each split's test. Those with the most thresholds come
 /// first, and those of categories last. The splits have two branches.
-pub(super) fn of_model(model: &Model) -> (Vec<Quantiser>, Vec<BinTest>) {
+pub(super) fn of_model(model: &Model) -> (Vec<Quantiser>, Vec<MaskedTest>) {
     let is_nominal = |feature: usize| model.schema.features[feature].is_nominal();
     let mut runs = Vec::new();
     for (feature, tests) in shared_tests(model).into_iter().enumerate() {
@@ -97,13 +97,13 @@ pub(super) fn of_model(model: &Model) -> (Vec<Quantiser>, Vec<BinTest>) {
     }
     quantisers.sort_by_key(|(quantiser, _)| (!quantiser.is_numeric(), Reverse(quantiser.search_levels())));
 
-    let mut bin_tests = vec![BinTest::default(); model.splits().count()];
+    let mut bin_tests = vec![MaskedTest::default(); model.splits().count()];
     for (number, (quantiser, tests)) in (0..).zip(&quantisers) {
         for (place, shared) in (0..).zip(*tests) {
             let bin_test = if quantiser.is_numeric() {
-                BinTest { quantiser: number, mask: u32::MAX, bound: place }
+                MaskedTest { quantiser: number, mask: u32::MAX, bound: place }
             } else {
-                BinTest { quantiser: number, mask: 1 << place, bound: 0 }
+                MaskedTest { quantiser: number, mask: 1 << place, bound: 0 }
             };
             for &split in &shared.splits {
                 bin_tests[split] = bin_test;

@@ -3,7 +3,7 @@
 //! A row starts at a tree's leftmost leaf. Where it is at a split's leftmost leaf and takes the second branch,
 //! it skips the leaves of the first. Parents come before their children, so it ends at its own leaf.
 
-use super::{BinTest, BinnedTrees};
+use super::{BinnedTrees, MaskedTest};
 use crate::layout::shape::leaves_before;
 use crate::model::{Model, Tree};
 
@@ -14,7 +14,7 @@ const MOST_LEAVES: usize = 256;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SweptSplit {
-    pub test: BinTest,
+    pub test: MaskedTest,
     pub leftmost: u8,
     /// The leaves below its first branch.
     pub skipped: u8,
@@ -31,7 +31,7 @@ impl BinnedTrees {
     }
 }
 
-fn swept_splits(tree: &Tree, tests: &mut impl Iterator<Item = BinTest>) -> Vec<SweptSplit> {
+fn swept_splits(tree: &Tree, tests: &mut impl Iterator<Item = MaskedTest>) -> Vec<SweptSplit> {
     let before = leaves_before(tree);
     let swept = tree.splits().zip(tests).map(|((id, split), test)| SweptSplit {
         test,

@@ -54,15 +54,16 @@ impl Body {
     }
 
     pub fn let_(&mut self, name: &'static str, value: impl Into<Expr>) -> Var {
-        self.bind(name, Binding::Fixed, value.into())
+        self.bind(name, Binding::Immutable, value.into())
     }
 
     pub fn let_mut(&mut self, name: &'static str, value: impl Into<Expr>) -> Var {
         self.bind(name, Binding::Mutable, value.into())
     }
 
+    /// See [`Binding::Rounded`].
     pub fn let_rounded(&mut self, name: &'static str, value: Expr) -> Var {
-        self.bind(name, Binding::Stored, value)
+        self.bind(name, Binding::Rounded, value)
     }
 
     pub fn create(&mut self, name: &'static str, ty: Type) -> Var {
@@ -80,7 +81,10 @@ impl Body {
             value = value.to(place.scalar());
         }
         assert_eq!(place.ty(), value.ty(), "assigning to {place:?}");
-        self.push(Statement::Assign(place, operator, value));
+        self.push(match operator {
+            Some(Operator::Add) => Statement::add(place, value),
+            _ => Statement::Assign(place, operator, value),
+        });
     }
 
     pub fn set(&mut self, place: impl Into<Expr>, value: impl Into<Expr>) {

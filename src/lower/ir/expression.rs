@@ -1,6 +1,6 @@
 //! Types, variables and expressions.
 
-use super::{Constant, Routine, Table};
+use super::{Constant, Routine, TableName};
 use crate::options::Number;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -79,15 +79,15 @@ pub(crate) enum Expr {
     /// So many items of an array from a place on, to read. Only a language that vectorises needs it.
     Part(Var, Box<Expr>, Constant),
     /// An item of a table, in the type that it is stored in.
-    TableItem(Table, Box<Expr>, Scalar),
-    /// A field of `Features`, or the cell that holds it. Its scalar is `None` for a label.
+    TableItem(TableName, Box<Expr>, Scalar),
+    /// A field of `Features`, or the cell that holds it. Its scalar is `None` for a category.
     Field(Var, usize, Option<Scalar>),
-    /// A nominal field as a number: its label's index, or missing.
+    /// A nominal field as a number: its category's index, or missing.
     FieldIndex(Var, usize, Scalar),
     Label(usize),
     /// The predicted label with an index.
     LabelAt(Box<Expr>),
-    /// A feature's label with an index; one past the last is missing.
+    /// A feature's category with an index; one past the last is missing.
     CategoryAt(usize, Box<Expr>),
     IndexOfLabel(Box<Expr>),
     Binary(Operator, Box<[Expr; 2]>),
@@ -248,6 +248,12 @@ impl Expr {
             (_, Self::Number(..)) => right = right.to(left.scalar()),
             (Self::Number(..), _) => left = left.to(right.scalar()),
             _ => assert_eq!(left.ty(), right.ty(), "the operands of {operator:?}"),
+        }
+        // `a - 0.2` gives the same bits as `a + -0.2`, and reads better.
+        if let (Operator::Add, &Self::Number(number, scalar)) = (operator, &right)
+            && number < 0.0
+        {
+            return Self::Binary(Operator::Subtract, Box::new([left, Self::Number(-number, scalar)]));
         }
         Self::Binary(operator, Box::new([left, right]))
     }

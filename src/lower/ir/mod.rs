@@ -9,4 +9,4 @@ pub(super) use body::Body;
 pub(crate) use expression::{Expr, Operator, Scalar, Type, Var};
 pub(super) use expression::{call, index, real};
 pub(crate) use statement::{Arm, Binding, Function, Statement};
-pub(crate) use vocabulary::{Constant, Routine, Table};
+pub(crate) use vocabulary::{Constant, Routine, TableName};

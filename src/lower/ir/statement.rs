@@ -13,10 +13,10 @@ pub(crate) struct Function {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Binding {
-    Fixed,
+    Immutable,
     Mutable,
-    /// Fixed, and rounded to its type even where a processor would keep more bits, or fuse a product with a sum.
-    Stored,
+    /// Immutable, and rounded to its type even where a processor would keep more bits, or fuse a product with a sum.
+    Rounded,
 }
 
 #[derive(Clone)]
@@ -31,7 +31,7 @@ pub(crate) enum Statement {
     Return(Expr),
     /// The first block whose condition holds, or else the last.
     If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
-    /// By a nominal field's label. The last arm takes whatever the others do not.
+    /// By a nominal field's category. The last arm takes whatever the others do not.
     Match(Var, usize, Vec<Arm>),
     While(Expr, Vec<Statement>),
     /// Counts from the first index to below the second.
@@ -48,9 +48,25 @@ pub(crate) enum Statement {
 /// An arm that lists nothing is a wildcard.
 #[derive(Clone)]
 pub(crate) struct Arm<Then = Vec<Statement>> {
-    pub labels: Vec<usize>,
+    pub categories: Vec<usize>,
     pub missing: bool,
     pub then: Then,
+}
+
+impl<Then> Arm<Then> {
+    pub fn make_wildcard(&mut self) {
+        self.categories.clear();
+        self.missing = false;
+    }
+
+    /// Its categories, and then `None` if it takes a missing value.
+    pub fn cases(&self) -> Vec<Option<usize>> {
+        let mut cases: Vec<_> = self.categories.iter().copied().map(Some).collect();
+        if self.missing {
+            cases.push(None);
+        }
+        cases
+    }
 }
 
 impl Statement {
@@ -70,7 +86,10 @@ impl Statement {
         let mut block = |block: &'a [Self]| block.iter().for_each(|statement| statement.visit(visit));
         match self {
             Self::If(arms, otherwise) => {
-                arms.iter().map(|(_, then)| then).chain([otherwise]).for_each(|then| block(then))
+                for (_, then) in arms {
+                    block(then);
+                }
+                block(otherwise);
             }
             Self::Match(.., arms) => arms.iter().for_each(|arm| block(&arm.then)),
             Self::While(_, body) | Self::For(.., body) => block(body),
@@ -86,7 +105,10 @@ impl Statement {
             | Self::Return(value)
             | Self::While(value, _)
             | Self::Prefetch(value) => value.visit(visit),
-            Self::Assign(place, _, value) => [place, value].into_iter().for_each(|part| part.visit(visit)),
+            Self::Assign(place, _, value) => {
+                place.visit(visit);
+                value.visit(visit);
+            }
             Self::If(arms, _) => arms.iter().for_each(|(condition, _)| condition.visit(visit)),
             Self::For(_, parts, _) | Self::RequireEqual(parts, _) => parts.iter().for_each(|part| part.visit(visit)),
             _ => {}

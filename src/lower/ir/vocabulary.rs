@@ -76,7 +76,7 @@ vocabulary! {
     }
 
     /// An array of constants.
-    Table {
+    TableName {
         Slot = "slot",
         Threshold = "threshold",
         FirstBranch = "first_branch",

@@ -1,6 +1,6 @@
 //! Cutting nested tests into functions that every compiler takes, and takes quickly.
 
-use super::steps::Step;
+use super::nodes::NestedNode;
 use crate::lower::target::FunctionSize;
 
 /// Deeper nesting overflows some parsers, and is past reading anyway.
@@ -12,26 +12,26 @@ struct Extent {
     levels: usize,
 }
 
-/// Which steps start a function of their own, and the size of what is left around the last step.
+/// Which nodes start a function of their own, and the size of what is left around the last node.
 /// It works upwards, so that a cut always sets a large piece apart and no function is a stub.
-pub(super) fn choose(steps: &[Step], limit: &FunctionSize) -> (Vec<bool>, usize) {
-    let mut extents = Vec::<Extent>::with_capacity(steps.len());
-    let mut uses = vec![0; steps.len()];
-    let mut is_cut = vec![false; steps.len()];
-    for step in steps {
-        let (mut size, own_levels, mut next) = match *step {
-            Step::If { comparison: None, then, otherwise, .. } => {
-                (limit.missing_check, usize::from(!matches!(steps[then], Step::Blend(_))), vec![then, otherwise])
+pub(super) fn choose(nodes: &[NestedNode], limit: &FunctionSize) -> (Vec<bool>, usize) {
+    let mut extents = Vec::<Extent>::with_capacity(nodes.len());
+    let mut uses = vec![0; nodes.len()];
+    let mut is_cut = vec![false; nodes.len()];
+    for node in nodes {
+        let (mut size, own_levels, mut next) = match *node {
+            NestedNode::If { comparison: None, then, otherwise, .. } => {
+                (limit.missing_check, usize::from(!matches!(nodes[then], NestedNode::Blend(_))), vec![then, otherwise])
             }
-            Step::If { comparison: Some(comparison), then, otherwise, .. } => {
+            NestedNode::If { comparison: Some(comparison), then, otherwise, .. } => {
                 (limit.comparison + comparison.if_missing.map_or(0, |_| limit.missing_check), 1, vec![then, otherwise])
             }
-            Step::Match { ref arms, .. } => {
-                let labels: usize = arms.iter().map(|arm| arm.labels.len()).sum();
-                (limit.switch + labels * limit.switch_label, 1, arms.iter().map(|arm| arm.then).collect())
+            NestedNode::Match { ref arms, .. } => {
+                let categories: usize = arms.iter().map(|arm| arm.categories.len()).sum();
+                (limit.switch + categories * limit.switch_category, 1, arms.iter().map(|arm| arm.then).collect())
             }
-            Step::Answer { .. } => (limit.leaf, 0, Vec::new()),
-            Step::Blend(_) => (limit.missing_check / 2, 0, Vec::new()),
+            NestedNode::Answer { .. } => (limit.leaf, 0, Vec::new()),
+            NestedNode::Blend(_) => (limit.missing_check / 2, 0, Vec::new()),
         };
         next.sort_by_key(|&next| extents[next].size);
         let mut levels = 0;

@@ -1,14 +1,14 @@
 //! A tree as nested tests that read like the tree.
 
 mod cutting;
-mod steps;
+mod nodes;
 
 use super::ir::{Arm, Body, Expr, Routine, Statement, Type, Var, call};
 use super::lowering::{Lowering, SizedBlock};
 use super::target::FunctionSize;
 use crate::describe::words::amount;
 use crate::model::{Leaf, NodeId, Tree};
-use steps::{Comparison, Step, StepId};
+use nodes::{NestedId, NestedNode, ThresholdTest};
 
 /// What the tests of one tree lead to.
 pub(super) struct Outcomes<'a> {
@@ -24,27 +24,27 @@ struct Writer<'a, 'l> {
     lowering: &'a mut Lowering<'l>,
     outcomes: &'a Outcomes<'a>,
     x: Var,
-    steps: &'a [Step],
+    nodes: &'a [NestedNode],
     is_cut: &'a [bool],
     returns: Type,
-    /// The function that each step which is cut off became.
+    /// The function that each node which is cut off became.
     functions: Vec<Option<Routine>>,
-    unwritten: Vec<(StepId, Routine)>,
+    unwritten: Vec<(NestedId, Routine)>,
 }
 
 /// The statements that take `x` down `tree`. Deep or large subtrees become functions.
 pub(super) fn tests(lowering: &mut Lowering, tree: &Tree, x: Var, outcomes: &Outcomes) -> SizedBlock {
-    let steps = steps::of_tree(lowering, tree, outcomes, x.ty == Type::Cells);
+    let nodes = nodes::of_tree(lowering, tree, outcomes, x.ty == Type::Cells);
     let limit = match lowering.target.cell_function_size {
         Some(most) if x.ty == Type::Cells => FunctionSize { most, ..lowering.target.function_size },
         _ => lowering.target.function_size,
     };
-    let (is_cut, size) = cutting::choose(&steps, &limit);
+    let (is_cut, size) = cutting::choose(&nodes, &limit);
     let returns = (outcomes.expression)(0.0).ty();
-    let functions = vec![None; steps.len()];
+    let functions = vec![None; nodes.len()];
     let mut writer =
-        Writer { lowering, outcomes, x, steps: &steps, is_cut: &is_cut, returns, functions, unwritten: Vec::new() };
-    let statement = writer.statement(steps.len() - 1, outcomes.finish);
+        Writer { lowering, outcomes, x, nodes: &nodes, is_cut: &is_cut, returns, functions, unwritten: Vec::new() };
+    let statement = writer.statement(nodes.len() - 1, outcomes.finish);
     while let Some((start, routine)) = writer.unwritten.pop() {
         let mut body = Body::default();
         body.take(x);
@@ -55,7 +55,7 @@ pub(super) fn tests(lowering: &mut Lowering, tree: &Tree, x: Var, outcomes: &Out
 }
 
 impl Writer<'_, '_> {
-    fn block(&mut self, id: StepId, finish: &dyn Fn(Expr) -> Statement) -> Vec<Statement> {
+    fn block(&mut self, id: NestedId, finish: &dyn Fn(Expr) -> Statement) -> Vec<Statement> {
         if !self.is_cut[id] {
             return vec![self.statement(id, finish)];
         }
@@ -67,9 +67,9 @@ impl Writer<'_, '_> {
         vec![finish(call(routine, [self.x.into()], self.returns))]
     }
 
-    fn statement(&mut self, id: StepId, finish: &dyn Fn(Expr) -> Statement) -> Statement {
-        match &self.steps[id] {
-            &Step::Answer { outcome, support } => {
+    fn statement(&mut self, id: NestedId, finish: &dyn Fn(Expr) -> Statement) -> Statement {
+        match &self.nodes[id] {
+            &NestedNode::Answer { outcome, support } => {
                 let statement = finish((self.outcomes.expression)(outcome));
                 let remark = match support {
                     None => return statement,
@@ -78,8 +78,8 @@ impl Writer<'_, '_> {
                 };
                 Statement::Remarked(statement.into(), remark)
             }
-            &Step::Blend(node) if self.returns == Type::Text => finish((self.outcomes.expression)(node as f64)),
-            Step::Blend(_) => {
+            &NestedNode::Blend(node) if self.returns == Type::Text => finish((self.outcomes.expression)(node as f64)),
+            NestedNode::Blend(_) => {
                 let routine = match (self.x.ty, self.returns) {
                     (Type::Cells, _) => Routine::ClassifyAllCells,
                     (_, Type::Label) => Routine::MostProbable,
@@ -87,7 +87,7 @@ impl Writer<'_, '_> {
                 };
                 finish(call(routine, [self.x.into()], self.returns))
             }
-            &Step::If { feature, comparison, then, otherwise } => {
+            &NestedNode::If { feature, comparison, then, otherwise } => {
                 let mut arms = vec![(self.condition(feature, comparison), self.block(then, finish))];
                 let mut otherwise = self.block(otherwise, finish);
                 if let [Statement::If(more, last)] = &mut otherwise[..] {
@@ -96,11 +96,11 @@ impl Writer<'_, '_> {
                 }
                 Statement::If(arms, otherwise)
             }
-            Step::Match { feature, arms } => {
+            NestedNode::Match { feature, arms } => {
                 let arms = arms
                     .iter()
                     .map(|arm| Arm {
-                        labels: arm.labels.clone(),
+                        categories: arm.categories.clone(),
                         missing: arm.missing,
                         then: self.block(arm.then, finish),
                     })
@@ -111,22 +111,30 @@ impl Writer<'_, '_> {
     }
 
     /// With no comparison, the condition is that the feature is missing.
-    fn condition(&self, feature: usize, comparison: Option<Comparison>) -> Expr {
+    fn condition(&self, feature: usize, comparison: Option<ThresholdTest>) -> Expr {
         let lowering = &self.lowering;
         let field = self.lowering.field(self.x, feature);
-        let is_missing =
-            || lowering.is_marked_missing(self.x, feature).into_iter().fold(field.clone().is_missing(), Expr::or);
-        let Some(Comparison { threshold, is_upper, is_strict, if_missing }) = comparison else { return is_missing() };
+        let is_missing = || match lowering.is_marked_missing(self.x, feature) {
+            Some(is_marked) => field.clone().is_missing().or(is_marked),
+            None => field.clone().is_missing(),
+        };
+        let Some(ThresholdTest { threshold, is_upper, is_strict, if_missing }) = comparison else {
+            return is_missing();
+        };
         let compared = match (is_upper, is_strict) {
             (false, false) => field.clone().at_most(threshold),
             (false, true) => field.clone().below(threshold),
             (true, false) => field.clone().above(threshold),
             (true, true) => field.clone().at_least(threshold),
         };
-        let bare_outcome = match lowering.number.is_float() {
+        // What the comparison alone gives for a missing value, where that can be relied on.
+        let bare_outcome = if !lowering.number.is_float() {
             // A missing integer is the least one.
-            false => Some(!is_upper),
-            true => lowering.missing_fails_comparisons(feature).then_some(false),
+            Some(!is_upper)
+        } else if lowering.missing_fails_comparisons(feature) {
+            Some(false)
+        } else {
+            None
         };
         match if_missing.filter(|&wanted| Some(wanted) != bare_outcome) {
             None => compared,

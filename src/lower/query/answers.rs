@@ -1,6 +1,6 @@
 //! From the columns that hold the scores to a label, a value or probabilities.
 
-use super::Stage;
+use super::QueryStage;
 use super::term::{Condition, MathFunction, Term};
 use crate::error::{Error, Result, counted};
 use crate::lower::ir::Operator;
@@ -51,7 +51,7 @@ fn of_leader(scores: &[Term], margin: f64, outcome: impl Fn(usize) -> Term) -> T
 }
 
 /// One term per label. Softmax adds stages of its own.
-pub(super) fn probabilities(model: &Model, scores: &[Term], stages: &mut Vec<Stage>) -> Vec<Term> {
+pub(super) fn probabilities(model: &Model, scores: &[Term], stages: &mut Vec<QueryStage>) -> Vec<Term> {
     let output = &model.output;
     if output.label_rule.takes_one_score() {
         let second = output.linked(&Terms, scores[0].clone());
@@ -61,15 +61,15 @@ pub(super) fn probabilities(model: &Model, scores: &[Term], stages: &mut Vec<Sta
     values.into_iter().map(|value| output.linked(&Terms, value)).collect()
 }
 
-fn softmax(scores: &[Term], stages: &mut Vec<Stage>) -> Vec<Term> {
-    let mut leader = Stage::new("leader");
+fn softmax(scores: &[Term], stages: &mut Vec<QueryStage>) -> Vec<Term> {
+    let mut leader = QueryStage::new("leader");
     let largest = leader.add_number("largest", of_leader(scores, 0.0, |index| scores[index].clone()));
-    let mut powers = Stage::new("powers");
+    let mut powers = QueryStage::new("powers");
     let mut exponentials = Vec::new();
     for (index, score) in scores.iter().enumerate() {
         exponentials.push(powers.add_number(format!("power_{index}"), Terms.exp(score.clone().minus(largest.clone()))));
     }
-    let mut totals = Stage::new("totals");
+    let mut totals = QueryStage::new("totals");
     let total = totals.add_number("total", Term::Sum(exponentials.clone()));
     stages.extend([leader, powers, totals]);
     exponentials.into_iter().map(|exponential| exponential.divided_by(total.clone())).collect()

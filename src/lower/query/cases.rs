@@ -14,7 +14,7 @@ const MOST_LEVELS: usize = 9;
 const NODES_PER_CONDITION: usize = 8;
 
 /// What the cases of one tree lead to.
-pub(super) struct Outcomes<'a> {
+pub(super) struct CaseOutcomes<'a> {
     /// A number for each leaf. Leaves with the same one are merged.
     pub of_leaf: &'a dyn Fn(NodeId, &Leaf) -> f64,
     /// That number as what the cases give.
@@ -23,7 +23,7 @@ pub(super) struct Outcomes<'a> {
     pub of_blend: Option<&'a dyn Fn(NodeId) -> Term>,
 }
 
-pub(super) fn cases(conditions: &mut Conditions, tree: &Tree, outcomes: &Outcomes) -> Result<Term> {
+pub(super) fn cases(conditions: &mut Conditions, tree: &Tree, outcomes: &CaseOutcomes) -> Result<Term> {
     conditions.spend(tree.len() / NODES_PER_CONDITION)?;
     let missing = if outcomes.of_blend.is_some() { conditions.model.missing } else { Missing::Heaviest };
     let mut sole_outcomes = vec![None; tree.len()];
@@ -52,7 +52,7 @@ pub(super) fn cases(conditions: &mut Conditions, tree: &Tree, outcomes: &Outcome
 struct Flattener<'a, 'm> {
     conditions: &'a mut Conditions<'m>,
     tree: &'a Tree,
-    outcomes: &'a Outcomes<'a>,
+    outcomes: &'a CaseOutcomes<'a>,
     missing: Missing,
     /// The outcome of each node that has just one.
     sole_outcomes: Vec<Option<f64>>,

@@ -1,6 +1,6 @@
 //! The condition of each branch, and the limit on how many a query holds.
 
-use super::term::{Condition, Values};
+use super::term::{Condition, InputValues};
 use crate::error::{Error, Result, counted};
 use crate::lower::ir::Operator;
 use crate::model::{Model, Split, Test};
@@ -32,7 +32,9 @@ impl<'a> Conditions<'a> {
     pub fn spend_on(&mut self, conditions: &[Condition]) -> Result<()> {
         for condition in conditions {
             self.spend(match condition {
-                Condition::Input { values: Values::Listed(listed) | Values::Unlisted(listed), .. } => 1 + listed.len(),
+                Condition::Input { values: InputValues::Listed(listed) | InputValues::Unlisted(listed), .. } => {
+                    1 + listed.len()
+                }
                 _ => 1,
             })?;
         }
@@ -40,21 +42,23 @@ impl<'a> Conditions<'a> {
     }
 
     pub fn is_missing(&self, split: &Split) -> Condition {
-        Condition::Input { feature: split.feature, values: Values::None, or_missing: true }
+        Condition::Input { feature: split.feature, values: InputValues::None, or_missing: true }
     }
 
     /// That a row takes this branch and no other.
     pub fn takes(&self, split: &Split, branch: usize) -> Condition {
         let values = match (&split.test, branch) {
-            (&Test::AtMost(threshold), 0) => Values::Compared(Operator::AtMost, threshold),
-            (&Test::AtMost(threshold), _) => Values::Compared(Operator::Greater, threshold),
-            (&Test::Below(threshold), 0) => Values::Compared(Operator::Less, threshold),
-            (&Test::Below(threshold), _) => Values::Compared(Operator::AtLeast, threshold),
-            (Test::IsKnown, 0) => Values::All,
-            (Test::IsKnown, _) => Values::None,
-            (Test::OneOf(listed), 0) => Values::Listed(indices(listed)),
-            (Test::EachOf(listed), _) if branch < listed.len() => Values::Listed(indices(&listed[branch..=branch])),
-            (Test::OneOf(listed) | Test::EachOf(listed), _) => Values::Unlisted(indices(listed)),
+            (&Test::AtMost(threshold), 0) => InputValues::Compared(Operator::AtMost, threshold),
+            (&Test::AtMost(threshold), _) => InputValues::Compared(Operator::Greater, threshold),
+            (&Test::Below(threshold), 0) => InputValues::Compared(Operator::Less, threshold),
+            (&Test::Below(threshold), _) => InputValues::Compared(Operator::AtLeast, threshold),
+            (Test::IsKnown, 0) => InputValues::All,
+            (Test::IsKnown, _) => InputValues::None,
+            (Test::OneOf(listed), 0) => InputValues::Listed(indices(listed)),
+            (Test::EachOf(listed), _) if branch < listed.len() => {
+                InputValues::Listed(indices(&listed[branch..=branch]))
+            }
+            (Test::OneOf(listed) | Test::EachOf(listed), _) => InputValues::Unlisted(indices(listed)),
         };
         let or_missing = split.missing_branch(self.model.missing) == Some(branch);
         Condition::Input { feature: split.feature, values, or_missing }

@@ -10,18 +10,18 @@ mod outputs;
 mod term;
 
 pub(super) use outputs::renamed_outputs;
-pub(crate) use term::{Condition, MathFunction, Term, Values};
+pub(crate) use term::{Condition, InputValues, MathFunction, Term};
 
 use crate::error::{Error, Result};
 use crate::model::{Leaf, Model, Tree};
 use crate::options::EmitOptions;
-use cases::{Outcomes, cases};
+use cases::{CaseOutcomes, cases};
 use conditions::Conditions;
 
 pub(crate) struct Query {
-    pub stages: Vec<Stage>,
+    pub stages: Vec<QueryStage>,
     /// The columns that the query adds: the prediction, any probabilities, and any rule.
-    pub outputs: Vec<Column>,
+    pub outputs: Vec<QueryColumn>,
     pub has_probabilities: bool,
     pub has_rule: bool,
     pub is_one_tree: bool,
@@ -29,21 +29,21 @@ pub(crate) struct Query {
     pub advice_on_size: &'static str,
 }
 
-pub(crate) struct Stage {
+pub(crate) struct QueryStage {
     pub name: &'static str,
     /// Lines of comment above it.
     pub remark: &'static [&'static str],
-    pub columns: Vec<Column>,
+    pub columns: Vec<QueryColumn>,
 }
 
-pub(crate) struct Column {
+pub(crate) struct QueryColumn {
     pub name: String,
     /// Otherwise it is a double.
     pub is_text: bool,
     pub value: Term,
 }
 
-impl Stage {
+impl QueryStage {
     fn new(name: &'static str) -> Self {
         Self { name, remark: &[], columns: Vec::new() }
     }
@@ -51,7 +51,7 @@ impl Stage {
     /// Returns the term by which later stages use the column.
     fn add(&mut self, name: impl Into<String>, is_text: bool, value: Term) -> Term {
         let name = name.into();
-        self.columns.push(Column { name: name.clone(), is_text, value });
+        self.columns.push(QueryColumn { name: name.clone(), is_text, value });
         Term::Column(self.name, name)
     }
 
@@ -65,7 +65,7 @@ pub(super) fn of_model(model: &Model, options: &EmitOptions, explanations: &[Str
     if options.probabilities && model.predicts_value() {
         return Err(Error::usage("`--probabilities` is for a model of classes, and this one predicts a number"));
     }
-    let mut builder = Builder { model, conditions: Conditions::new(model), stages: Vec::new() };
+    let mut builder = QueryBuilder { model, conditions: Conditions::new(model), stages: Vec::new() };
     let answers = match model.only_tree() {
         Some(tree) => builder.one_tree(tree, options.probabilities, explanations)?,
         None => builder.ensemble()?,
@@ -73,16 +73,16 @@ pub(super) fn of_model(model: &Model, options: &EmitOptions, explanations: &[Str
 
     let names = outputs::names(model, options)?;
     let mut outputs =
-        vec![Column { name: names.prediction, is_text: !model.predicts_value(), value: answers.prediction }];
+        vec![QueryColumn { name: names.prediction, is_text: !model.predicts_value(), value: answers.prediction }];
     if options.probabilities {
         let values = answers::probabilities(model, &answers.scores, &mut builder.stages);
         for (name, value) in names.probabilities.into_iter().zip(values) {
-            outputs.push(Column { name, is_text: false, value });
+            outputs.push(QueryColumn { name, is_text: false, value });
         }
     }
     let has_rule = answers.rule.is_some();
     if let Some((name, value)) = names.rule.zip(answers.rule) {
-        outputs.push(Column { name, is_text: true, value });
+        outputs.push(QueryColumn { name, is_text: true, value });
     }
     Ok(Query {
         stages: builder.stages,
@@ -94,10 +94,10 @@ pub(super) fn of_model(model: &Model, options: &EmitOptions, explanations: &[Str
     })
 }
 
-struct Builder<'a> {
+struct QueryBuilder<'a> {
     model: &'a Model,
     conditions: Conditions<'a>,
-    stages: Vec<Stage>,
+    stages: Vec<QueryStage>,
 }
 
 struct Answers {
@@ -107,10 +107,10 @@ struct Answers {
     rule: Option<Term>,
 }
 
-impl Builder<'_> {
+impl QueryBuilder<'_> {
     fn ensemble(&mut self) -> Result<Answers> {
         answers::check_score_count(self.model)?;
-        let mut stage = Stage::new("scores");
+        let mut stage = QueryStage::new("scores");
         let mut scores = Vec::new();
         for score in 0..self.model.ensemble.score_count() {
             scores.push(stage.add_number(format!("score_{score}"), self.score(score, 0.0)?));
@@ -126,7 +126,7 @@ impl Builder<'_> {
             return Ok(Answers { prediction: answer, scores: Vec::new(), rule });
         }
         answers::check_score_count(model)?;
-        let mut stage = Stage::new("scores");
+        let mut stage = QueryStage::new("scores");
         if model.blends() {
             stage.remark =
                 &["Where the tree has no answer, every branch has a say, by its share of the training rows."];
@@ -152,8 +152,8 @@ impl Builder<'_> {
     /// The stage that reads like the tree. Its answer is NULL for a row that is blended.
     fn walk(&mut self, tree: &Tree, explanations: &[String]) -> Result<(Term, Option<Term>)> {
         let model = self.model;
-        let mut stage = Stage::new("tree");
-        let outcomes = Outcomes {
+        let mut stage = QueryStage::new("tree");
+        let outcomes = CaseOutcomes {
             of_leaf: &|_, leaf| model.leaf_answer(leaf).number(),
             term: &|answer| match model.schema.class.categories() {
                 Some(labels) => Term::Text(labels[answer as usize].clone()),
@@ -165,8 +165,11 @@ impl Builder<'_> {
         let mut rule = None;
         if !explanations.is_empty() {
             let text = |node: usize| Term::Text(explanations[node].clone());
-            let outcomes =
-                Outcomes { of_leaf: &|node, _| node as f64, term: &|node| text(node as usize), of_blend: Some(&text) };
+            let outcomes = CaseOutcomes {
+                of_leaf: &|node, _| node as f64,
+                term: &|node| text(node as usize),
+                of_blend: Some(&text),
+            };
             rule = Some(stage.add("reason", true, cases(&mut self.conditions, tree, &outcomes)?));
         }
         self.stages.push(stage);
@@ -198,7 +201,11 @@ impl Builder<'_> {
         let mut terms = vec![Term::Number(model.ensemble.base[score])];
         for tree in model.trees().iter().filter(|tree| !has_scalar_leaves || tree.adds_to() == score) {
             let of_leaf = &|_, leaf: &Leaf| amount(model, tree, leaf, score, prior);
-            terms.push(cases(&mut self.conditions, tree, &Outcomes { of_leaf, term: &Term::Number, of_blend: None })?);
+            terms.push(cases(
+                &mut self.conditions,
+                tree,
+                &CaseOutcomes { of_leaf, term: &Term::Number, of_blend: None },
+            )?);
         }
         let divisor = model.ensemble.divisor;
         Ok(if divisor == 1.0 { Term::Sum(terms) } else { Term::Sum(terms).divided_by(Term::Number(divisor)) })

@@ -31,16 +31,16 @@ pub(crate) enum Condition {
     /// A feature has one of these values or, with `or_missing`, none.
     Input {
         feature: usize,
-        values: Values,
+        values: InputValues,
         or_missing: bool,
     },
     Compare(Term, Operator, Term),
     IsNull(Term),
 }
 
-/// Values of a feature that are not missing.
+/// InputValues of a feature that are not missing.
 #[derive(Clone)]
-pub(crate) enum Values {
+pub(crate) enum InputValues {
     None,
     All,
     Compared(Operator, f64),

@@ -3,7 +3,7 @@
 use super::links::linked;
 use super::scores::{add_trees_to, return_largest, summed};
 use super::walks::{gathered, reached_leaf, walk};
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, Table, Type, Var, call, index, real};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, TableName, Type, Var, call, index, real};
 use crate::lower::lowering::Lowering;
 use crate::lower::nested::{self, Outcomes};
 use crate::lower::plan::Decision;
@@ -37,7 +37,9 @@ pub(super) fn decide(cx: &mut Lowering, body: &mut Body) {
 }
 
 pub(super) fn explain(cx: &mut Lowering, body: &mut Body) {
-    body.doc("Why a row gets its answer: the rule of the leaf that it reaches, or which missing value was blended.");
+    body.doc(
+        "Tells why a row gets its answer: the rule of the leaf that it reaches, or which missing value was blended.",
+    );
     let x = body.parameter("x", Type::Features);
     let texts = std::mem::take(&mut cx.explanations);
     let outcomes = Outcomes {
@@ -55,11 +57,11 @@ fn label_by_table(cx: &Lowering, body: &mut Body, x: Var) {
     } else {
         reached_leaf(values, None)
     };
-    body.ret(Expr::LabelAt(cx.read(Table::LeafLabel, leaf).into()));
+    body.ret(Expr::LabelAt(cx.read(TableName::LeafLabel, leaf).into()));
 }
 
 pub(super) fn after_blending(cx: &Lowering, body: &mut Body) {
-    body.doc("The answer for a row whose missing values make it follow several branches.");
+    body.doc("Gives the answer for a row whose missing values make it follow several branches.");
     let x = body.parameter("x", Type::Features);
     answer_by_scores(cx, body, x);
 }
@@ -95,7 +97,7 @@ fn array_result(cx: &Lowering, body: &mut Body, length: Constant, fill: impl FnO
 }
 
 pub(super) fn probabilities(cx: &Lowering, body: &mut Body) {
-    body.doc("The probability of each label, by its index.");
+    body.doc("Gives the probability of each label, by its index.");
     let x = body.parameter("x", Type::Features);
     let output = &cx.model.output;
     array_result(cx, body, Constant::LabelCount, |body, out| {
@@ -134,7 +136,7 @@ fn softmax_powers(cx: &Lowering, body: &mut Body, sums: Var, out: Var) -> Var {
 }
 
 pub(super) fn scores(cx: &Lowering, body: &mut Body) {
-    body.doc("The sums of the trees, before they are turned into probabilities or a value.");
+    body.doc("Gives the sums of the trees, before they are turned into probabilities or a value.");
     let x = body.parameter("x", Type::Features);
     array_result(cx, body, Constant::ScoreCount, |body, out| {
         let sums = summed(cx, body, x, 0.0);

@@ -5,7 +5,7 @@ use super::lanes::{finish_longer_paths, looked_at};
 use super::leaves::score_of;
 use super::scores::divide;
 use crate::layout::LANES;
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, call, index};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, TableName, Type, Var, call, index};
 use crate::lower::lowering::Lowering;
 use crate::lower::plan::Kernel;
 
@@ -52,7 +52,7 @@ fn answer_block(
     });
     body.for_("score", 0, cx.score_count(), |body, score| {
         body.for_("row", 0, Constant::Block, |body, row| {
-            body.set(sum_of(cx, sums, row, score), cx.read(Table::ScoreBase, score))
+            body.set(sum_of(cx, sums, row, score), cx.read(TableName::ScoreBase, score))
         });
     });
     body.for_("tree", 0, Constant::Trees, |body, tree| {
@@ -99,18 +99,18 @@ pub(super) fn add_tree(cx: &Lowering, body: &mut Body) {
             .has_scalar_leaves()
             .then(|| body.let_("first_sum", score_of(cx, tree.into()) * Constant::Block));
         body.for_("row", 0, size, |body, row| match first {
-            Some(first) => body.add(sums.at(first + row), cx.read(Table::LeafValue, leaf(row))),
+            Some(first) => body.add(sums.at(first + row), cx.read(TableName::LeafValue, leaf(row))),
             None => body.call(Routine::AddLeaf, [leaf(row), sums.into(), row * cx.score_count()]),
         });
     };
     match size {
         Some(size) => {
             let places = walk(cx, body, bins, tree, size);
-            add_leaves(body, size.into(), &|row| cx.read(Table::WalkLeaf, places.at(row)));
+            add_leaves(body, size.into(), &|row| cx.read(TableName::WalkLeaf, places.at(row)));
         }
         None => {
             let leaves = sweep(cx, body, bins, tree);
-            let first = body.let_("first_leaf", cx.read(Table::SweepLeaves, tree));
+            let first = body.let_("first_leaf", cx.read(TableName::SweepLeaves, tree));
             add_leaves(body, Constant::Block.into(), &|row| first + leaves.at(row).to(Scalar::Index));
         }
     }
@@ -121,8 +121,8 @@ fn walk(cx: &Lowering, body: &mut Body, bins: Var, tree: Var, size: Var) -> Var 
     let places = body.reserve("places", Type::Array(Scalar::Index, Constant::Block));
     let next = body.let_mut("next", 0);
     body.while_(next.below(size), |body| {
-        let root = cx.read(Table::WalkRoot, tree);
-        let steps = cx.read(Table::WalkSteps, tree);
+        let root = cx.read(TableName::WalkRoot, tree);
+        let steps = cx.read(TableName::WalkSteps, tree);
         body.call(Routine::WalkRows, [bins.borrow(), places.borrow_mut(), next.into(), root, steps]);
         body.add(next, Constant::Lanes);
     });
@@ -135,15 +135,15 @@ fn sweep(cx: &Lowering, body: &mut Body, bins: Var, tree: Var) -> Var {
     body.comment("Each row starts at the leftmost leaf. Where it is at a split's leftmost leaf and takes the second");
     body.comment("branch, it skips the leaves of the first. Parents come first, so it ends at its own leaf.");
     let leaves = body.create("leaves", Type::Array(Scalar::U8, Constant::Block));
-    let split = body.let_mut("split", cx.read(Table::SweepStart, tree));
+    let split = body.let_mut("split", cx.read(TableName::SweepStart, tree));
     // Were the splits counted, gcc's -O3 would merge two rounds of this loop and then fail to vectorise them.
-    body.while_(cx.read(Table::SweepSkipped, split).above(0), |body| {
-        let column =
-            body.let_("column", bins.part(cx.read(Table::SweepQuantiser, split) * Constant::Block, Constant::Block));
-        let mask = cx.tables.tests_categories().then(|| body.let_("mask", cx.read(Table::SweepMask, split)));
-        let bound = body.let_("bound", cx.read(Table::SweepBound, split));
-        let leftmost = body.let_("leftmost", cx.read(Table::SweepLeftmost, split));
-        let skipped = body.let_("skipped", cx.read(Table::SweepSkipped, split));
+    body.while_(cx.read(TableName::SweepSkipped, split).above(0), |body| {
+        let column = body
+            .let_("column", bins.part(cx.read(TableName::SweepQuantiser, split) * Constant::Block, Constant::Block));
+        let mask = cx.tables.tests_categories().then(|| body.let_("mask", cx.read(TableName::SweepMask, split)));
+        let bound = body.let_("bound", cx.read(TableName::SweepBound, split));
+        let leftmost = body.let_("leftmost", cx.read(TableName::SweepLeftmost, split));
+        let skipped = body.let_("skipped", cx.read(TableName::SweepSkipped, split));
         body.for_("row", 0, Constant::Block, |body, row| {
             let bin = body.let_("bin", mask.map_or(column.at(row), |mask| column.at(row) & mask));
             let skips =

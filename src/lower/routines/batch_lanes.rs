@@ -4,7 +4,7 @@ use super::lanes::{finish_listed, keep_if_walking};
 use crate::layout::LANES;
 use crate::layout::branchless::{self, BranchlessEntry};
 use crate::lower::array::Array;
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, Table, Type, Var, call};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, TableName, Type, Var, call};
 use crate::lower::lowering::Lowering;
 
 /// How many rows ahead the processor is asked to fetch.
@@ -35,10 +35,15 @@ fn arrays(cx: &Lowering) -> [Array; 4] {
     push(0, 0.0, entries.len(), 0);
     push(0, 0.0, entries.len(), 0);
     [
-        Array::of_indices(Table::WalkInput, "Which of the tested values each step of a batch looks at.", slots),
-        Array::exact(Table::WalkBound, cx.number, "A value above this steps one entry further.", thresholds),
-        Array::of_indices(Table::WalkNext, "The entry that each step leads to; a leaf leads to itself.", nexts),
-        Array::of_indices(Table::WalkLabel, "The answer of each entry that is a leaf.", labels),
+        Array::of_indices(TableName::WalkInput, "Which of the tested values each step of a batch looks at.", slots),
+        Array::exact(
+            TableName::WalkBound,
+            cx.number,
+            "Each step's threshold. A value above it steps one entry further.",
+            thresholds,
+        ),
+        Array::of_indices(TableName::WalkNext, "The entry that each step leads to; a leaf leads to itself.", nexts),
+        Array::of_indices(TableName::WalkLabel, "The answer of each entry that is a leaf.", labels),
     ]
 }
 
@@ -85,7 +90,9 @@ pub(super) fn answer_blocks(cx: &mut Lowering, body: &mut Body, [rows, count, la
                         call(Routine::Classify, [rows.at(done + row).borrow()], Type::Label),
                     )
                 },
-                |body| body.set(labels.at(done + row), Expr::LabelAt(cx.read(Table::WalkLabel, places.at(row)).into())),
+                |body| {
+                    body.set(labels.at(done + row), Expr::LabelAt(cx.read(TableName::WalkLabel, places.at(row)).into()))
+                },
             );
         });
         body.add(done, size);
@@ -98,7 +105,7 @@ pub(super) fn has_missing(cx: &Lowering, body: &mut Body) {
     const HUGE: f64 = 1e30;
     /// Up to this many values are summed in one expression, whose additions need not wait for each other.
     const MOST_TERMS: usize = 32;
-    body.doc("Whether one of a row's values is missing or infinite.");
+    body.doc("Tells whether one of a row's values is missing or infinite.");
     let values = body.parameter("values", Type::Slice(cx.number));
     let first = body.parameter("first", Scalar::Index);
     if !cx.number.is_float() {

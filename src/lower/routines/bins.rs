@@ -4,7 +4,7 @@ use super::lanes::{finish_longer_paths, in_step, looked_at};
 use super::leaves::Sums;
 use super::walks::gathered;
 use crate::layout::LANES;
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, index};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, TableName, Type, Var, index};
 use crate::lower::lowering::Lowering;
 use crate::passes::Comparison;
 
@@ -17,13 +17,13 @@ pub(super) fn quantise(cx: &Lowering, body: &mut Body) {
     let spacing =
         cx.plan.has_rows_of_bins().then(|| ["first", "stride"].map(|name| body.parameter(name, Scalar::Index)));
     let values = gathered(cx, body, x);
-    let value = |quantiser: Var| values.at(cx.read(Table::QuantiserSlot, quantiser));
+    let value = |quantiser: Var| values.at(cx.read(TableName::QuantiserSlot, quantiser));
     let write_bins = |body: &mut Body, from: usize, to: usize, known_bin: &dyn Fn(Var) -> Expr| {
         body.for_("quantiser", from, to, |body, quantiser| {
             let place = bins.at(spacing.map_or(quantiser.into(), |[first, stride]| first + quantiser * stride));
             body.if_else(
                 value(quantiser).is_missing(),
-                |body| body.set(place.clone(), cx.read(Table::BinOfMissing, quantiser)),
+                |body| body.set(place.clone(), cx.read(TableName::BinOfMissing, quantiser)),
                 |body| body.set(place.clone(), known_bin(quantiser)),
             );
         });
@@ -34,7 +34,10 @@ pub(super) fn quantise(cx: &Lowering, body: &mut Body) {
     }
     if numeric_count < quantisers.len() {
         write_bins(body, numeric_count, quantisers.len(), &|quantiser| {
-            cx.read(Table::BinOfCategory, cx.read(Table::EdgeStart, quantiser) + value(quantiser).to(Scalar::Index))
+            cx.read(
+                TableName::BinOfCategory,
+                cx.read(TableName::EdgeStart, quantiser) + value(quantiser).to(Scalar::Index),
+            )
         });
     }
 }
@@ -51,8 +54,9 @@ fn search_edges(cx: &Lowering, body: &mut Body, value: impl Fn(Var) -> Expr) -> 
     body.for_("round", 0, levels, |body, round| {
         let level = body.let_("level", index(levels - 1) - round);
         body.set(reach, reach >> 1);
-        body.for_("quantiser", 0, cx.read(Table::QuantisersAtLevel, level), |body, quantiser| {
-            let edge = cx.read(Table::BinEdge, cx.read(Table::EdgeStart, quantiser) + passed.at(quantiser) + reach);
+        body.for_("quantiser", 0, cx.read(TableName::QuantisersAtLevel, level), |body, quantiser| {
+            let edge =
+                cx.read(TableName::BinEdge, cx.read(TableName::EdgeStart, quantiser) + passed.at(quantiser) + reach);
             let passes = match cx.plan.comparison {
                 Comparison::AtMost => Expr::OneIfAbove([value(quantiser), edge].into()),
                 Comparison::Below => index(1) - Expr::OneIfAbove([edge, value(quantiser)].into()),
@@ -86,9 +90,9 @@ pub(super) fn add_trees(cx: &Lowering, body: &mut Body, x: Var, sums: Sums) {
         let end = body.let_mut("end", first + count);
         body.if_(end.above(Constant::Trees), |body| body.set(end, Constant::Trees));
         body.for_("tree", first, end, |body, tree| {
-            let leaf = body.let_("leaf", cx.read(Table::WalkLeaf, places.at(cx.read(Table::TreeLane, tree))));
+            let leaf = body.let_("leaf", cx.read(TableName::WalkLeaf, places.at(cx.read(TableName::TreeLane, tree))));
             match only_sum {
-                Some((total, _)) => body.add(total, cx.read(Table::LeafValue, leaf)),
+                Some((total, _)) => body.add(total, cx.read(TableName::LeafValue, leaf)),
                 None => sums.add_leaf(cx, body, leaf.into(), None, tree.into()),
             }
         });
@@ -105,6 +109,8 @@ pub(super) fn walk_trees(cx: &Lowering, body: &mut Body) {
     let places = body.output("places", Type::Slice(Scalar::Index));
     let place = body.parameter("place", Scalar::Index);
     let turn = body.parameter("turn", Scalar::Index);
-    let steps = body.let_("steps", cx.read(Table::LaneSteps, turn >> LANES.ilog2() as usize));
-    in_step(body, [bins, places, place], steps.into(), |lane| [cx.read(Table::LaneRoot, turn.plus(lane)), index(0)]);
+    let steps = body.let_("steps", cx.read(TableName::LaneSteps, turn >> LANES.ilog2() as usize));
+    in_step(body, [bins, places, place], steps.into(), |lane| {
+        [cx.read(TableName::LaneRoot, turn.plus(lane)), index(0)]
+    });
 }

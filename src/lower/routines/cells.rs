@@ -4,13 +4,13 @@
 
 use super::walks::{default_branch, for_lighter_branches, gathered, walk};
 use crate::lower::array::Array;
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, Table, Type, Var, call, index, real};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, TableName, Type, Var, call, index, real};
 use crate::lower::lowering::Lowering;
 use crate::lower::nested::{self, Outcomes};
 use crate::lower::plan::Decision;
 
 fn cell(cx: &Lowering, cells: Var, slot: Var) -> Expr {
-    call(Routine::Cell, [cells.into(), cx.read(Table::SlotColumn, slot), slot.into()], Scalar::F64)
+    call(Routine::Cell, [cells.into(), cx.read(TableName::SlotColumn, slot), slot.into()], Scalar::F64)
 }
 
 fn is_undeclared(cx: &Lowering, value: Expr, slot: Var) -> Expr {
@@ -41,7 +41,11 @@ pub(super) fn classify_all(cx: &mut Lowering, body: &mut Body) {
     let features = &cx.model.schema.features;
     let slots = cx.tables.slots.clone();
     let columns = slots.iter().map(|&feature| features[feature].position);
-    cx.tables.arrays.push(Array::of_indices(Table::SlotColumn, "The table's column of each tested value.", columns));
+    cx.tables.arrays.push(Array::of_indices(
+        TableName::SlotColumn,
+        "The table's column of each tested value.",
+        columns,
+    ));
     let cells = body.parameter("cells", Type::Cells);
     let row = body.create("row", Type::Array(Scalar::F64, Constant::FeatureCount));
     // With constant places, HotSpot keeps the row in registers.
@@ -60,7 +64,7 @@ pub(super) fn classify_all(cx: &mut Lowering, body: &mut Body) {
     if cx.tables.tests_categories() {
         let values = gathered(cx, body, x);
         body.for_("tree", 0, Constant::Trees, |body, tree| {
-            let arguments = [cells.into(), values.borrow(), cx.read(Table::TreeRoot, tree)];
+            let arguments = [cells.into(), values.borrow(), cx.read(TableName::TreeRoot, tree)];
             body.if_(call(Routine::TestsUndeclared, arguments, Scalar::Bool), |body| body.ret(f64::NAN));
         });
     }
@@ -68,22 +72,22 @@ pub(super) fn classify_all(cx: &mut Lowering, body: &mut Body) {
 }
 
 pub(super) fn tests_undeclared(cx: &Lowering, body: &mut Body) {
-    body.doc("Whether the path from a node tests a category that the row has but the table did not declare.");
+    body.doc("Tells whether the path from a node tests a category that the row has but the table did not declare.");
     let cells = body.parameter("cells", Type::Cells);
     let values = body.parameter("values", Type::Slice(cx.number));
     let start = body.parameter("start", Scalar::Index);
     let truth = |holds: bool| Expr::Number(holds.into(), Scalar::Bool);
     walk(cx, body, values, start.into(), |body, node| {
-        let slot = body.let_("slot", cx.read(Table::Slot, node));
+        let slot = body.let_("slot", cx.read(TableName::Slot, node));
         body.if_(is_undeclared(cx, cell(cx, cells, slot), slot), |body| body.ret(truth(true)));
         let heaviest = body.let_("heaviest", default_branch(cx, node));
         if cx.blends() {
             for_lighter_branches(cx, body, node, heaviest, |body, other| {
-                let arguments = [cells.into(), values.into(), cx.read(Table::Target, other)];
+                let arguments = [cells.into(), values.into(), cx.read(TableName::Target, other)];
                 body.if_(call(Routine::TestsUndeclared, arguments, Scalar::Bool), |body| body.ret(truth(true)));
             });
         }
-        body.set(node, cx.read(Table::Target, heaviest));
+        body.set(node, cx.read(TableName::Target, heaviest));
     });
     body.ret(truth(false));
 }

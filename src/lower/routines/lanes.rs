@@ -4,7 +4,7 @@
 //! values themselves, and an ensemble by their bins.
 
 use crate::layout::{LANES, mean_path_length};
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, call, index};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, TableName, Type, Var, call, index};
 use crate::lower::lowering::Lowering;
 
 const PLACES: [&str; LANES] = ["at0", "at1", "at2", "at3", "at4", "at5", "at6", "at7"];
@@ -20,11 +20,11 @@ pub(super) fn looked_at(cx: &Lowering, body: &mut Body) -> Var {
 pub(super) fn step(cx: &Lowering, body: &mut Body) {
     let values = looked_at(cx, body);
     let [first, at] = ["first", "at"].map(|name| body.parameter(name, Scalar::Index));
-    let mut value = values.at(first + cx.read(Table::WalkInput, at));
+    let mut value = values.at(first + cx.read(TableName::WalkInput, at));
     if cx.plan.bins.is_some() && cx.tables.tests_categories() {
-        value = value & cx.read(Table::WalkMask, at);
+        value = value & cx.read(TableName::WalkMask, at);
     }
-    body.ret(cx.read(Table::WalkNext, at) + Expr::OneIfAbove([value, cx.read(Table::WalkBound, at)].into()));
+    body.ret(cx.read(TableName::WalkNext, at) + Expr::OneIfAbove([value, cx.read(TableName::WalkBound, at)].into()));
 }
 
 fn stepped(values: Var, first: Expr, at: Expr) -> Expr {
@@ -78,7 +78,7 @@ pub(super) fn walk_rows(cx: &Lowering, body: &mut Body) {
 /// Adds a walk to the list unless it is at a leaf, without a branch.
 pub(super) fn keep_if_walking(cx: &Lowering, body: &mut Body, walking: Var, left: Var, walk: Var, at: Expr) {
     body.set(walking.at(left), walk);
-    body.add(left, cx.read(Table::WalkNext, at.clone()).differs_from(at).to(Scalar::Index));
+    body.add(left, cx.read(TableName::WalkNext, at.clone()).differs_from(at).to(Scalar::Index));
 }
 
 /// Takes the first `left` walks of the list to their leaves. `routine` is `FinishRows` or `FinishTrees`.

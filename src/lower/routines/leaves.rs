@@ -1,6 +1,6 @@
 //! Adding one leaf to the sums.
 
-use crate::lower::ir::{Body, Expr, Routine, Scalar, Statement, Table, Type, Var, call, index, real};
+use crate::lower::ir::{Body, Expr, Routine, Scalar, Statement, TableName, Type, Var, call, index, real};
 use crate::lower::lowering::Lowering;
 
 /// The parameters that every function which adds leaves ends with.
@@ -42,7 +42,7 @@ impl Sums {
             return body.push(self.add_shares(leaf, weight, cx.plan.has_rows_of_bins().then(|| index(0))));
         }
         let sum = self.sums.at(score_of(cx, tree));
-        let value = cx.read(Table::LeafValue, leaf);
+        let value = cx.read(TableName::LeafValue, leaf);
         match weight {
             Some(weight) => body.add_product(sum, "amount", weight * value),
             None => body.add(sum, value),
@@ -56,7 +56,7 @@ pub(super) fn score_of(cx: &Lowering, tree: Expr) -> Expr {
     if cx.model.trees().iter().all(|tree| tree.adds_to() == first) {
         index(first)
     } else {
-        cx.read(Table::TreeScore, tree)
+        cx.read(TableName::TreeScore, tree)
     }
 }
 
@@ -66,14 +66,14 @@ pub(super) fn add_leaf(cx: &Lowering, body: &mut Body) {
     let Sums { prior, sums } = Sums::parameters(cx, body);
     let first = cx.plan.has_rows_of_bins().then(|| body.parameter("first", Scalar::Index));
     let unit = (cx.blends() || prior.is_some() || cx.tables.has_wholes).then(|| {
-        let whole = cx.read(Table::LeafRows, leaf);
+        let whole = cx.read(TableName::LeafRows, leaf);
         let whole = prior.map_or(whole.clone(), |prior| whole + prior * Expr::from(cx.score_count()).to(Scalar::F64));
         body.let_("unit", weight.map_or(real(1.0), Expr::from) / whole)
     });
-    let end = body.let_("end", cx.read(Table::FirstCount, leaf + 1));
-    body.for_("count", cx.read(Table::FirstCount, leaf), end, |body, count| {
-        let part = cx.read(Table::CountRows, count);
-        let score = cx.read(Table::CountLabel, count);
+    let end = body.let_("end", cx.read(TableName::FirstCount, leaf + 1));
+    body.for_("count", cx.read(TableName::FirstCount, leaf), end, |body, count| {
+        let part = cx.read(TableName::CountRows, count);
+        let score = cx.read(TableName::CountLabel, count);
         let sum = sums.at(first.map_or(score.clone(), |first| first + score));
         match unit {
             Some(unit) => body.add_product(sum, "amount", unit * part),

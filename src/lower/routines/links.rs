@@ -60,7 +60,7 @@ pub(super) fn one_if_positive(body: &mut Body) {
 pub(super) fn ln_1p(body: &mut Body) {
     /// The ratio is at most a third, so later terms are below the last place of a double.
     const TERMS: usize = 18;
-    body.doc("ln(1 + value) for a value from 0 to 1, by the series of 2 atanh(ratio).");
+    body.doc("Gives ln(1 + value) for a value from 0 to 1, by the series of 2 atanh(ratio).");
     let value = body.parameter("value", Scalar::F64);
     let ratio = body.let_("ratio", value / (value + 2.0));
     let series = body.let_mut("series", 0.0);
@@ -80,7 +80,7 @@ pub(super) fn exponential(body: &mut Body) {
     const LN_2: [f64; 2] = [0.693359375, -2.1219444005469057e-4];
     /// What is left after the doublings is at most ln 2 / 2, so later terms are below the last place of a double.
     const TERMS: usize = 13;
-    body.doc("e to a power, within a few units in the last place: a power of 2 times a short series.");
+    body.doc("Gives e to a power, within a few units in the last place: a power of 2 times a short series.");
     let power = body.parameter("power", Scalar::F64);
     body.if_(power.below(POWERS[0]), |body| body.ret(0.0));
     let limited = body.let_mut("limited", power);

@@ -2,7 +2,7 @@
 
 use super::scores::return_largest;
 use crate::layout::packed::{BitArray, PackedAnswer, PackedModel};
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, call};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, TableName, Type, Var, call};
 use crate::lower::lowering::Lowering;
 use crate::model::LabelRule;
 
@@ -28,13 +28,13 @@ fn item(run: BitArray, number: impl Into<Expr>) -> Expr {
 }
 
 pub(super) fn read_bits(cx: &Lowering, body: &mut Body) {
-    body.doc("The number in `width` bits of the model.");
+    body.doc("Reads the number in `width` bits of the model.");
     let start = body.parameter("start", Scalar::U32);
     let width = body.parameter("width", Scalar::Index);
     let at = body.let_mut("at", start);
     let number = body.let_mut("number", whole(0));
     body.for_("bit", 0, width, |body, _| {
-        let byte = cx.read(Table::Packed, (at >> 3).to(Scalar::Index));
+        let byte = cx.read(TableName::Packed, (at >> 3).to(Scalar::Index));
         body.set(number, number * 2 + ((byte >> (at & 7)) & 1));
         body.add(at, 1);
     });
@@ -43,7 +43,7 @@ pub(super) fn read_bits(cx: &Lowering, body: &mut Body) {
 
 pub(super) fn passes(packed: &PackedModel, body: &mut Body) {
     let &PackedModel { slot_bits, place_bits, nominal_slots, .. } = packed;
-    body.doc("1 if `x` takes the first branch of the test that starts at bit `at`, and otherwise 0.");
+    body.doc("Gives 1 if `x` takes the first branch of the test that starts at bit `at`, and otherwise 0.");
     let x = body.parameter("x", Type::Features);
     let at = body.parameter("at", Scalar::U32);
     let slot = body.let_("slot", bits(at, slot_bits).to(Scalar::Index));

@@ -18,7 +18,9 @@ pub(super) fn set_fields(cx: &mut Lowering, body: &mut Body, x: Var, shared: &[V
 }
 
 pub(super) fn from_row(cx: &mut Lowering, body: &mut Body) {
-    body.doc("From values in field order: a number in the table's units, a category's index, or NaN.");
+    body.doc(
+        "Makes the features from values in field order: a number in the table's units, a category's index, or NaN.",
+    );
     let out = cx.target.has_out_parameters.then(|| body.output("out", Type::Features));
     let row = body.parameter("row", Type::Array(Scalar::F64, Constant::FeatureCount));
     if !cx.target.has_sized_arrays && out.is_none() {
@@ -58,7 +60,7 @@ pub(super) fn clear(cx: &mut Lowering, body: &mut Body) {
 }
 
 pub(super) fn category_index(body: &mut Body) {
-    body.doc("The value if it is the index of one of `count` categories, else `count`.");
+    body.doc("Gives the value if it is the index of one of `count` categories, else `count`.");
     let row = body.parameter("row", Type::Slice(Scalar::F64));
     let at = body.parameter("at", Scalar::Index);
     let count = body.parameter("count", Scalar::Index);
@@ -72,7 +74,9 @@ pub(super) fn category_index(body: &mut Body) {
 }
 
 pub(super) fn category_index_or_last(body: &mut Body) {
-    body.doc("The index of a code, without its fraction. The last of `count` categories stands for every other code.");
+    body.doc(
+        "Gives the index of a code, without its fraction. The last of `count` categories stands for every other code.",
+    );
     let row = body.parameter("row", Type::Slice(Scalar::F64));
     let at = body.parameter("at", Scalar::Index);
     let count = body.parameter("count", Scalar::Index);
@@ -82,7 +86,7 @@ pub(super) fn category_index_or_last(body: &mut Body) {
 }
 
 pub(super) fn rounded(cx: &Lowering, body: &mut Body) {
-    body.doc("The nearest integer to the scaled value, saturating short of the missing one.");
+    body.doc("Gives the nearest integer to the scaled value, saturating short of the missing one.");
     let row = body.parameter("row", Type::Slice(Scalar::F64));
     let at = body.parameter("at", Scalar::Index);
     let scale = body.parameter("scale", Scalar::F64);

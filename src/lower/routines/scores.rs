@@ -2,7 +2,7 @@
 
 use super::leaves::Sums;
 use super::walks::{gathered, reached_leaf};
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, Table, Type, Var, index, real};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, TableName, Type, Var, index, real};
 use crate::lower::lowering::Lowering;
 use crate::lower::nested::{self, Outcomes};
 use crate::lower::plan::Summation;
@@ -74,7 +74,7 @@ pub(super) fn add_trees(cx: &mut Lowering, body: &mut Body) {
         Summation::TreeByTree => {
             let values = gathered(cx, body, x);
             body.for_("tree", 0, Constant::Trees, |body, tree| {
-                let leaf = reached_leaf(values, Some(cx.read(Table::TreeRoot, tree)));
+                let leaf = reached_leaf(values, Some(cx.read(TableName::TreeRoot, tree)));
                 sums.add_leaf(cx, body, leaf, None, tree.into());
             });
         }

@@ -3,7 +3,7 @@
 use super::rows::set_fields;
 use crate::error::{Error, Result, counted};
 use crate::lower::array::Array;
-use crate::lower::ir::{Body, Constant, Expr, Scalar, Table, Type, call, real};
+use crate::lower::ir::{Body, Constant, Expr, Scalar, TableName, Type, call, real};
 use crate::lower::lowering::Lowering;
 use crate::math::Random;
 use crate::model::Model;
@@ -21,7 +21,7 @@ pub(super) fn self_test(cx: &mut Lowering, body: &mut Body) -> Result<()> {
     body.for_("row", 0, rows, |body, row| {
         let x = body.create("x", Type::Features);
         let value = |(slot, &feature): (usize, &usize)| {
-            let value = cx.read(Table::TestValue, row * Constant::Tested + slot);
+            let value = cx.read(TableName::TestValue, row * Constant::Tested + slot);
             (
                 feature,
                 if slot < cx.tables.numeric_slots {
@@ -34,7 +34,7 @@ pub(super) fn self_test(cx: &mut Lowering, body: &mut Body) -> Result<()> {
         let values = cx.tables.slots.iter().enumerate().map(value).collect();
         set_fields(cx, body, x, &[row], values);
         let answer = call(cx.deciding_routine(), [x.borrow()], cx.answer_type());
-        let expected = cx.read(Table::TestAnswer, row);
+        let expected = cx.read(TableName::TestAnswer, row);
         let differs = if cx.model.predicts_value() {
             let error = body.let_("error", answer - expected);
             let allowed = TOLERANCE * largest_answer;
@@ -56,13 +56,8 @@ fn add_tables(cx: &mut Lowering) -> Result<(usize, f64)> {
     let value = |row: &[f64], feature: usize| row[tested.partition_point(|&other| other < feature)];
     let stored = |row: &[f64], feature: usize| match (value(row, feature), model.schema.features[feature].categories())
     {
-        (index, Some(labels)) => {
-            if index.is_nan() {
-                labels.len() as f64
-            } else {
-                index
-            }
-        }
+        (index, Some(categories)) if index.is_nan() => categories.len() as f64,
+        (index, Some(_)) => index,
         (number, None) => model.inputs[feature].stored(number),
     };
     let values = rows.iter().flat_map(|row| cx.tables.slots.iter().map(|&feature| stored(row, feature))).collect();
@@ -70,8 +65,13 @@ fn add_tables(cx: &mut Lowering) -> Result<(usize, f64)> {
     let largest = answers.iter().fold(0.0, |largest: f64, answer| largest.max(answer.abs()));
     let answer_type = if model.predicts_value() { Scalar::F64 } else { Scalar::Index };
     cx.tables.arrays.extend([
-        Array::exact(Table::TestValue, cx.number, "The tested values of each row of the self-test.", values),
-        Array::narrowest(Table::TestAnswer, answer_type, "The model's answer for each row of the self-test.", answers),
+        Array::exact(TableName::TestValue, cx.number, "The tested values of each row of the self-test.", values),
+        Array::narrowest(
+            TableName::TestAnswer,
+            answer_type,
+            "The model's answer for each row of the self-test.",
+            answers,
+        ),
     ]);
     Ok((rows.len(), largest))
 }

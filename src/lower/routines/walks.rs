@@ -1,7 +1,7 @@
 //! Walking a row through the tables.
 
 use super::leaves::Sums;
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Table, Type, Var, call, index};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, TableName, Type, Var, call, index};
 use crate::lower::lowering::Lowering;
 use crate::lower::plan::Summation;
 use crate::passes::Comparison;
@@ -55,25 +55,25 @@ pub(super) fn walk(
     on_missing: impl FnOnce(&mut Body, Var),
 ) -> Expr {
     let node = body.let_mut("node", start);
-    let value = values.at(cx.read(Table::Slot, node));
+    let value = values.at(cx.read(TableName::Slot, node));
     body.while_(node.below(Constant::Splits), |body| {
         let taken = call(Routine::Branch, [value.clone(), node.into()], Scalar::Index);
         body.if_else(
             value.is_missing(),
             |body| on_missing(body, node),
-            |body| body.set(node, cx.read(Table::Target, taken)),
+            |body| body.set(node, cx.read(TableName::Target, taken)),
         );
     });
     node - Constant::Splits
 }
 
 fn first_branch(cx: &Lowering, node: impl Into<Expr>) -> Expr {
-    if cx.tables.tests_categories() { cx.read(Table::FirstBranch, node) } else { index(2) * node }
+    if cx.tables.tests_categories() { cx.read(TableName::FirstBranch, node) } else { index(2) * node }
 }
 
 /// The branch that a missing value takes, or takes most.
 pub(super) fn default_branch(cx: &Lowering, node: Var) -> Expr {
-    first_branch(cx, node) + cx.read(Table::DefaultBranch, node)
+    first_branch(cx, node) + cx.read(TableName::DefaultBranch, node)
 }
 
 /// Visits each branch of a split that has some weight in a blend, apart from the `heaviest`.
@@ -85,18 +85,18 @@ pub(super) fn for_lighter_branches(
     visit: impl FnOnce(&mut Body, Var),
 ) {
     body.for_("other", first_branch(cx, node), first_branch(cx, node + 1), |body, other| {
-        body.if_(other.differs_from(heaviest).and(cx.read(Table::BranchRows, other).above(0.0)), |body| {
+        body.if_(other.differs_from(heaviest).and(cx.read(TableName::BranchRows, other).above(0.0)), |body| {
             visit(body, other)
         });
     });
 }
 
 pub(super) fn branch(cx: &Lowering, body: &mut Body) {
-    body.doc("The branch that a split takes where its value is not missing.");
+    body.doc("Finds the branch that a split takes where its value is not missing.");
     let value = body.parameter("value", cx.number);
     let node = body.parameter("node", Scalar::Index);
     let by_threshold = || {
-        let threshold = cx.read(Table::Threshold, node);
+        let threshold = cx.read(TableName::Threshold, node);
         let takes_second = match cx.plan.comparison {
             Comparison::AtMost => value.above(threshold),
             Comparison::Below => value.at_least(threshold),
@@ -108,7 +108,9 @@ pub(super) fn branch(cx: &Lowering, body: &mut Body) {
     }
     let first = body.let_("first", first_branch(cx, node));
     if cx.tables.tests_numbers() {
-        body.if_(cx.read(Table::Slot, node).below(cx.tables.numeric_slots), |body| body.ret(first + by_threshold()));
+        body.if_(cx.read(TableName::Slot, node).below(cx.tables.numeric_slots), |body| {
+            body.ret(first + by_threshold())
+        });
     }
     if !cx.tables.is_sparse {
         return body.ret(first + value.to(Scalar::Index));
@@ -119,10 +121,10 @@ pub(super) fn branch(cx: &Lowering, body: &mut Body) {
     let high = body.let_mut("high", rest);
     body.while_(low.below(high), |body| {
         let middle = body.let_("middle", (low + high) >> 1);
-        let is_later = cx.read(Table::BranchCategory, middle).below(category);
+        let is_later = cx.read(TableName::BranchCategory, middle).below(category);
         body.if_else(is_later, |body| body.set(low, middle + 1), |body| body.set(high, middle));
     });
-    body.if_(cx.read(Table::BranchCategory, low).equals(category), |body| body.ret(low));
+    body.if_(cx.read(TableName::BranchCategory, low).equals(category), |body| body.ret(low));
     body.ret(rest);
 }
 
@@ -134,14 +136,14 @@ pub(super) fn reached_leaf(values: Var, root: Option<Expr>) -> Expr {
 }
 
 pub(super) fn leaf(cx: &Lowering, body: &mut Body) {
-    body.doc("The leaf that `values` reach.");
+    body.doc("Finds the leaf that `values` reach.");
     let values = body.parameter("values", Type::Slice(cx.number));
     let root = match cx.plan.summation {
         Summation::TreeByTree => body.parameter("root", Scalar::Index).into(),
         _ => index(0),
     };
     let leaf =
-        walk(cx, body, values, root, |body, node| body.set(node, cx.read(Table::Target, default_branch(cx, node))));
+        walk(cx, body, values, root, |body, node| body.set(node, cx.read(TableName::Target, default_branch(cx, node))));
     body.ret(leaf);
 }
 
@@ -153,16 +155,16 @@ pub(super) fn blend(cx: &Lowering, body: &mut Body) {
     let sums = Sums::parameters(cx, body);
     let weight = body.let_mut("weight", start_weight);
     let leaf = walk(cx, body, values, start.into(), |body, node| {
-        let rows = body.let_("rows", cx.read(Table::SplitRows, node));
+        let rows = body.let_("rows", cx.read(TableName::SplitRows, node));
         let heaviest = body.let_("heaviest", default_branch(cx, node));
         for_lighter_branches(cx, body, node, heaviest, |body, other| {
-            let share = body.let_("share", cx.read(Table::BranchRows, other) / rows);
-            let mut arguments = vec![values.into(), cx.read(Table::Target, other), weight * share];
+            let share = body.let_("share", cx.read(TableName::BranchRows, other) / rows);
+            let mut arguments = vec![values.into(), cx.read(TableName::Target, other), weight * share];
             arguments.extend(sums.arguments());
             body.call(Routine::Blend, arguments);
         });
-        body.multiply(weight, cx.read(Table::BranchRows, heaviest) / rows);
-        body.set(node, cx.read(Table::Target, heaviest));
+        body.multiply(weight, cx.read(TableName::BranchRows, heaviest) / rows);
+        body.set(node, cx.read(TableName::Target, heaviest));
     });
     sums.add_leaf(cx, body, leaf, Some(weight), index(0));
 }

@@ -30,7 +30,7 @@ struct Preamble {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct SavedModel {
     format: String,
     version: u64,
     origin: Origin,
@@ -53,7 +53,7 @@ struct EnsembleRecord {
     laplace: bool,
 }
 
-impl File {
+impl SavedModel {
     fn into_builder(self) -> Result<ModelBuilder, String> {
         let EnsembleRecord { base, divisor, precision, laplace } = self.ensemble;
         let trees = self.trees.into_iter().map(TreeRecord::into_tree).collect::<Result<_, _>>()?;
@@ -89,7 +89,7 @@ impl Model {
     pub fn write_json(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
         const END: &str = "]\n}";
         let &Ensemble { ref trees, ref base, divisor, precision, laplace } = &*self.ensemble;
-        let without_trees = File {
+        let without_trees = SavedModel {
             format: FORMAT.to_owned(),
             version: VERSION,
             origin: self.origin.clone(),
@@ -124,9 +124,9 @@ impl Model {
             version if preamble.format != FORMAT || version == 0 => {
                 return Err(Error::data("this JSON file is not a treegen model").help("`treegen train` writes one"));
             }
-            1 => serde_json::from_str::<version_1::File>(text).map_err(unreadable)?.into_builder(),
-            2 => serde_json::from_str::<version_2::File>(text).map_err(unreadable)?.into_builder(),
-            VERSION => serde_json::from_str::<File>(text).map_err(unreadable)?.into_builder(),
+            1 => serde_json::from_str::<version_1::SavedModel>(text).map_err(unreadable)?.into_builder(),
+            2 => serde_json::from_str::<version_2::SavedModel>(text).map_err(unreadable)?.into_builder(),
+            VERSION => serde_json::from_str::<SavedModel>(text).map_err(unreadable)?.into_builder(),
             newer => {
                 let message = format!("the model has format version {newer}, newer than this treegen's {VERSION}");
                 return Err(Error::data(message).help("update treegen"));

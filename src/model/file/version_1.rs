@@ -14,7 +14,7 @@ use crate::options::Missing;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct File {
+pub(super) struct SavedModel {
     #[serde(rename = "format")]
     _format: String,
     #[serde(rename = "version")]
@@ -61,7 +61,7 @@ enum OldTest {
     OneOf(Vec<u32>),
 }
 
-impl File {
+impl SavedModel {
     pub fn into_builder(self) -> Result<ModelBuilder, String> {
         let OldSchema { features, class, left_out, spelling: notation } = self.schema;
         let mut is_reached = vec![false; self.nodes.len()];

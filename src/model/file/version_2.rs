@@ -15,7 +15,7 @@ use crate::options::{Missing, Number};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct File {
+pub(super) struct SavedModel {
     #[serde(rename = "format")]
     _format: String,
     #[serde(rename = "version")]
@@ -75,7 +75,7 @@ struct OldNode {
     cover: Option<f64>,
 }
 
-impl File {
+impl SavedModel {
     pub fn into_builder(self) -> Result<ModelBuilder, String> {
         let OldScoring { base, divisor, sum_as, link, label_rule, laplace } = self.scoring;
         let trees = self.trees.into_iter().map(OldTree::into_tree).collect::<Result<_, _>>()?;

@@ -1,4 +1,4 @@
-//! A tree as steps: equal branches merged, and each missing value checked once.
+//! The nodes that nested tests are written from: a tree with equal branches merged, and each missing value checked once.
 
 use rustc_hash::FxHashMap;
 
@@ -8,29 +8,29 @@ use crate::lower::lowering::Lowering;
 use crate::math::EPSILON;
 use crate::model::{LabelRule, Leaf, Model, Node, NodeId, Split, Test, Tree};
 
-pub(super) type StepId = usize;
+pub(super) type NestedId = usize;
 
 /// A wider match goes on in a second one, so that functions can be cut between them.
-const MOST_LABELS_PER_MATCH: usize = 200;
-/// A last arm with more labels than this does not list them.
-const MOST_LABELS_SPELT_OUT: usize = 3;
+const MOST_CATEGORIES_PER_MATCH: usize = 200;
+/// A last arm with more categories than this does not list them.
+const MOST_CATEGORIES_SPELT_OUT: usize = 3;
 /// Up to this size a tree keeps its printed order; above it the likelier branch comes first.
 const MOST_NODES_IN_PRINTED_ORDER: usize = 31;
 
 #[derive(Clone)]
-pub(super) enum Step {
+pub(super) enum NestedNode {
     /// `support` is how many of the training rows that get here have this label, and how many there are.
     Answer { outcome: f64, support: Option<(f64, f64)> },
     /// A missing value follows every branch of this split.
     Blend(NodeId),
     /// With no comparison, it asks whether the feature is missing.
-    If { feature: usize, comparison: Option<Comparison>, then: StepId, otherwise: StepId },
+    If { feature: usize, comparison: Option<ThresholdTest>, then: NestedId, otherwise: NestedId },
     /// The last arm takes whatever the others do not.
-    Match { feature: usize, arms: Vec<Arm<StepId>> },
+    Match { feature: usize, arms: Vec<Arm<NestedId>> },
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Comparison {
+pub(super) struct ThresholdTest {
     /// As the code stores it.
     pub threshold: f64,
     /// Whether it holds for the second branch.
@@ -41,26 +41,31 @@ pub(super) struct Comparison {
     pub if_missing: Option<bool>,
 }
 
-struct Builder<'a> {
+struct NodeBuilder<'a> {
     lowering: &'a Lowering<'a>,
     tree: &'a Tree,
-    checks_labels: bool,
-    steps: Vec<Step>,
-    /// The step of each node that is done.
-    step_of: Vec<StepId>,
+    checks_categories: bool,
+    nodes: Vec<NestedNode>,
+    /// The node of each node that is done.
+    node_of: Vec<NestedId>,
 }
 
-/// Each step comes after those that it leads to, so the last is the first to run.
-/// If `checks_labels`, every test of labels is kept, and a value that is none of them is treated as a blend.
-pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcomes: &Outcomes, checks_labels: bool) -> Vec<Step> {
+/// Each node comes after those that it leads to, so the last is the first to run.
+/// If `checks_categories`, every test of categories is kept, and a value that is none of them is treated as a blend.
+pub(super) fn of_tree(
+    lowering: &Lowering,
+    tree: &Tree,
+    outcomes: &Outcomes,
+    checks_categories: bool,
+) -> Vec<NestedNode> {
     let model = lowering.model;
     let is_known = known_features(lowering.model, tree);
-    let mut builder = Builder {
+    let mut builder = NodeBuilder {
         lowering,
         tree,
-        checks_labels,
-        steps: Vec::with_capacity(2 * tree.len()),
-        step_of: vec![0; tree.len()],
+        checks_categories,
+        nodes: Vec::with_capacity(2 * tree.len()),
+        node_of: vec![0; tree.len()],
     };
     let gives_labels = (outcomes.expression)(0.0).ty() == Type::Label;
     let class_counts = if gives_labels { model.class_counts() } else { None };
@@ -68,32 +73,37 @@ pub(super) fn of_tree(lowering: &Lowering, tree: &Tree, outcomes: &Outcomes, che
     let mut sole: Vec<Option<f64>> = vec![None; tree.len()];
     for id in (0..tree.len()).rev() {
         let counts = class_counts.as_ref().map(|counts| &counts[id]);
-        let answer = |outcome: f64| Step::Answer {
+        let answer = |outcome: f64| NestedNode::Answer {
             outcome,
             support: counts.map(|counts| (counts.of(outcome as usize), counts.total())),
         };
-        let step = match &tree[id] {
+        let node = match &tree[id] {
             Node::Leaf(leaf) => {
                 let outcome = (outcomes.of_leaf)(id, leaf);
                 sole[id] = (!lowering.blends() || wins_any_blend(model, leaf, outcome as u32)).then_some(outcome);
                 answer(outcome)
             }
             Node::Split(split) => {
-                sole[id] = sole[split.children[0]]
-                    .filter(|_| !builder.is_checked(split))
-                    .filter(|&outcome| split.children.iter().all(|&child| sole[child] == Some(outcome)));
-                sole[id].map_or_else(|| builder.test(id, split, is_known[id]), answer)
+                let first = sole[split.children[0]];
+                if !builder.is_checked(split) && split.children.iter().all(|&child| sole[child] == first) {
+                    sole[id] = first;
+                }
+                match sole[id] {
+                    Some(outcome) => answer(outcome),
+                    None => builder.test(id, split, is_known[id]),
+                }
             }
         };
-        builder.step_of[id] = builder.push(step);
+        builder.node_of[id] = builder.push(node);
     }
-    builder.steps
+    builder.nodes
 }
 
 /// Whether the label leads by so much that rounding in a blend of such leaves cannot unseat it.
 fn wins_any_blend(model: &Model, leaf: &Leaf, label: u32) -> bool {
     let Leaf::Shares { parts, whole } = leaf else { return false };
     let own = parts.iter().find(|part| part.0 == label).map_or(0.0, |part| part.1);
+    // Several times the lead that a label needs, which leaves room for any rounding.
     let margin = 4.0 * EPSILON * whole;
     let wins_ties =
         |other: u32| other == label || (other > label && model.output.label_rule == LabelRule::ClearlyLargest);
@@ -111,49 +121,51 @@ fn known_features(model: &Model, tree: &Tree) -> Vec<bool> {
     let mut pending = vec![(Some(0), None)];
     while let Some((entered, proved)) = pending.pop() {
         let Some(id) = entered else {
-            proved.into_iter().for_each(|feature| *proofs.entry(feature).or_default() -= 1);
+            if let Some(feature) = proved {
+                *proofs.entry(feature).or_default() -= 1;
+            }
             continue;
         };
         let Some(split) = tree[id].split() else { continue };
-        proved.into_iter().for_each(|feature| *proofs.entry(feature).or_default() += 1);
+        if let Some(feature) = proved {
+            *proofs.entry(feature).or_default() += 1;
+        }
         is_known[id] = proofs.get(&split.feature).is_some_and(|&proofs| proofs > 0);
         pending.push((None, proved));
         let missing = split.missing_branch(model.missing);
-        pending.extend(
-            split
-                .children
-                .iter()
-                .enumerate()
-                .map(|(branch, &child)| (Some(child), (Some(branch) != missing).then_some(split.feature))),
-        );
+        for (branch, &child) in split.children.iter().enumerate() {
+            // Only a row that has the value takes another branch than the default.
+            let proved = if Some(branch) == missing { None } else { Some(split.feature) };
+            pending.push((Some(child), proved));
+        }
     }
     is_known
 }
 
-impl Builder<'_> {
-    fn push(&mut self, step: Step) -> StepId {
-        self.steps.push(step);
-        self.steps.len() - 1
+impl NodeBuilder<'_> {
+    fn push(&mut self, node: NestedNode) -> NestedId {
+        self.nodes.push(node);
+        self.nodes.len() - 1
     }
 
     fn is_checked(&self, split: &Split) -> bool {
-        self.checks_labels && split.test.categories().is_some()
+        self.checks_categories && split.test.categories().is_some()
     }
 
-    fn test(&mut self, id: NodeId, split: &Split, is_known: bool) -> Step {
+    fn test(&mut self, id: NodeId, split: &Split, is_known: bool) -> NestedNode {
         let model = self.lowering.model;
         let feature = split.feature;
         let missing = split.missing_branch(model.missing).filter(|_| !self.is_checked(split));
         let follows = missing.filter(|_| !is_known);
-        let blend = (!is_known && missing.is_none()).then(|| self.push(Step::Blend(id)));
+        let blend = (!is_known && missing.is_none()).then(|| self.push(NestedNode::Blend(id)));
         if split.test.categories().is_some() {
-            return self.labels(split, follows, blend);
+            return self.match_categories(split, follows, blend);
         }
-        let children = [0, 1].map(|branch| self.step_of[split.children[branch]]);
+        let children = [0, 1].map(|branch| self.node_of[split.children[branch]]);
         let Some(threshold) = split.test.threshold() else {
             return match blend.or(follows.filter(|&branch| branch == 1).map(|branch| children[branch])) {
-                Some(then) => Step::If { feature, comparison: None, then, otherwise: children[0] },
-                None => self.steps[children[0]].clone(),
+                Some(then) => NestedNode::If { feature, comparison: None, then, otherwise: children[0] },
+                None => self.nodes[children[0]].clone(),
             };
         };
         let blends = !split.blend_weights().is_empty();
@@ -164,14 +176,15 @@ impl Builder<'_> {
             Some(branch) if !blends && self.lowering.target.missing_compares_false => 1 - branch,
             _ => 0,
         };
-        let comparison = Comparison {
+        let comparison = ThresholdTest {
             threshold: model.inputs[feature].stored(threshold),
             is_upper: first == 1,
             is_strict: matches!(split.test, Test::Below(_)),
             if_missing: follows.map(|branch| branch == first),
         };
-        let compare = |otherwise| Step::If { feature, comparison: Some(comparison), then: children[first], otherwise };
-        let check = |then, otherwise| Step::If { feature, comparison: None, then, otherwise };
+        let compare =
+            |otherwise| NestedNode::If { feature, comparison: Some(comparison), then: children[first], otherwise };
+        let check = |then, otherwise| NestedNode::If { feature, comparison: None, then, otherwise };
         match blend {
             // Most rows then need no check at all.
             Some(blend) if is_large && self.lowering.missing_fails_comparisons(feature) => {
@@ -183,20 +196,21 @@ impl Builder<'_> {
     }
 
     /// One arm per distinct outcome or subtree, and the arm of each branch.
-    fn merged_arms(&mut self, split: &Split) -> (Vec<Arm<StepId>>, Vec<usize>) {
-        let mut arms = Vec::<Arm<StepId>>::new();
+    fn merged_arms(&mut self, split: &Split) -> (Vec<Arm<NestedId>>, Vec<usize>) {
+        let mut arms = Vec::<Arm<NestedId>>::new();
         let mut arm_of_outcome = FxHashMap::default();
         let mut arm_of_branch = Vec::new();
-        for step in split.children.iter().map(|&child| self.step_of[child]) {
-            let arm = match self.steps[step] {
-                Step::Answer { outcome, .. } => *arm_of_outcome.entry(outcome.to_bits()).or_insert(arms.len()),
+        for node in split.children.iter().map(|&child| self.node_of[child]) {
+            let arm = match self.nodes[node] {
+                NestedNode::Answer { outcome, .. } => *arm_of_outcome.entry(outcome.to_bits()).or_insert(arms.len()),
                 _ => arms.len(),
             };
             arm_of_branch.push(arm);
             if arm == arms.len() {
-                arms.push(Arm { labels: Vec::new(), missing: false, then: step });
-            } else if let Ok([Step::Answer { support: Some(sum), .. }, Step::Answer { support: Some(more), .. }]) =
-                self.steps.get_disjoint_mut([arms[arm].then, step])
+                arms.push(Arm { categories: Vec::new(), missing: false, then: node });
+            } else if let Ok(
+                [NestedNode::Answer { support: Some(sum), .. }, NestedNode::Answer { support: Some(more), .. }],
+            ) = self.nodes.get_disjoint_mut([arms[arm].then, node])
             {
                 *sum = (sum.0 + more.0, sum.1 + more.1);
             }
@@ -204,59 +218,70 @@ impl Builder<'_> {
         (arms, arm_of_branch)
     }
 
-    fn labels(&mut self, split: &Split, follows: Option<usize>, blend: Option<StepId>) -> Step {
+    fn match_categories(&mut self, split: &Split, follows: Option<usize>, blend: Option<NestedId>) -> NestedNode {
         let (mut arms, arm_of_branch) = self.merged_arms(split);
         let listed = split.test.categories().unwrap_or_default();
         let count = self.lowering.model.schema.features[split.feature].category_count();
         // Once the rest are the most, their arm is sure to be the wildcard, and the others need not be gone through.
-        let mut unlisted = (0..count as u32).filter(|label| listed.binary_search(label).is_err());
-        let mut labels: Vec<_> =
-            listed.iter().copied().chain(unlisted.by_ref().take(listed.len().max(MOST_LABELS_SPELT_OUT) + 1)).collect();
-        labels.sort_unstable();
-        for label in labels {
-            arms[arm_of_branch[split.test.branch(label.into()).unwrap_or(0)]].labels.push(label as usize);
+        let mut unlisted = (0..count as u32).filter(|category| listed.binary_search(category).is_err());
+        let mut categories: Vec<_> = listed
+            .iter()
+            .copied()
+            .chain(unlisted.by_ref().take(listed.len().max(MOST_CATEGORIES_SPELT_OUT) + 1))
+            .collect();
+        categories.sort_unstable();
+        for category in categories {
+            arms[arm_of_branch[split.test.branch(category.into()).unwrap_or(0)]].categories.push(category as usize);
         }
         if let Some(branch) = follows {
             arms[arm_of_branch[branch]].missing = true;
         }
-        arms.extend(blend.map(|then| Arm { labels: Vec::new(), missing: true, then }));
-        arms.retain(|arm| arm.missing || !arm.labels.is_empty());
+        if let Some(then) = blend {
+            arms.push(Arm { categories: Vec::new(), missing: true, then });
+        }
+        arms.retain(|arm| arm.missing || !arm.categories.is_empty());
 
-        let widest = (0..arms.len()).max_by_key(|&arm| arms[arm].labels.len()).unwrap_or(0);
-        let takes_missing =
-            arms.iter().position(|arm| arm.missing).filter(|_| arms[widest].labels.len() <= MOST_LABELS_SPELT_OUT);
+        let widest = (0..arms.len()).max_by_key(|&arm| arms[arm].categories.len()).unwrap_or(0);
+        let takes_missing = arms
+            .iter()
+            .position(|arm| arm.missing)
+            .filter(|_| arms[widest].categories.len() <= MOST_CATEGORIES_SPELT_OUT);
         let mut last = arms.remove(takes_missing.unwrap_or(widest));
         if arms.is_empty() {
-            return self.steps[last.then].clone();
+            return self.nodes[last.then].clone();
         }
         if takes_missing.is_none() {
-            (last.labels, last.missing) = (Vec::new(), false);
+            last.make_wildcard();
         }
         self.chain(split.feature, arms, last)
     }
 
-    /// One match, or several in a row where the labels are many.
-    fn chain(&mut self, feature: usize, arms: Vec<Arm<StepId>>, mut last: Arm<StepId>) -> Step {
+    /// One match, or several in a row where the categories are many.
+    fn chain(&mut self, feature: usize, arms: Vec<Arm<NestedId>>, mut last: Arm<NestedId>) -> NestedNode {
         let mut matches = Vec::new();
         let mut current = Vec::new();
-        let mut room = MOST_LABELS_PER_MATCH;
+        let mut room = MOST_CATEGORIES_PER_MATCH;
         for mut arm in arms {
-            while arm.labels.len() > room {
-                let labels: Vec<_> = arm.labels.drain(..room).collect();
-                current.extend((room > 0).then_some(Arm { labels, missing: false, then: arm.then }));
+            while arm.categories.len() > room {
+                let categories: Vec<_> = arm.categories.drain(..room).collect();
+                if room > 0 {
+                    current.push(Arm { categories, missing: false, then: arm.then });
+                }
                 matches.push(std::mem::take(&mut current));
-                room = MOST_LABELS_PER_MATCH;
+                room = MOST_CATEGORIES_PER_MATCH;
             }
-            room -= arm.labels.len();
+            room -= arm.categories.len();
             current.push(arm);
         }
         if !matches.is_empty() {
-            (last.labels, last.missing) = (Vec::new(), false);
+            last.make_wildcard();
         }
         current.push(last);
-        matches.into_iter().rev().fold(Step::Match { feature, arms: current }, |later, mut arms| {
-            arms.push(Arm { labels: Vec::new(), missing: false, then: self.push(later) });
-            Step::Match { feature, arms }
-        })
+        let mut node = NestedNode::Match { feature, arms: current };
+        for mut arms in matches.into_iter().rev() {
+            arms.push(Arm { categories: Vec::new(), missing: false, then: self.push(node) });
+            node = NestedNode::Match { feature, arms };
+        }
+        node
     }
 }
