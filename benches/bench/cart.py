@@ -42,7 +42,10 @@ def same_path(path: Path, x: Any, y: Any, nodes: list[Any]) -> str:
     def shape(counts: Any) -> list[int]:
         return sorted(round(count) for count in counts)
 
-    ours = shape(sum(count for _, count in node.get("counts") or node["shares"]) for node in nodes)
+    covers = [node.get("cover", 0) for node in nodes]
+    for at in reversed(range(len(nodes))):
+        covers[at] += sum(covers[child] for child in nodes[at].get("children", []))
+    ours = shape(covers)
     # The paths can be compared only where some seed breaks the ties as we do.
     for seed in range(200):
         tree = DecisionTreeClassifier(max_depth=4, random_state=seed)

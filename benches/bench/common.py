@@ -13,7 +13,7 @@ from . import tables
 
 ROOT = Path(__file__).resolve().parents[2]
 HARNESS = ROOT / "benches" / "harness"
-TREEGEN = os.environ.get("TREEGEN", ROOT / "target" / "release" / "treegen")
+TREEGEN = Path(os.environ.get("TREEGEN", ROOT / "target" / "release" / "treegen"))
 WEKA = ROOT / "target" / "bench" / "weka.jar"
 RSCRIPT = ROOT / "target" / "bench" / "r" / "bin" / "Rscript"
 
@@ -24,6 +24,7 @@ class Setting:
     corpus: Path | None
     given_numeric: Path | None
     given_mixed: Path | None
+    earlier: Path | None
 
     def synthetic(self, name: str, shape: tables.Shape) -> Path:
         path = self.folder / f"{name}.arff"
@@ -67,10 +68,10 @@ def nodes_of(saved: dict[str, Any]) -> list[Any]:
 
 
 def shared_leaves(saved: dict[str, Any]) -> int:
-    """J48 counts a leaf per label, where the file gives labels that no row had one leaf together."""
+    """J48 counts a leaf per category, where the file gives categories that no row had one leaf together."""
     features = saved["schema"]["features"]
     splits = [node for node in nodes_of(saved) if isinstance(node.get("test"), dict) and "each_of" in node["test"]]
-    return sum(len(features[split["feature"]]["labels"]) - len(split["children"]) for split in splits)
+    return sum(len(features[split["feature"]]["categories"]) - len(split["children"]) for split in splits)
 
 
 def node_count(saved: dict[str, Any]) -> int:

@@ -66,7 +66,10 @@ def at_depth_3(path: Path, folder: Path) -> list[str]:
         return [*((tree.predict(x) == y).mean() for x, y in map(tables.matrix, (train, test))), time]
 
     means = np.mean([[ours(folder, "--max-depth", 3)[:3], optimal(*fold)] for fold in folds(path, folder)], axis=0)
-    return [path.stem, *(f"{train:.1%}; {test:.1%}; {time:.2f}" for train, test, time in means)]
+    return [
+        path.stem,
+        *(cell for train, test, time in means for cell in (f"{train:.1%}", f"{test:.1%}", f"{time:.2f}")),
+    ]
 
 
 def run(setting: Setting) -> None:
@@ -85,4 +88,7 @@ def run(setting: Setting) -> None:
     headings = ["Test accuracy, %", "CART, 16", "compact, 16", "leaves used", "CART, 64", "compact, 64", "leaves used"]
     print_table(headings, ([name, *(f"{figure:.1f}" for figure in row)] for name, row in figures.items()))
     rows = (at_depth_3(setting.table(name), setting.folder) for name in NUMERIC)
-    print_table(["Training; test; seconds", "compact", "pycontree"], rows)
+    headings = [
+        f"{tool}, {measure}" for tool in ("compact", "pycontree") for measure in ("training", "test", "seconds")
+    ]
+    print_table(["Table", *headings], rows)

@@ -158,8 +158,17 @@ def in_java_and_go(case: Case, x: Any, y: Any, folder: Path) -> None:
     # By default its methods are too large for javac. This size is also small enough for HotSpot to compile.
     JavaInterpreter.ast_size_check_frequency, JavaInterpreter.ast_size_per_subroutine_threshold = 3, 300
     (folder / "Model.java").write_text(m2cgen.export_to_java(model))
-    call("javac", "-d", ".", "Rule.java", "Model.java", HARNESS / "TimeSum.java", HARNESS / "Rounds.java", cwd=folder)
-    cells = code.cells(code.in_java_runtimes("TimeSum", ["one", "batch", "m2cgen"], folder), ["one", "batch"])
+    call(
+        "javac",
+        "-d",
+        ".",
+        "Rule.java",
+        "Model.java",
+        HARNESS / "TimeEnsemble.java",
+        HARNESS / "Rounds.java",
+        cwd=folder,
+    )
+    cells = code.cells(code.in_java_runtimes("TimeEnsemble", ["one", "batch", "m2cgen"], folder), ["one", "batch"])
     print_table(["Java, ns per row", "probabilities", "classifyBatch", "m2cgen"], [[case.name, *cells]])
     (folder / "rows.json").write_text(json.dumps(rows.tolist()))
     cell = languages.in_go(model, saved, "Probabilities", folder)
@@ -171,10 +180,10 @@ def run(setting: Setting) -> None:
     folder, (x, y) = setting.folder, tables.matrix(tables.read(setting.numeric()))
     mixed = tables.read(setting.mixed())
     categories = [at for at, name in enumerate(mixed.columns[:-1]) if mixed[name].dtype == "category"]
-    with_gaps = np.where(np.random.default_rng(1).random(x.shape) < 0.05, np.nan, x)
+    with_missing = np.where(np.random.default_rng(1).random(x.shape) < 0.05, np.nan, x)
     cases = [
         of_lightgbm("LightGBM", folder / "plain.txt", x, y),
-        of_lightgbm("LightGBM, 5% missing", folder / "gaps.txt", with_gaps, y),
+        of_lightgbm("LightGBM, 5% missing", folder / "missing.txt", with_missing, y),
         of_lightgbm("LightGBM, categories", folder / "mixed.txt", *tables.matrix(mixed), categories=categories),
         two_classes := of_lightgbm("LightGBM, two classes", folder / "two.txt", x, y // 2, rounds=400),
         of_xgboost(folder / "xgboost.json", x, y),

@@ -33,23 +33,31 @@ def network(path: Path) -> str:
         return f"{cross_val_score(steps, x, y, cv=StratifiedKFold(5, shuffle=True, random_state=1)).mean():.1%}"
 
 
-def cell(table: list[Any], flags: str, *protocol: object) -> str:
+def figures(table: list[Any], flags: str) -> dict[str, str]:
     arguments = [*table, *flags.split()]
-    time = seconds(lambda: treegen("train", *arguments))
-    return f"{accuracy(*arguments, *protocol):.1%}; {leaves(model(*arguments)):,}; {time:.2f}"
+    return {
+        "Accuracy": f"{accuracy(*arguments, '--cv', 5):.1%}",
+        "Leaves": f"{leaves(model(*arguments)):,}",
+        "Seconds": f"{seconds(lambda: treegen('train', *arguments)):.2f}",
+    }
 
 
-def evolved(path: Path, flags: str) -> str:
-    arguments = [path, "--prune", "none", *flags.split()]
-    depth, time = treegen("show", *arguments).split()[-1], seconds(lambda: treegen("train", *arguments), runs=9)
-    return f"{accuracy(*arguments, '--cv', 5):.3f}; {depth}; {time:.3f}"
+def evolved(path: Path, learner: str, search: str) -> list[str]:
+    arguments = [path, "--prune", "none", "--algorithm", learner, "--search", search]
+    depth = treegen("show", *arguments).split()[-1]
+    time = seconds(lambda: treegen("train", *arguments), runs=9)
+    return [path.stem, learner, search, f"{accuracy(*arguments, '--cv', 5):.3f}", depth, f"{time:.3f}"]
 
 
 def run(setting: Setting) -> None:
     data: dict[str, list[Any]] = {"lenses": LENSES, **{name: [setting.table(name)] for name in TABLES}}
-    rows = [[f"`{flags}`", *(cell(table, flags, "--cv", 5) for table in data.values())] for flags in LEARNERS]
-    rows.append(["MLP, 32 hidden units", *(network(setting.table(name)) for name in ["contact-lenses", *TABLES])])
-    print_table(["Accuracy; leaves; seconds", *data], rows)
+    measured = {flags: [figures(table, flags) for table in data.values()] for flags in LEARNERS}
+    for measure in ("Accuracy", "Leaves", "Seconds"):
+        rows = [[f"`{flags}`", *(cell[measure] for cell in cells)] for flags, cells in measured.items()]
+        if measure == "Accuracy":
+            networks = (network(setting.table(name)) for name in ["contact-lenses", *TABLES])
+            rows.append(["MLP, 32 hidden units", *networks])
+        print_table([measure, *data], rows)
 
     prunings = ["none", "error", "reduced-error", "cost-complexity"]
     alternate = ["--algorithm", "id3", "--split", "alternate", "--prune"]
@@ -58,9 +66,10 @@ def run(setting: Setting) -> None:
     ]
     print_table(["ID3's error on the even rows", *prunings], rows)
 
-    searches = [f"--algorithm {name} --search {how}" for how in ("exact", "evolve") for name in ("id3", "cart")]
     rows = [
-        [name, *(evolved(setting.table(name), flags) for flags in searches)]
+        evolved(setting.table(name), learner, search)
         for name in ("satellite", "vehicle", "segment")
+        for learner in ("id3", "cart")
+        for search in ("exact", "evolve")
     ]
-    print_table(["Accuracy; depth; seconds", "ID3", "CART", "ID3, evolved", "CART, evolved"], rows)
+    print_table(["Table", "Learner", "Search", "Accuracy", "Depth", "Seconds"], rows)

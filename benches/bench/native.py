@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import tl2cgen
 
-from .common import HARNESS, call, seconds, treegen
+from .common import HARNESS, TREEGEN, call, seconds
 
 CC = os.environ.get("CC", "cc")
 
@@ -38,16 +38,16 @@ def build(rows: Any, folder: Path, *command: object) -> Library:
     return Library(lambda: answers("one"), lambda: answers("batch"), time)
 
 
-def ours(model: Path, rows: Any, lang: str, is_native: bool) -> Library:
+def ours(model: Path, rows: Any, lang: str, is_native: bool, command: Path = TREEGEN) -> Library:
     """`is_native` builds with `-O3` for this processor, and otherwise with `-O2` for any."""
     folder = Path(tempfile.mkdtemp(dir=model.parent))
-    treegen(model, "--batch", "--name", "rule", "-o", folder / f"rule.{lang}")
+    call(command, model, "--quiet", "--batch", "--name", "rule", "-o", folder / f"rule.{lang}")
     if lang == "c":
         flags = ["-O3", "-march=native"] if is_native else ["-O2"]
-        return build(rows, folder, CC, *flags, "-shared", "-fPIC", "-I.", HARNESS / "sum.c", "rule.c")
+        return build(rows, folder, CC, *flags, "-shared", "-fPIC", "-I.", HARNESS / "library.c", "rule.c")
     flags = ["-Copt-level=3", "-Ctarget-cpu=native"] if is_native else ["-Copt-level=2"]
     rustc = ["env", f"RULE={folder}/rule.rs", "rustc", "--edition=2024", "--crate-type=cdylib"]
-    return build(rows, folder, *rustc, *flags, HARNESS / "sum.rs")
+    return build(rows, folder, *rustc, *flags, HARNESS / "library.rs")
 
 
 def of_tl2cgen(model: Any, rows: Any, scores: int, is_quantised: bool, parent: Path) -> Library:
@@ -58,5 +58,5 @@ def of_tl2cgen(model: Any, rows: Any, scores: int, is_quantised: bool, parent: P
     settings = {"annotate_in": str(folder / "counts.json"), "quantize": int(is_quantised)}
     tl2cgen.generate_c_code(model, folder, params=settings)
     sizes = [f"-DWIDTH={rows.shape[1]}", f"-DSCORES={scores}"]
-    sources = [HARNESS / "sum_tl2cgen.c", *folder.glob("*.c")]
+    sources = [HARNESS / "library_tl2cgen.c", *folder.glob("*.c")]
     return build(rows, folder, CC, "-O2", "-shared", "-fPIC", "-I.", *sizes, *sources, "-lm")

@@ -13,7 +13,7 @@ const FLAGS: &str = "layout=table batch name=rule";
 /// `marks` are what its C must hold, to show that it has the shape which the test is about.
 fn check(model: &Model, marks: &[&str]) {
     let source = model.emit(&options_for(Lang::C, FLAGS)).unwrap();
-    for mark in ["rule_rank_row"].iter().chain(marks) {
+    for mark in ["rule_quantise_row"].iter().chain(marks) {
         assert!(source.contains(mark), "no `{mark}`");
     }
     for lang in [Lang::C, Lang::Rust, Lang::Java, Lang::Go] {
@@ -22,7 +22,7 @@ fn check(model: &Model, marks: &[&str]) {
     }
 }
 
-fn check_recipe(random_model: RandomModel, seed: u64, marks: &[&str]) {
+fn check_random(random_model: RandomModel, seed: u64, marks: &[&str]) {
     let model = random_model.model(seed);
     check(&model, marks);
     check_library(&model, random_model.fineness);
@@ -64,28 +64,28 @@ fn check_library(model: &Model, fineness: i32) {
 
 #[test]
 fn small_trees_are_swept() {
-    check_recipe(RandomModel { trees: 75, has_zero_as_missing: true, ..REGRESSION }, 1, &["sweep_mask"]);
+    check_random(RandomModel { trees: 75, has_zero_as_missing: true, ..REGRESSION }, 1, &["sweep_mask"]);
     let classes = RandomModel { is_f32: true, has_categories: false, fineness: 4, ..RandomModel::SOFTMAX };
-    check_recipe(classes, 2, &["sweep_skipped"]);
-    check_recipe(FOREST, 3, &["sweep_skipped", "add_leaf"]);
+    check_random(classes, 2, &["sweep_skipped"]);
+    check_random(FOREST, 3, &["sweep_skipped", "add_leaf"]);
 }
 
 #[test]
 fn more_thresholds_than_a_byte_holds() {
-    check_recipe(RandomModel { trees: 150, depth: 5, fineness: 2000, ..NUMBERS }, 4, &["uint8_t rule_sweep_bound"]);
-    check_recipe(RandomModel { trees: 50, depth: 10, fineness: 20_000, ..NUMBERS }, 5, &["uint16_t rule_walk_bound"]);
+    check_random(RandomModel { trees: 150, depth: 5, fineness: 2000, ..NUMBERS }, 4, &["uint8_t rule_sweep_bound"]);
+    check_random(RandomModel { trees: 50, depth: 10, fineness: 20_000, ..NUMBERS }, 5, &["uint16_t rule_walk_bound"]);
 }
 
 #[test]
 fn deep_trees_are_walked_to_the_end() {
     let deep = RandomModel { depth: 40, is_lopsided: true, trees: 70, ..FOREST };
-    check_recipe(deep, 6, &["finish_trees", "walk_mask"]);
+    check_random(deep, 6, &["finish_trees", "walk_mask"]);
     let too_many_leaves_to_sweep = RandomModel { depth: 260, trees: 20, has_categories: false, fineness: 8, ..deep };
-    check_recipe(too_many_leaves_to_sweep, 9, &["finish_rows"]);
+    check_random(too_many_leaves_to_sweep, 9, &["finish_rows"]);
 }
 
 #[test]
-fn learned_sums_in_integers() {
+fn learned_ensembles_in_integers() {
     let table = Shape::default().table(1);
     for flags in ["algorithm=boost trees=8 number=i16", "algorithm=forest trees=9 number=i32"] {
         let model = Model::fit(&table, &options(flags)).unwrap();
@@ -94,7 +94,7 @@ fn learned_sums_in_integers() {
 }
 
 #[test]
-fn only_labels_are_tested() {
+fn only_categories_are_tested() {
     let stump = |label: u32| {
         let leaves = [Node::scalar(0.5), Node::scalar(label.into())];
         Tree::new([&[Node::test(0, Test::OneOf(vec![label]), [1, 2], IfMissing::Branch(1))], &leaves[..]].concat())
@@ -116,11 +116,11 @@ fn stumps(tests: &[Test], has_one_way_for_missing: bool) -> Model {
 }
 
 #[test]
-fn a_ladder_that_fills_its_byte() {
+fn a_quantiser_that_fills_its_byte() {
     for count in [255, 256] {
         let tests: Vec<_> = (0..count).map(|step| Test::AtMost(f64::from(step - 128) / 100.0)).collect();
         let model = stumps(&tests, true);
-        check(&model, &[if count == 255 { "LADDERS 1u" } else { "LADDERS 2u" }]);
+        check(&model, &[if count == 255 { "QUANTISERS 1u" } else { "QUANTISERS 2u" }]);
         check_library(&model, 200);
     }
 }

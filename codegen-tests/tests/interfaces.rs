@@ -17,7 +17,7 @@ fn java_answers(model: &Model, flags: &str, rows: &[impl std::fmt::Display]) -> 
 }
 
 #[test]
-fn wekas_call_takes_a_slot_a_column() {
+fn wekas_call_takes_a_slot_per_column() {
     let table = treegen::Table::read("../examples/weather.arff", &options("ignore=temperature")).unwrap();
     let rows = [
         r#""sunny", "never read", 70, "nor this""#,

@@ -37,7 +37,7 @@ fn each_learner() {
     for flags in
         ["algorithm=cart", "algorithm=cart layout=table missing=heaviest", "algorithm=compact max_leaves=12 number=i16"]
     {
-        assert!(check(&table, flags).show(TreeFormat::Text).unwrap().contains(" in {"), "{flags} has no label set");
+        assert!(check(&table, flags).show(TreeFormat::Text).unwrap().contains(" in {"), "{flags} has no set of categories");
     }
 }
 
@@ -50,7 +50,7 @@ fn laplace_smooths_probabilities_but_not_labels() {
 }
 
 #[test]
-fn only_numbers_and_only_labels() {
+fn only_numbers_and_only_categories() {
     let numbers = Shape { labels: &[], ..Shape::default() }.table(4);
     for flags in ["number=f32 layout=table batch self_test=9", "number=i16 missing=heaviest batch"] {
         check(&numbers, flags);

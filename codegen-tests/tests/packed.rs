@@ -49,7 +49,7 @@ fn numbers_of_any_size_and_sign() {
 }
 
 #[test]
-fn a_forest_of_votes_and_an_enum_of_many_labels() {
+fn a_forest_of_votes_and_an_enum_of_many_categories() {
     let vote = |label: u32| Node::Leaf(Leaf::Shares { parts: vec![(label, 1.0)], whole: 1.0 });
     let stump = |feature, test, labels: [u32; 2]| {
         Tree::new([Node::test(feature, test, [1, 2], IfMissing::Branch(1)), vote(labels[0]), vote(labels[1])])

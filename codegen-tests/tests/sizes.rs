@@ -31,7 +31,7 @@ fn a_tree_5_000_levels_deep() {
 }
 
 #[test]
-fn thousands_of_labels() {
+fn thousands_of_categories() {
     let labels: Vec<_> = (0..2400).map(|label| format!("label {label}")).collect();
     let labels: Vec<_> = labels.iter().map(String::as_str).collect();
     let table =
@@ -85,7 +85,7 @@ fn hotspot_compiles_every_method() {
 }
 
 #[test]
-fn rust_takes_an_enum_of_20_000_labels() {
+fn rust_takes_an_enum_of_20_000_categories() {
     let source = with_categories(20_000).emit(&options("")).unwrap();
     tools::run(
         tools::folder(&[("rule.rs", &source)]).path(),

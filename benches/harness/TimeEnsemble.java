@@ -1,5 +1,5 @@
 /** Times one contender on an ensemble, as TimeCode does, and prints how many of its labels were wrong. */
-public class TimeSum {
+public class TimeEnsemble {
     static final int ROWS = 20_000, ROUNDS = 20;
     static final double[][] VALUES = new double[ROWS][Rule.FEATURE_COUNT];
     static final Rule.Features[] FEATURES = new Rule.Features[ROWS];
