@@ -48,7 +48,7 @@ fn tested_names(model: &Model) -> String {
 pub(super) fn method(plan: &Plan) -> Option<String> {
     let method = match (&plan.decision, plan.summation) {
         (Decision::Packed(_), _) => {
-            "the model is one string of bits. A loop reads its nodes in order, and takes the leaf that the row \
+            "the model is one string of bits. A loop reads its nodes one by one, and takes the leaf that the row \
              reaches in each tree."
         }
         (Decision::Nested, _) | (_, Summation::Nested) => return None,
