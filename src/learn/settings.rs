@@ -5,7 +5,9 @@ use super::binned::Limits;
 use crate::data::{Folds, Mixing, Table};
 use crate::error::{Error, Result};
 use crate::math::Random;
-use crate::options::{Algorithm, Criterion, Layout, LearnOptions, Missing, Number, Options, Prune, Search};
+use crate::options::{
+    Algorithm, Criterion, Layout, LearnOptions, LearnerKind, Missing, Number, Options, Prune, Search,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum NominalTest {
@@ -56,12 +58,10 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn new(all: &Options, predicts_value: bool) -> Result<Self> {
         let options = &all.learn;
-        let usual = match options.max_bytes {
-            Some(_) => Algorithm::Boost,
-            None if predicts_value => Algorithm::Cart,
-            None => Algorithm::C45,
+        let algorithm = match all.learner(predicts_value)? {
+            LearnerKind::Algorithm(algorithm) => algorithm,
+            LearnerKind::Budget => Algorithm::Boost,
         };
-        let algorithm = options.algorithm.unwrap_or(usual);
         let search = options.search.unwrap_or_default();
         let is_c45 = algorithm == Algorithm::C45;
         let short_prune =

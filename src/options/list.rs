@@ -1,4 +1,6 @@
 //! Every option, written once. Fields, setters, flags, help and macro arguments come from here.
+//!
+//! A learning option lists the learners that take it, or has the tag `EveryLearner`. Any other learner refuses it.
 
 /// Hands the list of options to the macro `$callback`.
 #[doc(hidden)]
@@ -52,11 +54,11 @@ macro_rules! with_option_list {
             }
             Learn learn: LearnOptions {
                 /// The learner (default: `c45`, or `cart` for a number).
-                algorithm <NAME>: one($crate::Algorithm);
+                algorithm <NAME> [C45, Id3, Cart, Random, Compact, Forest, Boost]: one($crate::Algorithm);
                 /// The trees of a forest (default: 100), or the rounds of boosting (default: chosen on held-out rows).
-                trees <N>: one(u32);
+                trees <N> [Forest, Boost]: one(u32);
                 /// The share of each boosted tree that is added, above 0 and at most 1 (default: 0.1).
-                learning_rate <RATE>: one(f64);
+                learning_rate <RATE> [Boost]: one(f64);
                 /// Weigh the classes in training so that each counts the same, however few rows it has.
                 balance [EveryLearner]: switch;
                 /// Weigh one class's rows in training, as in `fraud=10`. Repeat for more.
@@ -64,49 +66,49 @@ macro_rules! with_option_list {
                 /// Never shuffle: test on runs of consecutive rows, as for a log over time.
                 in_order [EveryLearner]: switch;
                 /// How splits are scored (default: the learner's own).
-                criterion <NAME>: one($crate::Criterion);
+                criterion <NAME> [C45, Id3, Cart, Random]: one($crate::Criterion);
                 /// How a split is found (default: `exact`).
-                search <HOW>: one($crate::Search);
+                search <HOW> [C45, Id3, Cart, Random]: one($crate::Search);
                 /// How the grown tree is pruned (default: the learner's own).
-                prune <HOW>: one($crate::Prune);
+                prune <HOW> [C45, Id3, Cart, Random]: one($crate::Prune);
                 /// Short for `--prune none`.
-                unpruned -'U': switch;
+                unpruned -'U' [C45, Id3, Cart, Random]: switch;
                 /// Short for `--prune reduced-error`.
-                reduced_error -'R': switch;
+                reduced_error -'R' [C45, Id3, Cart, Random]: switch;
                 /// Confidence for error-based pruning, above 0 and at most 0.5; lower prunes more (default: 0.25).
-                confidence -'C' <P>: one(f32);
+                confidence -'C' <P> [C45, Id3, Cart, Random]: one(f32);
                 /// The fewest rows in at least two branches of a split (default: 2 for `c45`, up to 10 for `boost`, else 1).
-                min_leaf -'M' <ROWS>: one(u32);
+                min_leaf -'M' <ROWS> [C45, Id3, Cart, Random, Compact, Forest, Boost, Budget]: one(u32);
                 /// Keep subtrees that do not lower the training error.
-                no_collapse -'O': switch;
+                no_collapse -'O' [C45]: switch;
                 /// Never replace a node by its heaviest branch when pruning.
-                no_raising -'S': switch;
+                no_raising -'S' [C45, Id3, Cart, Random]: switch;
                 /// Test one label against the rest, in place of one branch per label.
-                binary -'B': switch;
+                binary -'B' [C45, Id3, Random]: switch;
                 /// Do not charge numeric splits for their choice of threshold.
-                no_mdl -'J': switch;
+                no_mdl -'J' [C45]: switch;
                 /// Put thresholds midway between two values, in place of on one.
-                midpoints: switch;
+                midpoints [C45, Id3, Cart, Random, Compact]: switch;
                 /// Smooth the probabilities by adding one to each class's count.
-                laplace -'A': switch;
+                laplace -'A' [C45, Id3, Cart, Random, Compact]: switch;
                 /// Folds for reduced-error pruning (default: 3) or cost-complexity pruning (default: 5).
-                pruning_folds -'N' <K>: one(u32);
+                pruning_folds -'N' <K> [C45, Id3, Cart, Random]: one(u32);
                 /// The price of a leaf in cost-complexity pruning (default: chosen by cross-validation).
-                alpha <PRICE>: one(f64);
+                alpha <PRICE> [C45, Id3, Cart, Random]: one(f64);
                 /// A table of rows to prune on, in place of folds.
-                validation <FILE>: text(::std::path::PathBuf);
+                validation <FILE> [C45, Id3, Cart, Random]: text(::std::path::PathBuf);
                 /// Turn a node, as `show --format nodes` numbers it, into a leaf. Repeat for more.
-                cut <ID>: many(u32);
+                cut <ID> [C45, Id3, Cart, Random, Compact]: many(u32);
                 /// The most tests on the way to a leaf.
-                max_depth <N>: one(u32);
+                max_depth <N> [C45, Id3, Cart, Random, Compact, Forest, Boost, Budget]: one(u32);
                 /// The most leaves per tree.
-                max_leaves <N>: one(u32);
+                max_leaves <N> [C45, Id3, Cart, Random, Compact, Forest, Boost]: one(u32);
                 /// Learn the most accurate model whose deciding function fits this much of a Cortex-M0's flash.
-                max_bytes <N>: one(u32);
+                max_bytes <N> [Budget]: one(u32);
                 /// The least gain that a split must have.
-                min_gain <GAIN>: one(f64);
+                min_gain <GAIN> [C45, Id3, Cart, Random, Compact]: one(f64);
                 /// How hard `compact` searches, from 1 to 100; time grows in step with it (default: 4, or less for a tree of over 128 leaves).
-                effort <N>: one(u32);
+                effort <N> [Compact]: one(u32);
                 /// The seed of everything random (default: 1).
                 seed -'Q' <N> [EveryLearner]: one(i64);
                 /// The type of numeric features; the data is rounded to it before training (default: `f64`).

@@ -1,10 +1,12 @@
 //! The one options type behind the command, the macro, the build helper and the saved model.
 
 mod choices;
+mod learners;
 mod list;
 mod value;
 
 pub use choices::*;
+pub(crate) use learners::LearnerKind;
 pub(crate) use value::Value;
 
 use std::path::{Path, PathBuf};
@@ -35,10 +37,26 @@ pub enum Tag {
     NeedsFunctions,
     /// Although it is about the output, it also matters to commands that write no code.
     EveryCommand,
-    /// It means the same whichever learner is chosen.
+    /// Every learner takes it, and it means the same to each.
     EveryLearner,
     /// It names what the file of another library's model does not.
     Import,
+    /// `--algorithm c45` takes it.
+    C45,
+    /// `--algorithm id3` takes it.
+    Id3,
+    /// `--algorithm cart` takes it.
+    Cart,
+    /// `--algorithm random` takes it.
+    Random,
+    /// `--algorithm compact` takes it.
+    Compact,
+    /// `--algorithm forest` takes it.
+    Forest,
+    /// `--algorithm boost` takes it.
+    Boost,
+    /// The search of `--max-bytes` takes it.
+    Budget,
 }
 
 /// What follows an option's name.

@@ -190,3 +190,35 @@ fn senseless_options_are_refused_with_the_reason() {
         run(&format!("show examples/iris.arff {flags}")).fails(2, &[word]);
     }
 }
+
+#[test]
+fn a_learner_refuses_each_option_that_it_does_not_use() {
+    let greedy = "c45 id3 cart random";
+    let one_tree = "c45 id3 cart random compact";
+    for (option, takers) in [
+        ("trees=5", "forest boost"),
+        ("learning_rate=0.5", "boost"),
+        ("criterion=gini", greedy),
+        ("search=exact", greedy),
+        ("prune=none", greedy),
+        ("unpruned", greedy),
+        ("reduced_error", greedy),
+        ("no_collapse", "c45"),
+        ("no_mdl", "c45"),
+        ("binary", "c45 id3 random"),
+        ("midpoints", one_tree),
+        ("laplace", one_tree),
+        ("cut=1", one_tree),
+        ("min_gain=0.1", one_tree),
+        ("effort=2", "compact"),
+        ("max_leaves=4", "c45 id3 cart random compact forest boost"),
+        ("min_leaf=3 max_depth=2 seed=3 balance", "c45 id3 cart random compact forest boost budget"),
+    ] {
+        for learner in ["c45", "id3", "cart", "random", "compact", "forest", "boost", "budget"] {
+            let choice = if learner == "budget" { "max_bytes=900".to_owned() } else { format!("algorithm={learner}") };
+            let checked = options(&format!("{choice} {option}")).check();
+            assert_eq!(checked.is_ok(), takers.contains(learner), "{choice} {option}: {checked:?}");
+        }
+    }
+    run("show examples/iris.arff --algorithm boost --midpoints").fails(2, &["`boost` takes no `--midpoints`"]);
+}

@@ -110,11 +110,11 @@ fn the_smallest_tables_get_a_model() {
 #[test]
 fn options_that_do_not_fit_are_refused() {
     for (flags, word) in [
-        ("--trees 5", "`--trees` needs"),
-        ("--algorithm forest --learning-rate 0.5", "`--learning-rate` needs"),
+        ("--trees 5", "is for `forest` or `boost`"),
+        ("--algorithm forest --learning-rate 0.5", "is for `boost`"),
         ("--algorithm boost --learning-rate 0", "above 0"),
         ("--algorithm boost --trees 0", "at least 1"),
-        ("--algorithm forest --prune error", "take no"),
+        ("--algorithm forest --prune error", "takes no"),
         ("--algorithm boost --missing blend", "cannot blend"),
         ("--missing learned", "`--missing learned` needs"),
     ] {
