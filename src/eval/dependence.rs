@@ -15,10 +15,10 @@ use crate::learn::{Learner, Progress};
 pub struct StricterScore {
     /// `in-order` or `duplicate-free`.
     pub kind: &'static str,
-    /// The accuracy, for a model of labels.
+    /// The accuracy, for classification.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accuracy: Option<f64>,
-    /// The root mean squared error, for a model of a value.
+    /// The root mean squared error, for regression.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rmse: Option<f64>,
 }

@@ -74,7 +74,9 @@ impl Evaluator<'_> {
         // One round per thread at a time: each holds its own copy of the table.
         while rounds.len() > 0 {
             let wave: Vec<_> = rounds.by_ref().take(rayon::current_num_threads()).collect();
-            wave.par_iter().map(play).collect::<Vec<_>>().into_iter().try_for_each(|result| gather(result?))?;
+            for result in wave.par_iter().map(play).collect::<Vec<_>>() {
+                gather(result?)?;
+            }
         }
         Ok(())
     }

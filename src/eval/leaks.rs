@@ -11,7 +11,10 @@ const MOST_ROWS: usize = 4000;
 const FEWEST_ROWS: usize = 30;
 const MOST_NAMED: usize = 5;
 /// A column gives the answer where its neighbouring values disagree on it less than this share of chance.
-const DISAGREEMENT: [f64; 2] = [0.03, 0.002];
+const CLASSIFICATION_DISAGREEMENT: f64 = 0.03;
+const REGRESSION_DISAGREEMENT: f64 = 0.002;
+/// A column with no more distinct values than this is no id or timestamp, whatever its name.
+const FEW_VALUES: usize = 10;
 const ID_WORDS: [&str; 6] = ["id", "uuid", "guid", "serial", "rowid", "rownum"];
 const TIME_WORDS: [&str; 5] = ["timestamp", "datetime", "unixtime", "date", "ts"];
 
@@ -52,9 +55,9 @@ fn identity(table: &Table, feature: usize, rows: &[usize]) -> Option<&'static st
     let hardly_repeats = rows.len() >= FEWEST_ROWS && 5 * values.len() > 4 * rows.len();
     let are_whole = values.iter().all(|value| value.fract() == 0.0);
     let may_be_time = is_called(&TIME_WORDS) || (is_sorted && hardly_repeats && is_called(&["time", "epoch", "t"]));
-    if may_be_time && !attribute.is_nominal() && values.len() > 10 {
+    if may_be_time && !attribute.is_nominal() && values.len() > FEW_VALUES {
         Some("a timestamp")
-    } else if (is_called(&ID_WORDS) && are_whole && values.len() > 10)
+    } else if (is_called(&ID_WORDS) && are_whole && values.len() > FEW_VALUES)
         || (hardly_repeats && (attribute.is_nominal() || (is_sorted && are_whole)))
     {
         Some("an id")
@@ -77,7 +80,9 @@ fn gives_the_answer(table: &Table, feature: usize, shuffled: &[usize]) -> bool {
     let neighbours = || cells.windows(2).filter(|pair| !is_nominal || pair[0].0.total_cmp(&pair[1].0).is_eq());
     // Even a perfect column of numbers passes from each class to the next.
     let unavoidable = if is_nominal { 0 } else { table.schema.labels().len().saturating_sub(1) } as f64;
-    let allowed = by_chance * DISAGREEMENT[usize::from(!table.schema.class.is_nominal())];
+    let disagreement =
+        if table.schema.class.is_nominal() { CLASSIFICATION_DISAGREEMENT } else { REGRESSION_DISAGREEMENT };
+    let allowed = by_chance * disagreement;
     cells.len() >= FEWEST_ROWS
         && by_chance > 5.0 * unavoidable
         && 5 * neighbours().count() >= 4 * cells.len()

@@ -7,12 +7,12 @@ use crate::data::{Schema, Table};
 use crate::error::Result;
 use crate::model::Model;
 
-/// The scores of a model of labels, or of a value.
+/// The scores of a classification or a regression model.
 #[derive(Debug, Clone)]
 pub enum Performance {
-    /// Of labels.
+    /// Of classification.
     Labels(Box<Scores>),
-    /// Of a value.
+    /// Of regression.
     Values(Box<ValueScores>),
 }
 
@@ -58,9 +58,10 @@ impl Merit {
 impl Outcomes {
     pub fn new(model: &Model, test: &Table) -> Result<Self> {
         model.check_table(test)?;
-        Ok(match model.predicts_value() {
-            true => Self::Values(ValueOutcomes::new(model, test)?),
-            false => Self::Labels(LabelOutcomes::new(model, test)?),
+        Ok(if model.predicts_value() {
+            Self::Values(ValueOutcomes::new(model, test)?)
+        } else {
+            Self::Labels(LabelOutcomes::new(model, test)?)
         })
     }
 

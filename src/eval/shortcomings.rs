@@ -8,23 +8,29 @@ use crate::model::{Answer, Model};
 
 /// A note is not worth more walks down a tree than this, on top of one per row.
 const MOST_WALKS: usize = 1_000_000;
+/// Scores that differ by less than this differ only by rounding.
+const SCORE_NOISE: f64 = 1e-9;
+/// A regression model clearly beats the mean if it has less than this share of its error.
+const CLEARLY_LOWER_ERROR: f64 = 0.99;
 
 fn never_given(labels: &[String], missed: &[usize], totals: &[f64], is_weighed: bool) -> Option<String> {
     let first = &labels[*missed.first()?];
     let share = percent(missed.iter().map(|&label| totals[label]).sum::<f64>() / totals.iter().sum::<f64>());
     let weight = crate::error::printable(&shell_word(&format!("{first}=10")));
-    let advice = match is_weighed {
-        true => "allow more leaves, raise its `--class-weight`, or add rows of it".to_owned(),
-        false => format!("if that matters, try `--balance` or `--class-weight {weight}`"),
+    let advice = if is_weighed {
+        "allow more leaves, raise its `--class-weight`, or add rows of it".to_owned()
+    } else {
+        format!("if that matters, try `--balance` or `--class-weight {weight}`")
     };
     let missed = listed(missed.iter().map(|&label| &labels[label]));
     Some(format!("the model never gives {missed} ({share} of the rows); {advice}"))
 }
 
 fn no_better(constant: &str, is_sum: bool) -> String {
-    let advice = match is_sum {
-        false => "check `--target`, add columns that bear on it, or try `--algorithm boost`",
-        true => "check `--target`, or add columns that bear on it",
+    let advice = if is_sum {
+        "check `--target`, or add columns that bear on it"
+    } else {
+        "check `--target`, add columns that bear on it, or try `--algorithm boost`"
     };
     format!("the model does not clearly beat always answering {constant}; {advice}")
 }
@@ -35,38 +41,45 @@ fn of_scores(scores: &Scores, is_sum: bool) -> Vec<String> {
     let missed: Vec<_> = (0..totals.len()).filter(is_missed).collect();
     let Merit { score, constant, noise } = scores.merit;
     let answer = if scores.classes_are_weighed { "the same label".to_owned() } else { quoted(&scores.constant_label) };
-    let loses = (score - noise <= constant + 1e-9 && constant < 1.0).then(|| no_better(&answer, is_sum));
-    never_given(&scores.labels, &missed, &totals, scores.classes_are_weighed).into_iter().chain(loses).collect()
+    let mut notes = Vec::from_iter(never_given(&scores.labels, &missed, &totals, scores.classes_are_weighed));
+    if score - noise <= constant + SCORE_NOISE && constant < 1.0 {
+        notes.push(no_better(&answer, is_sum));
+    }
+    notes
 }
 
 /// What test rows show.
 pub(super) fn on_test_rows(performance: &Performance, is_sum: bool) -> Vec<String> {
     match performance {
         Performance::Labels(scores) => of_scores(scores, is_sum),
-        Performance::Values(scores) => (scores.rmse >= scores.baseline * 0.99 && scores.baseline > 0.0)
-            .then(|| no_better("the mean", is_sum))
-            .into_iter()
-            .collect(),
+        Performance::Values(scores)
+            if scores.rmse >= scores.baseline * CLEARLY_LOWER_ERROR && scores.baseline > 0.0 =>
+        {
+            vec![no_better("the mean", is_sum)]
+        }
+        Performance::Values(_) => Vec::new(),
     }
 }
 
 pub(crate) fn of_size(model: &Model) -> Option<String> {
     let nodes = model.stored_node_count();
     let most = limits::NODES_IN_CODE.most;
-    (model.is_ensemble() && nodes > most).then(|| {
-        let nodes = counted(nodes, "node");
-        let most = counted(most, "node");
-        format!(
-            "the model has {nodes}, and source code takes at most {most}; for that, lower `--trees` or `--max-leaves`"
-        )
-    })
+    if !model.is_ensemble() || nodes <= most {
+        return None;
+    }
+    let nodes = counted(nodes, "node");
+    let most = counted(most, "node");
+    Some(format!(
+        "the model has {nodes}, and source code takes at most {most}; for that, lower `--trees` or `--max-leaves`"
+    ))
 }
 
 /// What shows even on the training rows.
 pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
     let is_sum = model.is_ensemble();
     if model.predicts_value() {
-        return model.splits().next().is_none().then(|| no_better("the mean", is_sum)).into_iter().collect();
+        let has_split = model.splits().next().is_some();
+        return if has_split { Vec::new() } else { vec![no_better("the mean", is_sum)] };
     }
     let totals = table.class_totals();
     let weights = &model.origin.class_weights;
@@ -81,9 +94,9 @@ pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
         }
         // Pruning may have kept rows from the tree.
         let grown = (0..totals.len()).map(|label| counts[0].of(label));
-        right.iter_mut().zip(&totals).zip(grown).for_each(|((right, all), grown)| {
+        for ((right, all), grown) in right.iter_mut().zip(&totals).zip(grown) {
             *right *= all / grown.max(f64::MIN_POSITIVE);
-        });
+        }
     } else {
         // The first rows of each label nearly always settle it.
         let mut walks = 0;
@@ -102,9 +115,10 @@ pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
     let missed: Vec<_> = (0..totals.len()).filter(|&label| !is_given[label]).collect();
     let present = totals.iter().filter(|&&total| total > 0.0).count();
     let merit = Merit::of_labels(&totals, &right, weights, table.row_count());
-    let loses = present > 1 && (merit.score <= merit.constant + 1e-9 || missed.len() + 1 == present);
-    let mut notes: Vec<_> =
-        never_given(model.schema.labels(), &missed, &totals, !weights.is_empty()).into_iter().collect();
-    notes.extend(loses.then(|| no_better("the same label", is_sum)));
+    let loses = present > 1 && (merit.score <= merit.constant + SCORE_NOISE || missed.len() + 1 == present);
+    let mut notes = Vec::from_iter(never_given(model.schema.labels(), &missed, &totals, !weights.is_empty()));
+    if loses {
+        notes.push(no_better("the same label", is_sum));
+    }
     notes
 }

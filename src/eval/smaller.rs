@@ -32,9 +32,10 @@ impl Evaluator<'_> {
         progress: Progress,
     ) -> Result<Option<SmallerTree>> {
         let sizes: Vec<_> = SIZES.into_iter().filter(|size| size * SHRINKAGE <= model.leaf_count()).collect();
-        let Some(&most) = sizes.last().filter(|_| model.leaf_count() > SMALL_ENOUGH && !model.predicts_value()) else {
+        if model.leaf_count() <= SMALL_ENOUGH || model.predicts_value() {
             return Ok(None);
-        };
+        }
+        let Some(&most) = sizes.last() else { return Ok(None) };
         let rival = learner.with(learner.settings.first_splits(most));
         let labels = self.table.schema.labels().len();
         let mut actual = vec![0.0; labels];
@@ -45,17 +46,25 @@ impl Evaluator<'_> {
                 let answers = Predictor::new(&model.with_missing(self.missing)).classify(test)?;
                 let mut right = vec![0.0; labels];
                 let hits = answers.into_iter().enumerate().filter(|&(row, label)| test.class(row) == Some(label));
-                hits.for_each(|(row, label)| right[label] += test.weight(row));
+                for (row, label) in hits {
+                    right[label] += test.weight(row);
+                }
                 Ok(right)
             };
             let right =
                 rival.fit_sizes(training, &sizes, progress)?.into_iter().map(right).collect::<Result<Vec<_>>>()?;
             Ok((test.class_totals(), right, test.labelled_rows().len()))
         };
-        let add = |sums: &mut Vec<f64>, more: Vec<f64>| sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        let add = |sums: &mut Vec<f64>, more: Vec<f64>| {
+            for (sum, more) in sums.iter_mut().zip(more) {
+                *sum += more;
+            }
+        };
         self.each_round(learner, progress, play, |(totals, hits, count)| {
             add(&mut actual, totals);
-            right.iter_mut().zip(hits).for_each(|(sums, hits)| add(sums, hits));
+            for (sums, hits) in right.iter_mut().zip(hits) {
+                add(sums, hits);
+            }
             rows += count;
             Ok(())
         })?;

@@ -69,20 +69,29 @@ impl LabelOutcomes {
                 f64::from(is_covered),
                 likely.len() as f64 / labels as f64,
             ];
-            outcomes.sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += weight * term);
+            for (sum, term) in outcomes.sums.iter_mut().zip(terms) {
+                *sum += weight * term;
+            }
         }
         Ok(outcomes)
     }
 
     pub fn add(&mut self, other: Self) -> Result<()> {
         self.rows += other.rows;
-        self.constant_right =
-            self.constant_right.into_iter().chain(other.constant_right).reduce(|sum, more| sum + more);
+        if let Some(more) = other.constant_right {
+            *self.constant_right.get_or_insert(0.0) += more;
+        }
         self.is_weighted |= other.is_weighted;
-        other.confusion.into_iter().for_each(|(pair, weight)| *self.confusion.entry(pair).or_default() += weight);
-        self.sums.iter_mut().zip(other.sums).for_each(|(sum, more)| *sum += more);
+        for (pair, weight) in other.confusion {
+            *self.confusion.entry(pair).or_default() += weight;
+        }
+        for (sum, more) in self.sums.iter_mut().zip(other.sums) {
+            *sum += more;
+        }
         for (key, more) in other.ranking {
-            self.ranking.entry(key).or_default().iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+            for (sum, more) in self.ranking.entry(key).or_default().iter_mut().zip(more) {
+                *sum += more;
+            }
         }
         limits::RANKED_PROBABILITIES.check(self.ranking.len())
     }

@@ -14,16 +14,20 @@ const MOST_FEATURES: usize = 200;
 const FEW_VALUES: usize = 16;
 /// Copies are no accident if there are this many times as many as chance would give.
 const BEYOND_CHANCE: f64 = 100.0;
+/// In a table with runs, the row before is the nearer one this many times as often as a random row is.
+const RUN_ODDS: f64 = 1.5;
+/// That lead must also pass a sign test at this many standard errors.
+const RUN_ERRORS: f64 = 5.0;
 /// A stricter score is clearly lower by this much, and by this many standard errors.
 const CLEAR_GAP: f64 = 0.02;
 const CLEAR_ERRORS: f64 = 3.0;
 
-/// `gap` is in accuracy or R², and `noise` is its standard error.
-pub(crate) fn is_clear_gap(gap: f64, noise: f64) -> bool {
-    gap > CLEAR_GAP.max(CLEAR_ERRORS * noise)
+/// `fall` is in accuracy or R², and `noise` is its standard error.
+pub(crate) fn is_clear_gap(fall: f64, noise: f64) -> bool {
+    fall > CLEAR_GAP.max(CLEAR_ERRORS * noise)
 }
 
-/// Whether this share of copies can hide a clear gap, in a model with this share of errors or of unexplained variance.
+/// Whether this share of copies can hide a clear fall, in a model with this share of errors or of unexplained variance.
 pub(crate) fn copies_may_matter(share: f64, error: f64) -> bool {
     // Up to twice that share have a twin, and those would fare like the others without it.
     2.0 * share * error > CLEAR_GAP * (1.0 - 2.0 * share)
@@ -66,7 +70,9 @@ impl Dependence {
 /// How many rows have each value, in no order.
 fn value_counts(column: &Column, rows: usize) -> Vec<usize> {
     let mut counts = FxHashMap::<u64, usize>::default();
-    column.stored().for_each(|(_, value)| *counts.entry(bits(value)).or_default() += 1);
+    for (_, value) in column.stored() {
+        *counts.entry(bits(value)).or_default() += 1;
+    }
     counts.into_values().chain([rows - column.stored().len()]).filter(|&count| count > 0).collect()
 }
 
@@ -106,7 +112,9 @@ pub(crate) fn comes_in_runs(table: &Table) -> bool {
     for class in rows.chunk_by(|&a, &b| table.classes[a as usize] == table.classes[b as usize]) {
         for pair in class.windows(2).step_by(rows.len().div_ceil(MOST_PAIRS)) {
             let [row, before, any] = [pair[1], pair[0], class[random.below(class.len())]].map(|row| row as usize);
-            triples.extend((!is_copy(row, before) && !is_copy(row, any)).then_some([row, before, any]));
+            if !is_copy(row, before) && !is_copy(row, any) {
+                triples.push([row, before, any]);
+            }
         }
     }
     let features = table.columns.iter().zip(&table.schema.features);
@@ -118,7 +126,6 @@ pub(crate) fn comes_in_runs(table: &Table) -> bool {
             nearer += f64::from(apart(own, before) < apart(own, any));
             further += f64::from(apart(own, before) > apart(own, any));
         }
-        // A sign test at five standard errors.
-        nearer > 1.5 * further && nearer - further > 5.0 * (nearer + further).sqrt()
+        nearer > RUN_ODDS * further && nearer - further > RUN_ERRORS * (nearer + further).sqrt()
     })
 }

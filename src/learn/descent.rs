@@ -102,9 +102,13 @@ impl<'a> Descent<'a> {
                     if split.missing.is_none() && stored.len() + unmade <= SEARCH_COST * rows.len() =>
                 {
                     self.spread_out.resize(self.table.row_count(), 0.0);
-                    stored.iter().zip(values).for_each(|(&row, &value)| self.spread_out[row as usize] = value);
+                    for (&row, &value) in stored.iter().zip(values) {
+                        self.spread_out[row as usize] = value;
+                    }
                     let bounds = group_in_two(rows, &mut self.spare, &self.spread_out, threshold);
-                    stored.iter().for_each(|&row| self.spread_out[row as usize] = 0.0);
+                    for &row in stored.iter() {
+                        self.spread_out[row as usize] = 0.0;
+                    }
                     bounds
                 }
                 (test, _) => {
@@ -115,7 +119,9 @@ impl<'a> Descent<'a> {
                     group(rows, &mut self.spare, &self.branches, width)
                 }
             };
-        bounds.iter_mut().for_each(|bound| *bound += range.start);
+        for bound in bounds.iter_mut() {
+            *bound += range.start;
+        }
 
         let mut fork = Fork { id, bounds, shares: Vec::new(), next_branch: 0, length: self.rows.len() };
         if !fork.missing().is_empty() {
@@ -144,7 +150,9 @@ impl<'a> Descent<'a> {
         self.rows.extend_from_within(fork.known(branch));
         let first_shared = self.rows.len();
         self.rows.extend_from_within(fork.missing());
-        self.rows[first_shared..].iter_mut().for_each(|row| row.weight *= share);
+        for row in self.rows[first_shared..].iter_mut() {
+            row.weight *= share;
+        }
         Some(Visit::Branch(fork.id, branch, fork.length..self.rows.len()))
     }
 }
@@ -152,7 +160,9 @@ impl<'a> Descent<'a> {
 /// Groups the rows by branch, keeping their order, and returns the groups' bounds.
 fn group(rows: &mut [Row], spare: &mut Vec<Row>, branches: &[u32], width: usize) -> Vec<usize> {
     let mut bounds = vec![0; width + 2];
-    branches.iter().for_each(|&branch| bounds[branch as usize + 1] += 1);
+    for &branch in branches.iter() {
+        bounds[branch as usize + 1] += 1;
+    }
     bounds.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
     spare.clear();
     spare.extend_from_slice(rows);
@@ -183,7 +193,8 @@ fn group_in_two(rows: &mut [Row], spare: &mut Vec<Row>, values: &[f64], threshol
             spare[size - missing] = row;
             continue;
         }
-        (rows[low], spare[high]) = (row, row);
+        rows[low] = row;
+        spare[high] = row;
         low += usize::from(value <= threshold);
         high += usize::from(value > threshold);
     }
@@ -234,6 +245,8 @@ pub(super) fn errors_as_leaves(tree: &CountedTree, table: &Table, rows: &[u32]) 
 }
 
 pub(super) fn count(tally: &mut Tally, rows: &[Row]) -> Counts {
-    rows.iter().for_each(|row| tally.add(row.class, row.weight));
+    for row in rows.iter() {
+        tally.add(row.class, row.weight);
+    }
     tally.take()
 }

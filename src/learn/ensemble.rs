@@ -61,17 +61,22 @@ impl Standardised {
         let total: f64 = (0..table.row_count()).map(|row| table.weight(row)).sum();
         let squares =
             table.values.iter().enumerate().map(|(row, value)| table.weight(row) / total * (value - mean).powi(2));
-        let deviation = Some(squares.sum::<f64>().sqrt()).filter(|&deviation| deviation > 0.0).unwrap_or(1.0);
+        let variance = squares.sum::<f64>();
+        let deviation = if variance > 0.0 { variance.sqrt() } else { 1.0 };
         Self { values: table.values.iter().map(|value| (value - mean) / deviation).collect(), mean, deviation }
     }
 }
 
 /// A value without the digits that are far below the standard deviation of its column.
 pub(super) fn tidied(value: f64, deviation: f64) -> f64 {
-    let decimals = 6 - libm::log10(deviation).floor() as i32;
+    /// How many digits are kept after the standard deviation's first.
+    const DIGITS: i32 = 6;
+    /// Whole numbers up to here are exact in a double, with room to spare.
+    const LARGEST_WHOLE: f64 = 1e15;
+    let decimals = DIGITS - libm::log10(deviation).floor() as i32;
     let scaled = (value * power_of_ten(decimals)).round();
     match decimals {
-        _ if decimals.abs() > MAX_EXACT_EXPONENT || scaled.abs() > 1e15 => value,
+        _ if decimals.abs() > MAX_EXACT_EXPONENT || scaled.abs() > LARGEST_WHOLE => value,
         0.. => scaled / power_of_ten(decimals) + 0.0,
         _ => scaled * power_of_ten(-decimals) + 0.0,
     }

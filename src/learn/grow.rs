@@ -14,6 +14,8 @@ use crate::model::{Counts, NodeId, Test};
 
 /// Threads share work down to this many nested forks; below, a loop keeps the stack flat.
 const MOST_FORKS: usize = 48;
+/// A branch with no more rows than this is not worth another thread.
+const ROWS_WORTH_A_FORK: usize = 200;
 /// Only shares of rows with missing values can make more leaves than rows.
 const MOST_LEAVES_PER_ROW: usize = 2;
 /// The goal of a row whose branch ends in a leaf.
@@ -99,8 +101,10 @@ impl<'a> Grower<'a> {
             let root = Bud { id: 0, depth: 0, share: 1.0, random: Random::new(self.settings.seed) };
             growth.run(growth.split(sample, root), 0);
         }
-        (!growth.is_too_large())
-            .then(|| CountedTree::from_arena(growth.arena.into_inner().expect("no thread panicked")))
+        if growth.is_too_large() {
+            return None;
+        }
+        Some(CountedTree::from_arena(growth.arena.into_inner().expect("no thread panicked")))
     }
 
     fn may_split(&self, node: &CountedNode, depth: usize) -> bool {
@@ -120,9 +124,11 @@ impl Growth<'_> {
 
     fn run(&self, job: Option<Job>, forks: usize) {
         let mut pending: Vec<Job> = job.into_iter().collect();
-        while let Some(job) = pending.pop().filter(|_| !self.is_too_large()) {
+        while !self.is_too_large()
+            && let Some(job) = pending.pop()
+        {
             let [smaller, larger] = halve(job);
-            if forks < MOST_FORKS && smaller.as_ref().is_some_and(|job| job.sample.len() > 200) {
+            if forks < MOST_FORKS && smaller.as_ref().is_some_and(|job| job.sample.len() > ROWS_WORTH_A_FORK) {
                 let run = |job| self.run(self.advance(job), forks + 1);
                 rayon::join(|| run(smaller), || run(larger));
             } else {
@@ -140,10 +146,9 @@ impl Growth<'_> {
         let bud = job.buds.pop()?;
         if job.goals.contains(&MISSING) {
             let weights = job.sample.weights.get_or_insert_with(|| vec![1.0; job.goals.len()]);
-            weights
-                .iter_mut()
-                .zip(&job.goals)
-                .for_each(|(weight, &goal)| *weight *= if goal == MISSING { bud.share } else { 1.0 });
+            for (weight, &goal) in weights.iter_mut().zip(&job.goals) {
+                *weight *= if goal == MISSING { bud.share } else { 1.0 };
+            }
         }
         job.sample.settle();
         self.split(job.sample, bud)
@@ -161,8 +166,11 @@ impl Growth<'_> {
         let mut goals = sample.branches(&list, &grower.levels[feature], &test);
         let learns_missing = grower.settings.learns_missing;
         let mut has_gap = false;
-        for goal in goals.iter_mut().filter(|goal| learns_missing && **goal == MISSING) {
-            (*goal, has_gap) = (missing_branch as u32, true);
+        if learns_missing {
+            for goal in goals.iter_mut().filter(|goal| **goal == MISSING) {
+                *goal = missing_branch as u32;
+                has_gap = true;
+            }
         }
         let children = branch_counts(&sample, &goals, branches);
         let heavier = || usize::from(children[1].0.total() > children[0].0.total());
@@ -208,7 +216,9 @@ impl Growth<'_> {
         });
         drop(arena);
         self.progress.advance(finished / self.weight);
-        goals.iter_mut().for_each(|goal| *goal = goal_of.get(*goal as usize).copied().unwrap_or(MISSING));
+        for goal in goals.iter_mut() {
+            *goal = goal_of.get(*goal as usize).copied().unwrap_or(MISSING);
+        }
         (!buds.is_empty()).then_some(Job { sample, buds, goals })
     }
 }
@@ -259,8 +269,11 @@ pub(super) fn branch_counts(sample: &Sample, branches: &[u32], width: usize) -> 
     let known: f64 = tallies.iter().flatten().flatten().sum();
     let branch = |tally: Option<Vec<f64>>| {
         let mut tally = tally.unwrap_or_default();
-        let share = Some(tally.iter().sum::<f64>() / known).filter(|&share| above(share, 0.0)).unwrap_or(0.0);
-        tally.iter_mut().zip(&missing).for_each(|(count, missing)| *count += share * missing);
+        let share = tally.iter().sum::<f64>() / known;
+        let share = if above(share, 0.0) { share } else { 0.0 };
+        for (count, missing) in tally.iter_mut().zip(&missing) {
+            *count += share * missing;
+        }
         (Counts(sample.class_ids.iter().copied().zip(tally).filter(|&(_, count)| count > 0.0).collect()), share)
     };
     tallies.into_iter().map(branch).collect()

@@ -9,6 +9,7 @@ use super::descent::errors_as_leaves;
 use super::{Impurity, Settings};
 use crate::data::Table;
 use crate::learn::CountedTree;
+use crate::math::ordered_key;
 use crate::model::NodeId;
 
 /// The splits in order, passing over any that would make more than `most_leaves`.
@@ -16,7 +17,7 @@ pub(super) fn best_first(tree: &CountedTree, impurity: Impurity, most_leaves: us
     let cost = |id: &NodeId| impurity.of_node(&tree[*id]);
     let waiting = |id: NodeId| {
         let saved = cost(&id) - tree[id].split.as_ref()?.children.iter().map(cost).sum::<f64>();
-        Some(((saved.max(0.0) + 0.0).to_bits(), Reverse(id)))
+        Some((ordered_key(saved.max(0.0)), Reverse(id)))
     };
     let mut frontier = BinaryHeap::from_iter(waiting(0));
     let mut order = Vec::new();
@@ -34,7 +35,9 @@ pub(super) fn best_first(tree: &CountedTree, impurity: Impurity, most_leaves: us
 
 pub(super) fn limit_leaves(tree: CountedTree, impurity: Impurity, most: usize) -> CountedTree {
     let mut is_kept = vec![false; tree.len()];
-    best_first(&tree, impurity, most).into_iter().for_each(|id| is_kept[id] = true);
+    for id in best_first(&tree, impurity, most) {
+        is_kept[id] = true;
+    }
     tree.cut(|id| !is_kept[id])
 }
 

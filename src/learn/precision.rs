@@ -16,14 +16,19 @@ use crate::options::Number;
 const EXPONENTS: std::ops::RangeInclusive<i32> = -MAX_EXACT_EXPONENT..=MAX_EXACT_EXPONENT;
 /// A sensor will one day read more than it did in training, and a field that overflows gives a wrong label.
 const HEADROOM: f64 = 10.0;
+/// A scaled value counts as whole if it is off by no more than this share, which is only rounding.
+const WHOLE_TOLERANCE: f64 = 1e-12;
 
 pub(super) fn round<'a>(table: &'a Table, inputs: &[FeatureInput]) -> Cow<'a, Table> {
     if inputs[0].number == Number::F64 {
         return Cow::Borrowed(table);
     }
-    let round = |(feature, column): (usize, &Column)| match table.schema.features[feature].is_nominal() {
-        true => column.clone(),
-        false => column.map(table.row_count(), |value| inputs[feature].round(value)),
+    let round = |(feature, column): (usize, &Column)| {
+        if table.schema.features[feature].is_nominal() {
+            column.clone()
+        } else {
+            column.map(table.row_count(), |value| inputs[feature].round(value))
+        }
     };
     let columns: Vec<_> = table.columns.par_iter().enumerate().map(round).collect();
     Cow::Owned(Table { columns: columns.into(), ..table.clone() })
@@ -44,7 +49,7 @@ fn best_exponent(column: &Column, most: f64) -> (i32, bool) {
             .1
             .iter()
             .map(|value| value * scale)
-            .all(|scaled| scaled.is_nan() || (scaled - scaled.round()).abs() <= 1e-12 * scaled.abs())
+            .all(|scaled| scaled.is_nan() || (scaled - scaled.round()).abs() <= WHOLE_TOLERANCE * scaled.abs())
     };
     let Some(fitting) = fitting else { return (*EXPONENTS.start(), false) };
     (fitting.min(0)..=fitting).find(is_whole).map_or((fitting, false), |exponent| (exponent, true))
@@ -108,7 +113,7 @@ pub(super) fn choose(
         };
     };
     if let Some(feature) = features.iter().position(|feature| feature.category_count() as f64 > most) {
-        return Err(misfit(feature, "with so many labels", "`--number i32` holds it".to_owned()));
+        return Err(misfit(feature, "with so many categories", "`--number i32` holds it".to_owned()));
     }
 
     let pins = pins(table, &settings.scale)?;
@@ -152,7 +157,10 @@ pub(super) fn choose(
 fn first_changed_test(tree: &CountedTree, table: &Table, narrow: impl Fn(usize, f64) -> f64) -> Option<usize> {
     let mut changed = None;
     send_down(tree, table, &table.labelled_rows(), |id, rows| {
-        let Some(split) = tree[id].split.as_ref().filter(|_| changed.is_none()) else { return };
+        if changed.is_some() {
+            return;
+        }
+        let Some(split) = &tree[id].split else { return };
         let Test::AtMost(threshold) = split.test else { return };
         let values = rows.iter().map(|row| table.columns[split.feature].get(row.index as usize));
         let least_above = values.filter(|&value| value > threshold).fold(f64::INFINITY, f64::min);

@@ -49,7 +49,8 @@ pub(super) fn carve<'a>(mut entries: &'a mut [u64], lists: &[List], spare: usize
     let mut passed = 0;
     let part = |list: &List| {
         let (part, rest) = std::mem::take(&mut entries)[list.start - passed..].split_at_mut(list.len + spare);
-        (entries, passed) = (rest, list.start + list.len + spare);
+        entries = rest;
+        passed = list.start + list.len + spare;
         part
     };
     lists.iter().map(part).collect()
@@ -110,7 +111,9 @@ impl Sample {
         let mut kept = self;
         if rows.len() < kept.len() {
             let mut is_kept = vec![false; kept.len()];
-            rows.iter().for_each(|&row| is_kept[row as usize] = true);
+            for &row in rows.iter() {
+                is_kept[row as usize] = true;
+            }
             [kept, _] = kept.divide(|row| [is_kept[row], false]);
         }
         kept.settle();
@@ -127,8 +130,12 @@ impl Sample {
         if totals.contains(&0.0) && totals.iter().any(|&total| total > 0.0) {
             let present: Vec<_> = (0..totals.len()).filter(|&class| totals[class] > 0.0).collect();
             let mut renumbered = vec![0; totals.len()];
-            present.iter().enumerate().for_each(|(new, &old)| renumbered[old] = new as u16);
-            self.classes.iter_mut().for_each(|class| *class = renumbered[usize::from(*class)]);
+            for (new, &old) in present.iter().enumerate() {
+                renumbered[old] = new as u16;
+            }
+            for class in &mut self.classes {
+                *class = renumbered[usize::from(*class)];
+            }
             self.class_ids = present.iter().map(|&class| self.class_ids[class]).collect();
             totals.retain(|&total| total > 0.0);
         }
@@ -181,7 +188,9 @@ impl Sample {
         let mut numbers: Vec<[u32; 2]> = (0..self.len()).map(number).collect();
         let swapped = sizes[1] > sizes[0];
         if swapped {
-            numbers.iter_mut().for_each(|numbers| numbers.swap(0, 1));
+            for numbers in numbers.iter_mut() {
+                numbers.swap(0, 1);
+            }
             sizes.swap(0, 1);
         }
 
@@ -218,7 +227,8 @@ impl Sample {
         for ((kept, moved), lengths) in self.lists.iter_mut().zip(&mut smaller.lists).zip(lengths) {
             (kept.len, moved.len) = lengths;
         }
-        (larger.lists, larger.entries) = (self.lists, self.entries);
+        larger.lists = self.lists;
+        larger.entries = self.entries;
         if swapped { [smaller, larger] } else { [larger, smaller] }
     }
 }

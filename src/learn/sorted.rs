@@ -16,10 +16,15 @@ pub(super) struct Levels {
     pub has_close_values: bool,
 }
 
-/// C4.5's least distance between values that a cut may separate, made relative for small values.
+/// J48 never cuts between values that are closer than this.
+const LEAST_DISTANCE: f64 = 1e-5;
+/// For small values, treegen lowers that distance to this share of them.
+const LEAST_RELATIVE_DISTANCE: f64 = 1e-3;
+
+/// Whether C4.5 may cut between two values.
 #[inline]
 pub(super) fn are_apart(low: f64, high: f64) -> bool {
-    low + (1e-3 * low.abs().max(high.abs())).min(1e-5) < high
+    low + (LEAST_RELATIVE_DISTANCE * low.abs().max(high.abs())).min(LEAST_DISTANCE) < high
 }
 
 impl Levels {
@@ -45,7 +50,8 @@ impl Levels {
     pub fn threshold(&self, below: u32, above: u32, midpoint: bool) -> f64 {
         let low = self.value(below);
         let high = self.value(above);
-        let middle = Some(low.midpoint(high)).filter(|&middle| middle < high).unwrap_or(low);
+        let middle = low.midpoint(high);
+        let middle = if middle < high { middle } else { low };
         if !midpoint {
             let between = &self.values[below as usize..above as usize];
             return between[between.partition_point(|&level| level <= middle) - 1];
@@ -80,7 +86,8 @@ pub(super) fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare
     {
         return levels;
     }
-    // Sorting by the 32-bit float is much faster, and leaves only near ties to put right.
+    // Sorting by the 32-bit float is much faster, and leaves only near ties to put right. Its key must share a word
+    // with the row, so `ordered_key` is too wide.
     let (rows, stored) = column.parts();
     for (index, (entry, &value)) in entries.iter_mut().zip(stored).enumerate() {
         let bits = (value as f32 + 0.0).to_bits();
@@ -106,7 +113,8 @@ pub(super) fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare
         let mut rank = MISSING;
         if let Some(&value) = values.get(index) {
             distinct += usize::from(value != last);
-            (values[distinct - 1], last) = (value, value);
+            values[distinct - 1] = value;
+            last = value;
             // A sparse column keeps a rank free for the zeros that it omits.
             rank =
                 if is_nominal { value as u32 } else { distinct as u32 - 1 + u32::from(rows.is_some() && value > 0.0) };
@@ -135,10 +143,9 @@ fn rank_small_integers(values: &[f64], is_nominal: bool, entries: &mut [u64]) ->
     }
     let present: Vec<_> = (0..255).filter(|&key| next[usize::from(key)] > 0).map(|key: u8| f64::from(key)).collect();
     let mut ranks = [MISSING; 256];
-    present
-        .iter()
-        .enumerate()
-        .for_each(|(rank, &value)| ranks[key(value)] = if is_nominal { value as u32 } else { rank as u32 });
+    for (rank, &value) in present.iter().enumerate() {
+        ranks[key(value)] = if is_nominal { value as u32 } else { rank as u32 };
+    }
     next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
     for (row, key) in values.iter().map(|&value| key(value)).enumerate() {
         entries[next[key] as usize] = Entry::new(ranks[key], row as u32).0;
@@ -156,7 +163,9 @@ fn rank_small_integers(values: &[f64], is_nominal: bool, entries: &mut [u64]) ->
 fn radix_sort(entries: &mut [u64], spare: &mut Vec<u64>) {
     const BUCKETS: usize = 1 << 11;
     const SHIFTS: [u32; 3] = [32, 42, 53];
-    if entries.len() < 512 {
+    /// Fewer entries are not worth clearing the buckets for.
+    const FEWEST_ENTRIES: usize = 512;
+    if entries.len() < FEWEST_ENTRIES {
         return entries.sort_unstable();
     }
     let mut starts = [[0u32; BUCKETS]; 3];
@@ -179,7 +188,8 @@ fn radix_sort(entries: &mut [u64], spare: &mut Vec<u64>) {
             to[*start as usize] = entry;
             *start += 1;
         }
-        (from, to, in_spare) = (to, from, !in_spare);
+        std::mem::swap(&mut from, &mut to);
+        in_spare = !in_spare;
     }
     if in_spare {
         to.copy_from_slice(from);

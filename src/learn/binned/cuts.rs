@@ -32,7 +32,9 @@ impl<'a> SortedColumn<'a> {
         let runs = entries.chunk_by(|a, b| Entry(*a).rank() == Entry(*b).rank());
         let runs = runs.map(|run| Run { rank: Entry(run[0]).rank(), rows: run.len() });
         let mut runs: Vec<_> = runs.filter(|run| run.rank != MISSING).collect();
-        if let Some(rank) = levels.omitted.filter(|_| entries.len() < rows) {
+        if let Some(rank) = levels.omitted
+            && entries.len() < rows
+        {
             runs.insert(runs.partition_point(|run| run.rank < rank), Run { rank, rows: rows - entries.len() });
         }
         Self { levels, entries, runs }
@@ -131,7 +133,8 @@ fn even_ends(runs: &[Run], count: usize) -> BTreeSet<usize> {
         held += if is_heavy(&pair[0]) { 0 } else { pair[0].rows };
         if (is_heavy(&pair[0]) || is_heavy(&pair[1]) || held * light_bins >= light_rows) && ends.len() < count {
             ends.insert(at + 1);
-            (light_rows, light_bins) = (light_rows - held, light_bins.saturating_sub(usize::from(held > 0)));
+            light_rows -= held;
+            light_bins = light_bins.saturating_sub(usize::from(held > 0));
             held = 0;
         }
     }

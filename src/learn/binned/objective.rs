@@ -75,12 +75,12 @@ impl Objective for Gini {
     }
 }
 
-/// The sums are the rows, the second derivatives of the loss, and its first derivatives. Squared error is the case in
-/// which the second derivatives are the weights.
+/// The sums are the rows, and the Hessians and gradients of the loss. Squared error is the case in which the Hessians
+/// are the weights.
 #[derive(Clone, Copy)]
 pub(in crate::learn) struct Gradients {
     pub least_rows: i32,
-    /// What is added to each side's second derivatives, which shrinks small leaves. It is above 0.
+    /// What is added to each side's Hessian, which shrinks small leaves. It is above 0.
     pub damping: f32,
     /// The same when labels are lined up, so that a rare label does not land at an end by chance.
     pub label_damping: f32,
@@ -114,7 +114,8 @@ impl Objective for Gradients {
 
     #[inline(always)]
     fn score(&self, first: &[Lanes], totals: &[Lanes]) -> f32 {
-        let (first, second) = (first[0], difference(totals[0], first[0]));
+        let first = first[0];
+        let second = difference(totals[0], first);
         let is_small = first[Self::ROWS] < self.least_rows || second[Self::ROWS] < self.least_rows;
         if is_small { f32::NEG_INFINITY } else { self.side(first) + self.side(second) }
     }

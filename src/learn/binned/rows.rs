@@ -10,6 +10,8 @@ use crate::learn::sorted;
 
 /// The sum of whole weights that leaves 32 bits room for made-up rows.
 const TOTAL_WEIGHT: f64 = 2e8;
+/// The most whole weight that a row of mean weight gets.
+const FINEST_WEIGHT: f64 = 1024.0;
 const ROWS_PER_TASK: usize = 2048;
 const BATCH: usize = u64::BITS as usize;
 
@@ -80,7 +82,9 @@ impl BinnedRows {
 
     /// Gives each row another bin of a feature that has a byte in every row.
     pub fn replace_column(&mut self, feature: usize, bins: Vec<u8>) {
-        self.dense[feature..].iter_mut().step_by(self.width).zip(&bins).for_each(|(cell, &bin)| *cell = bin);
+        for (cell, &bin) in self.dense[feature..].iter_mut().step_by(self.width).zip(&bins) {
+            *cell = bin;
+        }
         self.columns[feature] = bins;
     }
 }
@@ -103,11 +107,13 @@ fn partition_by(rows: &mut [u32], spare: &mut Vec<u32>, passes: impl Fn(u32) -> 
         let mut seconds = start - firsts;
         while goes_first != 0 {
             rows[firsts] = batch[goes_first.trailing_zeros() as usize % BATCH];
-            (goes_first, firsts) = (goes_first & (goes_first - 1), firsts + 1);
+            goes_first &= goes_first - 1;
+            firsts += 1;
         }
         while goes_second != 0 {
             spare[seconds] = batch[goes_second.trailing_zeros() as usize % BATCH];
-            (goes_second, seconds) = (goes_second & (goes_second - 1), seconds + 1);
+            goes_second &= goes_second - 1;
+            seconds += 1;
         }
     }
     rows[firsts..].copy_from_slice(&spare[..size - firsts]);
@@ -170,7 +176,9 @@ impl Binned {
                 };
                 let (run, later) = rest.split_at(rest.partition_point(is_alike));
                 let bin = bin_of(first);
-                run.iter().for_each(|&entry| bins[Entry(entry).row()] = bin);
+                for &entry in run.iter() {
+                    bins[Entry(entry).row()] = bin;
+                }
                 rest = later;
             }
             (feature, bins)
@@ -181,7 +189,9 @@ impl Binned {
         rows.dense.par_chunks_mut((width * ROWS_PER_TASK).max(1)).enumerate().for_each(|(task, dense)| {
             for (feature, column) in columns[..width].iter().enumerate() {
                 let cells = dense[feature..].iter_mut().step_by(width);
-                cells.zip(&column[task * ROWS_PER_TASK..]).for_each(|(cell, &bin)| *cell = bin);
+                for (cell, &bin) in cells.zip(&column[task * ROWS_PER_TASK..]) {
+                    *cell = bin;
+                }
             }
         });
         rows.columns = columns;
@@ -194,7 +204,9 @@ impl Binned {
                 })
             };
             rows.ends = vec![0; count];
-            stored().for_each(|(.., (row, _))| rows.ends[row] += 1);
+            for (.., (row, _)) in stored() {
+                rows.ends[row] += 1;
+            }
             let total = rows.ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
             rows.listed = vec![(0, 0); total];
             for (number, feature, (row, value)) in stored() {
@@ -244,7 +256,7 @@ impl ClassRows {
     pub fn new(table: &Table, bins: BinnedRows, classes: Vec<u16>) -> (Self, f64) {
         let count = table.row_count();
         let total = (0..table.row_count()).map(|row| table.weight(row)).sum::<f64>();
-        let unit = (TOTAL_WEIGHT / count as f64).clamp(1.0, 1024.0).floor() * count as f64 / total;
+        let unit = (TOTAL_WEIGHT / count as f64).clamp(1.0, FINEST_WEIGHT).floor() * count as f64 / total;
         let weights = (0..count).map(|row| ((table.weight(row) * unit).round() as i32).max(1)).collect();
         (Self { bins, classes, weights }, unit)
     }
@@ -265,8 +277,9 @@ impl ClassRows {
     pub fn select(&self, rows: &[u32]) -> Self {
         let mut selected =
             Self { bins: BinnedRows { width: self.bins.width, ..BinnedRows::default() }, ..Self::default() };
-        rows.iter()
-            .for_each(|&row| selected.push(self.bins.row(row), self.classes[row as usize], self.weights[row as usize]));
+        for &row in rows.iter() {
+            selected.push(self.bins.row(row), self.classes[row as usize], self.weights[row as usize]);
+        }
         selected
     }
 

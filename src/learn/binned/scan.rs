@@ -63,10 +63,14 @@ impl Histogram {
             let occupied = || (0..=scan.feature.missing_bin()).filter(|&bin| !scan.is_empty(bin));
             let low = occupied().next()?;
             let high = occupied().next_back()?;
-            let drawn = low + random.below(Some(high - low).filter(|&span| span > 0)?);
-            let bins = match scan.feature.is_nominal() {
-                true => BinSet::from_iter(occupied().nth(random.below(occupied().count()))),
-                false => BinSet::below(drawn + 1),
+            if low == high {
+                return None;
+            }
+            let drawn = low + random.below(high - low);
+            let bins = if scan.feature.is_nominal() {
+                BinSet::from_iter(occupied().nth(random.below(occupied().count())))
+            } else {
+                BinSet::below(drawn + 1)
             };
             scan.judge(BinTest { feature, bins }, &mut first, undivided)
         })
@@ -148,7 +152,8 @@ impl<O: Objective> Scan<'_, O> {
                 self.add(first, bin);
                 let score = self.objective.score(first, self.totals);
                 if score > best_score {
-                    (best_score, best) = (score, Some((bin, takes_missing, self.objective.size(first))));
+                    best_score = score;
+                    best = Some((bin, takes_missing, self.objective.size(first)));
                 }
             }
         }
@@ -162,7 +167,9 @@ impl<O: Objective> Scan<'_, O> {
     /// The lighter of the best two sets. Missing counts as a label, and any bin with no rows goes with the heavier.
     fn labels(&self, first: &mut [Lanes]) -> Option<(f32, BinSet)> {
         let mut present: Vec<_> = (0..=self.feature.missing_bin()).filter(|&bin| !self.is_empty(bin)).collect();
-        present.get(1)?;
+        if present.len() < 2 {
+            return None;
+        }
         let orderings = self.objective.orderings(self.totals);
         let mut best = (f32::NEG_INFINITY, BinSet::default(), 0);
         let mut consider = |first: &[Lanes], bins: &dyn Fn() -> BinSet| {
@@ -177,7 +184,9 @@ impl<O: Objective> Scan<'_, O> {
                     present.iter().enumerate().filter(move |(place, _)| members >> place & 1 == 1).map(|(_, &bin)| bin)
                 };
                 first.fill(EMPTY);
-                bins().for_each(|bin| self.add(first, bin));
+                for bin in bins() {
+                    self.add(first, bin);
+                }
                 consider(first, &|| bins().collect());
             }
         } else {

@@ -34,7 +34,9 @@ pub(super) fn sharp_ends(column: &SortedColumn, ends: &BTreeSet<usize>, table: &
     };
     let mut waiting: BinaryHeap<_> = bounds.windows(3).filter_map(|bounds| candidate(bounds[0]..bounds[2])).collect();
     let mut sharp = BTreeSet::new();
-    while let Some((_, at, start, end)) = waiting.pop().filter(|_| sharp.len() < most) {
+    while sharp.len() < most
+        && let Some((_, at, start, end)) = waiting.pop()
+    {
         let rank = Entry(column.entries[at]).rank();
         sharp.insert(column.runs.partition_point(|run| run.rank < rank));
         waiting.extend(candidate(start..at));

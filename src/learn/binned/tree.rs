@@ -56,23 +56,24 @@ impl BinTree {
         loop {
             for (node, family, depth) in opened.drain(..) {
                 let has_room = depth < limits.depth && tree.tests.len() + 1 < limits.leaves;
-                if let Some(Found { gain, test }) = has_room.then(|| find(&tree, node, family)).flatten() {
+                if has_room && let Some(Found { gain, test }) = find(&tree, node, family) {
                     // Otherwise the deepest goes first, since its rows are in the cache.
                     let priority = if is_limited { gain.max(0.0).to_bits() } else { depth as u32 };
                     waiting.push((priority, Reverse(node), depth, found.len()));
                     found.push(test);
                 }
             }
-            let Some((_, Reverse(node), depth, test)) = waiting.pop().filter(|_| tree.tests.len() + 1 < limits.leaves)
-            else {
+            if tree.tests.len() + 1 >= limits.leaves {
                 return tree;
-            };
+            }
+            let Some((_, Reverse(node), depth, test)) = waiting.pop() else { return tree };
             let Range { start, end } = tree.nodes[node].rows.clone();
             let first = tree.nodes.len();
             let middle = start
                 + table.partition_at_node(&mut tree.order[start as usize..end as usize], &found[test], &mut spare)
                     as u32;
-            (tree.nodes[node].first_child, tree.nodes[node].test) = (first as u32, tree.tests.len() as u32);
+            tree.nodes[node].first_child = first as u32;
+            tree.nodes[node].test = tree.tests.len() as u32;
             tree.tests.push(found[test].clone());
             tree.nodes.extend([start..middle, middle..end].map(|rows| BinNode { first_child: 0, test: 0, rows }));
             let (smaller, larger) =
@@ -145,10 +146,10 @@ impl BinTree {
         mut leaf: impl FnMut(usize) -> (Node, f64),
     ) -> Tree {
         let node = |(id, node): (usize, &BinNode)| {
-            let Some(test) = self.tests.get(node.test as usize).filter(|_| node.first_child > 0) else {
+            if node.first_child == 0 {
                 return leaf(id);
-            };
-            let (index, real) = match test {
+            }
+            let (index, real) = match &self.tests[node.test as usize] {
                 NodeTest::Bins(test) => {
                     let feature = &binned.features[test.feature];
                     (feature.index, feature.real_test(test.bins, &inputs[feature.index]))

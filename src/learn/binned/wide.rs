@@ -173,7 +173,9 @@ impl<'a, A: Amounts + ?Sized> LabelSums<'a, A> {
             let amount = self.amounts.of(row);
             others.fill(EMPTY);
             self.amounts.add(amount, &mut others, 0);
-            others.iter_mut().zip(self.sums(place as usize)).for_each(|(own, &all)| *own = difference(all, *own));
+            for (own, &all) in others.iter_mut().zip(self.sums(place as usize)) {
+                *own = difference(all, *own);
+            }
             let is_low = match objective.size(&others) {
                 0 => !division.is_low_lighter,
                 _ => key(&others) < division.bound,

@@ -130,7 +130,8 @@ impl<'a> Booster<'a> {
         let [slopes, curvatures] = &*derivatives;
         let mut drawn = 0;
         for (at, &row) in self.training.iter().enumerate() {
-            (rows[drawn], others[at - drawn]) = (row, row);
+            rows[drawn] = row;
+            others[at - drawn] = row;
             drawn += usize::from(curvatures[row as usize] > 0.0 || prices.is_some());
         }
         rows.truncate(drawn);
@@ -215,7 +216,8 @@ impl<'a> Booster<'a> {
             let step = -sums[Gradients::SLOPE] as f32 / slope_scale / curvature;
             let longest = if self.loss.labels.is_empty() { f32::MAX } else { LONGEST_STEP };
             values[leaf] = recipe.learning_rate * step.clamp(-longest, longest);
-            (gain, all) = (gain + objective.undivided(&[sums]), sum(all, sums));
+            gain += objective.undivided(&[sums]);
+            all = sum(all, sums);
         }
         (Step { tree, values, gain: (gain - objective.undivided(&[all])) / unit }, others)
     }
@@ -248,7 +250,8 @@ fn thin(derivatives: &mut [Vec<f32>; 2], seed: u32) {
         let chance = (slope.abs() + *curvature) * scale;
         let factor = if chance >= 1.0 { 1.0 } else { 1.0 / chance };
         let factor = if ((mixed >> 8) as i32 as f32) < chance * 16_777_216.0 { factor } else { 0.0 };
-        (*slope, *curvature) = (*slope * factor, (*curvature + f32::MIN_POSITIVE) * factor);
+        *slope *= factor;
+        *curvature = (*curvature + f32::MIN_POSITIVE) * factor;
     }
 }
 

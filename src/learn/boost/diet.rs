@@ -1,4 +1,7 @@
 //! Boosting for a budget of bytes: splits pay for their bits, all leaves are refitted together, and then rounded.
+//!
+//! A constant that gives no reason for its value has no derivation. These were tuned by trial, as a set, on the twelve
+//! tables that `docs/benchmarks.md` uses for `--max-bytes`.
 
 use rayon::prelude::*;
 
@@ -18,11 +21,29 @@ const MOST_ROUNDS: usize = 1500;
 const MOST_EMPTY_ROUNDS: usize = 6;
 /// The share of a Newton step that a refit takes, since the trees of a round all step at once.
 const REFIT_RATE: f32 = 0.7;
+/// The longest Newton step of a refit, in units of a score.
+const LONGEST_REFIT_STEP: f32 = 2.0;
+/// How often the trees that are kept are refitted before their leaves are rounded, and again after.
+const FINAL_REFITS: usize = 2;
+/// The L2 penalty while a tree is grown, in rows. Refits have their own.
+const GROWING_L2_PENALTY: f32 = 1.0;
+/// The leaves of each tree in the trial round, which sets the first price of a bit.
+const TRIAL_LEAVES: usize = 4;
+/// The ensemble grows by one part in this many between two refits.
+const GROWTH_PARTS: usize = 6;
+/// The finest step of the leaves that is tried lies this many powers of two below the target's standard deviation.
+const FINEST_STEP_BITS: i32 = 10;
+/// How many powers of two are tried as the step, from the finest up.
+const STEPS_TRIED: i32 = 12;
+/// The base is a whole number of steps with about this many bits at most, of the 53 that a double holds exactly.
+const MOST_BASE_BITS: i32 = 50;
+/// Below the exponent of any double. It stands in for that of 0, which would overflow in a subtraction.
+const EXPONENT_OF_ZERO: i32 = -2000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::learn) struct Plan {
     pub learning_rate: f32,
-    /// How hard a refit pulls each leaf towards 0, in rows.
+    /// The L2 penalty of a refit, in rows: how hard it pulls each leaf towards 0.
     pub ridge: f32,
     pub leaf_bits: u32,
 }
@@ -39,7 +60,7 @@ struct FittedLeaf {
     node: usize,
     value: f32,
     rows: usize,
-    /// How much the loss minds a change to the value.
+    /// With the L2 penalty: how much the loss minds a change to the value.
     curvature: f32,
 }
 
@@ -68,13 +89,13 @@ impl<'a> Diet<'a> {
     pub fn new(binned: &'a Binned, loss: &'a Loss<'a>, plan: Plan, least_rows: i32, depth: usize) -> Self {
         let limits = Limits { leaves: MOST_LEAVES, depth };
         let learning_rate = plan.learning_rate;
-        let recipe = Recipe { limits, learning_rate, least_rows, damping: 1.0 };
+        let recipe = Recipe { limits, learning_rate, least_rows, damping: GROWING_L2_PENALTY };
         let booster = Booster::new(binned, loss, recipe, loss.table.all_rows(), Vec::new(), Random::new(0));
         let mut diet =
             Self { booster, plan, prices: Prices::default(), members: Vec::new(), rounds: 0, empty_rounds: 0 };
         // A trial round of small trees shows what a bit is worth.
         let mut trial = diet.clone();
-        trial.booster.recipe.limits.leaves = 4;
+        trial.booster.recipe.limits.leaves = TRIAL_LEAVES;
         trial.add_round();
         diet.prices.per_bit = trial.prices.per_bit;
         diet
@@ -98,8 +119,13 @@ impl<'a> Diet<'a> {
             self.members.push(Member { score, tree, leaves });
         }
         self.rounds += 1;
-        self.empty_rounds = if bits == 0.0 { self.empty_rounds + 1 } else { 0 };
-        self.prices.per_bit = if bits == 0.0 { self.prices.per_bit / 2.0 } else { PRICE_SHARE * gain / bits };
+        if bits == 0.0 {
+            self.empty_rounds += 1;
+            self.prices.per_bit /= 2.0;
+        } else {
+            self.empty_rounds = 0;
+            self.prices.per_bit = PRICE_SHARE * gain / bits;
+        }
     }
 
     fn leaf_count(&self) -> usize {
@@ -120,7 +146,7 @@ impl<'a> Diet<'a> {
             && self.leaf_count() < most_leaves
             && (self.members.is_empty() || first_fit(self, self.members.len()))
         {
-            let wanted = self.leaf_count() + self.leaf_count() / 6;
+            let wanted = self.leaf_count() + self.leaf_count() / GROWTH_PARTS;
             while !self.is_over() && self.leaf_count() <= wanted {
                 self.add_round();
             }
@@ -131,15 +157,20 @@ impl<'a> Diet<'a> {
         let mut kept = self.clone();
         while count > 0 {
             kept.keep_first(count);
-            (0..2).for_each(|_| kept.refit(None));
+            for _ in 0..FINAL_REFITS {
+                kept.refit(None);
+            }
             let mut rounded = kept.clone();
             let exponent = kept.best_exponent();
             rounded.round_base(exponent);
-            (0..2).for_each(|_| rounded.refit(Some(exponent)));
-            match (1..=count).rev().find(|&fewer| fits(rounded.ensemble(fewer, exponent)))? {
-                fewer if fewer < count => count = fewer,
-                _ => return Some(rounded.ensemble(count, exponent)),
+            for _ in 0..FINAL_REFITS {
+                rounded.refit(Some(exponent));
             }
+            let fitting = (1..=count).rev().find(|&fewer| fits(rounded.ensemble(fewer, exponent)))?;
+            if fitting == count {
+                return Some(rounded.ensemble(count, exponent));
+            }
+            count = fitting;
         }
         None
     }
@@ -149,7 +180,9 @@ impl<'a> Diet<'a> {
         for Member { score, tree, leaves } in self.members.drain(count..) {
             tree.route(&binned.rows, training.clone(), |node, rows| {
                 let value = leaves[leaves.partition_point(|leaf| leaf.node < node)].value;
-                rows.iter().for_each(|&row| scores[score][row as usize] -= value);
+                for &row in rows.iter() {
+                    scores[score][row as usize] -= value;
+                }
             });
         }
         loss.answer(scores, answers);
@@ -173,9 +206,10 @@ impl<'a> Diet<'a> {
             pairs.map(|(leaf, steps)| leaf.curvature * (leaf.value - steps * step).powi(2)).sum::<f32>().to_bits()
         };
         let standardised = &self.booster.loss.standardised;
-        // The base must be a whole number of steps that a double holds exactly.
-        let least = (libm::ilogb(standardised.deviation) - 10).max(libm::ilogb(standardised.mean).max(-2000) - 50);
-        (least..least + 12).min_by_key(error).unwrap_or(least)
+        let finest_useful = libm::ilogb(standardised.deviation) - FINEST_STEP_BITS;
+        let finest_exact = libm::ilogb(standardised.mean).max(EXPONENT_OF_ZERO) - MOST_BASE_BITS;
+        let finest = finest_useful.max(finest_exact);
+        (finest..finest + STEPS_TRIED).min_by_key(error).unwrap_or(finest)
     }
 
     fn base(&self, score: usize, exponent: i32) -> f64 {
@@ -189,7 +223,9 @@ impl<'a> Diet<'a> {
         for score in 0..self.booster.base.len() {
             let rounded = ((self.base(score, exponent) - standardised.mean) / standardised.deviation) as f32;
             let change = rounded - std::mem::replace(&mut self.booster.base[score], rounded);
-            self.booster.scores[score].iter_mut().for_each(|own| *own += change);
+            for own in self.booster.scores[score].iter_mut() {
+                *own += change;
+            }
         }
     }
 
@@ -213,19 +249,26 @@ impl<'a> Diet<'a> {
                         .map(|amounts| rows.iter().map(|&row| amounts[row as usize]).sum::<f32>());
                     let leaf = &mut member.leaves[place];
                     leaf.curvature = curvature + ridge;
-                    leaf.value -= REFIT_RATE * ((slope + ridge * leaf.value) / leaf.curvature).clamp(-2.0, 2.0);
+                    let newton_step = (slope + ridge * leaf.value) / leaf.curvature;
+                    leaf.value -= REFIT_RATE * newton_step.clamp(-LONGEST_REFIT_STEP, LONGEST_REFIT_STEP);
                     reached.push((place, rows.to_vec()));
                 });
                 if let Some(step) = step {
                     let rounded: Vec<_> = member.rounded(step, levels).collect();
-                    member.leaves.iter_mut().zip(rounded).for_each(|(leaf, steps)| leaf.value = steps * step);
+                    for (leaf, steps) in member.leaves.iter_mut().zip(rounded) {
+                        leaf.value = steps * step;
+                    }
                 }
                 for (place, rows) in reached {
                     let change = member.leaves[place].value - before[place];
-                    rows.iter().for_each(|&row| scores[row as usize] += change);
+                    for &row in rows.iter() {
+                        scores[row as usize] += change;
+                    }
                 }
             });
-            round.iter().zip(own_scores).for_each(|(member, own)| scores[member.score] = own);
+            for (member, own) in round.iter().zip(own_scores) {
+                scores[member.score] = own;
+            }
             loss.answer(scores, answers);
         }
     }

@@ -1,4 +1,4 @@
-//! The loss that boosting lowers: squared error for a value, and log loss for labels.
+//! The loss that boosting lowers: squared error for regression, and log loss for labels.
 
 use rayon::prelude::*;
 
@@ -10,6 +10,8 @@ use crate::model::{Ensemble, LabelRule, Link, Output, Tree};
 const ROWS_PER_TASK: usize = 4096;
 /// Added to a held-out probability, so that a few wrong labels do not decide when to stop.
 const FLOOR: f32 = 0.01;
+/// The rows of each label that are imagined for the first scores, which keeps their logarithms finite.
+const PRIOR_ROWS: f64 = 0.1;
 
 /// Each row's target and weight. Scores and answers are held as one list of rows per score.
 pub(in crate::learn) struct Loss<'a> {
@@ -17,15 +19,18 @@ pub(in crate::learn) struct Loss<'a> {
     pub standardised: Standardised,
     /// With a mean of 1.
     pub weights: Vec<f32>,
-    /// The label of each score, or nothing for a value. Of two labels only the second has one.
+    /// The label of each score, or nothing for regression. Of two labels only the second has one.
     pub labels: Vec<u32>,
 }
 
 /// e to a power that is at most 0, to about 7 digits. It vectorises, and gives the same bits on every machine.
 #[inline(always)]
 fn exp(power: f32) -> f32 {
+    /// 1.5 · 2²³. Adding it rounds a float to a whole number, and leaves that number in the lowest bits.
     const SHIFT: f32 = 12_582_912.0;
-    let power = if power < -60.0 { -60.0 } else { power };
+    /// A lower power adds nothing to a sum of probabilities, and from about −87 the exponent would wrap.
+    const LEAST_POWER: f32 = -60.0;
+    let power = if power < LEAST_POWER { LEAST_POWER } else { power };
     let shifted = power * std::f32::consts::LOG2_E + SHIFT;
     let rest = power - (shifted - SHIFT) * std::f32::consts::LN_2;
     let series = 1.0 + rest * (1.0 + rest * (0.5 + rest * (1.0 / 6.0 + rest * (1.0 / 24.0 + rest * (1.0 / 120.0)))));
@@ -62,9 +67,10 @@ impl<'a> Loss<'a> {
                 (weighted().map(|(row, weight)| weight * self.standardised.values[row]).sum::<f64>() / total) as f32,
             ];
         }
-        // A tenth of a row of each label keeps the logarithms finite.
-        let mut totals = vec![0.1; self.table.schema.labels().len()];
-        weighted().for_each(|(row, weight)| totals[self.table.classes[row] as usize] += weight);
+        let mut totals = vec![PRIOR_ROWS; self.table.schema.labels().len()];
+        for (row, weight) in weighted() {
+            totals[self.table.classes[row] as usize] += weight;
+        }
         let other = if self.is_binary() { totals[0] } else { total / self.labels.len() as f64 };
         self.labels.iter().map(|&label| libm::log(totals[label as usize] / other) as f32).collect()
     }
@@ -79,7 +85,9 @@ impl<'a> Loss<'a> {
             2 => (base.to_vec(), Output::new(Link::Sigmoid(1.0), LabelRule::Above(0.0))),
             _ => {
                 let mut all = vec![NEVER; count];
-                self.labels.iter().zip(base).for_each(|(&label, &base)| all[label as usize] = base);
+                for (&label, &base) in self.labels.iter().zip(base) {
+                    all[label as usize] = base;
+                }
                 (all, Output::new(Link::Softmax, LabelRule::Largest))
             }
         };
@@ -99,7 +107,9 @@ impl<'a> Loss<'a> {
         let mut tasks: Vec<Vec<_>> = (0..scores[0].len().div_ceil(ROWS_PER_TASK)).map(|_| Vec::new()).collect();
         for (scores, answers) in scores.iter().zip(answers) {
             let parts = scores.chunks(ROWS_PER_TASK).zip(answers.chunks_mut(ROWS_PER_TASK));
-            tasks.iter_mut().zip(parts).for_each(|(task, part)| task.push(part));
+            for (task, part) in tasks.iter_mut().zip(parts) {
+                task.push(part);
+            }
         }
         // Two labels are a softmax with a first score of 0.
         let floor = if self.is_binary() { 0.0 } else { f32::MIN };
@@ -127,7 +137,7 @@ impl<'a> Loss<'a> {
         });
     }
 
-    /// The first and second derivative of each row's loss by one score, whose answers these are.
+    /// The gradient and Hessian of each row's loss by one score, whose answers these are.
     pub fn derivatives(&self, score: usize, answers: &[f32], [slopes, curvatures]: &mut [Vec<f32>; 2]) {
         slopes.clear();
         curvatures.clear();

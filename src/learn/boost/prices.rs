@@ -7,6 +7,7 @@ use crate::learn::binned::{
 };
 
 /// About what a split with its leaf takes when it is packed, and what a test or a feature adds when it is new.
+/// These are round estimates, and the budget is checked against the true size.
 const SPLIT_BITS: f32 = 13.0;
 const NEW_TEST_BITS: f32 = 14.0;
 const NEW_FEATURE_BITS: f32 = 12.0;

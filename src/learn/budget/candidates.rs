@@ -17,8 +17,28 @@ use crate::passes::without_idle_splits;
 /// No split with its leaf takes fewer bits than about this.
 const LEAST_SPLIT_BITS: usize = 10;
 const FOREST_TREES: usize = 7;
-/// For a single tree that predicts a number.
+/// A forest that is too large loses at least one in this many of its leaves before the next try.
+const FOREST_SHRINK_PARTS: usize = 20;
+/// The bits of a leaf in a single regression tree.
 const TREE_LEAF_BITS: i32 = 7;
+/// Keeps the exponent of the leaves' step finite where every leaf is 0.
+const LEAST_RANGE: f64 = 1e-200;
+/// Trees of up to this many leaves are always tried, even where the greedy tree has fewer.
+const LEAVES_ALWAYS_TRIED: usize = 16;
+const BYTE_BITS: usize = u8::BITS as usize;
+
+/// From bold, for clean tables, to wary, for noisy ones.
+const CLASSIFICATION_BOOSTERS: [Plan; 3] = [
+    Plan { learning_rate: 0.5, ridge: 1.0, leaf_bits: 4 },
+    Plan { learning_rate: 0.25, ridge: 2.0, leaf_bits: 3 },
+    Plan { learning_rate: 0.25, ridge: 15.0, leaf_bits: 3 },
+];
+/// In the same order. No record says which tables these were chosen on.
+const REGRESSION_BOOSTERS: [Plan; 3] = [
+    Plan { learning_rate: 0.3, ridge: 5.0, leaf_bits: 6 },
+    Plan { learning_rate: 0.2, ridge: 40.0, leaf_bits: 5 },
+    Plan { learning_rate: 0.15, ridge: 200.0, leaf_bits: 5 },
+];
 /// A smaller spread of the leaves, as a share of their size, is below what a double adds exactly.
 const LEAST_SPREAD: f64 = 1e-13;
 /// Boosting gives up past this many leaves per byte, since rounding has then made most of them alike.
@@ -33,15 +53,15 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    /// Those that are quick to learn. The boosted ones run from bold, for clean tables, to wary, for noisy ones.
-    pub fn quick(predicts_value: bool) -> Vec<Self> {
-        let boost = |learning_rate, ridge, leaf_bits| Self::Boost(Plan { learning_rate, ridge, leaf_bits });
-        match predicts_value {
-            true => vec![boost(0.3, 5.0, 6), boost(0.2, 40.0, 5), boost(0.15, 200.0, 5), Self::GreedyTree],
-            false => {
-                vec![boost(0.5, 1.0, 4), boost(0.25, 2.0, 3), boost(0.25, 15.0, 3), Self::GreedyTree, Self::Forest]
-            }
+    /// Those that are quick to learn.
+    pub fn quick(is_regression: bool) -> Vec<Self> {
+        let boosters = if is_regression { REGRESSION_BOOSTERS } else { CLASSIFICATION_BOOSTERS };
+        let mut kinds = boosters.map(Self::Boost).to_vec();
+        kinds.push(Self::GreedyTree);
+        if !is_regression {
+            kinds.push(Self::Forest);
         }
+        kinds
     }
 }
 
@@ -51,7 +71,7 @@ pub(super) struct Measured {
     pub bytes: usize,
 }
 
-/// Some rows to learn from, on the grid.
+/// Trains each kind of model on one set of rows, with only round thresholds.
 pub(super) struct Workshop<'a> {
     job: &'a Job<'a>,
     grid: Grid,
@@ -73,13 +93,18 @@ impl<'a> Workshop<'a> {
 
     /// Nothing if it cannot be packed.
     fn measured(&self, Learned { mut ensemble, output, .. }: Learned) -> Option<Measured> {
-        ensemble.trees.iter_mut().for_each(|tree| self.grid.restore(tree));
+        for tree in &mut ensemble.trees {
+            self.grid.restore(tree);
+        }
         let builder = ModelBuilder::of_schema(self.table.schema.clone());
         let origin = Origin { is_packed: true, ..Origin::default() };
         let model =
             ModelBuilder { origin, inputs: self.job.inputs.to_vec(), ensemble, output, ..builder }.build().ok()?;
-        // Code for a sum with no test would not be packed.
-        let model = Some(without_idle_splits(&model)).filter(|model| model.trees().len() == 1 || model.depth() > 0)?;
+        let model = without_idle_splits(&model);
+        // Code for an ensemble with no test would not be packed.
+        if model.trees().len() != 1 && model.depth() == 0 {
+            return None;
+        }
         let bytes = PackedModel::of(&model).ok()?.most_flash(&model);
         Some(Measured { model, bytes })
     }
@@ -90,7 +115,8 @@ impl<'a> Workshop<'a> {
         let means = || tree.0.iter().filter_map(|node| node.spread).map(|spread| spread.mean);
         let least = means().fold(f64::MAX, f64::min);
         let most = means().fold(f64::MIN, f64::max);
-        let exponent = libm::ilogb((most - least).max(most.abs() * LEAST_SPREAD).max(1e-200)) + 1 - TREE_LEAF_BITS;
+        let range = (most - least).max(most.abs() * LEAST_SPREAD).max(LEAST_RANGE);
+        let exponent = libm::ilogb(range) + 1 - TREE_LEAF_BITS;
         for spread in tree.0.iter_mut().filter_map(|node| node.spread.as_mut()) {
             spread.mean = libm::ldexp(libm::ldexp(spread.mean, -exponent).round(), exponent) + 0.0;
         }
@@ -99,7 +125,7 @@ impl<'a> Workshop<'a> {
 
     /// How many of a tree's leaves fit.
     fn leaves_within(&self, tree: &CountedTree, budget: usize) -> usize {
-        let sizes: Vec<_> = (1..=tree.leaf_count().max(16).min(8 * budget)).collect();
+        let sizes: Vec<_> = (1..=tree.leaf_count().max(LEAVES_ALWAYS_TRIED).min(BYTE_BITS * budget)).collect();
         sizes.partition_point(|&leaves| self.of_tree(tree, leaves).is_some_and(|measured| measured.bytes <= budget))
     }
 
@@ -110,7 +136,8 @@ impl<'a> Workshop<'a> {
 
     /// Hands `visit` the best model of a kind within each of the rising `budgets`, for as long as it returns true.
     pub fn climb(&self, kind: Kind, budgets: &[usize], mut visit: impl FnMut(Option<Measured>) -> bool) -> Result<()> {
-        let (loss, compact);
+        let loss;
+        let compact;
         let mut within: Box<dyn FnMut(usize) -> Result<Option<Measured>>> = match kind {
             Kind::Boost(plan) => {
                 loss = Loss::new(&self.table);
@@ -138,7 +165,11 @@ impl<'a> Workshop<'a> {
     }
 
     fn tree_within(&self, tree: &CountedTree, budget: usize) -> Option<Measured> {
-        self.of_tree(tree, Some(self.leaves_within(tree, budget)).filter(|&leaves| leaves > 0)?)
+        let leaves = self.leaves_within(tree, budget);
+        if leaves == 0 {
+            return None;
+        }
+        self.of_tree(tree, leaves)
     }
 
     /// A compact tree that about fills the budget, unless fewer leaves do as well.
@@ -151,7 +182,7 @@ impl<'a> Workshop<'a> {
 
     /// A forest in which each leaf is one vote.
     fn forest(&self, budget: usize) -> Result<Option<Measured>> {
-        let mut leaves = (8 * budget / LEAST_SPLIT_BITS / FOREST_TREES).min(self.table.row_count());
+        let mut leaves = (BYTE_BITS * budget / LEAST_SPLIT_BITS / FOREST_TREES).min(self.table.row_count());
         while leaves > 1 {
             let settings = &self.job.settings.entrant(Algorithm::Forest, leaves, Some(FOREST_TREES));
             let inputs = &vec![FeatureInput::default(); self.table.columns.len()];
@@ -159,12 +190,14 @@ impl<'a> Workshop<'a> {
                 forest::learn(&Job { table: &self.table, settings, inputs, progress: Progress::SILENT, ..*self.job })?;
             for node in forest.ensemble.trees.iter_mut().flat_map(|tree| tree.nodes_mut()) {
                 if let Node::Leaf(Leaf::Shares { parts, whole }) = node {
-                    (*parts, *whole) = (vec![(Counts(std::mem::take(parts)).majority().0 as u32, 1.0)], 1.0);
+                    *parts = vec![(Counts(std::mem::take(parts)).majority().0 as u32, 1.0)];
+                    *whole = 1.0;
                 }
             }
             match self.measured(forest) {
                 Some(measured) if measured.bytes > budget => {
-                    leaves = (leaves * budget / measured.bytes).min(leaves * 19 / 20)
+                    leaves =
+                        (leaves * budget / measured.bytes).min(leaves * (FOREST_SHRINK_PARTS - 1) / FOREST_SHRINK_PARTS)
                 }
                 measured => return Ok(measured),
             }

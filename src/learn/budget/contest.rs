@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::CONTEST_PROGRESS;
 use super::candidates::{Kind, Workshop};
 use super::trial::Trial;
 use crate::data::Table;
@@ -14,6 +15,10 @@ use crate::learn::ensemble::Job;
 const ROWS_TO_HOLD_OUT: usize = 4000;
 /// The slow search for a compact tree is made only where the greedy tree has at most this many times the least loss.
 const COMPACT_REACH: f64 = 1.3;
+/// Larger budgets are not tried once this many in a row have done no better than an earlier one.
+const PATIENCE: usize = 2;
+/// That rule applies only after this many earlier budgets have given a model.
+const LEAST_EARLIER_BUDGETS: usize = 3;
 
 /// How one kind of model did within one of the budgets.
 #[derive(Clone)]
@@ -38,9 +43,10 @@ impl Entry {
 pub(super) fn ranking(job: &Job, budgets: &[usize]) -> Result<Vec<Entry>> {
     let usual = Contest::new(job, budgets, ROWS_TO_HOLD_OUT, "");
     let quick = usual.quick_entries()?;
-    let Some(leader) = quick.first().cloned().filter(|_| job.table.groups.is_none()) else {
+    if quick.is_empty() || job.table.groups.is_some() {
         return usual.with_compact_trees(quick);
-    };
+    }
+    let leader = quick[0].clone();
     let Dependence { has_runs, copies } = Dependence::of(job.table);
     let copies =
         copies.filter(|&(_, share)| leader.trial.may_be_flattered_by(share, job.table)).map(|(groups, _)| groups);
@@ -61,11 +67,13 @@ pub(super) fn ranking(job: &Job, budgets: &[usize]) -> Result<Vec<Entry>> {
         return strict.with_compact_trees(strict.quick_entries()?);
     }
     let mut ranked = usual.with_compact_trees(quick)?;
-    if (ranked[0].kind, ranked[0].rung) != (leader.kind, leader.rung) {
+    if ranked[0].kind != leader.kind || ranked[0].rung != leader.rung {
         retried = strict.retry(&ranked[0])?;
     }
-    if let Some(lower) = retried.filter(|retried| retried.trial.mean_error() > ranked[0].trial.mean_error()) {
-        ranked[0] = lower;
+    if let Some(retried) = retried
+        && retried.trial.mean_error() > ranked[0].trial.mean_error()
+    {
+        ranked[0] = retried;
     }
     Ok(ranked)
 }
@@ -95,7 +103,7 @@ impl<'a> Contest<'a> {
     fn entries(&self, kind: Kind, budgets: &[usize]) -> Result<Vec<Entry>> {
         let of_fold = |(workshop, held_out): &(Workshop, Table)| {
             let trials = trials(workshop, held_out, kind, budgets);
-            self.job.progress.advance(0.8 / ((self.quick_kinds().len() + 1) * self.folds.len()) as f64);
+            self.job.progress.advance(CONTEST_PROGRESS / ((self.quick_kinds().len() + 1) * self.folds.len()) as f64);
             trials
         };
         let by_fold = self.folds.par_iter().with_max_len(1).map(of_fold).collect::<Result<Vec<_>>>()?;
@@ -144,16 +152,17 @@ fn best_first(mut entries: Vec<Entry>) -> Vec<Entry> {
     entries
 }
 
-/// A trial per budget, until one is as good as perfect or two in a row do no better than an earlier one.
+/// A trial per budget, until one is as good as perfect or they stop improving.
 fn trials(workshop: &Workshop, held_out: &Table, kind: Kind, budgets: &[usize]) -> Result<Vec<Option<Trial>>> {
     let mut trials = Vec::new();
     workshop.climb(kind, budgets, |measured| {
         trials.push(measured.map(|measured| Trial::new(&measured.model, held_out)));
         let losses: Vec<_> = trials.iter().flatten().map(Trial::loss).collect();
         let negligible = trials.iter().flatten().next().map_or(0.0, |trial| trial.negligible_loss(held_out));
-        let (earlier, latest) = losses.split_at(losses.len().saturating_sub(2));
+        let (earlier, latest) = losses.split_at(losses.len().saturating_sub(PATIENCE));
         let improves = |late: &f64| earlier.iter().all(|early| late + negligible < *early);
-        latest.iter().all(|&late| late >= negligible) && (earlier.len() < 3 || latest.iter().any(improves))
+        latest.iter().all(|&late| late >= negligible)
+            && (earlier.len() < LEAST_EARLIER_BUDGETS || latest.iter().any(improves))
     })?;
     Ok(trials)
 }

@@ -1,6 +1,6 @@
 //! The few thresholds that a packed model may use, each the roundest number near a cut.
 //!
-//! The learners see each number as the count of thresholds below it, so whatever they learn lies on the grid.
+//! The learners see each number as the count of thresholds below it, so they can learn no other threshold.
 
 use rayon::prelude::*;
 
@@ -11,7 +11,12 @@ use crate::math::{from_ordered_key, ordered_key};
 use crate::model::{FeatureInput, Node, Test, Tree};
 use crate::options::Number;
 
+/// They make 64 bins.
 const EVEN_CUTS: usize = 63;
+/// A threshold keeps this share of the distance between the values beside it away from each.
+const MARGIN: f64 = 0.25;
+/// Unless the target changes there, it may also move into each neighbouring bin by one part in this many.
+const BIN_PARTS: f64 = 3.0;
 
 pub(super) struct Grid {
     /// By feature, in rising order.
@@ -29,8 +34,9 @@ fn thresholds(feature: &Feature, input: &FeatureInput) -> Vec<f64> {
         // A cut stays off the values beside it, unless its bins hold so many values that none is special.
         let from = cut.checked_sub(1).map_or(below, |before| gaps[before].above);
         let to = gaps.get(cut + 1).map_or(above, |after| after.below);
-        let between = [0.75 * below + 0.25 * above, 0.25 * below + 0.75 * above];
-        let near = [between[0] - (below / 3.0 - from / 3.0), between[1] + (to / 3.0 - above / 3.0)];
+        let between = [(1.0 - MARGIN) * below + MARGIN * above, MARGIN * below + (1.0 - MARGIN) * above];
+        let near =
+            [between[0] - (below / BIN_PARTS - from / BIN_PARTS), between[1] + (to / BIN_PARTS - above / BIN_PARTS)];
         let wanted = if is_sharp { between } else { near };
         let [low, high] = wanted.map(|end| packed::key(input, input.round_down(end)).into());
         let key = roundest(low, high) as u32;
@@ -65,11 +71,12 @@ impl Grid {
     pub fn counted(&self, table: &Table) -> Table {
         let count = |(feature, column): (usize, &Column)| {
             let zero = self.count_below(feature, 0.0);
-            match table.schema.features[feature].is_nominal() {
-                true => column.clone(),
-                false => column.map(table.row_count(), |value| {
+            if table.schema.features[feature].is_nominal() {
+                column.clone()
+            } else {
+                column.map(table.row_count(), |value| {
                     if value.is_nan() { value } else { self.count_below(feature, value) - zero }
-                }),
+                })
             }
         };
         Table { columns: table.columns.par_iter().enumerate().map(count).collect::<Vec<_>>().into(), ..table.clone() }

@@ -1,4 +1,7 @@
 //! The most accurate model within a budget of bytes, of whatever kind does best on held-out rows.
+//!
+//! A constant of this module that gives no reason for its value has no derivation. These were tuned by trial, as a
+//! set, on the twelve tables that `docs/benchmarks.md` uses for `--max-bytes`.
 
 mod candidates;
 mod contest;
@@ -13,15 +16,21 @@ use crate::error::{Error, Result, counted};
 use crate::model::Model;
 use candidates::{Kind, Measured, Workshop};
 
-/// About the bytes of code, which no model gets back by being smaller.
-const CODE: usize = 320;
-/// The search climbs to its budget by doubling, from about this many bytes of model.
-const LEAST_MODEL: usize = 48;
+/// About the bytes that the code takes on a Cortex-M0, which no model gets back by being smaller.
+const CODE_BYTES: usize = 320;
+/// The search doubles the model's size up to the budget, from about this many bytes.
+const LEAST_MODEL_BYTES: usize = 48;
+/// The share of the progress bar that the contest takes. Training the winner takes the rest.
+const CONTEST_PROGRESS: f64 = 0.8;
 
-/// The budgets that the search climbs through, up to `most`.
-fn rungs(most: usize) -> Vec<usize> {
-    let halved = |&budget: &usize| (budget > CODE + 2 * LEAST_MODEL).then(|| CODE + (budget - CODE) / 2);
-    let mut budgets: Vec<_> = std::iter::successors(Some(most), halved).collect();
+/// The rising budgets that the search tries, up to `most`.
+fn budgets_up_to(most: usize) -> Vec<usize> {
+    let mut budgets = vec![most];
+    let mut budget = most;
+    while budget > CODE_BYTES + 2 * LEAST_MODEL_BYTES {
+        budget = CODE_BYTES + (budget - CODE_BYTES) / 2;
+        budgets.push(budget);
+    }
     budgets.reverse();
     budgets
 }
@@ -38,7 +47,7 @@ fn differs_in_f32(model: &Model, table: &Table) -> bool {
 
 pub(super) fn learn(job: &Job) -> Result<Learned> {
     let most = job.settings.max_bytes.unwrap_or(0);
-    let budgets = rungs(most);
+    let budgets = budgets_up_to(most);
     let workshop = Workshop::new(job, job.table);
     let too_small = || {
         let error = Error::usage(format!("no model of this table fits in {}", counted(most, "byte")));
@@ -62,7 +71,7 @@ pub(super) fn learn(job: &Job) -> Result<Learned> {
         Kind::quick(!job.table.schema.class.is_nominal()).into_iter().map(|kind| (kind, budgets.len() - 1, None));
     for (kind, rung, remark) in ranked.chain(untried) {
         if let Some(Measured { model, .. }) = final_model(kind, &budgets[..=rung])? {
-            job.progress.advance(0.2);
+            job.progress.advance(1.0 - CONTEST_PROGRESS);
             let remarks = remark.into_iter().collect();
             let needs_f64 = differs_in_f32(&model, job.table);
             return Ok(Learned { needs_f64, remarks, ..Learned::new((*model.ensemble).clone(), model.output.clone()) });

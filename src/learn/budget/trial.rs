@@ -33,7 +33,11 @@ impl Trial {
                     let error = f64::from(prediction.label != class);
                     (error, error + (1.0 - prediction.probabilities[class]).powi(2))
                 }
-                (_, values) => values.map_or([0.0; 2], |(real, predicted)| [(real - predicted).powi(2); 2]).into(),
+                (None, Some((real, predicted))) => {
+                    let squared = (real - predicted).powi(2);
+                    (squared, squared)
+                }
+                (None, None) => (0.0, 0.0),
             };
             trial.losses.push(rows.weight(row) * loss);
             trial.error += rows.weight(row) * error;

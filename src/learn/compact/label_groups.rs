@@ -48,7 +48,9 @@ pub(super) fn grouped(table: &Table, index: usize, rows: &ClassRows, folds: &Fol
         label_bins[label] = bin_without(None);
         for of_fold in own.chunk_by(|a, b| a.0 == b.0) {
             let bin = bin_without(Some(of_fold[0].0));
-            of_fold.iter().for_each(|&(_, row)| row_bins[row] = bin);
+            for &(_, row) in of_fold.iter() {
+                row_bins[row] = bin;
+            }
         }
     }
     (Feature::of_label_bins(index, label_bins, grouping.last_bin()), row_bins)
@@ -72,7 +74,9 @@ impl<'a> Grouping<'a> {
 
     /// The bin of a label with these rows: by the class that they hold most above its usual share, and by how much.
     fn bin(&self, rows: impl Iterator<Item = usize>, tally: &mut Tally) -> usize {
-        rows.for_each(|row| tally.add(self.rows.classes[row].into(), self.rows.weights[row].into()));
+        for row in rows {
+            tally.add(self.rows.classes[row].into(), self.rows.weights[row].into());
+        }
         let counts = tally.take();
         let total = counts.total();
         // One row more of the usual shares keeps a label of few rows from looking sure.

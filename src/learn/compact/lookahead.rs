@@ -19,7 +19,11 @@ pub(super) enum Pass {
 }
 
 const DRAWN_TESTS: usize = 4;
+/// One drawn test in this many gives way to a random one of the same feature.
+const RANDOM_TEST_ODDS: usize = 4;
+/// How the best rival is polished, if it has more leaves than `SMALL_RIVAL`.
 const RIVAL_PASS: Pass = Pass::Best(3);
+const SMALL_RIVAL: usize = 3;
 
 /// What goes below a test on trial.
 #[derive(Clone, Copy)]
@@ -46,9 +50,9 @@ impl Moves<'_> {
         };
 
         // A rough subtree seldom beats a polished one, so the best rival is polished before it is judged.
-        let rivals = sketches
-            .iter()
-            .filter(|sketch| matches!(pass, Pass::Drawn) && sketch.test() != current.test() && sketch.leaves() > 3);
+        let rivals = sketches.iter().filter(|sketch| {
+            matches!(pass, Pass::Drawn) && sketch.test() != current.test() && sketch.leaves() > SMALL_RIVAL
+        });
         if let Some(rival) = rivals.min_by_key(|sketch| sketch.cost(self.price)) {
             sketches.push(self.mend(&self.improve_below(rival.clone(), rows, depth, RIVAL_PASS, &random), rows, true));
         }
@@ -79,16 +83,19 @@ impl Moves<'_> {
         random: &mut Random,
     ) -> Vec<(BinTest, Completion)> {
         let ranked = self.ranked_tests(tallied);
+        if ranked.is_empty() {
+            return Vec::new();
+        }
         let mut trials = Vec::<(BinTest, Completion)>::new();
         let count = if let Pass::Best(count) = pass { count } else { DRAWN_TESTS };
-        for at in (0..count).filter(|_| !ranked.is_empty()) {
+        for at in 0..count {
             let mut test = ranked[at % ranked.len()];
             let mut completion = Completion::Greedy;
             let mut wants_another = false;
             if let Pass::Drawn = pass {
                 let draw = random.fraction();
                 test = ranked[(draw * draw * ranked.len() as f64) as usize];
-                wants_another = current.test() == Some(test) || random.below(4) == 0;
+                wants_another = current.test() == Some(test) || random.below(RANDOM_TEST_ODDS) == 0;
                 if (1..depth).contains(&current.height()) {
                     completion = [Completion::Greedy, Completion::Present, Completion::BetterOfBoth][random.below(3)];
                 }

@@ -1,4 +1,4 @@
-//! The ways to build and mend a sketch when each leaf has a price.
+//! The ways to build and prune a sketch when each leaf has a price.
 
 use super::problem::MOST_CLASSES;
 use super::sketch::Sketch;
@@ -36,8 +36,9 @@ impl Moves<'_> {
 
     fn totals(&self, rows: &[u32]) -> Vec<i32> {
         let mut totals = vec![0; self.answers + 1];
-        rows.iter()
-            .for_each(|&row| totals[usize::from(self.table.classes[row as usize])] += self.table.weights[row as usize]);
+        for &row in rows.iter() {
+            totals[usize::from(self.table.classes[row as usize])] += self.table.weights[row as usize];
+        }
         totals
     }
 
@@ -60,7 +61,9 @@ impl Moves<'_> {
 
     fn tally_classes(&self, rows: &[u32], classes: Vec<u16>) -> Tallied {
         let mut channel_of = [0; MOST_CLASSES + 1];
-        classes.iter().enumerate().for_each(|(channel, &class)| channel_of[usize::from(class)] = channel as u16);
+        for (channel, &class) in classes.iter().enumerate() {
+            channel_of[usize::from(class)] = channel as u16;
+        }
         let ClassRows { bins, classes: of_rows, weights } = self.table;
         let amounts = ClassAmounts { classes: of_rows, weights, channel_of: &channel_of, channels: classes.len() };
         Tallied { histogram: Histogram::new(self.features, bins, rows, &amounts), classes }
@@ -110,7 +113,7 @@ impl Moves<'_> {
         let many = &sides[1 - smaller];
         let of_few = self.totals(few);
         let of_many: Vec<_> = all.iter().zip(&of_few).map(|(all, few)| all - few).collect();
-        // Subtracting pays while a side has many rows, and still has most of the classes.
+        // Subtracting pays while a side has many rows, and still needs over three quarters of the blocks of classes.
         let suits = |totals: &[i32]| {
             4 * totals.iter().filter(|&&total| total > 0).count().div_ceil(LANES)
                 > 3 * tallied.classes.len().div_ceil(LANES)
@@ -120,11 +123,19 @@ impl Moves<'_> {
             && suits(&of_many)
             && 2 * many.len() * self.features.len() > tallied.histogram.size();
         let keeps_part = suits(&of_few);
-        let part = subtracts.then(|| self.tally_classes(few, tallied.classes.clone()));
-        part.iter().for_each(|part| tallied.histogram.subtract(&part.histogram));
+        let mut few_tallied = None;
+        let mut many_tallied = None;
+        if subtracts {
+            let part = self.tally_classes(few, tallied.classes.clone());
+            tallied.histogram.subtract(&part.histogram);
+            many_tallied = Some(tallied);
+            if keeps_part {
+                few_tallied = Some(part);
+            }
+        }
         let mut children = [
-            self.greedy_from(few, &of_few, part.filter(|_| keeps_part), depth - 1),
-            self.greedy_from(many, &of_many, subtracts.then_some(tallied), depth - 1),
+            self.greedy_from(few, &of_few, few_tallied, depth - 1),
+            self.greedy_from(many, &of_many, many_tallied, depth - 1),
         ];
         children.swap(0, smaller);
         self.leaf(&all).split_if_cheaper(test, children, self.price)
@@ -135,9 +146,10 @@ impl Moves<'_> {
     pub fn mend(&self, sketch: &Sketch, rows: &[u32], refits: bool) -> Sketch {
         let totals = self.totals(rows);
         let leaf = self.leaf(&totals);
-        let Some((test, children)) = sketch.split.as_deref().filter(|_| leaf.leaf_errors > self.price) else {
+        if leaf.leaf_errors <= self.price {
             return leaf;
-        };
+        }
+        let Some((test, children)) = sketch.split.as_deref() else { return leaf };
         let test = if refits { self.refit(*test, children, rows) } else { *test };
         let sides = self.divide(rows, test);
         if let Some(light) = sides.iter().position(|side| self.weighs_under(side.iter(), self.least_weight.into())) {

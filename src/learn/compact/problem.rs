@@ -44,7 +44,9 @@ impl Problem {
         classes.sort_by(|a, b| b.1.total_cmp(&a.1));
         classes.truncate(MOST_CLASSES);
         let mut class_of = vec![classes.len() as u16; table.schema.labels().len()];
-        classes.iter().enumerate().for_each(|(number, &(class, _))| class_of[class] = number as u16);
+        for (number, &(class, _)) in classes.iter().enumerate() {
+            class_of[class] = number as u16;
+        }
         let (mut rows, unit) =
             ClassRows::new(table, rows, table.classes.iter().map(|&class| class_of[class as usize]).collect());
         let mut folds = None;

@@ -21,6 +21,25 @@ const ROWS_A_LEAF: usize = 500;
 const FEWEST_ROWS: usize = 12_000;
 const MOST_ROWS: usize = 32_000;
 const MOST_ROWS_A_REAL_ONE: usize = 20;
+/// Rows are made up only if that multiplies their number by more than this.
+const LEAST_ROW_GAIN: usize = 2;
+
+/// The first price of a leaf is one part in this many of the weight that an average leaf would hold.
+const FIRST_PRICE_PARTS: i64 = 8;
+/// What the price is divided by while the greedy tree is too small.
+const PRICE_FALL: i64 = 4;
+/// An overgrown tree has one part in this many more leaves than are wanted.
+const SPARE_LEAF_PARTS: usize = 4;
+/// From one pass to the next, the price is multiplied by no less and no more than these.
+const LEAST_PRICE_FACTOR: f64 = 0.6;
+const MOST_PRICE_FACTOR: f64 = 1.6;
+
+/// The passes without `--effort`, and the tests that each node tries in the first of them.
+const PASSES: usize = 4;
+const FIRST_PASS_TESTS: usize = 32;
+/// The same for more leaves than `SMALL_TREE`.
+const LARGE_TREE_PASSES: usize = 1;
+const LARGE_TREE_FIRST_PASS_TESTS: usize = 6;
 
 pub(super) struct Search<'a> {
     pub problem: &'a Problem,
@@ -54,7 +73,7 @@ impl<'a> Search<'a> {
         // A few heavy rows are as easy to overfit as a few rows.
         let count = real.effective_len();
         let wanted = (leaves * ROWS_A_LEAF).clamp(FEWEST_ROWS, MOST_ROWS).min(MOST_ROWS_A_REAL_ONE * count) / thrift;
-        if wanted <= 2 * count {
+        if wanted <= LEAST_ROW_GAIN * count {
             return real.clone();
         }
         teacher::augment(real, &self.problem.features, self.problem.classes + 1, wanted - count, &self.random)
@@ -63,13 +82,13 @@ impl<'a> Search<'a> {
     /// A greedy tree with more than `leaves` if it can have them.
     pub fn overgrown(&self, table: &ClassRows, leaves: usize) -> Sketch {
         let rows = table.all();
-        let mut price = table.weight() / (8 * leaves as i64);
+        let mut price = table.weight() / (FIRST_PRICE_PARTS * leaves as i64);
         loop {
             let sketch = self.moves(table, price).greedy(&rows, self.depth);
-            if sketch.leaves() > leaves + leaves / 4 || price <= self.least_price {
+            if sketch.leaves() > leaves + leaves / SPARE_LEAF_PARTS || price <= self.least_price {
                 return sketch;
             }
-            price /= 4;
+            price /= PRICE_FALL;
         }
     }
 
@@ -81,8 +100,11 @@ impl<'a> Search<'a> {
     }
 
     pub fn optimise(&self, table: &ClassRows, leaves: usize, effort: Option<usize>, advance: impl Fn(f64)) -> Sketch {
-        let passes = effort.unwrap_or(if leaves > SMALL_TREE { 1 } else { 4 });
-        let first_pass = Pass::Best(if leaves > SMALL_TREE && effort.is_none() { 6 } else { 32 });
+        let (passes, first_pass) = match effort {
+            Some(passes) => (passes, Pass::Best(FIRST_PASS_TESTS)),
+            None if leaves > SMALL_TREE => (LARGE_TREE_PASSES, Pass::Best(LARGE_TREE_FIRST_PASS_TESTS)),
+            None => (PASSES, Pass::Best(FIRST_PASS_TESTS)),
+        };
         let rows = table.all();
         let greedy = self.overgrown(table, leaves);
         let mut best = Prunings::new(&greedy, leaves).tree(leaves);
@@ -100,7 +122,8 @@ impl<'a> Search<'a> {
                 let fitted = self.moves(table, 0).mend(&Prunings::new(larger, leaves).tree(leaves), &rows, true);
                 best = std::cmp::min_by_key(best, fitted, |sketch| sketch.cost(self.least_price));
             }
-            price = (moves.price as f64 * (current.leaves() as f64 / leaves as f64).clamp(0.6, 1.6)) as i64;
+            let excess = current.leaves() as f64 / leaves as f64;
+            price = (moves.price as f64 * excess.clamp(LEAST_PRICE_FACTOR, MOST_PRICE_FACTOR)) as i64;
             if current.leaves() < leaves {
                 current = spare;
             }

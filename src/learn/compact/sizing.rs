@@ -12,19 +12,34 @@ use crate::learn::grow::Grower;
 const FOLDS: usize = 5;
 /// A smaller tree wins if it is within this many standard errors of the best.
 const TOLERANCE: f64 = 0.5;
+/// A single leaf gets up to this many standard errors, and one of them on a table of `ROWS_PER_ERROR`.
+const MOST_TOLERANCE_OF_A_LEAF: f64 = 1.25;
+const ROWS_PER_ERROR: f64 = 32.0;
+/// Each size that is tried has one part in this many fewer leaves than the last.
+const SHRINK_PARTS: usize = 4;
+/// The folds get this many times fewer rows than the final search.
+const THRIFT: usize = 2;
+/// The tests that each node tries when the folds look ahead, in a small tree and in a large one.
+const LOOKAHEAD_TESTS: usize = 6;
+const LARGE_TREE_LOOKAHEAD_TESTS: usize = 2;
 
 /// One leaf gets more leeway, since the best of many sizes is lucky on pure noise. No lead exceeds √rows
 /// standard errors, so for a few rows the leeway shrinks with that.
 fn tolerance_of_a_leaf(rows: usize) -> f64 {
-    (rows as f64 / 32.0).sqrt().clamp(TOLERANCE, 1.25)
+    (rows as f64 / ROWS_PER_ERROR).sqrt().clamp(TOLERANCE, MOST_TOLERANCE_OF_A_LEAF)
 }
 
 pub(super) fn best_size(search: &Search, grower: &Grower, most: usize) -> usize {
     let real = &search.problem.rows;
-    let sizes: Vec<_> = std::iter::successors(Some(most), |&size| (size > 1).then_some(size * 3 / 4)).collect();
+    let mut sizes = vec![most];
+    let mut size = most;
+    while size > 1 {
+        size = size * (SHRINK_PARTS - 1) / SHRINK_PARTS;
+        sizes.push(size);
+    }
     let folds = grower.settings.folds(grower.table, real.all(), FOLDS);
     let start = |fold: usize| {
-        let table = search.with_made_up_rows(&real.select(&folds.others(fold)), most, 2);
+        let table = search.with_made_up_rows(&real.select(&folds.others(fold)), most, THRIFT);
         (search.overgrown(&table, most), table)
     };
     let mut trained: Vec<_> = (0..folds.len()).into_par_iter().map(start).collect();
@@ -34,7 +49,7 @@ pub(super) fn best_size(search: &Search, grower: &Grower, most: usize) -> usize 
     }
     // Before leaves are given up, look ahead: a greedy tree misses features that matter only together.
     let reach = most.min(SMALL_TREE.max(greedy_size));
-    let pass = Pass::Best(if reach > SMALL_TREE { 2 } else { 6 });
+    let pass = Pass::Best(if reach > SMALL_TREE { LARGE_TREE_LOOKAHEAD_TESTS } else { LOOKAHEAD_TESTS });
     trained.par_iter_mut().for_each(|(sketch, table)| *sketch = search.improved(sketch, table, reach, pass).0);
     choose(&sizes, &trained, &folds, real)
 }

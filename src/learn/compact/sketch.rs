@@ -2,6 +2,9 @@
 
 use crate::learn::binned::BinTest;
 
+/// What a leaf saves is averaged over sizes within one part in this many of the wanted one.
+const WINDOW_PARTS: usize = 8;
+
 #[derive(Clone)]
 pub(super) struct Sketch {
     /// Its answer as a leaf, and the weight that this gets wrong.
@@ -79,18 +82,20 @@ impl<'a> Prunings<'a> {
 
     /// What a leaf saves at about this size.
     pub fn slope(&self, leaves: usize) -> i64 {
-        let fewer = (leaves - leaves.div_ceil(8)).max(1);
-        let more = leaves + leaves.div_ceil(8);
+        let fewer = (leaves - leaves.div_ceil(WINDOW_PARTS)).max(1);
+        let more = leaves + leaves.div_ceil(WINDOW_PARTS);
         (self.within(fewer).0 - self.within(more).0) / (more - fewer) as i64
     }
 
     pub fn tree(&self, leaves: usize) -> Sketch {
         let leaves = self.within(leaves).1;
         let in_first = self.best[leaves - 1].1;
-        let split = self.sketch.split.as_ref().filter(|_| leaves > 1);
-        let split = split.map(|split| {
-            Box::new((split.0, [self.children[0].tree(in_first), self.children[1].tree(leaves - in_first)]))
-        });
+        let split = match self.sketch.test() {
+            Some(test) if leaves > 1 => {
+                Some(Box::new((test, [self.children[0].tree(in_first), self.children[1].tree(leaves - in_first)])))
+            }
+            _ => None,
+        };
         Sketch { split, class: self.sketch.class, leaf_errors: self.sketch.leaf_errors }
     }
 }

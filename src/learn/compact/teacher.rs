@@ -14,6 +14,10 @@ const TREES: usize = 48;
 const NEIGHBOURS: usize = 20;
 /// The made-up rows together weigh at most this many times the real ones.
 const WEIGHT_RATIO: f64 = 4.0;
+/// A large leaf votes by a sample, of this many times the fewest rows that a voting leaf may have.
+const VOTING_ROWS: usize = 32;
+/// Each node draws this many times the square root of the number of features.
+const DRAWN_FACTOR: usize = 3;
 
 /// The rows of the deepest node on the way of `bins` that has at least `least` of them.
 fn neighbours<'a>(tree: &'a BinTree, bins: &[u8], least: usize) -> &'a [u32] {
@@ -42,10 +46,14 @@ fn vote(table: &ClassRows, bins: &[u8], forest: &[BinTree], class_weights: &[f32
     let mut votes = vec![0.0f32; class_weights.len()];
     for tree in forest {
         let leaf = neighbours(tree, bins, least);
-        let classes =
-            leaf.iter().step_by(leaf.len().div_ceil(32 * least)).map(|&row| usize::from(table.classes[row as usize]));
+        let classes = leaf
+            .iter()
+            .step_by(leaf.len().div_ceil(VOTING_ROWS * least))
+            .map(|&row| usize::from(table.classes[row as usize]));
         let share = 1.0 / (classes.len() * forest.len()) as f32;
-        classes.for_each(|class| votes[class] += share * class_weights[class]);
+        for class in classes {
+            votes[class] += share * class_weights[class];
+        }
     }
     let total: f32 = votes.iter().sum();
     let best = (0..votes.len()).rev().max_by(|&a, &b| votes[a].total_cmp(&votes[b])).unwrap_or(0);
@@ -69,7 +77,7 @@ pub(super) fn augment(
         limits: Limits { leaves: usize::MAX, depth: usize::MAX },
         least_weight: 1,
         // A tempting feature must sometimes be out of sight, or no tree finds those that matter only together.
-        drawn: (3 * features.len().isqrt()).min(features.len() - 1).max(1),
+        drawn: (DRAWN_FACTOR * features.len().isqrt()).min(features.len() - 1).max(1),
         // Such trees draw smoother borders between the real rows than bagged ones do.
         cuts_at_random: true,
     };

@@ -8,6 +8,9 @@ use crate::math::Random;
 
 /// What a node's sums of values are scaled to, which leaves room for their rounding.
 const FULL_SCALE: f64 = 1e9;
+/// To break ties, each gain is raised by a random number of steps below `TIE_STEPS`, each this share of it.
+const TIE_STEP: f32 = 1e-5;
+const TIE_STEPS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(in crate::learn) enum Target<'a> {
@@ -45,9 +48,11 @@ impl RandomTrees<'_> {
         match self.target {
             Target::Classes(classes, count) => {
                 let mut channel_of = vec![u16::MAX; count];
-                let mut present = Vec::new();
+                let mut present = Vec::<u16>::new();
                 BinTree::grow(self.table, rows, self.limits, |tree, node, _| {
-                    present.drain(..).for_each(|class: u16| channel_of[usize::from(class)] = u16::MAX);
+                    for class in present.drain(..) {
+                        channel_of[usize::from(class)] = u16::MAX;
+                    }
                     for &row in tree.rows(node) {
                         let class = classes[row as usize];
                         if channel_of[usize::from(class)] == u16::MAX {
@@ -55,7 +60,9 @@ impl RandomTrees<'_> {
                             present.push(class);
                         }
                     }
-                    present.get(1)?;
+                    if present.len() < 2 {
+                        return None;
+                    }
                     let amounts = ClassAmounts { classes, weights, channel_of: &channel_of, channels: present.len() };
                     self.best_test(&mut scratch, tree.rows(node), &amounts, &Gini { least_weight: self.least_weight })
                 })
@@ -101,16 +108,20 @@ impl RandomTrees<'_> {
         let size = pool.len();
         while start < size {
             let end = (2 * start + self.drawn).min(size);
-            (start..end).for_each(|place| pool.swap(place, place + random.below(size - place)));
+            for place in start..end {
+                pool.swap(place, place + random.below(size - place));
+            }
             pool[start..end].sort_unstable();
             histogram.reset(self.features, pool[start..end].iter().copied(), amounts.blocks());
             histogram.add_rows(self.table, rows, amounts);
             // Small nodes have many ties, which must not all go to the first columns.
             let mut ties = random.fork(rows.len());
-            let shaken = |found: Found| Found { gain: found.gain * (1.0 + 1e-5 * ties.below(64) as f32), ..found };
-            let found = match self.cuts_at_random {
-                true => Found::best(histogram.random_tests(self.features, objective, random).map(shaken)),
-                false => Found::best(histogram.best_tests(self.features, objective, |_| true).map(shaken)),
+            let shaken =
+                |found: Found| Found { gain: found.gain * (1.0 + TIE_STEP * ties.below(TIE_STEPS) as f32), ..found };
+            let found = if self.cuts_at_random {
+                Found::best(histogram.random_tests(self.features, objective, random).map(shaken))
+            } else {
+                Found::best(histogram.best_tests(self.features, objective, |_| true).map(shaken))
             };
             if found.is_some() || objective.size(&histogram.totals) < 2 * self.least_weight {
                 return found;
@@ -128,7 +139,10 @@ fn centre(values: &[f64], weights: &[i32], rows: &[u32], amounts: &mut [Lanes]) 
     let (weight, total) =
         weighted().fold((0.0, 0.0), |sums, (weight, value)| (sums.0 + weight, sums.1 + weight * value));
     let spread: f64 = weighted().map(|(own, value)| own * (value - total / weight).abs()).sum();
-    let scale = Some(FULL_SCALE / spread).filter(|scale| scale.is_finite())?;
+    let scale = FULL_SCALE / spread;
+    if !scale.is_finite() {
+        return None;
+    }
     for (&row, (own, value)) in rows.iter().zip(weighted()) {
         amounts[row as usize] =
             Gradients::amount(own as i32, own as i32, (own * (value - total / weight) * scale) as i32);

@@ -118,7 +118,9 @@ fn leaf(
         let mean = rows().map(|(row, own)| own / weight * table.values[row]).sum();
         return (Node::scalar(tidied(mean, standardised.deviation)), weight);
     }
-    rows().for_each(|(row, own)| tally.add(table.classes[row], own));
+    for (row, own) in rows() {
+        tally.add(table.classes[row], own);
+    }
     let leaf = match tally.take() {
         Counts(mut only) if only.len() == 1 => {
             only[0].1 = 1.0;
@@ -211,9 +213,10 @@ impl Votes {
             return None;
         }
         let error = loss / weight;
-        let score = match table.schema.class.is_nominal() {
-            true => format!("Out-of-bag accuracy: {}", percent(1.0 - error)),
-            false => format!("Out-of-bag root mean squared error: {}", rounded(error.sqrt(), 4)),
+        let score = if table.schema.class.is_nominal() {
+            format!("Out-of-bag accuracy: {}", percent(1.0 - error))
+        } else {
+            format!("Out-of-bag root mean squared error: {}", rounded(error.sqrt(), 4))
         };
         Some(score + caveat(table, error))
     }

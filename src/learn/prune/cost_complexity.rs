@@ -6,6 +6,11 @@ use crate::data::Table;
 use crate::learn::CountedTree;
 use crate::learn::Impurity;
 use crate::learn::descent::{errors_as_leaves, unit_of_error};
+use crate::math::{from_ordered_key, ordered_key};
+
+/// Values of α, and sums of errors, that differ by less than these differ only by rounding.
+const ALPHA_NOISE: f64 = 1e-15;
+const ERROR_NOISE: f64 = 1e-9;
 
 /// A tree, and for each split the least α at which it is gone. α is in mean impurity per leaf, or for
 /// values in shares of their variance.
@@ -22,28 +27,32 @@ impl Path {
         let weight = tree[0].counts.total();
         let unit = unit_of_error(&tree);
         let risks: Vec<_> = tree.0.iter().map(|node| impurity.of_node(node) / weight / unit).collect();
-        // Each subtree's groups of splits that go together: α (whose bits order as it does) and leaves.
+        // Each subtree's groups of splits that go together: the ordered key of α, and leaves.
         let mut groups = vec![BinaryHeap::<(u64, usize)>::new(); tree.len()];
         let mut alphas = vec![0.0; tree.len()];
         for (id, split) in tree.splits().rev() {
             let mut below = BinaryHeap::new();
-            split.children.iter().for_each(|&child| below.append(&mut groups[child]));
+            for &child in split.children.iter() {
+                below.append(&mut groups[child]);
+            }
             let mut saved = (risks[id] - split.children.iter().map(|&child| risks[child]).sum::<f64>()).max(0.0) + 0.0;
             let mut leaves = tree[id].added_leaves();
             // A group that would outlast this split goes when it goes.
             while let Some(&(alpha, more)) = below.peek()
-                && f64::from_bits(alpha) >= saved / leaves as f64
+                && from_ordered_key(alpha) >= saved / leaves as f64
             {
-                saved += f64::from_bits(alpha) * more as f64;
+                saved += from_ordered_key(alpha) * more as f64;
                 leaves += more;
                 below.pop();
             }
             alphas[id] = saved / leaves as f64;
-            below.push((alphas[id].to_bits(), leaves));
+            below.push((ordered_key(alphas[id]), leaves));
             groups[id] = below;
         }
         for (id, split) in tree.splits() {
-            split.children.iter().for_each(|&child| alphas[child] = alphas[child].min(alphas[id]));
+            for &child in split.children.iter() {
+                alphas[child] = alphas[child].min(alphas[id]);
+            }
         }
         Self { tree, alphas }
     }
@@ -62,7 +71,7 @@ impl Path {
     pub fn best_alpha(&self, curves: Vec<ErrorChanges>) -> f64 {
         let mut steps: Vec<_> = self.tree.splits().map(|(id, _)| self.alphas[id]).chain([0.0]).collect();
         steps.sort_by(f64::total_cmp);
-        steps.dedup_by(|later, earlier| *later - *earlier < 1e-15);
+        steps.dedup_by(|later, earlier| *later - *earlier < ALPHA_NOISE);
         let mut changes = curves.concat();
         changes.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut changes = changes.into_iter().peekable();
@@ -71,9 +80,9 @@ impl Path {
         for (index, &step) in steps.iter().enumerate() {
             // Each tree is best over a range of α, which its geometric middle stands for.
             let alpha = steps.get(index + 1).map_or(f64::INFINITY, |next| (step * next).sqrt());
-            errors +=
-                std::iter::from_fn(|| changes.next_if(|change| change.0 <= alpha)).map(|change| change.1).sum::<f64>();
-            if errors <= best.1 + 1e-9 {
+            let passed = std::iter::from_fn(|| changes.next_if(|change| change.0 <= alpha));
+            errors += passed.map(|change| change.1).sum::<f64>();
+            if errors <= best.1 + ERROR_NOISE {
                 best = (alpha, errors);
             }
         }

@@ -17,6 +17,8 @@ use crate::model::{NodeId, Tally, Test};
 const SLACK: f64 = 0.1;
 const MOST_FORKS: usize = 24;
 const ROWS_WORTH_A_FORK: usize = 2000;
+/// The branches of a wider split are not shared between threads, since each would copy its rows.
+const WIDEST_FORK: usize = 16;
 
 #[derive(Default)]
 struct Slot {
@@ -64,7 +66,11 @@ impl Pruner<'_> {
         let mut subtree =
             Subtree { pruner: self, slots, descent, trial, tally: Tally::new(self.table.schema.labels().len()) };
         subtree.enter(0, 0..size);
-        if forks < MOST_FORKS && size > ROWS_WORTH_A_FORK && (2..=16).contains(&width) && subtree.slots.len() == nodes {
+        if forks < MOST_FORKS
+            && size > ROWS_WORTH_A_FORK
+            && (2..=WIDEST_FORK).contains(&width)
+            && subtree.slots.len() == nodes
+        {
             subtree.prune_branches_in_parallel(forks);
         }
         while let Some(visit) = subtree.descent.next() {
@@ -82,7 +88,9 @@ impl Pruner<'_> {
 /// Renumbers a run of slots that starts at `from` to start at `to`.
 fn renumber(slots: &mut [Slot], from: NodeId, to: NodeId) {
     let children = slots.iter_mut().filter_map(|slot| slot.node.split.as_mut()).flat_map(|split| &mut split.children);
-    children.for_each(|child| *child = *child - from + to);
+    for child in children {
+        *child = *child - from + to;
+    }
 }
 
 /// Raising brings rows with labels that had none at this node. Each such label gets its own leaf.
@@ -103,7 +111,9 @@ fn give_labels_their_branches(slots: &mut Vec<Slot>, id: NodeId, table: &Table, 
         labels.iter().copied().zip(children.iter().copied()).chain(new.iter().copied().zip(first_new..)).collect();
     branches.sort_unstable();
     (*labels, *children) = branches.into_iter().unzip();
-    children.extend((labels.len() < *width).then_some(rest));
+    if labels.len() < *width {
+        children.push(rest);
+    }
     slots.resize_with(first_new + new.len(), Slot::default);
 }
 
@@ -116,7 +126,8 @@ impl Subtree<'_> {
             Some(split) => self.descent.fork(id, split, range, |_, known| known),
             None => {
                 slot.node.counts = count(&mut self.tally, &self.descent.rows[range]);
-                (slot.estimate, slot.shares_rows) = (self.pruner.estimator.errors(&slot.node.counts), false);
+                slot.estimate = self.pruner.estimator.errors(&slot.node.counts);
+                slot.shares_rows = false;
             }
         }
     }
@@ -136,7 +147,9 @@ impl Subtree<'_> {
         for (branch, mut slots) in jobs.into_par_iter().map(prune).collect::<Vec<_>>().into_iter().enumerate() {
             let first = self.slots.len();
             renumber(&mut slots, 0, first);
-            self.slots[0].node.split.iter_mut().for_each(|split| split.children[branch] = first);
+            if let Some(split) = &mut self.slots[0].node.split {
+                split.children[branch] = first;
+            }
             self.slots.append(&mut slots);
         }
     }
@@ -170,7 +183,9 @@ impl Subtree<'_> {
             self.enter(fork.id, fork.all());
         } else {
             let slot = &mut self.slots[at];
-            (slot.node.counts, slot.estimate, slot.shares_rows) = (counts, subtree, shares_rows);
+            slot.node.counts = counts;
+            slot.estimate = subtree;
+            slot.shares_rows = shares_rows;
         }
     }
 
@@ -195,7 +210,9 @@ impl Subtree<'_> {
         let mut estimate = if adds { slots[child].estimate } else { 0.0 };
         let mut arrival = Some((child, 0..trial.rows.len()));
         loop {
-            if let Some((id, range)) = arrival.take().filter(|(_, range)| !range.is_empty()) {
+            if let Some((id, range)) = arrival.take()
+                && !range.is_empty()
+            {
                 give_labels_their_branches(slots, id, self.pruner.table, &trial.rows[range.clone()]);
                 if let Some(split) = &slots[id].node.split {
                     let before =

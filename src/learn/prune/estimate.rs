@@ -3,6 +3,11 @@
 use crate::math::near;
 use crate::model::Counts;
 
+/// The normal distribution's tail beyond this is too small for a double.
+const LARGEST_QUANTILE: f64 = 40.0;
+/// More than a double has bits.
+const BISECTIONS: usize = 100;
+
 pub(super) struct Estimator {
     log_confidence: f64,
     /// The standard normal quantile of 1 − confidence.
@@ -12,11 +17,15 @@ pub(super) struct Estimator {
 impl Estimator {
     pub fn new(confidence: f64) -> Self {
         let mut low = 0.0;
-        let mut high = 40.0f64;
-        for _ in 0..100 {
+        let mut high = LARGEST_QUANTILE;
+        for _ in 0..BISECTIONS {
             let middle = high.midpoint(low);
-            *(if 0.5 * libm::erfc(middle / std::f64::consts::SQRT_2) > confidence { &mut low } else { &mut high }) =
-                middle;
+            let upper_tail = 0.5 * libm::erfc(middle / std::f64::consts::SQRT_2);
+            if upper_tail > confidence {
+                low = middle;
+            } else {
+                high = middle;
+            }
         }
         Self { log_confidence: libm::log(confidence), z: low }
     }

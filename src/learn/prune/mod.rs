@@ -14,11 +14,14 @@ use crate::data::Table;
 use crate::learn::CountedTree;
 use crate::math::at_least;
 
+/// A subtree must save more errors than this not to be collapsed. The value keeps the trees equal to J48's.
+const COLLAPSE_SLACK: f64 = 1e-3;
+
 /// Drops the subtrees that make no fewer training errors than a leaf would.
 pub(super) fn collapse(tree: CountedTree) -> CountedTree {
     let as_leaf: Vec<_> = tree.0.iter().map(|node| node.counts.errors()).collect();
     let as_subtree = tree.sum_over_leaves(|id| as_leaf[id]);
-    tree.cut(|id| as_subtree[id] >= as_leaf[id] - 1e-3)
+    tree.cut(|id| as_subtree[id] >= as_leaf[id] - COLLAPSE_SLACK)
 }
 
 /// Reduced-error pruning: drops the subtrees that make no fewer errors on `rows` than a leaf would.

@@ -6,10 +6,17 @@ use crate::learn::sample::Sample;
 use crate::math::Random;
 use crate::math::at_least;
 
+/// The paper's number. It leaves the constants below open.
 const EVALUATIONS: usize = 300;
 const POPULATION: usize = 15;
+/// One kind of mutation moves towards one of this many best members.
+const ELITE: usize = POPULATION / 5;
+/// How many generations' scale factors are remembered, and the scale of the Cauchy distribution around each.
 const MEMORY: usize = 5;
+const FACTOR_SPREAD: f64 = 0.1;
 const STRATEGIES: usize = 4;
+/// A class with no more weight than this is only what rounding left of it.
+const WEIGHT_NOISE: f64 = 1e-9;
 
 /// The test of the best separated feature that can split at all.
 pub(super) fn candidate(splitter: &Splitter, sample: &Sample, random: &mut Random) -> Option<Candidate> {
@@ -29,7 +36,7 @@ fn separation(known: &Known) -> f64 {
         let of_classes: f64 = sums
             .iter()
             .zip(&*known.totals)
-            .filter(|(_, total)| **total > 1e-9)
+            .filter(|(_, total)| **total > WEIGHT_NOISE)
             .map(|(sum, total)| sum * sum / total)
             .sum();
         of_classes - sums.iter().sum::<f64>().powi(2) / known.weight
@@ -54,7 +61,8 @@ fn separation(known: &Known) -> f64 {
         explained = between(&sums);
         variance -= sums.iter().sum::<f64>().powi(2) / known.weight;
     }
-    Some(explained / variance * known.weight / known.node_weight).filter(|share| share.is_finite()).unwrap_or(0.0)
+    let share = explained / variance * known.weight / known.node_weight;
+    if share.is_finite() { share } else { 0.0 }
 }
 
 fn threshold(splitter: &Splitter, known: &Known, random: &mut Random) -> Option<Candidate> {
@@ -70,7 +78,8 @@ fn threshold(splitter: &Splitter, known: &Known, random: &mut Random) -> Option<
         }
         let before = running[class].last().map_or(0.0, |&(_, sum)| sum);
         running[class].push((rank, before + weight));
-        (low, last) = (low + weight, rank);
+        low += weight;
+        last = rank;
     });
     let least = known.levels.value(cuts.first()?.0);
     let most = known.levels.value(cuts.last()?.1);
@@ -118,7 +127,7 @@ fn minimise(cost: impl Fn(f64) -> f64, random: &mut Random) -> f64 {
                 })
                 .count();
             let factor = scale_factor(memory[random.below(MEMORY)], random);
-            let good = parents[random.below(POPULATION / 5)].0;
+            let good = parents[random.below(ELITE)].0;
             let [a, b, c] = [(); 3].map(|()| parents[random.below(POPULATION)].0);
             let base = match strategy {
                 0 => c,
@@ -149,7 +158,7 @@ fn minimise(cost: impl Fn(f64) -> f64, random: &mut Random) -> f64 {
 /// A draw from a Cauchy distribution around `centre`, above 0 and at most 1.
 fn scale_factor(centre: f64, random: &mut Random) -> f64 {
     loop {
-        let factor = centre + 0.1 * libm::tan(std::f64::consts::PI * (random.fraction() - 0.5));
+        let factor = centre + FACTOR_SPREAD * libm::tan(std::f64::consts::PI * (random.fraction() - 0.5));
         if factor > 0.0 {
             return factor.min(1.0);
         }

@@ -47,6 +47,12 @@ impl<'a> Known<'a> {
         self.sample.len() - self.list.len
     }
 
+    /// The rank of the rows that a sparse list omits, if the node has any.
+    #[inline(always)]
+    pub fn omitted_rank(&self) -> Option<u32> {
+        if self.omitted_rows() > 0 { self.levels.omitted } else { None }
+    }
+
     pub fn row_count(&self) -> usize {
         self.entries.len() + self.omitted_rows()
     }
@@ -61,23 +67,36 @@ impl<'a> Known<'a> {
             (entry.rank(), usize::from(classes[entry.row()]), weights.map_or(1.0, |weights| weights[entry.row()]))
         };
         let mut rest = self.entries;
-        self.gaps[0].iter().map(|&entry| row(entry)).for_each(|(rank, class, weight)| visit(rank, class, weight));
-        if let Some(omitted) = self.levels.omitted.filter(|_| self.omitted_rows() > 0) {
+        for &entry in self.gaps[0] {
+            let (rank, class, weight) = row(entry);
+            visit(rank, class, weight);
+        }
+        if let Some(omitted) = self.omitted_rank() {
             let mut remainder = self.totals.to_vec();
-            rest.iter()
-                .chain(self.gaps.into_iter().flatten())
-                .map(|&entry| row(entry))
-                .for_each(|(_, class, weight)| remainder[class] -= weight);
+            for entries in [rest, self.gaps[0], self.gaps[1]] {
+                for &entry in entries {
+                    let (_, class, weight) = row(entry);
+                    remainder[class] -= weight;
+                }
+            }
             let lower;
             (lower, rest) = rest.split_at(rest.partition_point(|&entry| Entry(entry).rank() < omitted));
-            lower.iter().map(|&entry| row(entry)).for_each(|(rank, class, weight)| visit(rank, class, weight));
-            remainder.into_iter().enumerate().for_each(|(class, weight)| visit(omitted, class, weight.max(0.0)));
+            for &entry in lower {
+                let (rank, class, weight) = row(entry);
+                visit(rank, class, weight);
+            }
+            for (class, weight) in remainder.into_iter().enumerate() {
+                visit(omitted, class, weight.max(0.0));
+            }
         }
         for &entry in rest {
             let (rank, class, weight) = row(entry);
             visit(rank, class, weight);
         }
-        self.gaps[1].iter().map(|&entry| row(entry)).for_each(|(rank, class, weight)| visit(rank, class, weight));
+        for &entry in self.gaps[1] {
+            let (rank, class, weight) = row(entry);
+            visit(rank, class, weight);
+        }
     }
 
     /// Visits each rank that occurs with the weight of each class among its rows.
@@ -85,13 +104,17 @@ impl<'a> Known<'a> {
         let mut counts = vec![0.0; self.totals.len()];
         let mut current = None;
         self.for_each(|rank, class, weight| {
-            if let Some(finished) = current.replace(rank).filter(|&finished| finished != rank) {
+            if let Some(finished) = current.replace(rank)
+                && finished != rank
+            {
                 visit(finished, &counts);
                 counts.fill(0.0);
             }
             counts[class] += weight;
         });
-        current.into_iter().for_each(|last| visit(last, &counts));
+        if let Some(last) = current {
+            visit(last, &counts);
+        }
     }
 
     pub fn distinct_values(&self) -> usize {

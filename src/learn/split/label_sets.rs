@@ -7,6 +7,10 @@ const EXHAUSTIVE_LABELS: usize = 12;
 /// Where there are too many to try every division, labels are lined up by their share of each of
 /// this many of the largest classes.
 const ORDERINGS: usize = 8;
+/// The most times that each label is tried on the other side.
+const POLISHING_PASSES: usize = 8;
+/// Costs that differ by less than this differ only by rounding.
+const COST_NOISE: f64 = 1e-9;
 
 pub(super) struct Division {
     /// Whether each label is in the first set, and that set's weight.
@@ -63,7 +67,9 @@ impl Search<'_> {
         self.members[label] ^= true;
         let sign = if self.members[label] { 1.0 } else { -1.0 };
         let counts = &self.counts[label * self.totals.len()..];
-        self.first_set.iter_mut().zip(counts).for_each(|(sum, count)| *sum += sign * count);
+        for (sum, count) in self.first_set.iter_mut().zip(counts) {
+            *sum += sign * count;
+        }
     }
 
     fn set(&mut self, members: &[bool]) {
@@ -83,7 +89,7 @@ impl Search<'_> {
             return false;
         }
         let cost = self.impurity.of(first) + self.impurity.of(second);
-        let improves = cost < *best - 1e-9;
+        let improves = cost < *best - COST_NOISE;
         if improves {
             *best = cost;
         }
@@ -99,14 +105,16 @@ impl Search<'_> {
         let mut members = vec![false; order.len()];
         self.set(&members);
         let last = (0..order.len()).filter(|&at| self.flip_improves(order[at], best)).max()?;
-        order[..=last].iter().for_each(|&label| members[label] = true);
+        for &label in order[..=last].iter() {
+            members[label] = true;
+        }
         Some(members)
     }
 
     /// Moves single labels across while that helps.
     fn polish(&mut self, members: Vec<bool>, best: &mut f64) -> Vec<bool> {
         self.set(&members);
-        for _ in 0..8 {
+        for _ in 0..POLISHING_PASSES {
             let before = *best;
             for label in 0..members.len() {
                 if !self.flip_improves(label, best) {

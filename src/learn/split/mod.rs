@@ -20,6 +20,13 @@ use crate::options::{Algorithm, Criterion, Search};
 use known::Known;
 use numeric::Scratch;
 
+/// In C4.5, a feature with this many categories per row is left out of the mean gain, as in J48.
+const MANY_CATEGORIES: f64 = 0.3;
+/// A gain may fall short of the mean by this much, as in J48.
+const MEAN_GAIN_SLACK: f64 = 1e-3;
+/// Gains that differ by less than this differ only by rounding.
+const GAIN_NOISE: f64 = 1e-12;
+
 pub(super) struct Choice {
     pub list: List,
     pub test: Test,
@@ -60,7 +67,7 @@ pub(super) struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     pub fn new(table: &'a Table, levels: &'a [Levels], settings: &'a Settings) -> Self {
-        let many = 0.3 * table.row_count() as f64;
+        let many = MANY_CATEGORIES * table.row_count() as f64;
         let features = table.schema.features.iter();
         let mut counts_in_mean: Vec<_> = features
             .map(|feature| !(feature.is_nominal() && at_least(feature.category_count() as f64, many)))
@@ -72,7 +79,7 @@ impl<'a> Splitter<'a> {
             settings,
             levels,
             schema: &table.schema,
-            margin: if settings.is_c45() { EPSILON } else { 1e-12 },
+            margin: if settings.is_c45() { EPSILON } else { GAIN_NOISE },
             counts_in_mean,
             n_log_n: (0..=table.row_count() as u32).map(|rows| n_log_n(f64::from(rows))).collect(),
         }
@@ -98,8 +105,11 @@ impl<'a> Splitter<'a> {
             }
             Shape::EachLabel => {
                 let mut labels = Vec::new();
-                Known::new(sample, &list, &self.levels[list.feature as usize])
-                    .for_each(|label, _, _| labels.extend((labels.last() != Some(&label)).then_some(label)));
+                Known::new(sample, &list, &self.levels[list.feature as usize]).for_each(|label, _, _| {
+                    if labels.last() != Some(&label) {
+                        labels.push(label);
+                    }
+                });
                 Test::EachOf(labels)
             }
             Shape::Set(labels) if labels == [MISSING] => {
@@ -127,9 +137,10 @@ impl<'a> Splitter<'a> {
                         let candidate = numeric::candidate(self, &known.with_missing(missing_is_low), scratch)?;
                         Some(Candidate { missing_is_low, ..candidate })
                     });
-                    high.into_iter()
-                        .chain(low)
-                        .reduce(|high, low| if low.gain - high.gain > self.margin { low } else { high })
+                    match (high, low) {
+                        (Some(high), Some(low)) if low.gain - high.gain > self.margin => Some(low),
+                        (high, low) => high.or(low),
+                    }
                 }
             }
         };
@@ -159,7 +170,7 @@ impl<'a> Splitter<'a> {
 
     fn best(&self, sample: &Sample, candidates: &[Candidate], random: &mut Random) -> Option<usize> {
         let gains_enough =
-            |candidate: &Candidate| self.settings.min_gain.is_none_or(|least| candidate.gain >= least - 1e-12);
+            |candidate: &Candidate| self.settings.min_gain.is_none_or(|least| candidate.gain >= least - GAIN_NOISE);
         let eligible = || candidates.iter().enumerate().filter(|(_, candidate)| gains_enough(candidate));
         let values = |candidate: &Candidate| {
             Known::new(sample, &candidate.list, &self.levels[candidate.list.feature as usize]).distinct_values()
@@ -171,7 +182,7 @@ impl<'a> Splitter<'a> {
                 let (sum, count) =
                     counted.fold((0.0, 0.0), |(sum, count), candidate| (sum + candidate.gain, count + 1.0));
                 // With nothing counted the mean is NaN, which no gain reaches.
-                let above_mean = eligible().filter(|(_, candidate)| candidate.gain >= sum / count - 1e-3);
+                let above_mean = eligible().filter(|(_, candidate)| candidate.gain >= sum / count - MEAN_GAIN_SLACK);
                 self.first_best(above_mean.map(|(index, candidate)| (index, candidate.ratio)))
             }
             Criterion::Gain | Criterion::Gini => {
@@ -193,13 +204,15 @@ impl<'a> Splitter<'a> {
     }
 
     fn first_best(&self, scores: impl Iterator<Item = (usize, f64)>) -> Option<usize> {
-        let holder = (None, self.score_to_beat());
-        scores
-            .fold(
-                holder,
-                |holder, (index, score)| if score - holder.1 > self.margin { (Some(index), score) } else { holder },
-            )
-            .0
+        let mut holder = None;
+        let mut best = self.score_to_beat();
+        for (index, score) in scores {
+            if score - best > self.margin {
+                holder = Some(index);
+                best = score;
+            }
+        }
+        holder
     }
 
     /// n·log₂n, which is looked up for a whole number of rows.

@@ -1,6 +1,6 @@
 //! The best test of a feature by squared error, for a tree that predicts a number.
 
-use super::{Candidate, Known, Shape, Splitter};
+use super::{Candidate, GAIN_NOISE, Known, Shape, Splitter};
 use crate::learn::sample::{Entry, MISSING};
 use crate::math::at_least;
 
@@ -20,12 +20,15 @@ fn runs(known: &Known) -> Vec<Run> {
         let rank = entry.rank();
         let weight = sample.weight(entry.row());
         let sum = weight * (sample.values[entry.row()] - sample.spread.mean);
-        match runs.last_mut().filter(|run| run.rank == rank) {
-            Some(run) => (run.weight, run.sum) = (run.weight + weight, run.sum + sum),
-            None => runs.push(Run { rank, weight, sum }),
+        match runs.last_mut() {
+            Some(run) if run.rank == rank => {
+                run.weight += weight;
+                run.sum += sum;
+            }
+            _ => runs.push(Run { rank, weight, sum }),
         }
     }
-    if let Some(rank) = known.levels.omitted.filter(|_| known.omitted_rows() > 0) {
+    if let Some(rank) = known.omitted_rank() {
         let rest = runs.iter().fold((known.node_weight, 0.0), |rest, run| (rest.0 - run.weight, rest.1 - run.sum));
         runs.insert(runs.partition_point(|run| run.rank < rank), Run { rank, weight: rest.0, sum: rest.1 });
     }
@@ -48,11 +51,12 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known) -> Option<Candidate>
     for start in [None].into_iter().chain(missing.map(Some)) {
         let (mut low_weight, mut low_sum) = start.map_or((0.0, 0.0), |run| (run.weight, run.sum));
         for (place, run) in runs.iter().enumerate().take(runs.len().saturating_sub(1 + usize::from(start.is_some()))) {
-            (low_weight, low_sum) = (low_weight + run.weight, low_sum + run.sum);
+            low_weight += run.weight;
+            low_sum += run.sum;
             let saved =
                 low_sum * low_sum / low_weight + (sum - low_sum).powi(2) / (weight - low_weight) - sum * sum / weight;
             let has_room = at_least(low_weight.min(weight - low_weight), settings.min_leaf);
-            if has_room && best.is_none_or(|best| saved > best.0 + 1e-12 * known.sample.spread.squares) {
+            if has_room && best.is_none_or(|best| saved > best.0 + GAIN_NOISE * known.sample.spread.squares) {
                 best = Some((saved, place, low_weight, start.is_some()));
             }
         }

@@ -9,6 +9,11 @@ use crate::learn::impurity::Impurity;
 use crate::learn::sorted::are_apart;
 use crate::math::{EPSILON, above, at_least};
 
+/// C4.5 wants on each side of a cut this share of the weight that an average class has, as J48 does.
+const LEAST_SIDE_SHARE: f64 = 0.1;
+/// It never wants more rows than this for that reason.
+const MOST_LEAST_SIDE: f64 = 25.0;
+
 /// Memory that one scan leaves for the next.
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -38,7 +43,8 @@ struct Cut {
 impl Scan {
     #[inline]
     fn hold(&mut self, cut: Cut) {
-        (self.bar, self.holder) = (cut.score + self.margin, Some(cut));
+        self.bar = cut.score + self.margin;
+        self.holder = Some(cut);
     }
 
     /// Considers the cut between two ranks, with these weights on its sides.
@@ -57,9 +63,9 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known, scratch: &mut Scratc
     let settings = splitter.settings;
     let mut least = settings.min_leaf;
     if settings.is_c45() {
-        let tenth = 0.1 * known.weight / splitter.schema.labels().len() as f64;
+        let tenth = LEAST_SIDE_SHARE * known.weight / splitter.schema.labels().len() as f64;
         if !at_least(least, tenth) {
-            least = if above(tenth, 25.0) { 25.0 } else { tenth };
+            least = if above(tenth, MOST_LEAST_SIDE) { MOST_LEAST_SIDE } else { tenth };
         }
         if above(2.0 * least, known.row_count() as f64) {
             return None;
@@ -76,10 +82,13 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known, scratch: &mut Scratc
         Scan { bar: splitter.score_to_beat() - unsplit + margin, margin, holder: None, least, admissible: 0 };
     let minds_gaps = settings.is_c45() && known.levels.has_close_values;
     let has_whole_rows = known.sample.weights.is_none() && known.gaps.iter().all(|gaps| gaps.is_empty());
-    let zero = known.levels.omitted.filter(|_| known.omitted_rows() > 0);
+    let zero = known.omitted_rank();
     if settings.impurity == Impurity::Gini {
         weighted::scan_gini(&mut scan, known, minds_gaps);
-    } else if let Some(zero) = zero.filter(|_| has_whole_rows && sparse::pays(known)) {
+    } else if let Some(zero) = zero
+        && has_whole_rows
+        && sparse::pays(known)
+    {
         scratch.runs.scan(&mut scan, known, zero, minds_gaps, &splitter.n_log_n);
     } else if has_whole_rows && zero.is_none() {
         whole_rows::scan(&mut scan, known, minds_gaps, &splitter.n_log_n, &mut scratch.sides);
@@ -92,8 +101,11 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known, scratch: &mut Scratc
     if settings.mdl {
         gain -= splitter.n_log_n[scan.admissible] / scan.admissible as f64 / known.node_weight;
     }
-    (gain >= EPSILON || !settings.is_c45())
-        .then(|| splitter.two_way(known, gain, cut.low_weight, Shape::Cut(cut.ranks.0, cut.ranks.1)))
+    let gains_enough = gain >= EPSILON || !settings.is_c45();
+    if !gains_enough {
+        return None;
+    }
+    Some(splitter.two_way(known, gain, cut.low_weight, Shape::Cut(cut.ranks.0, cut.ranks.1)))
 }
 
 #[inline]

@@ -5,6 +5,9 @@
 use super::{Known, Scan};
 use crate::learn::sample::Entry;
 
+/// Moving one row is taken to cost as much as scoring this many classes at one cut.
+const ROW_COST: usize = 16;
+
 /// Memory that one scan leaves for the next.
 #[derive(Default)]
 pub(super) struct Runs {
@@ -23,20 +26,18 @@ struct OuterCut {
 
 /// Whether scoring each cut from scratch is cheaper than moving the rows one by one.
 pub(super) fn pays(known: &Known) -> bool {
-    let (Some(&first), Some(&last)) = (known.entries.first(), known.entries.last()) else { return false };
+    let Some(&first) = known.entries.first() else { return false };
+    let last = known.entries[known.entries.len() - 1];
     let values = (Entry(last).rank() - Entry(first).rank()) as usize + 1;
-    values * known.totals.len() <= 16 * known.entries.len()
+    values * known.totals.len() <= ROW_COST * known.entries.len()
 }
 
 impl Runs {
     pub fn scan(&mut self, scan: &mut Scan, known: &Known, zero: u32, minds_gaps: bool, n_log_n: &[f64]) {
         let is_negative = |&entry: &u64| Entry(entry).rank() < zero;
         // Counts are never negative, and then need no search.
-        let negatives = known
-            .entries
-            .first()
-            .filter(|first| is_negative(first))
-            .map_or(0, |_| known.entries.partition_point(is_negative));
+        let has_negatives = known.entries.first().is_some_and(is_negative);
+        let negatives = if has_negatives { known.entries.partition_point(is_negative) } else { 0 };
         let (below, above) = known.entries.split_at(negatives);
         let rows = known.row_count();
         let mut consider = |ranks, low: usize, score| {

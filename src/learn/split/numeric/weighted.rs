@@ -22,7 +22,8 @@ pub(super) fn scan_gini(scan: &mut Scan, known: &Known, minds_gaps: bool) {
         low_terms += weight * (2.0 * class_low[class] + weight);
         high_terms -= weight * (2.0 * (known.totals[class] - class_low[class]) - weight);
         class_low[class] += weight;
-        (low, last_rank) = (low + weight, rank);
+        low += weight;
+        last_rank = rank;
     });
 }
 
@@ -76,9 +77,12 @@ impl Blocks {
         known.for_each(|rank, class, weight| {
             let at = length % BLOCK;
             class_low[class] += weight;
-            (block.rank[at], block.class[at]) = (rank, class as u32);
-            (block.class_low[at], block.class_high[at]) = (class_low[class], totals[class] - class_low[class]);
-            (block.low[at], block.high[at]) = (low, known.weight - low);
+            block.rank[at] = rank;
+            block.class[at] = class as u32;
+            block.class_low[at] = class_low[class];
+            block.class_high[at] = totals[class] - class_low[class];
+            block.low[at] = low;
+            block.high[at] = known.weight - low;
             low += weight;
             length += 1;
             if length % BLOCK == 0 {

@@ -4,6 +4,11 @@ use super::{Cut, Known, Scan, may_cut};
 use crate::learn::sample::Entry;
 use crate::math::EPSILON;
 
+/// Besides its classes, scoring a cut from scratch is taken to cost as much as moving this many rows.
+const CUT_COST: usize = 8;
+/// `scan_minority` is used where fewer than one row in this many is outside the largest class.
+const MINORITY_PARTS: usize = 5;
+
 pub(super) fn scan(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[f64], sides: &mut Vec<Sides>) {
     let entries = known.entries;
     let classes = &known.sample.classes[..];
@@ -23,11 +28,11 @@ pub(super) fn scan(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[
     let mut terms: f64 = sides.iter().map(|sides| sides.terms).sum();
     let mut moved = 0;
     let levels = (Entry(entries[rows - 1]).rank() - Entry(entries[0]).rank()) as usize;
-    if levels * (sides.len() + 8) < rows {
+    if levels * (sides.len() + CUT_COST) < rows {
         return scan_runs(scan, known, minds_gaps, n_log_n, sides);
     }
     let majority = (0..sides.len()).max_by_key(|&class| sides[class].high).unwrap_or(0);
-    if !minds_gaps && 5 * (rows - sides[majority].high as usize) < rows {
+    if !minds_gaps && MINORITY_PARTS * (rows - sides[majority].high as usize) < rows {
         return scan_minority(scan, known, n_log_n, sides, majority, least);
     }
     while moved < rows - least {
@@ -60,7 +65,8 @@ fn scan_minority(scan: &mut Scan, known: &Known, n_log_n: &[f64], sides: &mut [S
     let rows = known.entries.len();
     let is_cut = |&at: &usize| Entry(entries[at - 1]).rank() != Entry(entries[at]).rank();
     let cuts = || (least..rows - least + 1).filter(is_cut);
-    let (Some(first), Some(last)) = (cuts().next(), cuts().next_back()) else { return };
+    let Some(first) = cuts().next() else { return };
+    let last = cuts().next_back().unwrap_or(first);
     let pairs = entries[first - 1..].iter().zip(&entries[first..=last]);
     scan.admissible = pairs.filter(|&(&a, &b)| Entry(a).rank() != Entry(b).rank()).count();
 
@@ -132,7 +138,8 @@ impl Sides {
     /// Moves a row below the cut, and returns the change in the class's terms.
     #[inline(always)]
     fn move_row(&mut self, n_log_n: &[f64]) -> f64 {
-        (self.low, self.high) = (self.low + 1, self.high - 1);
+        self.low += 1;
+        self.high -= 1;
         let before = self.terms;
         self.terms = n_log_n[self.low as usize] + n_log_n[self.high as usize];
         self.terms - before
