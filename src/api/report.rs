@@ -43,7 +43,7 @@ impl Trainer<'_> {
         let performance = evaluator.performance(&self.learner, progress.part(2))?;
         let model = self.fit_with(progress.part(8))?;
         let smaller = evaluator.smaller_tree(&self.learner, &model, performance.merit(), progress.part(4))?;
-        let has_curve = !self.learner.settings.is_sum() && !model.predicts_value();
+        let has_curve = !self.learner.settings.is_ensemble() && !model.predicts_value();
         let report = Report {
             model: &model,
             performance,

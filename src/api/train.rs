@@ -5,8 +5,8 @@ use std::path::Path;
 use super::load::second_file;
 use crate::data::Table;
 use crate::error::{Error, Result};
-use crate::eval::shortcomings;
-use crate::learn::{Gains, Learner, Progress, Settings, row_weights};
+use crate::eval::{Gains, naming_table, remarks, shortcomings};
+use crate::learn::{Learner, Progress, Settings, row_weights};
 use crate::model::Model;
 use crate::options::{Missing, Options, Stage};
 use crate::predict::Predictor;
@@ -42,7 +42,11 @@ impl Model {
     /// constant answer, or that it is too large for source code. Each says what to try.
     pub fn cautions(&self, table: &Table) -> Result<Vec<String>> {
         self.check_table(table)?;
-        Ok(shortcomings::on_training_rows(self, table).into_iter().chain(shortcomings::of_size(self)).collect())
+        let mut cautions = shortcomings::on_training_rows(self, table);
+        if let Some(too_large) = shortcomings::of_size(self) {
+            cautions.push(too_large);
+        }
+        Ok(cautions)
     }
 }
 
@@ -67,16 +71,20 @@ impl<'a> Trainer<'a> {
         let wanted = Wanted { is_for_learning: true, ..Wanted::all_of(&table.schema, &table.notation) };
         let read = |path: &Path| second_file(path, &Options::new(), &wanted);
         let validation = options.learn.validation.as_deref().map(read).transpose()?;
-        if let Some(empty) = validation.as_ref().filter(|rows| rows.labelled_rows().is_empty()) {
-            return Err(Error::data("no row to prune on has one of the table's classes").in_file(&empty.source));
+        let mut notes = table.notes.clone();
+        if let Some(rows) = &validation {
+            if rows.labelled_rows().is_empty() {
+                return Err(Error::data("no row to prune on has one of the table's classes").in_file(&rows.source));
+            }
+            notes.extend_from_slice(&rows.notes);
         }
-        let mut notes: Vec<_> =
-            table.notes.iter().chain(validation.iter().flat_map(|rows| &rows.notes)).cloned().collect();
-        notes.extend(row_weights::note(table, &settings));
+        if let Some(mean) = row_weights::small_mean(table, &settings) {
+            notes.push(remarks::of_small_weights(mean));
+        }
         Ok(Self {
             table,
             options,
-            learner: Learner::new(table, settings, validation)?,
+            learner: Learner::new(table, settings, validation).map_err(naming_table(table))?,
             progress: Progress::SILENT,
             notes,
         })
@@ -108,7 +116,10 @@ impl<'a> Trainer<'a> {
 
     /// Leaves out what only a saved model and `--missing heaviest` need, which takes a pass over the rows.
     pub(super) fn fit_with(&self, progress: Progress) -> Result<Model> {
-        let mut model = self.learner.fit(self.table, progress)?;
+        let (mut model, finding) = self.learner.fit(self.table, progress).map_err(naming_table(self.table))?;
+        if let Some(finding) = finding {
+            model.origin.remarks = vec![remarks::of_finding(finding, &model)];
+        }
         let file = Path::new(&self.table.source).file_name().map_or("".into(), |name| name.to_string_lossy());
         model.origin.table = file.replace("<stdin>", "standard input");
         model.origin.flags = self.options.flags(&[Stage::Read, Stage::Learn]);

@@ -1,8 +1,10 @@
 //! Error and accuracy against the size of the tree.
 
-use super::{Evaluator, Protocol, score};
+use super::{Evaluator, Protocol, naming_table, score};
+use crate::data::Table;
 use crate::error::Result;
-use crate::learn::{GrowthPoint, Learner, Progress, growth_curve};
+use crate::learn::{CountedTree, Learner, Progress, best_first, errors_as_leaves};
+use crate::math::Impurity;
 use crate::options::Algorithm;
 
 const BUDGETS: [usize; 7] = [2, 4, 8, 16, 32, 64, 128];
@@ -27,14 +29,15 @@ impl Evaluator<'_> {
         let protocol = self.one_split();
         let settings = &learner.settings;
         let [training, test] =
-            protocol.tables(self.table, &protocol.rounds(self.table, settings)?.next().unwrap_or_default());
-        let (grown, _) = learner.with(settings.unpruned()).counted_tree(&training, progress.part(2))?;
-        let pruned = learner.fit(&training, progress.part(2))?.with_missing(self.missing);
+            protocol.tables(self.table, &protocol.rounds(self.table, settings.resampling)?.next().unwrap_or_default());
+        let unpruned = learner.with(settings.unpruned());
+        let (grown, _) = unpruned.counted_tree(&training, progress.part(2)).map_err(naming_table(self.table))?;
+        let pruned = self.fit(learner, &training, progress.part(2))?;
         Ok(Growth {
-            protocol: protocol.description(self.table, settings),
+            protocol: protocol.description(self.table, settings.resampling),
             points: growth_curve(
                 &grown,
-                settings,
+                settings.impurity(),
                 [&learner.as_seen(&training, &pruned), &learner.as_seen(&test, &pruned)],
             ),
             pruned_leaves: pruned.leaf_count(),
@@ -62,7 +65,7 @@ impl Evaluator<'_> {
     }
 
     pub fn budget_curves(&self, learner: &Learner, progress: Progress) -> Result<Vec<BudgetCurve>> {
-        if let Some(bytes) = learner.settings.max_bytes {
+        if let Some(bytes) = learner.settings.max_bytes() {
             return Ok(vec![self.byte_curve(learner, bytes, progress)?]);
         }
         let algorithms = [Algorithm::Compact, Algorithm::C45, Algorithm::Cart];
@@ -78,4 +81,29 @@ impl Evaluator<'_> {
         };
         algorithms.into_iter().map(curve).collect()
     }
+}
+
+/// A tree's size after some splits, and the share of each table's rows that it then gets wrong.
+pub(crate) struct GrowthPoint {
+    pub leaves: usize,
+    pub errors: [f64; 2],
+}
+
+fn growth_curve(tree: &CountedTree, impurity: Impurity, tables: [&Table; 2]) -> Vec<GrowthPoint> {
+    let errors = tables.map(|table| {
+        let rows = table.labelled_rows();
+        let weight = rows.iter().map(|&row| table.weight(row as usize)).sum::<f64>().max(f64::MIN_POSITIVE);
+        errors_as_leaves(tree, table, &rows).into_iter().map(|errors| errors / weight).collect::<Vec<_>>()
+    });
+    let mut points = vec![GrowthPoint { leaves: 1, errors: [errors[0][0], errors[1][0]] }];
+    for id in best_first(tree, impurity, usize::MAX) {
+        let last = &points[points.len() - 1];
+        let children = tree[id].children();
+        let after = |side: usize| {
+            (last.errors[side] - errors[side][id] + children.iter().map(|&child| errors[side][child]).sum::<f64>())
+                .max(0.0)
+        };
+        points.push(GrowthPoint { leaves: last.leaves + tree[id].added_leaves(), errors: [after(0), after(1)] });
+    }
+    points
 }

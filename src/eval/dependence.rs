@@ -62,7 +62,7 @@ impl Evaluator<'_> {
                 )
             });
         }
-        if !learner.settings.in_order && comes_in_runs(self.table) {
+        if !learner.settings.resampling.in_order && comes_in_runs(self.table) {
             compare("in-order", *self, &learner.with(learner.settings.keeping_order()), &|score| {
                 format!(
                     "the rows come in runs of similar ones, so shuffling tests the model on neighbours of its training \

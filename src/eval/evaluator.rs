@@ -8,7 +8,7 @@ use super::performance::{Outcomes, Performance};
 use super::protocol::{Protocol, Round};
 use super::{leaks, shortcomings};
 use crate::data::Table;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::learn::{Learner, Progress};
 use crate::model::Model;
 use crate::options::Missing;
@@ -27,8 +27,13 @@ impl Evaluator<'_> {
         if !matches!(self.protocol, Protocol::Test(_)) && self.table.groups.is_none() {
             self.add_stricter_scores(learner, &mut performance);
         }
-        add_cautions(&mut performance, self.table, &tested, learner.settings.is_sum());
+        add_cautions(&mut performance, self.table, &tested, learner.settings.is_ensemble());
         Ok(performance)
+    }
+
+    pub(super) fn fit(&self, learner: &Learner, training: &Table, progress: Progress) -> Result<Model> {
+        let (model, _) = learner.fit(training, progress).map_err(naming_table(training))?;
+        Ok(model.with_missing(self.missing))
     }
 
     /// The scores alone, and the features that some round's model tests.
@@ -39,7 +44,7 @@ impl Evaluator<'_> {
             return Err(error.help("score it with `--test FILE`"));
         }
         let play = |training: &Table, test: &Table, progress: Progress| {
-            let model = learner.fit(training, progress)?.with_missing(self.missing);
+            let model = self.fit(learner, training, progress)?;
             Ok((Outcomes::new(&model, test)?, model.tested_features()))
         };
         let mut pooled = None::<Outcomes>;
@@ -52,7 +57,7 @@ impl Evaluator<'_> {
             }
             Ok(())
         })?;
-        let protocol = self.protocol.description(self.table, &learner.settings);
+        let protocol = self.protocol.description(self.table, learner.settings.resampling);
         let performance = pooled.expect("there is a round").performance(&self.table.schema, protocol)?;
         Ok((performance, tested.into_iter().collect()))
     }
@@ -65,7 +70,7 @@ impl Evaluator<'_> {
         play: impl Fn(&Table, &Table, Progress) -> Result<T> + Sync,
         mut gather: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let mut rounds = self.protocol.rounds(self.table, &learner.settings)?;
+        let mut rounds = self.protocol.rounds(self.table, learner.settings.resampling)?;
         let progress = progress.part(rounds.len());
         let play = |round: &Round| {
             let [training, test] = self.protocol.tables(self.table, round);
@@ -80,6 +85,11 @@ impl Evaluator<'_> {
         }
         Ok(())
     }
+}
+
+/// Adds the table's file to a learner's error about its rows. Learners know nothing of files.
+pub(crate) fn naming_table(table: &Table) -> impl Fn(Error) -> Error {
+    |error| if error.kind() == ErrorKind::Data { error.in_file(&table.source) } else { error }
 }
 
 fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize], is_sum: bool) {

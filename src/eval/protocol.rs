@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use crate::data::{Folds, Mixing, Table, rows_by_group};
 use crate::error::{Error, Result, counted};
-use crate::learn::Settings;
-use crate::math::Random;
+use crate::learn::Resampling;
 
 /// Which rows to train on and which to test on. With the same seed, the rows are Weka's.
 #[derive(Debug, Clone, Copy)]
@@ -37,14 +36,14 @@ pub(super) type Round = (Vec<u32>, Vec<u32>);
 
 impl Protocol<'_> {
     /// In words, with how the table's groups and order were kept.
-    pub(super) fn description(&self, table: &Table, settings: &Settings) -> String {
+    pub(super) fn description(&self, table: &Table, resampling: Resampling) -> String {
         let groups = table.groups.as_ref().map(|groups| rows_by_group(&table.all_rows(), groups).len());
         let protocol = match (*self, groups) {
             (Self::Test(_), _) => return self.to_string(),
             (Self::CrossValidation(folds), Some(groups)) => Self::CrossValidation(folds.min(groups)),
             (protocol, _) => protocol,
         };
-        let order = if settings.in_order { ", in the file's order" } else { "" };
+        let order = if resampling.in_order { ", in the file's order" } else { "" };
         format!(
             "{protocol}{order}{}",
             groups.map_or(String::new(), |groups| format!(", with {groups} groups kept whole"))
@@ -55,11 +54,11 @@ impl Protocol<'_> {
     pub(super) fn rounds(
         &self,
         table: &Table,
-        settings: &Settings,
+        resampling: Resampling,
     ) -> Result<Box<dyn ExactSizeIterator<Item = Round>>> {
         let rows = table.all_rows();
-        let mut random = Random::new(settings.seed);
-        let in_order = settings.in_order;
+        let mut random = resampling.random();
+        let in_order = resampling.in_order;
         let groups = table.groups.as_ref().map(|groups| rows_by_group(&rows, groups));
         let too_few = |what: &str| {
             let amount =

@@ -1,7 +1,7 @@
 //! Looking for a much smaller tree that scores as well.
 
-use super::Evaluator;
 use super::performance::Merit;
+use super::{Evaluator, naming_table};
 use crate::data::Table;
 use crate::error::Result;
 use crate::learn::{Learner, Progress};
@@ -51,8 +51,8 @@ impl Evaluator<'_> {
                 }
                 Ok(right)
             };
-            let right =
-                rival.fit_sizes(training, &sizes, progress)?.into_iter().map(right).collect::<Result<Vec<_>>>()?;
+            let models = rival.fit_sizes(training, &sizes, progress).map_err(naming_table(training))?;
+            let right = models.into_iter().map(right).collect::<Result<Vec<_>>>()?;
             Ok((test.class_totals(), right, test.labelled_rows().len()))
         };
         let add = |sums: &mut Vec<f64>, more: Vec<f64>| {

@@ -2,17 +2,30 @@
 
 use std::borrow::Cow;
 
-use super::Settings;
 use crate::data::Table;
 use crate::error::{Error, Result, quoted, suggest};
+use crate::options::LearnOptions;
 
 /// Outside this range, a class would vanish in the rounding of the others.
 const WEIGHTS: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 
+#[derive(Clone)]
+pub(super) struct ClassWeighting {
+    balance: bool,
+    /// Each as it was given, such as `fraud=10`. Only the table can tell whether it names a label.
+    weights: Vec<String>,
+}
+
+impl ClassWeighting {
+    pub fn new(options: &LearnOptions) -> Self {
+        Self { balance: options.balance, weights: options.class_weight.clone() }
+    }
+}
+
 /// One factor per label, or none where the classes are not weighed. The table's total weight stays as it is, so
 /// `--min-leaf` and pruning keep their meaning.
-pub(super) fn of_table(table: &Table, settings: &Settings) -> Result<Vec<f64>> {
-    if !settings.balance && settings.class_weights.is_empty() {
+pub(super) fn of_table(table: &Table, weighting: &ClassWeighting) -> Result<Vec<f64>> {
+    if !weighting.balance && weighting.weights.is_empty() {
         return Ok(Vec::new());
     }
     let Some(labels) = table.schema.class.categories() else {
@@ -20,9 +33,9 @@ pub(super) fn of_table(table: &Table, settings: &Settings) -> Result<Vec<f64>> {
         return Err(Error::usage(message).help("drop `--balance` and `--class-weight`; `--weight` weighs rows"));
     };
     let totals = table.class_totals();
-    let start = |&total: &f64| if settings.balance && total > 0.0 { 1.0 / total } else { 1.0 };
+    let start = |&total: &f64| if weighting.balance && total > 0.0 { 1.0 / total } else { 1.0 };
     let mut factors: Vec<_> = totals.iter().map(start).collect();
-    for text in &settings.class_weights {
+    for text in &weighting.weights {
         let (label, weight) = parse(text, labels)?;
         factors[label] = start(&totals[label]) * weight;
     }

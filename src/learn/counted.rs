@@ -1,5 +1,6 @@
 //! A tree in which answers and blends still follow from class counts: what the learners grow and prune.
 
+use crate::math::Impurity;
 use crate::model::{Counts, IfMissing, Node, NodeId, Split, Test, Tree, into_preorder};
 
 /// Nodes in preorder: the root is 0, and each subtree is a consecutive run.
@@ -50,6 +51,14 @@ impl CountedNode {
 
     pub fn children(&self) -> &[NodeId] {
         self.split.as_ref().map_or(&[], |split| &split.children)
+    }
+
+    /// The impurity of its rows times their weight, or in a regression tree their squared error.
+    pub fn impurity(&self, impurity: Impurity) -> f64 {
+        match self.spread {
+            Some(spread) => spread.squares,
+            None => impurity.of(self.counts.iter().map(|(_, count)| count)),
+        }
     }
 
     /// The leaves that its split adds to a tree.
@@ -129,7 +138,9 @@ impl CountedTree {
         }
         let mut tree = Tree::of_counts(nodes);
         for (node, spread) in tree.nodes_mut().iter_mut().zip(spreads) {
-            if let (Node::Leaf(_), Some(spread)) = (&node, spread) {
+            if let Some(spread) = spread
+                && matches!(node, Node::Leaf(_))
+            {
                 *node = Node::scalar(spread.mean);
             }
         }

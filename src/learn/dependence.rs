@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::ensemble::Standardised;
+use super::standardised::Standardised;
 use crate::data::{Column, Table};
 use crate::math::Random;
 

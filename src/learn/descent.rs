@@ -229,7 +229,7 @@ pub(super) fn unit_of_error(tree: &CountedTree) -> f64 {
 }
 
 /// For each node as a leaf, the weight of the labelled `rows` that it would get wrong, or their squared error in that unit.
-pub(super) fn errors_as_leaves(tree: &CountedTree, table: &Table, rows: &[u32]) -> Vec<f64> {
+pub(crate) fn errors_as_leaves(tree: &CountedTree, table: &Table, rows: &[u32]) -> Vec<f64> {
     let counts = tree.answering_counts();
     let unit = unit_of_error(tree);
     let mut errors = vec![0.0; tree.len()];

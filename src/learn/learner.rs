@@ -3,17 +3,20 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::ensemble::{Job, Learned, tidied};
-use super::grow::Grower;
+use super::context::Job;
+use super::greedy::{self, Grower};
+use super::learned::{Finding, Learned};
+use super::settings::Method;
+use super::standardised::tidied;
 use super::{
-    Progress, Settings, boost, budget, class_weights, compact, cuts, descent, forest, growth_order, precision, prune,
-    row_weights, sorted,
+    CountedTree, Progress, Settings, boost, budget, class_weights, compact, descent, forest, growth_order, manual_cuts,
+    precision, row_weights, sorted,
 };
 use crate::data::Table;
 use crate::error::{Error, Result};
-use crate::learn::CountedTree;
+
 use crate::model::{Counts, FeatureInput, Model, ModelBuilder, Origin, Test};
-use crate::options::{Algorithm, Missing, Number};
+use crate::options::{Missing, Number};
 
 /// Squares of larger values could overflow.
 const LARGEST_VALUE: f64 = 1e100;
@@ -29,10 +32,10 @@ impl Learner {
     /// Chooses the scales of an integer type from the whole `table`.
     pub fn new(table: &Table, settings: Settings, validation: Option<Table>) -> Result<Self> {
         let validation = validation.map(Arc::new);
-        class_weights::of_table(table, &settings)?;
+        class_weights::of_table(table, &settings.class_weighting)?;
         if table.values.iter().any(|value| value.abs() > LARGEST_VALUE) {
             let error = Error::data(format!("{} holds a value past {LARGEST_VALUE:e}", table.schema.class));
-            return Err(error.help("use a larger unit").in_file(&table.source));
+            return Err(error.help("use a larger unit"));
         }
         let exact = Self {
             settings: settings.one_tree(),
@@ -40,7 +43,7 @@ impl Learner {
             validation: validation.clone(),
         };
         let exact_tree = || Ok(exact.counted_tree(table, Progress::SILENT)?.0);
-        let inputs = precision::choose(table, &settings, exact_tree).map_err(|error| error.in_file(&table.source))?;
+        let inputs = precision::choose(table, &settings.precision, exact_tree)?;
         Ok(Self { settings, inputs, validation })
     }
 
@@ -59,36 +62,41 @@ impl Learner {
         class_weights::applied(self.scaled(table), &model.origin.class_weights)
     }
 
-    pub fn fit(&self, table: &Table, progress: Progress) -> Result<Model> {
-        let learn = match self.settings.algorithm {
-            _ if self.settings.max_bytes.is_some() => budget::learn,
-            Algorithm::Forest => forest::learn,
-            Algorithm::Boost => boost::learn,
-            _ => {
-                return self
-                    .counted_tree(table, progress)
-                    .and_then(|(tree, needs_f64)| self.model_of_tree(table, tree, needs_f64));
+    pub fn fit(&self, table: &Table, progress: Progress) -> Result<(Model, Option<Finding>)> {
+        let learned = match &self.settings.method {
+            Method::Forest(settings) => self.ensemble(table, progress, |job| forest::learn(job, settings))?,
+            Method::Boost(settings) => self.ensemble(table, progress, |job| boost::learn(job, settings))?,
+            Method::Budget(settings) => self.ensemble(table, progress, |job| budget::learn(job, settings))?,
+            Method::Greedy(_) | Method::Compact(_) => {
+                let (tree, needs_f64) = self.counted_tree(table, progress)?;
+                return Ok((self.model_of_tree(table, tree, needs_f64)?, None));
             }
         };
+        let finding = learned.finding;
+        Ok((self.model(table, learned)?, finding))
+    }
+
+    fn ensemble(
+        &self,
+        table: &Table,
+        progress: Progress,
+        learn: impl FnOnce(&Job) -> Result<Learned>,
+    ) -> Result<Learned> {
         let (prepared, class_weights) = self.prepared(table)?;
-        let settings = &self.settings;
-        let inputs = &self.inputs;
-        self.model(
-            table,
-            learn(&Job {
-                table: &only_usable_rows(prepared),
-                settings,
-                inputs,
-                class_weights: &class_weights,
-                progress,
-            })?,
-        )
+        learn(&Job {
+            table: &only_usable_rows(prepared),
+            resampling: self.settings.resampling,
+            is_for_code: self.settings.is_for_code,
+            inputs: &self.inputs,
+            class_weights: &class_weights,
+            progress,
+        })
     }
 
     /// The first splits of one grown tree, for each number of leaves in `sizes`.
     pub fn fit_sizes(&self, table: &Table, sizes: &[usize], progress: Progress) -> Result<Vec<Model>> {
         let (tree, needs_f64) = self.counted_tree(table, progress)?;
-        let limited = |&leaves: &usize| growth_order::limit_leaves(tree.clone(), self.settings.impurity, leaves);
+        let limited = |&leaves: &usize| growth_order::limit_leaves(tree.clone(), self.settings.impurity(), leaves);
         sizes.iter().map(|leaves| self.model_of_tree(table, limited(leaves), needs_f64)).collect()
     }
 
@@ -98,20 +106,19 @@ impl Learner {
             spread.mean = tidied(spread.mean, deviation);
         }
         let mut learned = Learned { needs_f64, ..Learned::of_tree(tree, &table.schema) };
-        learned.ensemble.laplace = self.settings.laplace;
+        learned.ensemble.laplace = self.settings.finishing().is_some_and(|finishing| finishing.laplace);
         self.model(table, learned)
     }
 
-    fn model(&self, table: &Table, Learned { ensemble, output, needs_f64, remarks }: Learned) -> Result<Model> {
+    fn model(&self, table: &Table, Learned { ensemble, output, needs_f64, .. }: Learned) -> Result<Model> {
         let origin = Origin {
             rows: table.row_count(),
             is_weighted: table.weights.is_some(),
             classes: Counts::of_totals(&row_weights::scaled(Cow::Borrowed(table), &self.settings).class_totals()),
-            class_weights: class_weights::of_table(table, &self.settings)?,
+            class_weights: class_weights::of_table(table, &self.settings.class_weighting)?,
             mean: table.mean_value(),
             needs_f64: needs_f64 && self.inputs[0].number == Number::F64,
-            remarks,
-            is_packed: self.settings.max_bytes.is_some(),
+            is_packed: self.settings.max_bytes().is_some(),
             ..Origin::default()
         };
         let schema = table.schema.clone();
@@ -123,30 +130,37 @@ impl Learner {
     /// The table rounded and with its classes weighed, and those weights.
     fn prepared<'a>(&self, table: &'a Table) -> Result<(Cow<'a, Table>, Vec<f64>)> {
         if usable_rows(table).is_empty() {
-            let error =
-                Error::data("there is no row to learn from").help("some rows need a class and a weight above 0");
-            return Err(error.in_file(&table.source));
+            return Err(
+                Error::data("there is no row to learn from").help("some rows need a class and a weight above 0")
+            );
         }
-        let factors = class_weights::of_table(table, &self.settings)?;
+        let factors = class_weights::of_table(table, &self.settings.class_weighting)?;
         Ok((class_weights::applied(self.scaled(table), &factors), factors))
     }
 
     /// The finished tree, and whether 32-bit floats would send a training row another way.
     pub fn counted_tree(&self, table: &Table, progress: Progress) -> Result<(CountedTree, bool)> {
         let (rounded, factors) = self.prepared(table)?;
-        let is_compact = self.settings.algorithm == Algorithm::Compact;
-        let rounded = if is_compact { only_usable_rows(rounded) } else { rounded };
-        let (levels, sample) = sorted::sort(&rounded);
-        let grower = Grower::new(&rounded, &levels, &self.settings);
-        let tree = if is_compact {
-            compact::tree(&grower, sample, progress)
-        } else {
-            let validation = self.validation.as_deref().map(|rows| class_weights::applied(self.scaled(rows), &factors));
-            prune::grown_and_pruned(&grower, sample, rounded.labelled_rows(), validation, progress)
-                .map_err(|error| error.in_file(&table.source))?
+        let resampling = self.settings.resampling;
+        let (tree, levels, finishing) = match &self.settings.method {
+            Method::Greedy(settings) => {
+                let (levels, sample) = sorted::sort(&rounded);
+                let grower = Grower::new(&rounded, &levels, settings, resampling);
+                let validation =
+                    self.validation.as_deref().map(|rows| class_weights::applied(self.scaled(rows), &factors));
+                let tree = greedy::grown_and_pruned(&grower, sample, rounded.labelled_rows(), validation, progress)?;
+                (tree, levels, &settings.finishing)
+            }
+            Method::Compact(settings) => {
+                let usable = only_usable_rows(rounded);
+                let (levels, sample) = sorted::sort(&usable);
+                let tree = compact::tree(&usable, &levels, sample, settings, resampling, progress);
+                (tree, levels, &settings.finishing)
+            }
+            _ => unreachable!("an ensemble is not one tree"),
         };
         let needs_f64 = self.inputs[0].number == Number::F64 && precision::needs_f64(&tree, table, &levels);
-        let mut tree = cuts::apply(tree, &self.settings.cut)?;
+        let mut tree = manual_cuts::apply(tree, &finishing.cuts)?;
         for split in tree.0.iter_mut().filter_map(|node| node.split.as_mut()) {
             if let Test::AtMost(threshold) = &mut split.test {
                 *threshold = self.inputs[split.feature].round_down(*threshold);

@@ -4,20 +4,36 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
+use super::Levels;
 use super::descent::send_down;
-use super::{Levels, Settings};
+use super::settings::require;
 use crate::data::{Column, Table};
 use crate::error::{Error, Result, quoted, suggest};
 use crate::learn::CountedTree;
 use crate::math::{MAX_EXACT_EXPONENT, power_of_ten};
 use crate::model::{FeatureInput, Test};
-use crate::options::Number;
+use crate::options::{LearnOptions, Number};
 
 const EXPONENTS: std::ops::RangeInclusive<i32> = -MAX_EXACT_EXPONENT..=MAX_EXACT_EXPONENT;
 /// A sensor will one day read more than it did in training, and a field that overflows gives a wrong label.
 const HEADROOM: f64 = 10.0;
 /// A scaled value counts as whole if it is off by no more than this share, which is only rounding.
 const WHOLE_TOLERANCE: f64 = 1e-12;
+
+/// `--number` and `--scale`.
+#[derive(Clone)]
+pub(super) struct PrecisionSettings {
+    number: Option<Number>,
+    scale: Vec<String>,
+}
+
+impl PrecisionSettings {
+    pub fn new(options: &LearnOptions) -> Result<Self> {
+        let is_integer = options.number.and_then(Number::largest_integer).is_some();
+        require(options.scale.is_empty() || is_integer, "`--scale` needs `--number i32` or `--number i16`")?;
+        Ok(Self { number: options.number, scale: options.scale.clone() })
+    }
+}
 
 pub(super) fn round<'a>(table: &'a Table, inputs: &[FeatureInput]) -> Cow<'a, Table> {
     if inputs[0].number == Number::F64 {
@@ -81,7 +97,7 @@ fn pins(table: &Table, scale: &[String]) -> Result<Vec<Option<i32>>> {
     Ok(pins)
 }
 
-fn number_type(table: &Table, settings: &Settings) -> Result<Number> {
+fn number_type(table: &Table, settings: &PrecisionSettings) -> Result<Number> {
     match (table.units.as_ref().map(|units| units.kind), settings.number) {
         (Some(pinned), Some(asked)) if pinned != asked => {
             Err(Error::usage(format!("`--like` pins the number type to `{pinned}`")).help("drop `--number`"))
@@ -93,7 +109,7 @@ fn number_type(table: &Table, settings: &Settings) -> Result<Number> {
 /// The number type with a scale for each column. Where one loses digits, `exact_tree` tells if that matters.
 pub(super) fn choose(
     table: &Table,
-    settings: &Settings,
+    settings: &PrecisionSettings,
     exact_tree: impl FnOnce() -> Result<CountedTree>,
 ) -> Result<Vec<FeatureInput>> {
     let kind = number_type(table, settings)?;

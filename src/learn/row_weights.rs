@@ -6,13 +6,12 @@ use std::borrow::Cow;
 
 use super::Settings;
 use crate::data::Table;
-use crate::describe::words::rounded;
 
 /// Down to this mean, C4.5 takes weights as they are, so that its trees are Weka's.
 const LEAST_MEAN_IN_C45: f64 = 0.25;
 
 /// The mean of the weights above 0, where it is too small for them to count rows.
-fn small_mean(table: &Table, settings: &Settings) -> Option<f64> {
+pub(crate) fn small_mean(table: &Table, settings: &Settings) -> Option<f64> {
     let weights = table.weights.as_ref()?;
     let mean = weights.iter().sum::<f64>() / weights.iter().filter(|&&weight| weight > 0.0).count() as f64;
     (mean < if settings.is_c45() { LEAST_MEAN_IN_C45 } else { 1.0 }).then_some(mean)
@@ -24,9 +23,4 @@ pub(super) fn scaled<'a>(table: Cow<'a, Table>, settings: &Settings) -> Cow<'a, 
     let scale = |row: usize| f64::from((table.weight(row) / mean) as f32);
     let weights = Some((0..table.row_count()).map(scale).collect());
     Cow::Owned(Table { weights, ..table.into_owned() })
-}
-
-pub(crate) fn note(table: &Table, settings: &Settings) -> Option<String> {
-    let mean = rounded(small_mean(table, settings)?, 3);
-    Some(format!("the weights have a mean of {mean}, so the model counts them in rows of that weight"))
 }

@@ -1,6 +1,5 @@
-//! Refusing a sum of trees as soon as its first trees show that it would be too large.
+//! Refusing an ensemble as soon as its first trees show that it would be too large.
 
-use super::Settings;
 use crate::data::limits;
 use crate::error::{Result, counted};
 
@@ -13,8 +12,8 @@ pub(super) struct SizeLimit {
 
 impl SizeLimit {
     /// `nodes` are those of the first `rounds_done`, which stand for the rest.
-    pub fn check(&self, nodes: usize, rounds_done: usize, settings: &Settings) -> Result<()> {
-        let limit = if settings.is_for_code { &limits::NODES_IN_CODE } else { &limits::NODES };
+    pub fn check(&self, nodes: usize, rounds_done: usize, is_for_code: bool) -> Result<()> {
+        let limit = if is_for_code { &limits::NODES_IN_CODE } else { &limits::NODES };
         let nodes_per_round = nodes.div_ceil(rounds_done);
         limit.check(nodes_per_round.saturating_mul(self.rounds)).map_err(|error| {
             // Both are the most that trees can take, so that the advice is sure to work.

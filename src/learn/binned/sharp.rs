@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::cuts::SortedColumn;
 use crate::data::Table;
-use crate::learn::Impurity;
 use crate::learn::sample::{Entry, MISSING};
+use crate::math::Impurity;
 
 /// Twice the log-likelihood that a cut must gain. Noise reaches it in about one stretch of a thousand.
 const LEAST_EVIDENCE: f64 = 18.0;

@@ -19,6 +19,17 @@ pub(in crate::learn) enum NodeTest {
     Wide(WideTest),
 }
 
+impl Found<NodeTest> {
+    /// The test of bins wins a tie.
+    pub fn better_of(bins: Option<Found>, wide: Option<Found<WideTest>>) -> Option<Self> {
+        match (bins, wide) {
+            (Some(bins), Some(wide)) if wide.gain > bins.gain => Some(wide.map(NodeTest::Wide)),
+            (Some(bins), _) => Some(bins.map(NodeTest::Bins)),
+            (None, wide) => Some(wide?.map(NodeTest::Wide)),
+        }
+    }
+}
+
 #[derive(Clone)]
 struct BinNode {
     /// The first of its two children and its place among the tests, or 0 for a leaf.
@@ -101,6 +112,10 @@ impl BinTree {
 
     pub fn is_leaf(&self, node: usize) -> bool {
         self.nodes[node].first_child == 0
+    }
+
+    pub fn leaves(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&node| self.is_leaf(node))
     }
 
     /// The child that a row goes to, given its bin of each feature. Nothing at a leaf, or at a test of a wide column.

@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use super::booster::{Booster, Recipe, Step};
 use super::loss::Loss;
 use super::prices::Prices;
+use super::settings::least_rows;
 use crate::learn::binned::{BinTree, Binned, Limits};
-use crate::learn::ensemble::Learned;
-use crate::math::Random;
+use crate::learn::learned::Learned;
+use crate::learn::tree_options::SizeOptions;
 use crate::model::{FeatureInput, Node, Tree};
 
 /// The price of a bit, as a share of what the bits of the round before gained. A lower one gives larger trees.
@@ -86,11 +87,12 @@ pub(in crate::learn) struct Diet<'a> {
 }
 
 impl<'a> Diet<'a> {
-    pub fn new(binned: &'a Binned, loss: &'a Loss<'a>, plan: Plan, least_rows: i32, depth: usize) -> Self {
-        let limits = Limits { leaves: MOST_LEAVES, depth };
+    pub fn new(binned: &'a Binned, loss: &'a Loss<'a>, plan: Plan, size: SizeOptions) -> Self {
+        let limits = Limits { leaves: MOST_LEAVES, depth: size.max_depth };
+        let least_rows = least_rows(loss.table, size);
         let learning_rate = plan.learning_rate;
         let recipe = Recipe { limits, learning_rate, least_rows, damping: GROWING_L2_PENALTY };
-        let booster = Booster::new(binned, loss, recipe, loss.table.all_rows(), Vec::new(), Random::new(0));
+        let booster = Booster::new(binned, loss, recipe, loss.table.all_rows(), Vec::new());
         let mut diet =
             Self { booster, plan, prices: Prices::default(), members: Vec::new(), rounds: 0, empty_rounds: 0 };
         // A trial round of small trees shows what a bit is worth.
@@ -104,7 +106,7 @@ impl<'a> Diet<'a> {
     fn add_round(&mut self) {
         let mut gain = 0.0;
         let mut bits = 0.0;
-        let steps = self.booster.round(self.rounds, Some(&self.prices));
+        let steps = self.prices.round(&mut self.booster);
         for (score, Step { mut tree, values, gain: own }) in steps.into_iter().enumerate() {
             if tree.is_leaf(0) {
                 self.booster.base[score] += values[0];
@@ -114,7 +116,7 @@ impl<'a> Diet<'a> {
             bits += tree.tests().iter().map(|test| self.prices.buy(test, &self.booster.binned.rows.wide)).sum::<f32>();
             let leaf =
                 |node: usize| FittedLeaf { node, value: values[node], rows: tree.rows(node).len(), curvature: 1.0 };
-            let leaves = (0..tree.len()).filter(|&node| tree.is_leaf(node)).map(leaf).collect();
+            let leaves = tree.leaves().map(leaf).collect();
             tree.forget_rows();
             self.members.push(Member { score, tree, leaves });
         }

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use crate::data::Table;
-use crate::learn::ensemble::Learned;
-use crate::learn::ensemble::Standardised;
+use crate::learn::learned::Learned;
+use crate::learn::standardised::Standardised;
 use crate::model::{Ensemble, LabelRule, Link, Output, Tree};
 
 const ROWS_PER_TASK: usize = 4096;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::learn::binned::{
-    BinTest, Feature, Found, Gradients, Histogram, LabelSums, Lanes, NodeTest, WideColumn, WideTest,
-};
+use super::booster::{Booster, Step};
+use super::newton::{NodeSums, grow_tree};
+use crate::learn::binned::{BinTest, Binned, Feature, Found, NodeTest, WideColumn, WideTest};
 
 /// About what a split with its leaf takes when it is packed, and what a test or a feature adds when it is new.
 /// These are round estimates, and the budget is checked against the true size.
@@ -59,26 +59,41 @@ impl Prices {
         }
     }
 
-    /// The test that has the most gain left after paying. `unit` is a gain of 1 in the histogram's scale.
-    pub fn best(&self, histogram: &Histogram, features: &[Feature], objective: &Gradients, unit: f32) -> Option<Found> {
-        let known = histogram.given_tests(features, objective, |feature| self.known_of(feature).copied());
-        let paid = |found: Found| Found { gain: found.gain - unit * self.per_bit * self.bits(&found.test), ..found };
-        Found::best(known.chain(histogram.best_tests(features, objective, |_| true)).map(paid))
+    /// One round in which each split must pay. Nothing is left to chance: too few trees would average it out.
+    pub fn round(&self, booster: &mut Booster) -> Vec<Step> {
+        let binned = booster.binned;
+        let features: Vec<_> = (0..binned.features.len()).collect();
+        booster.round(|booster, _, buffers| {
+            let choose = |node: &NodeSums| self.best_test(node, binned);
+            (grow_tree(booster, booster.training.clone(), &features, buffers, choose), Vec::new())
+        })
     }
 
-    /// The same for a wide column.
-    pub fn best_wide(
-        &self,
-        sums: &LabelSums<[Lanes]>,
-        columns: &[WideColumn],
-        objective: &Gradients,
-        unit: f32,
-    ) -> Option<Found<WideTest>> {
-        let known = self.known_wide.iter().filter_map(|test| sums.judge(test, objective));
+    /// The test that has the most gain left after paying.
+    fn best_test(&self, node: &NodeSums, binned: &Binned) -> Option<Found<NodeTest>> {
+        if !node.may_split {
+            return None;
+        }
+        let wide = &binned.rows.wide;
+        let wide_test = Found::best((0..wide.len()).filter_map(|column| self.best_wide_test(node, wide, column)));
+        Found::better_of(self.best_bin_test(node, &binned.features), wide_test)
+    }
+
+    fn best_bin_test(&self, node: &NodeSums, features: &[Feature]) -> Option<Found> {
+        let known = node.histogram.given_tests(features, node.objective, |feature| self.known_of(feature).copied());
+        let fresh = node.histogram.best_tests(features, node.objective, |_| true);
+        let paid =
+            |found: Found| Found { gain: found.gain - node.unit * self.per_bit * self.bits(&found.test), ..found };
+        Found::best(known.chain(fresh).map(paid))
+    }
+
+    fn best_wide_test(&self, node: &NodeSums, columns: &[WideColumn], column: usize) -> Option<Found<WideTest>> {
+        let sums = node.of_wide_column(column);
+        let known = self.known_wide.iter().filter_map(|test| sums.judge(test, node.objective));
         let paid = |found: Found<WideTest>| Found {
-            gain: found.gain - unit * self.per_bit * self.wide_bits(&found.test, columns),
+            gain: found.gain - node.unit * self.per_bit * self.wide_bits(&found.test, columns),
             ..found
         };
-        Found::best(known.chain(sums.best_test(objective)).map(paid))
+        Found::best(known.chain(sums.best_test(node.objective)).map(paid))
     }
 }

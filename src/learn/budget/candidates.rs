@@ -6,16 +6,23 @@ use crate::error::Result;
 use crate::layout::packed::PackedModel;
 use crate::learn::CountedTree;
 use crate::learn::binned::{Binned, Cuts};
-use crate::learn::boost::{Diet, Loss, Plan, least_rows};
-use crate::learn::ensemble::{Job, Learned};
-use crate::learn::grow::Grower;
-use crate::learn::{Impurity, Progress, compact, forest, growth_order, sorted};
+use crate::learn::boost::{Diet, Loss, Plan};
+use crate::learn::compact::{self, CompactSettings};
+use crate::learn::context::Job;
+use crate::learn::forest::{self, ForestSettings};
+use crate::learn::greedy::{GreedySettings, Grower};
+use crate::learn::learned::Learned;
+use crate::learn::tree_options::SizeOptions;
+use crate::learn::{Progress, growth_order, sorted};
+use crate::math::Impurity;
 use crate::model::{Counts, FeatureInput, Leaf, Model, ModelBuilder, Node, Origin};
-use crate::options::Algorithm;
+
 use crate::passes::without_idle_splits;
 
 /// No split with its leaf takes fewer bits than about this.
 const LEAST_SPLIT_BITS: usize = 10;
+/// The least that `--effort` allows, since the search runs on every fold.
+const COMPACT_EFFORT: usize = 1;
 const FOREST_TREES: usize = 7;
 /// A forest that is too large loses at least one in this many of its leaves before the next try.
 const FOREST_SHRINK_PARTS: usize = 20;
@@ -74,6 +81,7 @@ pub(super) struct Measured {
 /// Trains each kind of model on one set of rows, with only round thresholds.
 pub(super) struct Workshop<'a> {
     job: &'a Job<'a>,
+    size: SizeOptions,
     grid: Grid,
     table: Table,
     binned: Binned,
@@ -82,13 +90,14 @@ pub(super) struct Workshop<'a> {
 }
 
 impl<'a> Workshop<'a> {
-    pub fn new(job: &'a Job<'a>, rows: &Table) -> Self {
+    pub fn new(job: &'a Job<'a>, size: SizeOptions, rows: &Table) -> Self {
         let grid = Grid::new(rows, job.inputs);
         let table = grid.counted(rows);
-        let settings = job.settings.scout();
+        let settings = GreedySettings::unpruned_cart(size);
         let (levels, sample) = sorted::sort(&table);
-        let greedy = Grower::new(&table, &levels, &settings).grow(sample, &table.all_rows(), Progress::SILENT);
-        Self { job, grid, binned: Binned::evenly(&table, Cuts::MOST), greedy, table }
+        let greedy =
+            Grower::new(&table, &levels, &settings, job.resampling).grow(sample, &table.all_rows(), Progress::SILENT);
+        Self { job, size, grid, binned: Binned::evenly(&table, Cuts::MOST), greedy, table }
     }
 
     /// Nothing if it cannot be packed.
@@ -141,12 +150,10 @@ impl<'a> Workshop<'a> {
         let mut within: Box<dyn FnMut(usize) -> Result<Option<Measured>>> = match kind {
             Kind::Boost(plan) => {
                 loss = Loss::new(&self.table);
-                let settings = self.job.settings;
-                let mut diet =
-                    Diet::new(&self.binned, &loss, plan, least_rows(&self.table, settings), settings.max_depth);
+                let mut booster = Diet::new(&self.binned, &loss, plan, self.size);
                 Box::new(move |budget| {
                     let fits = |ensemble| self.measured(ensemble).is_some_and(|measured| measured.bytes <= budget);
-                    Ok(diet.within(MOST_LEAVES_PER_BYTE * budget, fits).and_then(|ensemble| self.measured(ensemble)))
+                    Ok(booster.within(MOST_LEAVES_PER_BYTE * budget, fits).and_then(|ensemble| self.measured(ensemble)))
                 })
             }
             Kind::GreedyTree => Box::new(|budget| Ok(self.tree_within(&self.greedy, budget))),
@@ -176,18 +183,22 @@ impl<'a> Workshop<'a> {
     fn compact_tree(&self, budget: usize) -> CountedTree {
         let leaves = self.leaves_within(&self.greedy, budget).max(1);
         let (levels, sample) = sorted::sort(&self.table);
-        let settings = self.job.settings.entrant(Algorithm::Compact, leaves, None);
-        compact::tree(&Grower::new(&self.table, &levels, &settings), sample, Progress::SILENT)
+        let settings = CompactSettings::of_size(self.size.with_max_leaves(leaves), Some(COMPACT_EFFORT), true);
+        compact::tree(&self.table, &levels, sample, &settings, self.job.resampling, Progress::SILENT)
     }
 
     /// A forest in which each leaf is one vote.
     fn forest(&self, budget: usize) -> Result<Option<Measured>> {
         let mut leaves = (BYTE_BITS * budget / LEAST_SPLIT_BITS / FOREST_TREES).min(self.table.row_count());
         while leaves > 1 {
-            let settings = &self.job.settings.entrant(Algorithm::Forest, leaves, Some(FOREST_TREES));
+            let settings = ForestSettings {
+                trees: FOREST_TREES,
+                size: self.size.with_max_leaves(leaves),
+                scores_out_of_bag: false,
+            };
             let inputs = &vec![FeatureInput::default(); self.table.columns.len()];
-            let mut forest =
-                forest::learn(&Job { table: &self.table, settings, inputs, progress: Progress::SILENT, ..*self.job })?;
+            let job = Job { table: &self.table, inputs, progress: Progress::SILENT, ..*self.job };
+            let mut forest = forest::learn(&job, &settings)?;
             for node in forest.ensemble.trees.iter_mut().flat_map(|tree| tree.nodes_mut()) {
                 if let Node::Leaf(Leaf::Shares { parts, whole }) = node {
                     *parts = vec![(Counts(std::mem::take(parts)).majority().0 as u32, 1.0)];

@@ -8,8 +8,10 @@ use super::trial::Trial;
 use crate::data::Table;
 use crate::error::Result;
 use crate::learn::Progress;
+use crate::learn::context::Job;
 use crate::learn::dependence::Dependence;
-use crate::learn::ensemble::Job;
+use crate::learn::learned::{Finding, Likeness};
+use crate::learn::tree_options::SizeOptions;
 
 /// Further folds are held out in turn until this many rows have been.
 const ROWS_TO_HOLD_OUT: usize = 4000;
@@ -26,13 +28,13 @@ pub(super) struct Entry {
     pub kind: Kind,
     pub rung: usize,
     trial: Trial,
-    /// How the rows were held out, unless they were shuffled.
-    condition: &'static str,
+    /// What the folds kept on one side, unless they were simply shuffled.
+    avoided: Option<Likeness>,
 }
 
 impl Entry {
-    pub fn remark(&self, job: &Job) -> String {
-        self.trial.remark(job) + self.condition
+    pub fn finding(&self) -> Finding {
+        Finding::HeldOut { error: self.trial.mean_error(), rows: self.trial.row_count(), avoided: self.avoided }
     }
 }
 
@@ -40,8 +42,8 @@ impl Entry {
 ///
 /// Where rows come in runs or were copied, the winner is tested again on folds that keep those together. The lower
 /// score is the one to expect, and if it is clearly lower, those folds choose.
-pub(super) fn ranking(job: &Job, budgets: &[usize]) -> Result<Vec<Entry>> {
-    let usual = Contest::new(job, budgets, ROWS_TO_HOLD_OUT, "");
+pub(super) fn ranking(job: &Job, size: SizeOptions, budgets: &[usize]) -> Result<Vec<Entry>> {
+    let usual = Contest::new(job, size, budgets, ROWS_TO_HOLD_OUT, None);
     let quick = usual.quick_entries()?;
     if quick.is_empty() || job.table.groups.is_some() {
         return usual.with_compact_trees(quick);
@@ -50,17 +52,17 @@ pub(super) fn ranking(job: &Job, budgets: &[usize]) -> Result<Vec<Entry>> {
     let Dependence { has_runs, copies } = Dependence::of(job.table);
     let copies =
         copies.filter(|&(_, share)| leader.trial.may_be_flattered_by(share, job.table)).map(|(groups, _)| groups);
-    let (settings, rows_to_hold_out, condition) = if has_runs && !job.settings.in_order {
+    let (resampling, rows_to_hold_out, avoided) = if has_runs && !job.resampling.in_order {
         // Runs differ from each other far more than rows do, so every fold is held out.
-        (job.settings.keeping_order(), job.table.row_count(), " in the file's order, since the rows come in runs")
+        (job.resampling.keeping_order(), job.table.row_count(), Likeness::Runs)
     } else if copies.is_some() {
-        (job.settings.clone(), ROWS_TO_HOLD_OUT, " with no copy among the training rows")
+        (job.resampling, ROWS_TO_HOLD_OUT, Likeness::Copies)
     } else {
         return usual.with_compact_trees(quick);
     };
     let table = Table { groups: copies, ..job.table.clone() };
-    let strict_job = Job { table: &table, settings: &settings, progress: Progress::SILENT, ..*job };
-    let strict = Contest::new(&strict_job, budgets, rows_to_hold_out, condition);
+    let strict_job = Job { table: &table, resampling, progress: Progress::SILENT, ..*job };
+    let strict = Contest::new(&strict_job, size, budgets, rows_to_hold_out, Some(avoided));
 
     let mut retried = strict.retry(&leader)?;
     if retried.as_ref().is_some_and(|retried| retried.trial.is_clearly_worse_than(&leader.trial, &table)) {
@@ -84,15 +86,21 @@ struct Contest<'a> {
     budgets: &'a [usize],
     /// Rows to learn from, and rows to test on.
     folds: Vec<(Workshop<'a>, Table)>,
-    condition: &'static str,
+    avoided: Option<Likeness>,
 }
 
 impl<'a> Contest<'a> {
-    fn new(job: &'a Job<'a>, budgets: &'a [usize], rows_to_hold_out: usize, condition: &'static str) -> Self {
+    fn new(
+        job: &'a Job<'a>,
+        size: SizeOptions,
+        budgets: &'a [usize],
+        rows_to_hold_out: usize,
+        avoided: Option<Likeness>,
+    ) -> Self {
         let fold = |[training, held_out]: [Vec<u32>; 2]| {
-            (Workshop::new(job, &job.table.select(&training)), job.table.select(&held_out))
+            (Workshop::new(job, size, &job.table.select(&training)), job.table.select(&held_out))
         };
-        Self { job, budgets, folds: job.held_out_folds(rows_to_hold_out).into_iter().map(fold).collect(), condition }
+        Self { job, budgets, folds: job.held_out_folds(rows_to_hold_out).into_iter().map(fold).collect(), avoided }
     }
 
     fn quick_kinds(&self) -> Vec<Kind> {
@@ -112,7 +120,7 @@ impl<'a> Contest<'a> {
         let pooled = |rung: usize| {
             let mut own = by_fold.iter().map(|trials| trials[rung.min(trials.len() - 1)].as_ref());
             let trial = own.try_fold(Trial::default(), |all, trial| Some(all.joined(trial?)))?;
-            Some(Entry { kind, rung, trial, condition: self.condition })
+            Some(Entry { kind, rung, trial, avoided: self.avoided })
         };
         Ok((0..reached).filter_map(pooled).collect())
     }

@@ -6,15 +6,18 @@
 mod candidates;
 mod contest;
 mod grid;
+mod settings;
 mod trial;
 
 use std::collections::BTreeSet;
 
-use super::ensemble::{Job, Learned};
+use super::context::Job;
+use super::learned::Learned;
 use crate::data::Table;
 use crate::error::{Error, Result, counted};
 use crate::model::Model;
 use candidates::{Kind, Measured, Workshop};
+pub(super) use settings::BudgetSettings;
 
 /// About the bytes that the code takes on a Cortex-M0, which no model gets back by being smaller.
 const CODE_BYTES: usize = 320;
@@ -45,10 +48,10 @@ fn differs_in_f32(model: &Model, table: &Table) -> bool {
     })
 }
 
-pub(super) fn learn(job: &Job) -> Result<Learned> {
-    let most = job.settings.max_bytes.unwrap_or(0);
+pub(super) fn learn(job: &Job, settings: &BudgetSettings) -> Result<Learned> {
+    let most = settings.max_bytes;
     let budgets = budgets_up_to(most);
-    let workshop = Workshop::new(job, job.table);
+    let workshop = Workshop::new(job, settings.size, job.table);
     let too_small = || {
         let error = Error::usage(format!("no model of this table fits in {}", counted(most, "byte")));
         error.help(format!("the least is {}", counted(workshop.least_bytes(), "byte")))
@@ -64,17 +67,17 @@ pub(super) fn learn(job: &Job) -> Result<Learned> {
         })?;
         Ok::<_, Error>(last)
     };
-    let ranked = contest::ranking(job, &budgets)?;
-    let ranked = ranked.iter().map(|entry| (entry.kind, entry.rung, Some(entry.remark(job))));
+    let ranked = contest::ranking(job, settings.size, &budgets)?;
+    let ranked = ranked.iter().map(|entry| (entry.kind, entry.rung, Some(entry.finding())));
     // A table may be too small to hold any row out.
     let untried =
         Kind::quick(!job.table.schema.class.is_nominal()).into_iter().map(|kind| (kind, budgets.len() - 1, None));
-    for (kind, rung, remark) in ranked.chain(untried) {
+    for (kind, rung, finding) in ranked.chain(untried) {
         if let Some(Measured { model, .. }) = final_model(kind, &budgets[..=rung])? {
             job.progress.advance(1.0 - CONTEST_PROGRESS);
-            let remarks = remark.into_iter().collect();
+
             let needs_f64 = differs_in_f32(&model, job.table);
-            return Ok(Learned { needs_f64, remarks, ..Learned::new((*model.ensemble).clone(), model.output.clone()) });
+            return Ok(Learned { needs_f64, finding, ..Learned::new((*model.ensemble).clone(), model.output.clone()) });
         }
     }
     Err(too_small())

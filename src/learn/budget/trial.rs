@@ -1,10 +1,9 @@
 //! How one kind of model did within one budget, on held-out rows.
 
 use crate::data::Table;
-use crate::describe::words::rounded;
-use crate::error::{counted, percent};
+
 use crate::learn::dependence::{copies_may_matter, is_clear_gap, unit_of_error};
-use crate::learn::ensemble::Job;
+
 use crate::model::Model;
 use crate::predict::Predictor;
 
@@ -91,13 +90,7 @@ impl Trial {
         copies_may_matter(share_of_copies, (self.mean_error() + self.standard_error()) / unit_of_error(table))
     }
 
-    pub fn remark(&self, job: &Job) -> String {
-        let mean = self.mean_error();
-        let rows = counted(self.losses.len(), "held-out row");
-        match (job.table.schema.class.is_nominal(), job.class_weights.is_empty()) {
-            (true, true) => format!("Expected accuracy: {}, on {rows}", percent(1.0 - mean)),
-            (true, false) => format!("Expected accuracy with the classes weighed: {}, on {rows}", percent(1.0 - mean)),
-            (false, _) => format!("Expected root mean squared error: {}, on {rows}", rounded(mean.sqrt(), 4)),
-        }
+    pub fn row_count(&self) -> usize {
+        self.losses.len()
     }
 }

@@ -2,33 +2,41 @@
 
 use rustc_hash::FxHashSet;
 
+use super::CompactSettings;
 use super::sketch::Sketch;
+use crate::data::Table;
 use crate::learn::binned::Feature;
 use crate::learn::descent::{Row, count, rows_of};
-use crate::learn::grow::Grower;
-use crate::learn::{CountedNode, CountedSplit, CountedTree};
-use crate::learn::{Impurity, prune};
-use crate::math::at_least;
+use crate::learn::{CountedNode, CountedSplit, CountedTree, Levels, greedy};
+use crate::math::{Impurity, at_least};
 use crate::model::{FeatureInput, NodeId, Tally, Test};
 
 struct Finisher<'a> {
-    grower: &'a Grower<'a>,
+    table: &'a Table,
+    levels: &'a [Levels],
+    settings: &'a CompactSettings,
     features: &'a [Feature],
     nodes: Vec<CountedNode>,
     tally: Tally,
 }
 
-pub(super) fn tree(sketch: &Sketch, features: &[Feature], grower: &Grower, rows: &[u32]) -> CountedTree {
-    let mut finisher =
-        Finisher { grower, features, nodes: Vec::new(), tally: Tally::new(grower.table.schema.labels().len()) };
-    finisher.add(sketch, rows_of(grower.table, rows));
+pub(super) fn tree(
+    sketch: &Sketch,
+    features: &[Feature],
+    table: &Table,
+    levels: &[Levels],
+    settings: &CompactSettings,
+) -> CountedTree {
+    let tally = Tally::new(table.schema.labels().len());
+    let mut finisher = Finisher { table, levels, settings, features, nodes: Vec::new(), tally };
+    finisher.add(sketch, rows_of(table, &table.all_rows()));
     let tree = CountedTree::from_arena(finisher.nodes);
-    let entropy = |id: &NodeId| Impurity::Entropy.of_counts(&tree[*id].counts);
+    let entropy = |id: &NodeId| tree[*id].impurity(Impurity::Entropy);
     let gain =
         |id: NodeId| (entropy(&id) - tree[id].children().iter().map(entropy).sum::<f64>()) / tree[id].counts.total();
     let gains_too_little: Vec<_> =
-        (0..tree.len()).map(|id| grower.settings.min_gain.is_some_and(|least| gain(id) < least)).collect();
-    prune::collapse(tree.cut(|id| gains_too_little[id]))
+        (0..tree.len()).map(|id| settings.min_gain.is_some_and(|least| gain(id) < least)).collect();
+    greedy::collapse(tree.cut(|id| gains_too_little[id]))
 }
 
 impl Finisher<'_> {
@@ -40,7 +48,7 @@ impl Finisher<'_> {
         };
         let feature = &self.features[test.feature];
         let real = feature.real_test(test.bins, &FeatureInput::default());
-        let column = &self.grower.table.columns[feature.index];
+        let column = &self.table.columns[feature.index];
         // Where no row had a gap, the search has learned nothing about gaps.
         let has_gap = rows.iter().any(|row| column.get(row.index as usize).is_nan());
         let missing = has_gap.then_some(real.missing_branch);
@@ -53,10 +61,12 @@ impl Finisher<'_> {
         let heavier = usize::from(weights[1] > weights[0]);
         let child = |side: usize| &children[side ^ usize::from(real.is_swapped)];
         // Made-up rows can hold up a branch that too few real ones take.
-        if !at_least(weights[1 - heavier], self.grower.settings.min_leaf) {
+        if !at_least(weights[1 - heavier], self.settings.size.min_leaf_or_one()) {
             return self.add(child(heavier), rows);
         }
-        split.missing = missing.or(self.grower.settings.learns_missing.then_some(heavier));
+        if self.settings.learns_missing && !has_gap {
+            split.missing = Some(heavier);
+        }
         self.centre(&mut split, &rows);
         self.nodes.push(CountedNode::leaf(count(&mut self.tally, &rows)));
         split.children = sides.into_iter().enumerate().map(|(side, rows)| self.add(child(side), rows)).collect();
@@ -66,8 +76,8 @@ impl Finisher<'_> {
 
     /// Moves a threshold midway between the node's own rows, and lists only labels that they have.
     fn centre(&self, split: &mut CountedSplit, rows: &[Row]) {
-        let column = &self.grower.table.columns[split.feature];
-        let levels = &self.grower.levels[split.feature];
+        let column = &self.table.columns[split.feature];
+        let levels = &self.levels[split.feature];
         let values = || rows.iter().map(|row| column.get(row.index as usize));
         match &mut split.test {
             Test::AtMost(threshold) => {

@@ -10,32 +10,47 @@ mod moves;
 mod problem;
 mod refit;
 mod search;
+mod settings;
 mod sizing;
 mod sketch;
 mod teacher;
 
-use super::Progress;
-use super::grow::Grower;
+use super::greedy::{GreedySettings, Grower};
 use super::sample::Sample;
-use crate::learn::CountedTree;
+use super::{CountedTree, Levels, Progress, Resampling};
+use crate::data::Table;
 use problem::Problem;
 use search::Search;
+pub(super) use settings::CompactSettings;
 
-/// Every row of the grower's table has a class and a weight above 0.
-pub(super) fn tree(grower: &Grower, sample: Sample, progress: Progress) -> CountedTree {
-    let settings = grower.settings;
-    let rows = &grower.table.all_rows();
-    let greedy = Grower::new(grower.table, grower.levels, &settings.scout()).grow(sample, rows, Progress::SILENT);
+/// The search may use this many leaves even where the greedy tree has fewer.
+const LEAVES_ALWAYS_ALLOWED: usize = 16;
+/// The share of the progress bar that choosing the size takes.
+const SIZING_PROGRESS: f64 = 0.2;
+
+/// Every row of the table has a class and a weight above 0. `levels` and `sample` come from sorting it.
+pub(super) fn tree(
+    table: &Table,
+    levels: &[Levels],
+    sample: Sample,
+    settings: &CompactSettings,
+    resampling: Resampling,
+    progress: Progress,
+) -> CountedTree {
+    let cart = GreedySettings::unpruned_cart(settings.size);
+    let greedy = Grower::new(table, levels, &cart, resampling).grow(sample, &table.all_rows(), Progress::SILENT);
     if greedy.len() == 1 {
         return greedy;
     }
-    let problem = Problem::new(grower.table, &greedy, settings);
-    let search = Search::new(&problem, settings);
+    let problem = Problem::new(table, &greedy, resampling);
+    let search = Search::new(&problem, settings.size, resampling.random());
     let fits_depth = 1usize.checked_shl(search.depth as u32).unwrap_or(usize::MAX);
-    let most = settings.max_leaves.unwrap_or(usize::MAX).min(fits_depth).min(greedy.leaf_count().max(16));
-    let leaves = sizing::best_size(&search, grower, most);
-    progress.advance(0.2);
-    let table = search.with_made_up_rows(&problem.rows, leaves, 1);
-    let sketch = search.optimise(&table, leaves, settings.effort, |fraction| progress.advance(0.8 * fraction));
-    finish::tree(&sketch, &problem.features, grower, rows)
+    let worth_trying = greedy.leaf_count().max(LEAVES_ALWAYS_ALLOWED);
+    let most = settings.size.max_leaves.unwrap_or(usize::MAX).min(fits_depth).min(worth_trying);
+    let leaves = sizing::best_size(&search, table, resampling, most);
+    progress.advance(SIZING_PROGRESS);
+    let rows = search.with_made_up_rows(&problem.rows, leaves, 1);
+    let advance = |fraction: f64| progress.advance((1.0 - SIZING_PROGRESS) * fraction);
+    let best = search.optimise(&rows, leaves, settings.effort, advance);
+    finish::tree(&best, &problem.features, table, levels, settings)
 }

@@ -4,7 +4,8 @@ use super::label_groups;
 use crate::data::Table;
 use crate::learn::CountedTree;
 use crate::learn::binned::{Binned, ClassRows, Cuts, Feature, has_more_labels};
-use crate::learn::{Impurity, Settings, growth_order};
+use crate::learn::{Resampling, growth_order};
+use crate::math::Impurity;
 
 const MOST_CUTS: usize = 62;
 /// Cuts at even steps through the rows. The others go to the thresholds of the greedy tree.
@@ -25,7 +26,7 @@ pub(super) struct Problem {
 
 impl Problem {
     /// `greedy` is a tree of the same table, in which every row has a class and a weight above 0.
-    pub fn new(table: &Table, greedy: &CountedTree, settings: &Settings) -> Self {
+    pub fn new(table: &Table, greedy: &CountedTree, resampling: Resampling) -> Self {
         let mut thresholds = vec![Vec::new(); table.columns.len()];
         let mut by_use = Vec::new();
         for id in growth_order::best_first(greedy, Impurity::Gini, usize::MAX) {
@@ -52,7 +53,7 @@ impl Problem {
         let mut folds = None;
         for (number, feature) in features.iter_mut().enumerate() {
             if has_more_labels(table, feature.index, MOST_CUTS) {
-                let folds = folds.get_or_insert_with(|| settings.folds(table, table.all_rows(), GROUPING_FOLDS));
+                let folds = folds.get_or_insert_with(|| resampling.folds(table, table.all_rows(), GROUPING_FOLDS));
                 let (grouped, bins) = label_groups::grouped(table, feature.index, &rows, folds);
                 *feature = grouped;
                 rows.bins.replace_column(number, bins);

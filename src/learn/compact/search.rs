@@ -8,8 +8,8 @@ use super::moves::Moves;
 use super::problem::Problem;
 use super::sketch::{Prunings, Sketch};
 use super::teacher;
-use crate::learn::Settings;
 use crate::learn::binned::ClassRows;
+use crate::learn::tree_options::SizeOptions;
 use crate::math::Random;
 
 /// Sketches are walked by recursion, and a deeper tree would not be compact.
@@ -51,13 +51,13 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(problem: &'a Problem, settings: &Settings) -> Self {
+    pub fn new(problem: &'a Problem, size: SizeOptions, random: Random) -> Self {
         let rows = &problem.rows;
         Self {
             problem,
-            depth: settings.max_depth.min(MOST_DEPTH),
-            random: Random::new(settings.seed),
-            least_weight: ((settings.min_leaf * problem.unit) as i32).max(1),
+            depth: size.max_depth.min(MOST_DEPTH),
+            random,
+            least_weight: ((size.min_leaf_or_one() * problem.unit) as i32).max(1),
             least_price: rows.weight() / rows.len() as i64 / 2,
         }
     }

@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::lookahead::Pass;
 use super::search::{SMALL_TREE, Search};
 use super::sketch::{Prunings, Sketch};
-use crate::data::Folds;
+use crate::data::{Folds, Table};
+use crate::learn::Resampling;
 use crate::learn::binned::ClassRows;
-use crate::learn::grow::Grower;
 
 const FOLDS: usize = 5;
 /// A smaller tree wins if it is within this many standard errors of the best.
@@ -29,7 +29,7 @@ fn tolerance_of_a_leaf(rows: usize) -> f64 {
     (rows as f64 / ROWS_PER_ERROR).sqrt().clamp(TOLERANCE, MOST_TOLERANCE_OF_A_LEAF)
 }
 
-pub(super) fn best_size(search: &Search, grower: &Grower, most: usize) -> usize {
+pub(super) fn best_size(search: &Search, table: &Table, resampling: Resampling, most: usize) -> usize {
     let real = &search.problem.rows;
     let mut sizes = vec![most];
     let mut size = most;
@@ -37,7 +37,7 @@ pub(super) fn best_size(search: &Search, grower: &Grower, most: usize) -> usize 
         size = size * (SHRINK_PARTS - 1) / SHRINK_PARTS;
         sizes.push(size);
     }
-    let folds = grower.settings.folds(grower.table, real.all(), FOLDS);
+    let folds = resampling.folds(table, real.all(), FOLDS);
     let start = |fold: usize| {
         let table = search.with_made_up_rows(&real.select(&folds.others(fold)), most, THRIFT);
         (search.overgrown(&table, most), table)

@@ -91,8 +91,7 @@ impl RandomTrees<'_> {
         let wide = &self.table.wide;
         let of_wide =
             (0..wide.len()).filter_map(|column| LabelSums::new(wide, column, rows, amounts).best_test(objective));
-        let drawn = self.best_drawn_test(scratch, rows, amounts, objective).map(|found| found.map(NodeTest::Bins));
-        Found::best(drawn.into_iter().chain(of_wide.map(|found| found.map(NodeTest::Wide))))
+        Found::better_of(self.best_drawn_test(scratch, rows, amounts, objective), Found::best(of_wide))
     }
 
     /// The best test of some drawn features, and of twice as many again while none of them can split.

@@ -1,9 +1,9 @@
 //! The best test of a nominal feature.
 
 use super::{Candidate, Known, Shape, Splitter, label_sets};
-use crate::learn::impurity::n_log_n;
-use crate::learn::settings::NominalTest;
+use crate::learn::greedy::settings::NominalTest;
 use crate::math::at_least;
+use crate::math::n_log_n;
 
 pub(super) fn candidate(splitter: &Splitter, known: &Known) -> Option<Candidate> {
     let unsplit = splitter.settings.impurity.of(known.totals.iter().copied());

@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::{Path, by_estimate, by_held_out};
+use super::{Path, Pruning, by_estimate, by_held_out};
 use crate::data::{Folds, Mixing, Table};
 use crate::error::{Error, Result, counted};
 use crate::learn::CountedTree;
 use crate::learn::Progress;
-use crate::learn::grow::Grower;
+use crate::learn::greedy::grow::Grower;
 use crate::learn::sample::Sample;
-use crate::options::Prune;
 
 pub(in crate::learn) fn grown_and_pruned(
     grower: &Grower,
@@ -18,23 +17,23 @@ pub(in crate::learn) fn grown_and_pruned(
     validation: Option<Cow<Table>>,
     progress: Progress,
 ) -> Result<CountedTree> {
-    let settings = grower.settings;
     let table = grower.table;
     let validation = validation.as_deref().map(|table| (table, table.labelled_rows()));
-    Ok(match (settings.prune, validation) {
-        (Prune::None, _) => grower.grow(sample, &rows, progress),
-        (Prune::Error, _) => by_estimate(grower.grow(sample, &rows, progress), table, &rows, settings),
-        (Prune::ReducedError, Some((held_out, held_rows))) => {
+    Ok(match (grower.settings.pruning, validation) {
+        (Pruning::None, _) => grower.grow(sample, &rows, progress),
+        (Pruning::ErrorBased { confidence, raising }, _) => {
+            by_estimate(grower.grow(sample, &rows, progress), table, &rows, confidence, raising)
+        }
+        (Pruning::ReducedError { .. }, Some((held_out, held_rows))) => {
             by_held_out(grower.grow(sample, &rows, progress), held_out, &held_rows)
         }
-        (Prune::ReducedError, None) => {
-            if rows.len() < settings.folds {
-                let error =
-                    Error::data(format!("{} cannot fill {} pruning folds", counted(rows.len(), "row"), settings.folds));
+        (Pruning::ReducedError { folds }, None) => {
+            if rows.len() < folds {
+                let error = Error::data(format!("{} cannot fill {folds} pruning folds", counted(rows.len(), "row")));
                 return Err(error.help("lower `--pruning-folds`, or prune another way"));
             }
-            let mixing = if settings.in_order { Mixing::InOrder } else { Mixing::Dealt };
-            let folds = Folds::new(table, rows, settings.folds, mixing);
+            let mixing = if grower.resampling.in_order { Mixing::InOrder } else { Mixing::Dealt };
+            let folds = Folds::new(table, rows, folds, mixing);
             let last = folds.len() - 1;
             let tree = grower.grow(sample, &folds.others(last), progress);
             if tree[0].counts.is_empty() {
@@ -44,7 +43,9 @@ pub(in crate::learn) fn grown_and_pruned(
             }
             by_held_out(tree, table, folds.held_out(last))
         }
-        (Prune::CostComplexity, validation) => by_cost_complexity(grower, sample, rows, validation, progress),
+        (Pruning::CostComplexity { folds, alpha }, validation) => {
+            by_cost_complexity(grower, sample, rows, validation, folds, alpha, progress)
+        }
     })
 }
 
@@ -53,21 +54,23 @@ fn by_cost_complexity(
     sample: Sample,
     rows: Vec<u32>,
     validation: Option<(&Table, Vec<u32>)>,
+    folds: usize,
+    alpha: Option<f64>,
     progress: Progress,
 ) -> CountedTree {
     let settings = grower.settings;
     let table = grower.table;
-    let folds = if validation.is_some() || settings.alpha.is_some() { 0 } else { settings.folds.min(rows.len()) };
+    let folds = if validation.is_some() || alpha.is_some() { 0 } else { folds.min(rows.len()) };
     let progress = progress.part(folds + 1);
     let path = |sample, rows: &[u32]| Path::new(grower.grow(sample, rows, progress), settings.impurity);
     let whole = path(sample.clone(), &rows);
     let mut curves: Vec<_> = validation.iter().map(|(held_out, held_rows)| whole.errors(held_out, held_rows)).collect();
     if folds > 1 {
-        let dealt = settings.folds(table, rows, folds);
+        let dealt = grower.resampling.folds(table, rows, folds);
         curves.extend(
             (0..dealt.len()).map(|fold| path(sample.clone(), &dealt.others(fold)).errors(table, dealt.held_out(fold))),
         );
     }
-    let alpha = settings.alpha.map_or_else(|| whole.best_alpha(curves), |alpha| whole.scaled(alpha));
+    let alpha = alpha.map_or_else(|| whole.best_alpha(curves), |alpha| whole.scaled(alpha));
     whole.at(alpha)
 }

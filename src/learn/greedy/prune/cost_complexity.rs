@@ -4,8 +4,8 @@ use std::collections::BinaryHeap;
 
 use crate::data::Table;
 use crate::learn::CountedTree;
-use crate::learn::Impurity;
 use crate::learn::descent::{errors_as_leaves, unit_of_error};
+use crate::math::Impurity;
 use crate::math::{from_ordered_key, ordered_key};
 
 /// Values of α, and sums of errors, that differ by less than these differ only by rounding.
@@ -26,7 +26,7 @@ impl Path {
     pub fn new(tree: CountedTree, impurity: Impurity) -> Self {
         let weight = tree[0].counts.total();
         let unit = unit_of_error(&tree);
-        let risks: Vec<_> = tree.0.iter().map(|node| impurity.of_node(node) / weight / unit).collect();
+        let risks: Vec<_> = tree.0.iter().map(|node| node.impurity(impurity) / weight / unit).collect();
         // Each subtree's groups of splits that go together: the ordered key of α, and leaves.
         let mut groups = vec![BinaryHeap::<(u64, usize)>::new(); tree.len()];
         let mut alphas = vec![0.0; tree.len()];

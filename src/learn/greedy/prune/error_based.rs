@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::estimate::Estimator;
 use crate::data::Table;
-use crate::learn::Settings;
+
 use crate::learn::descent::{Descent, Fork, Row, Visit, count, rows_of};
 use crate::learn::{CountedNode, CountedSplit, CountedTree};
 use crate::math::at_least;
@@ -48,9 +48,10 @@ pub(in crate::learn) fn by_estimate(
     tree: CountedTree,
     table: &Table,
     rows: &[u32],
-    settings: &Settings,
+    confidence: f64,
+    raising: bool,
 ) -> CountedTree {
-    let pruner = Pruner { table, estimator: Estimator::new(settings.confidence), raising: settings.raising };
+    let pruner = Pruner { table, estimator: Estimator::new(confidence), raising };
     let slots = tree.0.into_iter().map(|node| Slot { node, ..Slot::default() }).collect();
     CountedTree::from_arena(pruner.prune(slots, rows_of(table, rows), 0).into_iter().map(|slot| slot.node).collect())
 }

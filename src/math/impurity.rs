@@ -2,9 +2,7 @@
 //!
 //! The impurity of some rows, times their weight, is `cost(weight, Σ term(weight of a class))`.
 
-use crate::learn::CountedNode;
-use crate::math::EPSILON;
-use crate::model::Counts;
+use super::EPSILON;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Impurity {
@@ -35,21 +33,12 @@ impl Impurity {
             weights.fold((0.0, 0.0), |(sum, terms), weight| (sum + weight, terms + self.term(weight)));
         self.cost(weight, terms)
     }
-
-    /// For a node of values, their squared error.
-    pub fn of_node(self, node: &CountedNode) -> f64 {
-        node.spread.map_or_else(|| self.of_counts(&node.counts), |spread| spread.squares)
-    }
-
-    pub fn of_counts(self, counts: &Counts) -> f64 {
-        self.of(counts.iter().map(|(_, count)| count))
-    }
 }
 
 /// x·log₂x, and 0 below ε. Plain arithmetic with no branch, table or fused step, so it vectorises
 /// and gives the same bits on every machine. It is within a few units in the last place.
 #[inline(always)]
-pub(super) fn n_log_n(x: f64) -> f64 {
+pub(crate) fn n_log_n(x: f64) -> f64 {
     const ROOT_HALF: u64 = std::f64::consts::FRAC_1_SQRT_2.to_bits();
     const ONE: u64 = 1f64.to_bits();
     const SHIFT: f64 = (1u64 << 52) as f64;
@@ -68,7 +57,7 @@ pub(super) fn n_log_n(x: f64) -> f64 {
 }
 
 /// Sets each `left[i]` to `n_log_n(left[i]) + n_log_n(right[i])`, with the widest vectors at hand.
-pub(super) fn add_n_log_n(left: &mut [f64], right: &[f64]) {
+pub(crate) fn add_n_log_n(left: &mut [f64], right: &[f64]) {
     #[inline(always)]
     fn add(left: &mut [f64], right: &[f64]) {
         for (left, &right) in left.iter_mut().zip(right) {

@@ -9,12 +9,12 @@ mod squared;
 
 use rayon::prelude::*;
 
-use super::impurity::n_log_n;
-use super::sample::{List, MISSING, Sample};
-use super::{Levels, Settings};
+use super::GreedySettings;
 use crate::data::{Schema, Table};
+use crate::learn::Levels;
+use crate::learn::sample::{List, MISSING, Sample};
 use crate::math::Random;
-use crate::math::{EPSILON, at_least, near};
+use crate::math::{EPSILON, at_least, n_log_n, near};
 use crate::model::Test;
 use crate::options::{Algorithm, Criterion, Search};
 use known::Known;
@@ -54,7 +54,7 @@ enum Shape {
 }
 
 pub(super) struct Splitter<'a> {
-    settings: &'a Settings,
+    settings: &'a GreedySettings,
     levels: &'a [Levels],
     schema: &'a Schema,
     /// By how much a gain must beat the holder.
@@ -66,7 +66,7 @@ pub(super) struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(table: &'a Table, levels: &'a [Levels], settings: &'a Settings) -> Self {
+    pub fn new(table: &'a Table, levels: &'a [Levels], settings: &'a GreedySettings) -> Self {
         let many = MANY_CATEGORIES * table.row_count() as f64;
         let features = table.schema.features.iter();
         let mut counts_in_mean: Vec<_> = features

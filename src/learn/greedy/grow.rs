@@ -3,11 +3,12 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::sample::{MISSING, Sample};
 use super::split::{Choice, Splitter};
-use super::{Levels, Progress, Settings, growth_order, prune};
+use super::{GreedySettings, prune};
 use crate::data::Table;
+use crate::learn::sample::{MISSING, Sample};
 use crate::learn::{CountedNode, CountedSplit, CountedTree, Spread};
+use crate::learn::{Levels, Progress, Resampling, growth_order};
 use crate::math::Random;
 use crate::math::{above, near};
 use crate::model::{Counts, NodeId, Test};
@@ -21,11 +22,12 @@ const MOST_LEAVES_PER_ROW: usize = 2;
 /// The goal of a row whose branch ends in a leaf.
 const ARRIVED: u32 = MISSING - 1;
 
-pub(super) struct Grower<'a> {
-    pub table: &'a Table,
-    pub levels: &'a [Levels],
-    pub settings: &'a Settings,
-    pub splitter: Splitter<'a>,
+pub(in crate::learn) struct Grower<'a> {
+    pub(super) table: &'a Table,
+    pub(super) settings: &'a GreedySettings,
+    pub(super) resampling: Resampling,
+    levels: &'a [Levels],
+    splitter: Splitter<'a>,
 }
 
 /// A node that is still to be split.
@@ -56,8 +58,8 @@ struct Growth<'a> {
 }
 
 impl<'a> Grower<'a> {
-    pub fn new(table: &'a Table, levels: &'a [Levels], settings: &'a Settings) -> Self {
-        Self { table, levels, settings, splitter: Splitter::new(table, levels, settings) }
+    pub fn new(table: &'a Table, levels: &'a [Levels], settings: &'a GreedySettings, resampling: Resampling) -> Self {
+        Self { table, settings, resampling, levels, splitter: Splitter::new(table, levels, settings) }
     }
 
     /// The tree of the given rows of `whole`, within the limits on its size.
@@ -70,10 +72,10 @@ impl<'a> Grower<'a> {
         } else {
             // A heavy row with gaps is split into ever smaller shares that each still fill a leaf. Where
             // that runs away, `min_leaf` counts average rows instead, which bounds the tree by the rows.
-            let grow = |settings: &Settings, sample, most| {
-                Grower::new(self.table, self.levels, settings).grow_within(sample, most, progress)
+            let grow = |settings: &GreedySettings, sample, most| {
+                Grower::new(self.table, self.levels, settings, self.resampling).grow_within(sample, most, progress)
             };
-            let by_rows = Settings { min_leaf: self.settings.min_leaf * mean_weight, ..self.settings.clone() };
+            let by_rows = GreedySettings { min_leaf: self.settings.min_leaf * mean_weight, ..self.settings.clone() };
             grow(&self.settings.above_rounding_noise(weight), sample.clone(), MOST_LEAVES_PER_ROW * rows.len())
                 .or_else(|| grow(&by_rows, sample, usize::MAX))
         }
@@ -98,7 +100,7 @@ impl<'a> Grower<'a> {
             most_leaves,
         };
         if self.may_split(&node, 0) {
-            let root = Bud { id: 0, depth: 0, share: 1.0, random: Random::new(self.settings.seed) };
+            let root = Bud { id: 0, depth: 0, share: 1.0, random: self.resampling.random() };
             growth.run(growth.split(sample, root), 0);
         }
         if growth.is_too_large() {

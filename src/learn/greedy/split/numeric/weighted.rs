@@ -1,8 +1,8 @@
 //! The scans for rows of any weight.
 
 use super::{Known, Scan};
-use crate::learn::impurity::{add_n_log_n, n_log_n};
 use crate::learn::sample::MISSING;
+use crate::math::{add_n_log_n, n_log_n};
 
 pub(super) fn scan_gini(scan: &mut Scan, known: &Known, minds_gaps: bool) {
     let mut class_low = vec![0.0; known.totals.len()];

@@ -5,8 +5,8 @@ mod weighted;
 mod whole_rows;
 
 use super::{Candidate, Known, Shape, Splitter};
-use crate::learn::impurity::Impurity;
 use crate::learn::sorted::are_apart;
+use crate::math::Impurity;
 use crate::math::{EPSILON, above, at_least};
 
 /// C4.5 wants on each side of a cut this share of the weight that an average class has, as J48 does.

@@ -4,21 +4,23 @@ mod cost_complexity;
 mod error_based;
 mod estimate;
 mod method;
+mod settings;
 
 use cost_complexity::Path;
 use error_based::by_estimate;
-pub(super) use method::grown_and_pruned;
+pub(in crate::learn) use method::grown_and_pruned;
+pub(super) use settings::Pruning;
 
-use super::descent::errors_as_leaves;
 use crate::data::Table;
 use crate::learn::CountedTree;
+use crate::learn::descent::errors_as_leaves;
 use crate::math::at_least;
 
 /// A subtree must save more errors than this not to be collapsed. The value keeps the trees equal to J48's.
 const COLLAPSE_SLACK: f64 = 1e-3;
 
 /// Drops the subtrees that make no fewer training errors than a leaf would.
-pub(super) fn collapse(tree: CountedTree) -> CountedTree {
+pub(in crate::learn) fn collapse(tree: CountedTree) -> CountedTree {
     let as_leaf: Vec<_> = tree.0.iter().map(|node| node.counts.errors()).collect();
     let as_subtree = tree.sum_over_leaves(|id| as_leaf[id]);
     tree.cut(|id| as_subtree[id] >= as_leaf[id] - COLLAPSE_SLACK)

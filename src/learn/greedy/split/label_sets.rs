@@ -1,6 +1,6 @@
 //! The best division of a feature's labels into two sets.
 
-use crate::learn::Impurity;
+use crate::math::Impurity;
 use crate::math::at_least;
 
 const EXHAUSTIVE_LABELS: usize = 12;
