@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::words;
 use crate::error::printable;
-use crate::learn::Gains;
+use crate::eval::Gains;
 use crate::model::Test;
 use crate::options::Number;
 

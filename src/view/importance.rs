@@ -3,7 +3,7 @@
 use super::words;
 use crate::describe::node_means;
 use crate::error::printable;
-use crate::learn::Impurity;
+use crate::math::Impurity;
 use crate::model::{Counts, Link, Model, Tree};
 
 pub(super) struct Importance {
