@@ -149,8 +149,8 @@ impl<'a> Trainer<'a> {
 
 /// How many rows get another label from the heaviest branches than from blending.
 fn changed_by_heaviest(model: &Model, table: &Table) -> usize {
-    let has_gap = |&feature: &usize| table.columns[feature].parts().1.iter().any(|value| value.is_nan());
-    if !model.can_blend() || !model.tested_features().iter().any(has_gap) {
+    let has_missing = |&feature: &usize| table.columns[feature].parts().1.iter().any(|value| value.is_nan());
+    if !model.can_blend() || !model.tested_features().iter().any(has_missing) {
         return 0;
     }
     let [blended, followed] = [Missing::Blend, Missing::Heaviest]

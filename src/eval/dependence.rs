@@ -6,7 +6,7 @@ use super::{Evaluator, Performance};
 use crate::data::Table;
 use crate::describe::words::figure;
 use crate::error::percent;
-use crate::learn::dependence::{comes_in_runs, copies, copies_may_matter, is_clear_gap};
+use crate::learn::dependence::{comes_in_runs, copies, copies_may_matter, is_clear_fall};
 use crate::learn::{Learner, Progress};
 
 /// A clearly lower score from folds that keep similar rows together.
@@ -37,7 +37,7 @@ impl Evaluator<'_> {
             // There may be too few distinct rows to fill the folds.
             let Ok((stricter, _)) = evaluator.pooled(learner, Progress::SILENT) else { return };
             let merit = stricter.merit();
-            if is_clear_gap(usual.score - merit.score, merit.noise.max(usual.noise)) {
+            if is_clear_fall(usual.score - merit.score, merit.noise.max(usual.noise)) {
                 let (score, measure) = match stricter {
                     Performance::Labels(scores) => {
                         (StricterScore { kind, accuracy: Some(scores.accuracy), rmse: None }, "accuracy")

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::performance::{Outcomes, Performance};
+use super::performance::{Performance, TestOutcomes};
 use super::protocol::{Protocol, Round};
 use super::{leaks, shortcomings};
 use crate::data::Table;
@@ -45,9 +45,9 @@ impl Evaluator<'_> {
         }
         let play = |training: &Table, test: &Table, progress: Progress| {
             let model = self.fit(learner, training, progress)?;
-            Ok((Outcomes::new(&model, test)?, model.tested_features()))
+            Ok((TestOutcomes::new(&model, test)?, model.tested_features()))
         };
-        let mut pooled = None::<Outcomes>;
+        let mut pooled = None::<TestOutcomes>;
         let mut tested = BTreeSet::new();
         self.each_round(learner, progress, play, |(outcomes, features)| {
             tested.extend(features);
@@ -92,14 +92,14 @@ pub(crate) fn naming_table(table: &Table) -> impl Fn(Error) -> Error {
     |error| if error.kind() == ErrorKind::Data { error.in_file(&table.source) } else { error }
 }
 
-fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize], is_sum: bool) {
-    let found = [shortcomings::on_test_rows(performance, is_sum), leaks::cautions(table, tested)].concat();
+fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize], is_ensemble: bool) {
+    let found = [shortcomings::on_test_rows(performance, is_ensemble), leaks::cautions(table, tested)].concat();
     performance.findings().0.extend(found);
 }
 
 /// Scores a finished model.
 pub(crate) fn score(model: &Model, test: &Table) -> Result<Performance> {
-    let performance = Outcomes::new(model, test)?.performance(&model.schema, Protocol::Test(test).to_string());
+    let performance = TestOutcomes::new(model, test)?.performance(&model.schema, Protocol::Test(test).to_string());
     let mut performance = performance.map_err(|error| error.in_file(&test.source))?;
     add_cautions(&mut performance, test, &model.tested_features(), model.is_ensemble());
     Ok(performance)

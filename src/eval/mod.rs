@@ -1,5 +1,6 @@
 //! How good a model is, measured as Weka measures it.
 
+mod classification;
 mod curves;
 mod dependence;
 mod evaluator;
@@ -7,12 +8,11 @@ mod gains;
 mod leaks;
 mod performance;
 mod protocol;
+mod regression;
 pub(crate) mod remarks;
 mod scores;
 pub(crate) mod shortcomings;
 mod smaller;
-mod tally;
-mod values;
 
 pub(crate) use curves::{BudgetCurve, Growth};
 pub use dependence::StricterScore;
@@ -20,6 +20,6 @@ pub(crate) use evaluator::{Evaluator, naming_table, score};
 pub use gains::{FeatureGain, Gains};
 pub use performance::Performance;
 pub use protocol::Protocol;
+pub use regression::ValueScores;
 pub use scores::{ClassScores, Scores};
 pub(crate) use smaller::SmallerTree;
-pub use values::ValueScores;

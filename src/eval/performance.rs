@@ -1,7 +1,7 @@
 //! The scores of either kind of model, and the one figure by which two of them are compared.
 
-use super::tally::LabelOutcomes;
-use super::values::ValueOutcomes;
+use super::classification::ClassificationOutcomes;
+use super::regression::RegressionOutcomes;
 use super::{Scores, ValueScores};
 use crate::data::{Schema, Table};
 use crate::error::Result;
@@ -17,9 +17,9 @@ pub enum Performance {
 }
 
 /// What a model answered for test rows, which adds up over folds.
-pub(super) enum Outcomes {
-    Labels(LabelOutcomes),
-    Values(ValueOutcomes),
+pub(super) enum TestOutcomes {
+    Labels(ClassificationOutcomes),
+    Values(RegressionOutcomes),
 }
 
 /// How good a model is at what it was trained for, on a scale where 1 is perfect.
@@ -55,13 +55,13 @@ impl Merit {
     }
 }
 
-impl Outcomes {
+impl TestOutcomes {
     pub fn new(model: &Model, test: &Table) -> Result<Self> {
         model.check_table(test)?;
         Ok(if model.predicts_value() {
-            Self::Values(ValueOutcomes::new(model, test)?)
+            Self::Values(RegressionOutcomes::new(model, test)?)
         } else {
-            Self::Labels(LabelOutcomes::new(model, test)?)
+            Self::Labels(ClassificationOutcomes::new(model, test)?)
         })
     }
 

@@ -27,7 +27,8 @@ pub struct Scores {
     pub correct: f64,
     /// The share that got the right label.
     pub accuracy: f64,
-    /// The accuracy of always answering the commonest label of the training rows or, if those are not known, of the test rows.
+    /// The accuracy of always answering the commonest label of the training rows or, if those are not known,
+    /// of the test rows.
     pub baseline: f64,
     /// That label.
     pub constant_label: String,

@@ -26,8 +26,8 @@ fn never_given(labels: &[String], missed: &[usize], totals: &[f64], is_weighed: 
     Some(format!("the model never gives {missed} ({share} of the rows); {advice}"))
 }
 
-fn no_better(constant: &str, is_sum: bool) -> String {
-    let advice = if is_sum {
+fn no_better(constant: &str, is_ensemble: bool) -> String {
+    let advice = if is_ensemble {
         "check `--target`, or add columns that bear on it"
     } else {
         "check `--target`, add columns that bear on it, or try `--algorithm boost`"
@@ -35,7 +35,7 @@ fn no_better(constant: &str, is_sum: bool) -> String {
     format!("the model does not clearly beat always answering {constant}; {advice}")
 }
 
-fn of_scores(scores: &Scores, is_sum: bool) -> Vec<String> {
+fn of_scores(scores: &Scores, is_ensemble: bool) -> Vec<String> {
     let totals: Vec<_> = scores.classes.iter().map(|class| class.rows).collect();
     let is_missed = |&label: &usize| totals[label] > 0.0 && scores.classes[label].precision.is_none();
     let missed: Vec<_> = (0..totals.len()).filter(is_missed).collect();
@@ -43,19 +43,19 @@ fn of_scores(scores: &Scores, is_sum: bool) -> Vec<String> {
     let answer = if scores.classes_are_weighed { "the same label".to_owned() } else { quoted(&scores.constant_label) };
     let mut notes = Vec::from_iter(never_given(&scores.labels, &missed, &totals, scores.classes_are_weighed));
     if score - noise <= constant + SCORE_NOISE && constant < 1.0 {
-        notes.push(no_better(&answer, is_sum));
+        notes.push(no_better(&answer, is_ensemble));
     }
     notes
 }
 
 /// What test rows show.
-pub(super) fn on_test_rows(performance: &Performance, is_sum: bool) -> Vec<String> {
+pub(super) fn on_test_rows(performance: &Performance, is_ensemble: bool) -> Vec<String> {
     match performance {
-        Performance::Labels(scores) => of_scores(scores, is_sum),
+        Performance::Labels(scores) => of_scores(scores, is_ensemble),
         Performance::Values(scores)
             if scores.rmse >= scores.baseline * CLEARLY_LOWER_ERROR && scores.baseline > 0.0 =>
         {
-            vec![no_better("the mean", is_sum)]
+            vec![no_better("the mean", is_ensemble)]
         }
         Performance::Values(_) => Vec::new(),
     }
@@ -76,10 +76,10 @@ pub(crate) fn of_size(model: &Model) -> Option<String> {
 
 /// What shows even on the training rows.
 pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
-    let is_sum = model.is_ensemble();
+    let is_ensemble = model.is_ensemble();
     if model.predicts_value() {
         let has_split = model.splits().next().is_some();
-        return if has_split { Vec::new() } else { vec![no_better("the mean", is_sum)] };
+        return if has_split { Vec::new() } else { vec![no_better("the mean", is_ensemble)] };
     }
     let totals = table.class_totals();
     let weights = &model.origin.class_weights;
@@ -118,7 +118,7 @@ pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
     let loses = present > 1 && (merit.score <= merit.constant + SCORE_NOISE || missed.len() + 1 == present);
     let mut notes = Vec::from_iter(never_given(model.schema.labels(), &missed, &totals, !weights.is_empty()));
     if loses {
-        notes.push(no_better("the same label", is_sum));
+        notes.push(no_better("the same label", is_ensemble));
     }
     notes
 }

@@ -8,7 +8,7 @@ use crate::model::FeatureInput;
 const FOLDS: usize = 5;
 
 #[derive(Clone, Copy)]
-pub(super) struct Job<'a> {
+pub(super) struct FitContext<'a> {
     /// Rounded to the number type and with its classes weighed. Every row has an answer and a weight above 0.
     pub table: &'a Table,
     pub resampling: Resampling,
@@ -19,7 +19,7 @@ pub(super) struct Job<'a> {
     pub progress: Progress<'a>,
 }
 
-impl Job<'_> {
+impl FitContext<'_> {
     /// The training and the held-out rows of as many folds as it takes to hold out `wanted` rows.
     pub fn held_out_folds(&self, wanted: usize) -> Vec<[Vec<u32>; 2]> {
         let folds = self.resampling.folds(self.table, self.table.all_rows(), FOLDS);

@@ -11,7 +11,7 @@ pub(crate) struct CountedTree(pub Vec<CountedNode>);
 pub(crate) struct CountedNode {
     /// The training rows that arrived. A leaf with none answers as its parent would.
     pub counts: Counts,
-    /// In a tree that predicts a number, all rows count as one class, and this describes their values.
+    /// In a regression tree, all rows count as one class, and this describes their values.
     pub spread: Option<Spread>,
     pub split: Option<CountedSplit>,
 }

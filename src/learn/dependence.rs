@@ -23,7 +23,7 @@ const CLEAR_GAP: f64 = 0.02;
 const CLEAR_ERRORS: f64 = 3.0;
 
 /// `fall` is in accuracy or R², and `noise` is its standard error.
-pub(crate) fn is_clear_gap(fall: f64, noise: f64) -> bool {
+pub(crate) fn is_clear_fall(fall: f64, noise: f64) -> bool {
     fall > CLEAR_GAP.max(CLEAR_ERRORS * noise)
 }
 
@@ -60,7 +60,8 @@ impl Dependence {
         }
         // Such a table has runs because it is sorted, and yet each of its rows is a case of its own.
         let lists_combinations = share == 0.0 && most_values <= FEW_VALUES;
-        // Rows of few values repeat by chance, and so will new rows. A measurement that differs in most distinct rows does not.
+        // Rows of few values repeat by chance, and so will new rows.
+        // A measurement that differs in most distinct rows does not.
         let has_measurement = table.columns.len() > 1 && most_values > FEW_VALUES.max(distinct_rows / 2);
         let is_copied = share > CLEAR_GAP && (has_measurement || share > BEYOND_CHANCE * chance_of_copy);
         Self { has_runs: !lists_combinations && comes_in_runs(table), copies: is_copied.then_some((groups, share)) }

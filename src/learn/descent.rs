@@ -24,7 +24,7 @@ pub(super) fn rows_of(table: &Table, rows: &[u32]) -> Vec<Row> {
 }
 
 /// A split whose rows are grouped by branch, with those that miss its value last.
-pub(super) struct Fork {
+pub(super) struct OpenSplit {
     pub id: NodeId,
     /// Where each group starts, and where the last ends.
     bounds: Vec<usize>,
@@ -35,7 +35,7 @@ pub(super) struct Fork {
     length: usize,
 }
 
-impl Fork {
+impl OpenSplit {
     pub fn all(&self) -> Range<usize> {
         self.bounds[0]..self.bounds[self.bounds.len() - 1]
     }
@@ -60,35 +60,35 @@ impl Fork {
 pub(super) enum Visit {
     /// The rows that take a branch of this node.
     Branch(NodeId, usize, Range<usize>),
-    /// Every branch of the fork has had its turn.
-    Done(Fork),
+    /// Every branch of the split has had its turn.
+    Done(OpenSplit),
 }
 
 /// Branches work on their part of one buffer in place. Only rows with missing values are copied.
 pub(super) struct Descent<'a> {
     table: &'a Table,
     pub rows: Vec<Row>,
-    forks: Vec<Fork>,
+    open_splits: Vec<OpenSplit>,
     spare: Vec<Row>,
     branches: Vec<u32>,
-    /// A sparse column as a dense one. It is all zeros between forks.
+    /// A sparse column as a dense one. It is all zeros between splits.
     spread_out: Vec<f64>,
 }
 
 impl<'a> Descent<'a> {
     pub fn new(table: &'a Table, rows: Vec<Row>) -> Self {
-        Self { table, rows, forks: Vec::new(), spare: Vec::new(), branches: Vec::new(), spread_out: Vec::new() }
+        Self { table, rows, open_splits: Vec::new(), spare: Vec::new(), branches: Vec::new(), spread_out: Vec::new() }
     }
 
     /// Starts again with no rows.
     pub fn clear(&mut self) {
         self.rows.clear();
-        self.forks.clear();
+        self.open_splits.clear();
     }
 
     /// Divides `range` at a split. `weigh` has each branch and its known rows' weight, and says how
     /// much the branch counts for in sharing out the other rows.
-    pub fn fork(&mut self, id: NodeId, split: &CountedSplit, range: Range<usize>, weigh: impl Fn(usize, f64) -> f64) {
+    pub fn open(&mut self, id: NodeId, split: &CountedSplit, range: Range<usize>, weigh: impl Fn(usize, f64) -> f64) {
         let width = split.children.len();
         let column = &self.table.columns[split.feature];
         let rows = &mut self.rows[range.clone()];
@@ -123,37 +123,37 @@ impl<'a> Descent<'a> {
             *bound += range.start;
         }
 
-        let mut fork = Fork { id, bounds, shares: Vec::new(), next_branch: 0, length: self.rows.len() };
-        if !fork.missing().is_empty() {
-            let weight = |branch| weigh(branch, self.rows[fork.known(branch)].iter().map(|row| row.weight).sum());
+        let mut open_split = OpenSplit { id, bounds, shares: Vec::new(), next_branch: 0, length: self.rows.len() };
+        if !open_split.missing().is_empty() {
+            let weight = |branch| weigh(branch, self.rows[open_split.known(branch)].iter().map(|row| row.weight).sum());
             let weights: Vec<f64> = (0..width).map(weight).collect();
             let total: f64 = weights.iter().sum();
             let share = |weight: f64| if above(total, 0.0) { weight / total } else { 1.0 / width as f64 };
-            fork.shares =
+            open_split.shares =
                 weights.into_iter().map(share).map(|share| if above(share, 0.0) { share } else { 0.0 }).collect();
         }
-        self.forks.push(fork);
+        self.open_splits.push(open_split);
     }
 
     pub fn next(&mut self) -> Option<Visit> {
-        let fork = self.forks.last_mut()?;
-        self.rows.truncate(fork.length);
-        let branch = fork.next_branch;
-        if branch == fork.width() {
-            return self.forks.pop().map(Visit::Done);
+        let open_split = self.open_splits.last_mut()?;
+        self.rows.truncate(open_split.length);
+        let branch = open_split.next_branch;
+        if branch == open_split.width() {
+            return self.open_splits.pop().map(Visit::Done);
         }
-        fork.next_branch += 1;
-        let share = fork.share(branch);
+        open_split.next_branch += 1;
+        let share = open_split.share(branch);
         if share == 0.0 {
-            return Some(Visit::Branch(fork.id, branch, fork.known(branch)));
+            return Some(Visit::Branch(open_split.id, branch, open_split.known(branch)));
         }
-        self.rows.extend_from_within(fork.known(branch));
+        self.rows.extend_from_within(open_split.known(branch));
         let first_shared = self.rows.len();
-        self.rows.extend_from_within(fork.missing());
+        self.rows.extend_from_within(open_split.missing());
         for row in self.rows[first_shared..].iter_mut() {
             row.weight *= share;
         }
-        Some(Visit::Branch(fork.id, branch, fork.length..self.rows.len()))
+        Some(Visit::Branch(open_split.id, branch, open_split.length..self.rows.len()))
     }
 }
 
@@ -210,7 +210,7 @@ pub(super) fn send_down(tree: &CountedTree, table: &Table, rows: &[u32], mut vis
     let mut arrive = |descent: &mut Descent, id: NodeId, range: Range<usize>| {
         visit(id, &descent.rows[range.clone()]);
         if let Some(split) = &tree[id].split {
-            descent.fork(id, split, range, |branch, _| tree[split.children[branch]].counts.total());
+            descent.open(id, split, range, |branch, _| tree[split.children[branch]].counts.total());
         }
     };
     arrive(&mut descent, 0, 0..rows.len());
@@ -223,12 +223,13 @@ pub(super) fn send_down(tree: &CountedTree, table: &Table, rows: &[u32], mut vis
     }
 }
 
-/// 1, or for a tree of values their variance, so that tolerances hold in any unit.
+/// 1, or for a regression tree the target's variance, so that tolerances hold in any unit.
 pub(super) fn unit_of_error(tree: &CountedTree) -> f64 {
     tree[0].spread.map_or(1.0, |spread| (spread.squares / tree[0].counts.total()).max(f64::MIN_POSITIVE))
 }
 
-/// For each node as a leaf, the weight of the labelled `rows` that it would get wrong, or their squared error in that unit.
+/// For each node as a leaf, the weight of the labelled `rows` that it would get wrong,
+/// or their squared error in that unit.
 pub(crate) fn errors_as_leaves(tree: &CountedTree, table: &Table, rows: &[u32]) -> Vec<f64> {
     let counts = tree.answering_counts();
     let unit = unit_of_error(tree);

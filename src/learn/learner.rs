@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::context::Job;
+use super::context::FitContext;
 use super::greedy::{self, Grower};
 use super::learned::{Finding, Learned};
 use super::settings::Method;
@@ -64,9 +64,9 @@ impl Learner {
 
     pub fn fit(&self, table: &Table, progress: Progress) -> Result<(Model, Option<Finding>)> {
         let learned = match &self.settings.method {
-            Method::Forest(settings) => self.ensemble(table, progress, |job| forest::learn(job, settings))?,
-            Method::Boost(settings) => self.ensemble(table, progress, |job| boost::learn(job, settings))?,
-            Method::Budget(settings) => self.ensemble(table, progress, |job| budget::learn(job, settings))?,
+            Method::Forest(settings) => self.ensemble(table, progress, |context| forest::learn(context, settings))?,
+            Method::Boost(settings) => self.ensemble(table, progress, |context| boost::learn(context, settings))?,
+            Method::Budget(settings) => self.ensemble(table, progress, |context| budget::learn(context, settings))?,
             Method::Greedy(_) | Method::Compact(_) => {
                 let (tree, needs_f64) = self.counted_tree(table, progress)?;
                 return Ok((self.model_of_tree(table, tree, needs_f64)?, None));
@@ -80,10 +80,10 @@ impl Learner {
         &self,
         table: &Table,
         progress: Progress,
-        learn: impl FnOnce(&Job) -> Result<Learned>,
+        learn: impl FnOnce(&FitContext) -> Result<Learned>,
     ) -> Result<Learned> {
         let (prepared, class_weights) = self.prepared(table)?;
-        learn(&Job {
+        learn(&FitContext {
             table: &only_usable_rows(prepared),
             resampling: self.settings.resampling,
             is_for_code: self.settings.is_for_code,

@@ -17,7 +17,7 @@ pub(super) fn apply(tree: CountedTree, cuts: &[usize]) -> Result<CountedTree> {
     Ok(tree.cut(|id| cuts.contains(&numbers[id])))
 }
 
-/// Each split's number in `show --format nodes`, which has a line for every label of a test.
+/// Each split's number in `show --format nodes`, which has a line for every category of a test.
 fn printed_numbers(tree: &CountedTree) -> Vec<usize> {
     let mut lines_below = vec![0; tree.len()];
     for (id, split) in tree.splits().rev() {
@@ -28,7 +28,7 @@ fn printed_numbers(tree: &CountedTree) -> Vec<usize> {
         let mut passed = 0;
         for (branch, &child) in split.children.iter().enumerate() {
             let place = match &split.test {
-                Test::EachOf(labels) => labels.get(branch).map_or(0, |&label| label as usize),
+                Test::EachOf(categories) => categories.get(branch).map_or(0, |&category| category as usize),
                 _ => branch,
             };
             numbers[child] = numbers[id] + 1 + place + passed;

@@ -17,9 +17,9 @@ const ABSENT: u32 = u32::MAX;
 
 /// A value's rank and its row. Rows are numbered within their node, so look-ups stay in the cache.
 #[derive(Clone, Copy)]
-pub(super) struct Entry(pub u64);
+pub(super) struct RankedRow(pub u64);
 
-impl Entry {
+impl RankedRow {
     #[inline(always)]
     pub fn new(rank: u32, row: u32) -> Self {
         Self((rank as u64) << 32 | row as u64)
@@ -62,7 +62,7 @@ pub(super) struct Sample {
     pub classes: Vec<u16>,
     /// `None` where every row weighs 1.
     pub weights: Option<Vec<f64>>,
-    /// For a tree that predicts a number: each row's value, and their spread. All rows then have one class.
+    /// For a regression tree: each row's value, and their spread. All rows then have one class.
     pub values: Vec<f64>,
     pub spread: Spread,
     /// The table's number for each class that is present, and its weight here.
@@ -143,7 +143,7 @@ impl Sample {
         self.spread = Spread::of(self.values.iter().enumerate().map(|(row, &value)| (self.weight(row), value)));
         let entries = &self.entries;
         let rows = self.classes.len();
-        let rank = |at: usize| Entry(entries[at]).rank();
+        let rank = |at: usize| RankedRow(entries[at]).rank();
         self.lists.retain(|list| {
             list.len > 0
                 && rank(list.start) != MISSING
@@ -170,7 +170,7 @@ impl Sample {
         };
         let mut branches = vec![levels.omitted.map_or(0, branch); self.len()];
         for &entry in self.entries(list) {
-            branches[Entry(entry).row()] = branch(Entry(entry).rank());
+            branches[RankedRow(entry).row()] = branch(RankedRow(entry).rank());
         }
         branches
     }

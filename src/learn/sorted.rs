@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::sample::{Entry, List, MISSING, Sample, carve};
+use super::sample::{List, MISSING, RankedRow, Sample, carve};
 use crate::data::{Column, Table};
 
-/// What a column's ranks stand for. A label's rank is its index.
+/// What a column's ranks stand for. A category's rank is its index.
 pub(super) struct Levels {
-    /// The distinct numbers in the whole table, rising. Empty for labels.
+    /// The distinct numbers in the whole table, rising. Empty for categories.
     values: Vec<f64>,
     pub is_nominal: bool,
     /// For a sparse column, the rank of the rows that its list omits.
@@ -92,15 +92,15 @@ pub(super) fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare
     for (index, (entry, &value)) in entries.iter_mut().zip(stored).enumerate() {
         let bits = (value as f32 + 0.0).to_bits();
         let key = if value.is_nan() { MISSING } else { bits ^ ((bits as i32 >> 31) as u32 | 1 << 31) };
-        *entry = Entry::new(key, index as u32).0;
+        *entry = RankedRow::new(key, index as u32).0;
     }
     radix_sort(entries, spare);
-    let value = |entry: u64| stored[Entry(entry).row()];
-    let known = entries.partition_point(|&entry| Entry(entry).rank() != MISSING);
+    let value = |entry: u64| stored[RankedRow(entry).row()];
+    let known = entries.partition_point(|&entry| RankedRow(entry).rank() != MISSING);
     let sorted = |entries: &[u64]| -> Vec<f64> { entries.iter().map(|&entry| value(entry) + 0.0).collect() };
     let mut values = sorted(&entries[..known]);
     if !values.is_sorted() {
-        for run in entries[..known].chunk_by_mut(|a, b| Entry(*a).rank() == Entry(*b).rank()) {
+        for run in entries[..known].chunk_by_mut(|a, b| RankedRow(*a).rank() == RankedRow(*b).rank()) {
             run.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
         }
         values = sorted(&entries[..known]);
@@ -109,7 +109,7 @@ pub(super) fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare
     let mut distinct = 0;
     let mut last = f64::NAN;
     for (index, entry) in entries.iter_mut().enumerate() {
-        let row = rows.map_or(*entry as u32, |rows| rows[Entry(*entry).row()]);
+        let row = rows.map_or(*entry as u32, |rows| rows[RankedRow(*entry).row()]);
         let mut rank = MISSING;
         if let Some(&value) = values.get(index) {
             distinct += usize::from(value != last);
@@ -119,7 +119,7 @@ pub(super) fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare
             rank =
                 if is_nominal { value as u32 } else { distinct as u32 - 1 + u32::from(rows.is_some() && value > 0.0) };
         }
-        *entry = Entry::new(rank, row).0;
+        *entry = RankedRow::new(rank, row).0;
     }
     values.truncate(if is_nominal { 0 } else { distinct });
     let omitted = rows.map(|_| values.partition_point(|&value| value < 0.0));
@@ -131,7 +131,7 @@ pub(super) fn rank(column: &Column, is_nominal: bool, entries: &mut [u64], spare
     Levels { values, is_nominal, omitted: omitted.map(|rank| rank as u32), has_close_values }
 }
 
-/// Counts, codes and most labels are whole numbers below 255, which one counting pass sorts.
+/// Counts, codes and most categories are whole numbers below 255, which one counting pass sorts.
 fn rank_small_integers(values: &[f64], is_nominal: bool, entries: &mut [u64]) -> Option<Levels> {
     let key = |value: f64| if value.is_nan() { 255 } else { usize::from(value as u8) };
     let mut next = [0u64; 256];
@@ -148,7 +148,7 @@ fn rank_small_integers(values: &[f64], is_nominal: bool, entries: &mut [u64]) ->
     }
     next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
     for (row, key) in values.iter().map(|&value| key(value)).enumerate() {
-        entries[next[key] as usize] = Entry::new(ranks[key], row as u32).0;
+        entries[next[key] as usize] = RankedRow::new(ranks[key], row as u32).0;
         next[key] += 1;
     }
     Some(Levels {

@@ -1,6 +1,6 @@
 //! Options about a tree that several learners take alike.
 
-use super::binned::Limits;
+use super::binned::TreeLimits;
 use super::settings::require;
 use crate::error::Result;
 use crate::options::LearnOptions;
@@ -35,8 +35,8 @@ impl SizeOptions {
         self.min_leaf.unwrap_or(1.0)
     }
 
-    pub fn limits(&self, default_leaves: usize) -> Limits {
-        Limits { leaves: self.max_leaves.unwrap_or(default_leaves), depth: self.max_depth }
+    pub fn limits(&self, default_leaves: usize) -> TreeLimits {
+        TreeLimits { leaves: self.max_leaves.unwrap_or(default_leaves), depth: self.max_depth }
     }
 }
 

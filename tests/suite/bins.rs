@@ -1,4 +1,4 @@
-//! Columns that a few bins cannot hold: many labels, long tails and sharp changes.
+//! Columns that a few bins cannot hold: many categories, long tails and sharp changes.
 
 use fastrand::Rng;
 use treegen::{Model, Table};
@@ -29,7 +29,7 @@ fn error([table, unseen]: &[Table; 2], flags: &str) -> f64 {
 }
 
 #[test]
-fn each_of_many_labels_gets_its_own_value() {
+fn each_of_many_categories_gets_its_own_value() {
     let header = shops(600) + "\n@attribute x numeric\n@attribute y numeric";
     // The noise is 0.29, and the shops differ by 5.8. A missing shop counts as one more.
     let tables = tables(&header, 9000, "regression", |random| {
@@ -44,7 +44,7 @@ fn each_of_many_labels_gets_its_own_value() {
 }
 
 #[test]
-fn each_of_a_thousand_labels_gets_its_own_class() {
+fn each_of_a_thousand_categories_gets_its_own_class() {
     let header = shops(1000) + "\n@attribute y {a,b,c}";
     let tables = tables(&header, 12_000, "", |random| {
         let shop = random.usize(..1000);
@@ -57,7 +57,7 @@ fn each_of_a_thousand_labels_gets_its_own_class() {
 }
 
 #[test]
-fn many_labels_of_noise_do_not_crowd_out_the_features_that_matter() {
+fn many_categories_of_noise_do_not_crowd_out_the_features_that_matter() {
     let header = shops(1000) + "\n@attribute a numeric\n@attribute b numeric\n@attribute y {low,high}";
     // A tenth of the classes are wrong.
     let tables = tables(&header, 3000, "", |random| {

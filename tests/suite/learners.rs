@@ -93,7 +93,7 @@ fn an_impure_node_is_split_even_at_no_gain() {
 }
 
 #[test]
-fn cart_finds_the_best_two_sets_of_labels() {
+fn cart_finds_the_best_two_sets_of_categories() {
     for (labels, classes) in [(6, ["x", "y", "z"]), (30, ["x", "y", "x"]), (30, ["x", "y", "z"])] {
         // Every third label has the commonest class.
         let rows = (0..labels).flat_map(|label| {

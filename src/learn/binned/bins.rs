@@ -41,33 +41,33 @@ impl FromIterator<usize> for BinSet {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::learn) struct BinTest {
+pub(in crate::learn) struct BinSetTest {
     pub feature: usize,
     /// The bins that take the first branch.
     pub bins: BinSet,
 }
 
-impl BinTest {
+impl BinSetTest {
     #[inline(always)]
     pub fn branch(&self, bin: u8) -> usize {
         !self.bins.contains(bin) as usize
     }
 }
 
-pub(in crate::learn) struct Feature {
+pub(in crate::learn) struct BinnedFeature {
     /// Its place in the table.
     pub index: usize,
-    /// The bin of each label. Empty for a number.
-    label_bins: Vec<u8>,
+    /// The bin of each category. Empty for a number.
+    category_bins: Vec<u8>,
     /// For a number, each bin's upper threshold. One more bin takes the rest, and a last one missing values.
     edges: Vec<f64>,
-    gaps: Vec<Gap>,
+    neighbours: Vec<EdgeNeighbours>,
     missing_bin: usize,
 }
 
 /// The table's values on each side of a threshold.
 #[derive(Clone, Copy)]
-pub(in crate::learn) struct Gap {
+pub(in crate::learn) struct EdgeNeighbours {
     pub below: f64,
     pub above: f64,
     /// Whether the target changes at this very place.
@@ -79,47 +79,47 @@ pub(in crate::learn) struct RealTest {
     pub test: Test,
     /// Whether its first branch is the second of the test of bins.
     pub is_swapped: bool,
-    pub missing_branch: usize,
+    pub default_branch: usize,
 }
 
-impl Feature {
+impl BinnedFeature {
     pub(super) fn of_numbers(index: usize, column: &SortedColumn, cuts: &Cuts, table: &Table) -> Self {
         let mut edges = Vec::new();
-        let mut gaps = Vec::new();
+        let mut neighbours = Vec::new();
         let Ends { all, sharp } = cuts.ends(column, table);
         for end in all {
             let [below, above] = [column.runs[end - 1].rank, column.runs[end].rank];
             edges.push(column.levels.threshold(below, above, true));
             let [below, above] = [below, above].map(|rank| column.levels.value(rank));
-            gaps.push(Gap { below, above, is_sharp: sharp.contains(&end) });
+            neighbours.push(EdgeNeighbours { below, above, is_sharp: sharp.contains(&end) });
         }
-        Self { index, label_bins: Vec::new(), missing_bin: edges.len() + 1, edges, gaps }
+        Self { index, category_bins: Vec::new(), missing_bin: edges.len() + 1, edges, neighbours }
     }
 
-    /// Gives a bin to each of the `most` commonest labels, and one to the rest.
-    pub(super) fn of_labels(index: usize, label_count: usize, column: &SortedColumn, most: usize) -> Self {
+    /// Gives a bin to each of the `most` commonest categories, and one to the rest.
+    pub(super) fn of_categories(index: usize, category_count: usize, column: &SortedColumn, most: usize) -> Self {
         let mut runs = column.runs.clone();
         runs.sort_by_key(|run| std::cmp::Reverse(run.rows));
         runs.truncate(most);
         runs.sort_by_key(|run| run.rank);
-        let mut label_bins = vec![runs.len() as u8; label_count];
+        let mut category_bins = vec![runs.len() as u8; category_count];
         for (bin, run) in runs.iter().enumerate() {
-            label_bins[run.rank as usize] = bin as u8;
+            category_bins[run.rank as usize] = bin as u8;
         }
-        Self::of_label_bins(index, label_bins, runs.len())
+        Self::of_category_bins(index, category_bins, runs.len())
     }
 
-    /// `last_bin` takes the labels that no row has.
-    pub fn of_label_bins(index: usize, label_bins: Vec<u8>, last_bin: usize) -> Self {
-        Self { index, label_bins, edges: Vec::new(), gaps: Vec::new(), missing_bin: last_bin + 1 }
+    /// `last_bin` takes the categories that no row has.
+    pub fn of_category_bins(index: usize, category_bins: Vec<u8>, last_bin: usize) -> Self {
+        Self { index, category_bins, edges: Vec::new(), neighbours: Vec::new(), missing_bin: last_bin + 1 }
     }
 
     pub fn is_nominal(&self) -> bool {
-        !self.label_bins.is_empty()
+        !self.category_bins.is_empty()
     }
 
-    pub fn gaps(&self) -> &[Gap] {
-        &self.gaps
+    pub fn neighbours(&self) -> &[EdgeNeighbours] {
+        &self.neighbours
     }
 
     /// The bin of missing values, which is also how many others there are.
@@ -132,7 +132,7 @@ impl Feature {
         if value.is_nan() {
             self.missing_bin as u8
         } else if self.is_nominal() {
-            self.label_bins[value as usize]
+            self.category_bins[value as usize]
         } else {
             self.edges.partition_point(|&edge| edge < value) as u8
         }
@@ -151,24 +151,26 @@ impl Feature {
 
     /// Whether a 32-bit float cannot tell the values on the two sides of a test apart.
     pub fn needs_f64(&self, bins: BinSet) -> bool {
-        self.edge_of(bins).is_some_and(|edge| self.gaps[edge].above as f32 <= self.edges[edge] as f32)
+        self.edge_of(bins).is_some_and(|edge| self.neighbours[edge].above as f32 <= self.edges[edge] as f32)
     }
 
     pub fn real_test(&self, bins: BinSet, input: &FeatureInput) -> RealTest {
         let takes_first = |bin: usize| bins.contains(bin as u8);
         let (test, is_swapped) = if self.is_nominal() {
-            // The labels that no bin names go with the side that is not listed.
+            // The categories that no bin names go with the side that is not listed.
             let is_swapped = takes_first(self.missing_bin - 1);
-            let labels = 0..self.label_bins.len() as u32;
-            let listed = labels.clone().filter(|&label| bins.contains(self.label_bins[label as usize]) != is_swapped);
+            let categories = 0..self.category_bins.len() as u32;
+            let listed = categories
+                .clone()
+                .filter(|&category| bins.contains(self.category_bins[category as usize]) != is_swapped);
             match listed.collect::<Vec<_>>() {
-                none if none.is_empty() => (Test::OneOf(labels.collect()), !is_swapped),
+                none if none.is_empty() => (Test::OneOf(categories.collect()), !is_swapped),
                 listed => (Test::OneOf(listed), is_swapped),
             }
         } else {
             let threshold = |edge: usize| Test::AtMost(input.round_down(self.edges[edge]));
             (self.edge_of(bins).map_or(Test::IsKnown, threshold), !takes_first(0))
         };
-        RealTest { test, is_swapped, missing_branch: usize::from(takes_first(self.missing_bin()) == is_swapped) }
+        RealTest { test, is_swapped, default_branch: usize::from(takes_first(self.missing_bin()) == is_swapped) }
     }
 }

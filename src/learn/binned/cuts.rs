@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::sharp::sharp_ends;
 use crate::data::Table;
 use crate::learn::Levels;
-use crate::learn::sample::{Entry, MISSING};
+use crate::learn::sample::{MISSING, RankedRow};
 
 /// The most cuts that go where the target changes.
 const MOST_SHARP: usize = 16;
@@ -14,7 +14,7 @@ const SHORTEST_TAIL: usize = 5;
 
 /// The rows with one value.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct RankRun {
     pub rank: u32,
     pub rows: usize,
 }
@@ -24,18 +24,18 @@ pub(super) struct SortedColumn<'a> {
     /// The stored values, in rising order.
     pub entries: &'a [u64],
     /// Those of the known values, with the zeros that a sparse column omits.
-    pub runs: Vec<Run>,
+    pub runs: Vec<RankRun>,
 }
 
 impl<'a> SortedColumn<'a> {
     pub fn new(levels: &'a Levels, entries: &'a [u64], rows: usize) -> Self {
-        let runs = entries.chunk_by(|a, b| Entry(*a).rank() == Entry(*b).rank());
-        let runs = runs.map(|run| Run { rank: Entry(run[0]).rank(), rows: run.len() });
+        let runs = entries.chunk_by(|a, b| RankedRow(*a).rank() == RankedRow(*b).rank());
+        let runs = runs.map(|run| RankRun { rank: RankedRow(run[0]).rank(), rows: run.len() });
         let mut runs: Vec<_> = runs.filter(|run| run.rank != MISSING).collect();
         if let Some(rank) = levels.omitted
             && entries.len() < rows
         {
-            runs.insert(runs.partition_point(|run| run.rank < rank), Run { rank, rows: rows - entries.len() });
+            runs.insert(runs.partition_point(|run| run.rank < rank), RankRun { rank, rows: rows - entries.len() });
         }
         Self { levels, entries, runs }
     }
@@ -60,7 +60,7 @@ impl Cuts<'_> {
     /// With a bin for the rest and one for missing values, this fills a byte.
     pub const MOST: usize = 254;
 
-    /// The most labels that get a bin each.
+    /// The most categories that get a bin each.
     pub(super) fn most(&self) -> usize {
         match *self {
             Self::Even(most) | Self::Guided { most, .. } => most,
@@ -96,7 +96,7 @@ impl Cuts<'_> {
 
 /// Places within the outermost of `count` even steps, each with a third fewer rows beyond it than the last.
 /// In a skewed column those rows span most of the range.
-fn tail_ends(runs: &[Run], count: usize) -> BTreeSet<usize> {
+fn tail_ends(runs: &[RankRun], count: usize) -> BTreeSet<usize> {
     let mut ends = BTreeSet::new();
     let mut tail = runs.iter().map(|run| run.rows).sum::<usize>() / (count + 1) * 2 / 3;
     while tail >= SHORTEST_TAIL {
@@ -109,7 +109,7 @@ fn tail_ends(runs: &[Run], count: usize) -> BTreeSet<usize> {
 }
 
 /// How many of the first runs hold at most `rows` together.
-fn runs_within<'a>(runs: impl Iterator<Item = &'a Run>, rows: usize) -> usize {
+fn runs_within<'a>(runs: impl Iterator<Item = &'a RankRun>, rows: usize) -> usize {
     let mut held = 0;
     runs.take_while(|run| {
         held += run.rows;
@@ -119,12 +119,12 @@ fn runs_within<'a>(runs: impl Iterator<Item = &'a Run>, rows: usize) -> usize {
 }
 
 /// Up to `count` places between runs, with about as many rows between each two. A heavy run has a bin to itself.
-fn even_ends(runs: &[Run], count: usize) -> BTreeSet<usize> {
+fn even_ends(runs: &[RankRun], count: usize) -> BTreeSet<usize> {
     if runs.len() <= count + 1 {
         return (1..runs.len()).collect();
     }
     let total: usize = runs.iter().map(|run| run.rows).sum();
-    let is_heavy = |run: &Run| run.rows * (count + 1) >= total;
+    let is_heavy = |run: &RankRun| run.rows * (count + 1) >= total;
     let mut light_rows: usize = runs.iter().filter(|run| !is_heavy(run)).map(|run| run.rows).sum();
     let mut light_bins = (count + 1).saturating_sub(runs.iter().filter(|run| is_heavy(run)).count());
     let mut ends = BTreeSet::new();

@@ -1,8 +1,8 @@
 //! Sums over the rows in each bin of some features.
 //!
-//! The sums are whole numbers, so one histogram can be taken from another exactly, and the order of adding is of no account.
+//! The sums are whole numbers, so one histogram can be taken from another exactly, and in any order of adding.
 
-use super::{BinnedRows, Feature};
+use super::{BinnedFeature, BinnedRows};
 
 /// Sums come in blocks of this many, which are added as one vector.
 pub(in crate::learn) const LANES: usize = 4;
@@ -11,16 +11,16 @@ pub(in crate::learn) type Lanes = [i32; LANES];
 pub(super) const EMPTY: Lanes = [0; LANES];
 
 /// What each row adds to its bins.
-pub(in crate::learn) trait Amounts {
-    type Amount: Copy;
+pub(in crate::learn) trait RowStatistics {
+    type Statistic: Copy;
     /// The blocks of sums per bin.
     fn blocks(&self) -> usize;
-    fn of(&self, row: u32) -> Self::Amount;
-    fn add(&self, amount: Self::Amount, cells: &mut [Lanes], bin: usize);
+    fn of(&self, row: u32) -> Self::Statistic;
+    fn add(&self, statistic: Self::Statistic, cells: &mut [Lanes], bin: usize);
 }
 
 /// A row's weight, in the sum of its class.
-pub(in crate::learn) struct ClassAmounts<'a> {
+pub(in crate::learn) struct ClassStatistics<'a> {
     pub classes: &'a [u16],
     pub weights: &'a [i32],
     /// Each class's sum. Deep in a tree few classes are left, and only those need one.
@@ -28,8 +28,8 @@ pub(in crate::learn) struct ClassAmounts<'a> {
     pub channels: usize,
 }
 
-impl Amounts for ClassAmounts<'_> {
-    type Amount = (usize, i32);
+impl RowStatistics for ClassStatistics<'_> {
+    type Statistic = (usize, i32);
 
     #[inline(always)]
     fn blocks(&self) -> usize {
@@ -48,8 +48,8 @@ impl Amounts for ClassAmounts<'_> {
 }
 
 /// One block per row.
-impl Amounts for [Lanes] {
-    type Amount = Lanes;
+impl RowStatistics for [Lanes] {
+    type Statistic = Lanes;
 
     fn blocks(&self) -> usize {
         1
@@ -61,8 +61,8 @@ impl Amounts for [Lanes] {
     }
 
     #[inline(always)]
-    fn add(&self, amount: Lanes, cells: &mut [Lanes], bin: usize) {
-        cells[bin] = sum(cells[bin], amount);
+    fn add(&self, statistic: Lanes, cells: &mut [Lanes], bin: usize) {
+        cells[bin] = sum(cells[bin], statistic);
     }
 }
 
@@ -91,7 +91,7 @@ pub(in crate::learn) struct Histogram {
 
 impl Histogram {
     /// Starts again with sums of 0 for the features `chosen`, which rise.
-    pub fn reset(&mut self, features: &[Feature], chosen: impl IntoIterator<Item = usize>, blocks: usize) {
+    pub fn reset(&mut self, features: &[BinnedFeature], chosen: impl IntoIterator<Item = usize>, blocks: usize) {
         let mut bins = 0;
         self.places.clear();
         self.places.extend(chosen.into_iter().map(|feature| {
@@ -106,23 +106,28 @@ impl Histogram {
     }
 
     /// Of every feature.
-    pub fn new<A: Amounts + ?Sized>(features: &[Feature], table: &BinnedRows, rows: &[u32], amounts: &A) -> Self {
+    pub fn new<A: RowStatistics + ?Sized>(
+        features: &[BinnedFeature],
+        table: &BinnedRows,
+        rows: &[u32],
+        statistics: &A,
+    ) -> Self {
         let mut histogram = Self::default();
-        histogram.reset(features, 0..features.len(), amounts.blocks());
-        histogram.add_rows(table, rows, amounts);
+        histogram.reset(features, 0..features.len(), statistics.blocks());
+        histogram.add_rows(table, rows, statistics);
         histogram
     }
 
-    pub fn add_rows<A: Amounts + ?Sized>(&mut self, table: &BinnedRows, rows: &[u32], amounts: &A) {
+    pub fn add_rows<A: RowStatistics + ?Sized>(&mut self, table: &BinnedRows, rows: &[u32], statistics: &A) {
         let cells = &mut self.cells[..];
         let totals = &mut self.totals[..];
         let width = table.width;
         let (dense, listed) = self.places.split_at(self.places.partition_point(|place| (place[0] as usize) < width));
         for rows in rows.chunks(BATCH) {
             // Loads come before stores throughout, since a load may wait until it is known where earlier stores go.
-            let mut gathered = [amounts.of(rows[0]); BATCH];
-            gathered.iter_mut().zip(rows).for_each(|(amount, &row)| *amount = amounts.of(row));
-            gathered[..rows.len()].iter().for_each(|&amount| amounts.add(amount, totals, 0));
+            let mut gathered = [statistics.of(rows[0]); BATCH];
+            gathered.iter_mut().zip(rows).for_each(|(statistic, &row)| *statistic = statistics.of(row));
+            gathered[..rows.len()].iter().for_each(|&statistic| statistics.add(statistic, totals, 0));
             for group in dense.chunks(4) {
                 let [a, b, c, d] = [0, 1, 2, 3].map(|at| group[at.min(group.len() - 1)]);
                 let mut found = [[0u8; 4]; BATCH];
@@ -138,10 +143,10 @@ impl Histogram {
                         *bins = [row[a[0] as usize], row[b[0] as usize], row[c[0] as usize], row[d[0] as usize]];
                     }),
                 }
-                let cells_of = |(bins, amount): (&[u8; 4], &A::Amount)| (u32::from_le_bytes(*bins), *amount);
-                for (bins, amount) in found[..rows.len()].iter().zip(&gathered).map(cells_of) {
+                let cells_of = |(bins, statistic): (&[u8; 4], &A::Statistic)| (u32::from_le_bytes(*bins), *statistic);
+                for (bins, statistic) in found[..rows.len()].iter().zip(&gathered).map(cells_of) {
                     let mut add = |place: [u32; 2], shift: u32| {
-                        amounts.add(amount, cells, (place[1] + (bins >> shift & 255)) as usize)
+                        statistics.add(statistic, cells, (place[1] + (bins >> shift & 255)) as usize)
                     };
                     add(a, 0);
                     if group.len() > 1 {
@@ -160,10 +165,10 @@ impl Histogram {
         let mut start_of = vec![u32::MAX; last as usize + 1];
         listed.iter().for_each(|&[feature, start]| start_of[feature as usize] = start);
         for &row in rows {
-            let amount = amounts.of(row);
+            let statistic = statistics.of(row);
             for &(feature, bin) in table.listed(row) {
                 if let Some(&start) = start_of.get(feature as usize).filter(|&&start| start != u32::MAX) {
-                    amounts.add(amount, cells, start as usize + bin as usize);
+                    statistics.add(statistic, cells, start as usize + bin as usize);
                 }
             }
         }

@@ -10,11 +10,11 @@ mod sharp;
 mod tree;
 mod wide;
 
-pub(super) use bins::{BinSet, BinTest, Feature, Gap};
+pub(super) use bins::{BinSet, BinSetTest, BinnedFeature, EdgeNeighbours};
 pub(super) use cuts::Cuts;
-pub(super) use histogram::{Amounts, ClassAmounts, Histogram, LANES, Lanes, sum};
+pub(super) use histogram::{ClassStatistics, Histogram, LANES, Lanes, RowStatistics, sum};
 pub(super) use objective::{Gini, Gradients, Objective};
-pub(super) use rows::{Binned, BinnedRows, ClassRows, has_more_labels};
-pub(super) use scan::Found;
-pub(super) use tree::{BinTree, Limits, NodeTest};
-pub(super) use wide::{LabelSums, WideColumn, WideTest};
+pub(super) use rows::{Binned, BinnedRows, ClassRows, has_more_categories};
+pub(super) use scan::ScoredTest;
+pub(super) use tree::{BinTree, NodeTest, TreeLimits};
+pub(super) use wide::{CategorySums, WideColumn, WideTest};

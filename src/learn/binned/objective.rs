@@ -12,14 +12,14 @@ pub(in crate::learn) trait Objective {
     /// The score of putting the sums `first` on one side, or minus infinity if a side would be too small.
     fn score(&self, first: &[Lanes], totals: &[Lanes]) -> f32;
 
-    /// The sums by which to line labels up, for each order that is worth cutting in two.
+    /// The sums by which to line categories up, for each order that is worth cutting in two.
     fn orderings(&self, totals: &[Lanes]) -> Vec<usize>;
 
-    /// Where a label stands in one of those orders.
+    /// Where a category stands in one of those orders.
     fn key(&self, sums: &[Lanes], totals: &[Lanes], channel: usize) -> f32;
 }
 
-/// The most orders of labels that are tried.
+/// The most orders of categories that are tried.
 const ORDERINGS: usize = 3;
 
 /// The sums are the weights of the classes.
@@ -81,24 +81,24 @@ impl Objective for Gini {
 pub(in crate::learn) struct Gradients {
     pub least_rows: i32,
     /// What is added to each side's Hessian, which shrinks small leaves. It is above 0.
-    pub damping: f32,
-    /// The same when labels are lined up, so that a rare label does not land at an end by chance.
-    pub label_damping: f32,
+    pub l2_penalty: f32,
+    /// The same when categories are lined up, so that a rare category does not land at an end by chance.
+    pub category_smoothing: f32,
 }
 
 impl Gradients {
     pub const ROWS: usize = 0;
-    pub const CURVATURE: usize = 1;
-    pub const SLOPE: usize = 2;
+    pub const HESSIAN: usize = 1;
+    pub const GRADIENT: usize = 2;
 
-    pub fn amount(rows: i32, curvature: i32, slope: i32) -> Lanes {
-        [rows, curvature, slope, 0]
+    pub fn statistic(rows: i32, hessian: i32, gradient: i32) -> Lanes {
+        [rows, hessian, gradient, 0]
     }
 
     #[inline(always)]
     fn side(&self, sums: Lanes) -> f32 {
-        let slope = sums[Self::SLOPE] as f32;
-        slope * slope / (sums[Self::CURVATURE] as f32 + self.damping)
+        let gradient = sums[Self::GRADIENT] as f32;
+        gradient * gradient / (sums[Self::HESSIAN] as f32 + self.l2_penalty)
     }
 }
 
@@ -121,12 +121,12 @@ impl Objective for Gradients {
     }
 
     fn orderings(&self, _: &[Lanes]) -> Vec<usize> {
-        vec![Self::SLOPE]
+        vec![Self::GRADIENT]
     }
 
     fn key(&self, sums: &[Lanes], totals: &[Lanes], channel: usize) -> f32 {
-        let mean = totals[0][channel] as f32 / (totals[0][Self::CURVATURE] as f32 + self.damping);
-        let curvature = sums[0][Self::CURVATURE] as f32;
-        (sums[0][channel] as f32 - mean * curvature) / (curvature + self.damping + self.label_damping)
+        let mean = totals[0][channel] as f32 / (totals[0][Self::HESSIAN] as f32 + self.l2_penalty);
+        let hessian = sums[0][Self::HESSIAN] as f32;
+        (sums[0][channel] as f32 - mean * hessian) / (hessian + self.l2_penalty + self.category_smoothing)
     }
 }

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::cuts::SortedColumn;
-use super::{BinTest, Cuts, Feature, NodeTest, WideColumn};
+use super::{BinSetTest, BinnedFeature, Cuts, NodeTest, WideColumn};
 use crate::data::Table;
-use crate::learn::sample::Entry;
+use crate::learn::sample::RankedRow;
 use crate::learn::sorted;
 
 /// The sum of whole weights that leaves 32 bits room for made-up rows.
@@ -65,7 +65,7 @@ impl BinnedRows {
 
     /// Puts the rows that take the first branch in front, keeping their order, and returns how many they are.
     /// `spare` then starts with the others.
-    pub fn partition(&self, rows: &mut [u32], test: &BinTest, spare: &mut Vec<u32>) -> usize {
+    pub fn partition(&self, rows: &mut [u32], test: &BinSetTest, spare: &mut Vec<u32>) -> usize {
         match self.columns.get(test.feature) {
             Some(column) => partition_by(rows, spare, |row| test.bins.contains(column[row as usize])),
             None => partition_by(rows, spare, |row| test.bins.contains(self.bin(row, test.feature))),
@@ -133,7 +133,7 @@ fn members(rows: &[u32], passes: &impl Fn(u32) -> bool) -> u64 {
 }
 
 pub(in crate::learn) struct Binned {
-    pub features: Vec<Feature>,
+    pub features: Vec<BinnedFeature>,
     pub rows: BinnedRows,
 }
 
@@ -155,9 +155,9 @@ impl Binned {
             let levels = sorted::rank(column, attribute.is_nominal(), &mut entries, spare);
             let sorted = SortedColumn::new(&levels, &entries, count);
             let feature = if attribute.is_nominal() {
-                Feature::of_labels(index, attribute.category_count(), &sorted, cuts(index).most())
+                BinnedFeature::of_categories(index, attribute.category_count(), &sorted, cuts(index).most())
             } else {
-                Feature::of_numbers(index, &sorted, &cuts(index), table)
+                BinnedFeature::of_numbers(index, &sorted, &cuts(index), table)
             };
             if is_listed(index) {
                 return (feature, Vec::new());
@@ -165,11 +165,11 @@ impl Binned {
             let mut bins = vec![feature.bin(0.0); count];
             let mut rest = &entries[..];
             while let Some(&first) = rest.first() {
-                let bin_of = |entry: u64| feature.bin(levels.value(Entry(entry).rank()));
-                // The labels that share the last bin lie among the others.
+                let bin_of = |entry: u64| feature.bin(levels.value(RankedRow(entry).rank()));
+                // The categories that share the last bin lie among the others.
                 let is_alike = |&entry: &u64| {
                     if levels.is_nominal {
-                        Entry(entry).rank() == Entry(first).rank()
+                        RankedRow(entry).rank() == RankedRow(first).rank()
                     } else {
                         bin_of(entry) == bin_of(first)
                     }
@@ -177,7 +177,7 @@ impl Binned {
                 let (run, later) = rest.split_at(rest.partition_point(is_alike));
                 let bin = bin_of(first);
                 for &entry in run.iter() {
-                    bins[Entry(entry).row()] = bin;
+                    bins[RankedRow(entry).row()] = bin;
                 }
                 rest = later;
             }
@@ -218,27 +218,27 @@ impl Binned {
         Self { features, rows }
     }
 
-    /// Every column, with numbers cut as by `Cuts::Even`. One whose rows have more than `most` labels is wide.
+    /// Every column, with numbers cut as by `Cuts::Even`. One whose rows have more than `most` categories is wide.
     pub fn evenly(table: &Table, most: usize) -> Self {
         let (wide, narrow): (Vec<_>, _) =
-            (0..table.columns.len()).partition(|&index| has_more_labels(table, index, most));
+            (0..table.columns.len()).partition(|&index| has_more_categories(table, index, most));
         let mut binned = Self::new(table, narrow, true, |_| Cuts::Even(most));
         binned.rows.wide = wide.into_iter().map(|index| WideColumn::new(table, index)).collect();
         binned
     }
 }
 
-/// Whether a column's rows have more than `most` different labels.
-pub(in crate::learn) fn has_more_labels(table: &Table, index: usize, most: usize) -> bool {
+/// Whether a column's rows have more than `most` different categories.
+pub(in crate::learn) fn has_more_categories(table: &Table, index: usize, most: usize) -> bool {
     let mut is_seen = vec![false; table.schema.features[index].category_count()];
     if is_seen.len() <= most {
         return false;
     }
     let stored = table.columns[index].parts().1;
-    // A sparse column omits its first label.
+    // A sparse column omits its first category.
     is_seen[0] = stored.len() < table.row_count();
-    for &label in stored.iter().filter(|label| !label.is_nan()) {
-        is_seen[label as usize] = true;
+    for &category in stored.iter().filter(|category| !category.is_nan()) {
+        is_seen[category as usize] = true;
     }
     is_seen.into_iter().filter(|&is_seen| is_seen).count() > most
 }

@@ -1,27 +1,27 @@
 //! The best test of a feature, from its histogram. Each test learns where missing values go.
 
 use super::histogram::{EMPTY, Lanes, add_cells, sum};
-use super::{BinSet, BinTest, Feature, Histogram, Objective};
+use super::{BinSet, BinSetTest, BinnedFeature, Histogram, Objective};
 use crate::math::Random;
 
-/// Up to this many labels, every division is tried where no one order is sure to hold the best.
-const EXHAUSTIVE_LABELS: usize = 6;
+/// Up to this many categories, every division is tried where no one order is sure to hold the best.
+const EXHAUSTIVE_CATEGORIES: usize = 6;
 
 #[derive(Clone, Copy)]
-pub(in crate::learn) struct Found<T = BinTest> {
+pub(in crate::learn) struct ScoredTest<T = BinSetTest> {
     /// By how much the test improves the objective.
     pub gain: f32,
     pub test: T,
 }
 
-impl<T> Found<T> {
-    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Found<U> {
-        Found { gain: self.gain, test: change(self.test) }
+impl<T> ScoredTest<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> ScoredTest<U> {
+        ScoredTest { gain: self.gain, test: change(self.test) }
     }
 
     /// The first with the most gain.
-    pub fn best(found: impl Iterator<Item = Self>) -> Option<Self> {
-        found.reduce(|best, later| if later.gain > best.gain { later } else { best })
+    pub fn best(scored: impl Iterator<Item = Self>) -> Option<Self> {
+        scored.reduce(|best, later| if later.gain > best.gain { later } else { best })
     }
 }
 
@@ -29,37 +29,37 @@ impl Histogram {
     /// The best test of each feature that `is_open`, where it has one.
     pub fn best_tests<'a, O: Objective>(
         &'a self,
-        features: &'a [Feature],
+        features: &'a [BinnedFeature],
         objective: &'a O,
         mut is_open: impl FnMut(usize) -> bool + 'a,
-    ) -> impl Iterator<Item = Found> + 'a {
+    ) -> impl Iterator<Item = ScoredTest> + 'a {
         let totals = &self.totals[..];
         let undivided = objective.undivided(&self.totals);
         let mut first = self.totals.clone();
         self.features().filter(move |&(feature, _)| is_open(feature)).filter_map(move |(feature, cells)| {
-            let scan = Scan { feature: &features[feature], cells, totals, objective };
+            let scan = HistogramScan { feature: &features[feature], cells, totals, objective };
             let (score, bins) = match totals {
-                _ if scan.feature.is_nominal() => scan.labels(&mut first),
+                _ if scan.feature.is_nominal() => scan.categories(&mut first),
                 // With its length known, the one block stays in a register.
-                &[totals] => Scan { totals: &[totals], ..scan }.threshold(&mut [EMPTY]),
+                &[totals] => HistogramScan { totals: &[totals], ..scan }.threshold(&mut [EMPTY]),
                 _ => scan.threshold(&mut first),
             }?;
-            Some(Found { gain: score - undivided, test: BinTest { feature, bins } })
+            Some(ScoredTest { gain: score - undivided, test: BinSetTest { feature, bins } })
         })
     }
 
     /// One test of each feature, cut at random among the bins that have rows.
     pub fn random_tests<'a, O: Objective>(
         &'a self,
-        features: &'a [Feature],
+        features: &'a [BinnedFeature],
         objective: &'a O,
         random: &'a mut Random,
-    ) -> impl Iterator<Item = Found> + 'a {
+    ) -> impl Iterator<Item = ScoredTest> + 'a {
         let totals = &self.totals[..];
         let undivided = objective.undivided(&self.totals);
         let mut first = self.totals.clone();
         self.features().filter_map(move |(feature, cells)| {
-            let scan = Scan { feature: &features[feature], cells, totals, objective };
+            let scan = HistogramScan { feature: &features[feature], cells, totals, objective };
             let occupied = || (0..=scan.feature.missing_bin()).filter(|&bin| !scan.is_empty(bin));
             let low = occupied().next()?;
             let high = occupied().next_back()?;
@@ -72,35 +72,36 @@ impl Histogram {
             } else {
                 BinSet::below(drawn + 1)
             };
-            scan.judge(BinTest { feature, bins }, &mut first, undivided)
+            scan.judge(BinSetTest { feature, bins }, &mut first, undivided)
         })
     }
 
     /// Each feature's `given` tests, with their gains.
-    pub fn given_tests<'a, O: Objective, Tests: Iterator<Item = BinTest> + 'a>(
+    pub fn given_tests<'a, O: Objective, Tests: Iterator<Item = BinSetTest> + 'a>(
         &'a self,
-        features: &'a [Feature],
+        features: &'a [BinnedFeature],
         objective: &'a O,
         given: impl Fn(usize) -> Tests + 'a,
-    ) -> impl Iterator<Item = Found> + 'a {
+    ) -> impl Iterator<Item = ScoredTest> + 'a {
         let totals = &self.totals[..];
         let undivided = objective.undivided(&self.totals);
         let mut first = self.totals.clone();
         let tests = self.features().flat_map(move |(feature, cells)| given(feature).map(move |test| (test, cells)));
         tests.filter_map(move |(test, cells)| {
-            Scan { feature: &features[test.feature], cells, totals, objective }.judge(test, &mut first, undivided)
+            HistogramScan { feature: &features[test.feature], cells, totals, objective }
+                .judge(test, &mut first, undivided)
         })
     }
 }
 
-struct Scan<'a, O> {
-    feature: &'a Feature,
+struct HistogramScan<'a, O> {
+    feature: &'a BinnedFeature,
     cells: &'a [Lanes],
     totals: &'a [Lanes],
     objective: &'a O,
 }
 
-impl<O: Objective> Scan<'_, O> {
+impl<O: Objective> HistogramScan<'_, O> {
     #[inline(always)]
     fn sums(&self, bin: usize) -> &[Lanes] {
         &self.cells[bin * self.totals.len()..][..self.totals.len()]
@@ -116,14 +117,14 @@ impl<O: Objective> Scan<'_, O> {
         add_cells(first, self.sums(bin));
     }
 
-    fn judge(&self, test: BinTest, first: &mut [Lanes], undivided: f32) -> Option<Found> {
+    fn judge(&self, test: BinSetTest, first: &mut [Lanes], undivided: f32) -> Option<ScoredTest> {
         first.fill(EMPTY);
         match first {
             [first] => *first = test.bins.iter().fold(EMPTY, |all, bin| sum(all, self.cells[bin])),
             _ => test.bins.iter().for_each(|bin| self.add(first, bin)),
         }
         let gain = self.objective.score(first, self.totals) - undivided;
-        gain.is_finite().then_some(Found { gain, test })
+        gain.is_finite().then_some(ScoredTest { gain, test })
     }
 
     fn is_heavier(&self, side: i32) -> bool {
@@ -158,14 +159,15 @@ impl<O: Objective> Scan<'_, O> {
             }
         }
         let (bin, takes_missing, size) = best?;
-        // The cut goes midway through a stretch that no row has. If no value follows, it parts the known from the missing.
+        // The cut goes midway through a stretch that no row has.
+        // If no value follows, it parts the known from the missing.
         let last =
             (bin + 1..missing).find(|&next| !self.is_empty(next)).map_or(missing - 1, |next| bin.midpoint(next - 1));
         Some((best_score, self.feature.up_to(last, if has_missing { takes_missing } else { self.is_heavier(size) })))
     }
 
-    /// The lighter of the best two sets. Missing counts as a label, and any bin with no rows goes with the heavier.
-    fn labels(&self, first: &mut [Lanes]) -> Option<(f32, BinSet)> {
+    /// The lighter of the best two sets. Missing counts as a category, and any bin with no rows goes with the heavier.
+    fn categories(&self, first: &mut [Lanes]) -> Option<(f32, BinSet)> {
         let mut present: Vec<_> = (0..=self.feature.missing_bin()).filter(|&bin| !self.is_empty(bin)).collect();
         if present.len() < 2 {
             return None;
@@ -178,7 +180,7 @@ impl<O: Objective> Scan<'_, O> {
                 best = (score, bins(), self.objective.size(first));
             }
         };
-        if orderings.len() > 1 && present.len() <= EXHAUSTIVE_LABELS {
+        if orderings.len() > 1 && present.len() <= EXHAUSTIVE_CATEGORIES {
             for members in 1..1u32 << (present.len() - 1) {
                 let bins = || {
                     present.iter().enumerate().filter(move |(place, _)| members >> place & 1 == 1).map(|(_, &bin)| bin)

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::cuts::SortedColumn;
 use crate::data::Table;
-use crate::learn::sample::{Entry, MISSING};
+use crate::learn::sample::{MISSING, RankedRow};
 use crate::math::Impurity;
 
 /// Twice the log-likelihood that a cut must gain. Noise reaches it in about one stretch of a thousand.
@@ -22,12 +22,12 @@ struct Change {
 
 /// Up to `most` cuts, as the number of runs below each. They are looked for among the two bins beside each of `ends`.
 pub(super) fn sharp_ends(column: &SortedColumn, ends: &BTreeSet<usize>, table: &Table, most: usize) -> BTreeSet<usize> {
-    let entries_below = |rank: u32| column.entries.partition_point(|&entry| Entry(entry).rank() < rank);
+    let entries_below = |rank: u32| column.entries.partition_point(|&entry| RankedRow(entry).rank() < rank);
     let mut bounds = vec![0];
     bounds.extend(ends.iter().map(|&end| entries_below(column.runs[end].rank)));
     bounds.push(entries_below(MISSING));
 
-    let mut finder = Finder::new(&column.entries[..bounds[bounds.len() - 1]], table);
+    let mut finder = ChangeFinder::new(&column.entries[..bounds[bounds.len() - 1]], table);
     let mut candidate = |stretch: Range<usize>| {
         let change = finder.best(stretch.clone()).filter(|change| change.evidence >= LEAST_EVIDENCE)?;
         Some((change.gain.to_bits(), change.at, stretch.start, stretch.end))
@@ -37,7 +37,7 @@ pub(super) fn sharp_ends(column: &SortedColumn, ends: &BTreeSet<usize>, table: &
     while sharp.len() < most
         && let Some((_, at, start, end)) = waiting.pop()
     {
-        let rank = Entry(column.entries[at]).rank();
+        let rank = RankedRow(column.entries[at]).rank();
         sharp.insert(column.runs.partition_point(|run| run.rank < rank));
         waiting.extend(candidate(start..at));
         waiting.extend(candidate(at..end));
@@ -46,7 +46,7 @@ pub(super) fn sharp_ends(column: &SortedColumn, ends: &BTreeSet<usize>, table: &
 }
 
 /// Rows count once, whatever their weight, since a weight adds no evidence.
-struct Finder<'a> {
+struct ChangeFinder<'a> {
     entries: &'a [u64],
     /// The target of each entry. One of the two is empty.
     classes: Vec<u32>,
@@ -56,9 +56,9 @@ struct Finder<'a> {
     above: Vec<f64>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> ChangeFinder<'a> {
     fn new(entries: &'a [u64], table: &Table) -> Self {
-        let rows = entries.iter().map(|&entry| Entry(entry).row());
+        let rows = entries.iter().map(|&entry| RankedRow(entry).row());
         let counts = vec![0.0; table.schema.labels().len()];
         let mut finder =
             Self { entries, classes: Vec::new(), values: Vec::new(), below: counts.clone(), above: counts };
@@ -81,7 +81,7 @@ impl<'a> Finder<'a> {
     }
 
     fn may_cut(&self, at: usize) -> bool {
-        Entry(self.entries[at - 1]).rank() != Entry(self.entries[at]).rank()
+        RankedRow(self.entries[at - 1]).rank() != RankedRow(self.entries[at]).rank()
     }
 
     fn best_for_values(&self, stretch: Range<usize>) -> Option<Change> {

@@ -4,24 +4,24 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::{BinTest, Binned, BinnedRows, Feature, Found, WideTest};
+use super::{BinSetTest, Binned, BinnedFeature, BinnedRows, ScoredTest, WideTest};
 use crate::model::{FeatureInput, IfMissing, Node, Tree};
 
 #[derive(Clone, Copy)]
-pub(in crate::learn) struct Limits {
+pub(in crate::learn) struct TreeLimits {
     pub leaves: usize,
     pub depth: usize,
 }
 
 #[derive(Clone)]
 pub(in crate::learn) enum NodeTest {
-    Bins(BinTest),
+    Bins(BinSetTest),
     Wide(WideTest),
 }
 
-impl Found<NodeTest> {
+impl ScoredTest<NodeTest> {
     /// The test of bins wins a tie.
-    pub fn better_of(bins: Option<Found>, wide: Option<Found<WideTest>>) -> Option<Self> {
+    pub fn better_of(bins: Option<ScoredTest>, wide: Option<ScoredTest<WideTest>>) -> Option<Self> {
         match (bins, wide) {
             (Some(bins), Some(wide)) if wide.gain > bins.gain => Some(wide.map(NodeTest::Wide)),
             (Some(bins), _) => Some(bins.map(NodeTest::Bins)),
@@ -31,7 +31,7 @@ impl Found<NodeTest> {
 }
 
 #[derive(Clone)]
-struct BinNode {
+struct BinTreeNode {
     /// The first of its two children and its place among the tests, or 0 for a leaf.
     first_child: u32,
     test: u32,
@@ -40,7 +40,7 @@ struct BinNode {
 
 #[derive(Clone)]
 pub(in crate::learn) struct BinTree {
-    nodes: Vec<BinNode>,
+    nodes: Vec<BinTreeNode>,
     tests: Vec<NodeTest>,
     /// Each node's rows are a run of these.
     order: Vec<u32>,
@@ -54,10 +54,10 @@ impl BinTree {
     pub fn grow(
         table: &BinnedRows,
         rows: Vec<u32>,
-        limits: Limits,
-        mut find: impl FnMut(&Self, usize, Option<[usize; 2]>) -> Option<Found<NodeTest>>,
+        limits: TreeLimits,
+        mut find: impl FnMut(&Self, usize, Option<[usize; 2]>) -> Option<ScoredTest<NodeTest>>,
     ) -> Self {
-        let root = BinNode { first_child: 0, test: 0, rows: 0..rows.len() as u32 };
+        let root = BinTreeNode { first_child: 0, test: 0, rows: 0..rows.len() as u32 };
         let mut tree = Self { nodes: vec![root], tests: Vec::new(), order: rows };
         let mut waiting = BinaryHeap::new();
         let mut found = Vec::new();
@@ -67,7 +67,7 @@ impl BinTree {
         loop {
             for (node, family, depth) in opened.drain(..) {
                 let has_room = depth < limits.depth && tree.tests.len() + 1 < limits.leaves;
-                if has_room && let Some(Found { gain, test }) = find(&tree, node, family) {
+                if has_room && let Some(ScoredTest { gain, test }) = find(&tree, node, family) {
                     // Otherwise the deepest goes first, since its rows are in the cache.
                     let priority = if is_limited { gain.max(0.0).to_bits() } else { depth as u32 };
                     waiting.push((priority, Reverse(node), depth, found.len()));
@@ -86,7 +86,7 @@ impl BinTree {
             tree.nodes[node].first_child = first as u32;
             tree.nodes[node].test = tree.tests.len() as u32;
             tree.tests.push(found[test].clone());
-            tree.nodes.extend([start..middle, middle..end].map(|rows| BinNode { first_child: 0, test: 0, rows }));
+            tree.nodes.extend([start..middle, middle..end].map(|rows| BinTreeNode { first_child: 0, test: 0, rows }));
             let (smaller, larger) =
                 if middle - start <= end - middle { (first, first + 1) } else { (first + 1, first) };
             opened.extend([(smaller, Some([node, larger]), depth + 1), (larger, Some([node, smaller]), depth + 1)]);
@@ -135,7 +135,7 @@ impl BinTree {
         let mut pending = vec![(0, 0..rows.len())];
         let mut spare = Vec::new();
         while let Some((node, range)) = pending.pop() {
-            let BinNode { first_child, test, .. } = self.nodes[node];
+            let BinTreeNode { first_child, test, .. } = self.nodes[node];
             if first_child == 0 {
                 visit(node, &rows[range]);
                 continue;
@@ -147,7 +147,7 @@ impl BinTree {
         }
     }
 
-    pub fn needs_f64(&self, features: &[Feature]) -> bool {
+    pub fn needs_f64(&self, features: &[BinnedFeature]) -> bool {
         self.tests
             .iter()
             .any(|test| matches!(test, NodeTest::Bins(test) if features[test.feature].needs_f64(test.bins)))
@@ -160,7 +160,7 @@ impl BinTree {
         inputs: &[FeatureInput],
         mut leaf: impl FnMut(usize) -> (Node, f64),
     ) -> Tree {
-        let node = |(id, node): (usize, &BinNode)| {
+        let node = |(id, node): (usize, &BinTreeNode)| {
             if node.first_child == 0 {
                 return leaf(id);
             }
@@ -176,7 +176,7 @@ impl BinTree {
             };
             let first = node.first_child as usize;
             let children = if real.is_swapped { [first + 1, first] } else { [first, first + 1] };
-            (Node::test(index, real.test, children, IfMissing::Branch(real.missing_branch)), 0.0)
+            (Node::test(index, real.test, children, IfMissing::Branch(real.default_branch)), 0.0)
         };
         let (nodes, cover): (Vec<_>, _) = self.nodes.iter().enumerate().map(node).unzip();
         Tree::new(nodes).with_leaf_covers(cover)

@@ -4,19 +4,19 @@ use rayon::prelude::*;
 
 use super::loss::Loss;
 use super::newton::TreeBuffers;
-use crate::learn::binned::{BinTree, Binned, Limits};
+use crate::learn::binned::{BinTree, Binned, TreeLimits};
 
 #[derive(Clone, Copy)]
-pub(super) struct Recipe {
-    pub limits: Limits,
+pub(super) struct BoostParameters {
+    pub limits: TreeLimits,
     pub learning_rate: f32,
     pub least_rows: i32,
     /// In rows of the mean weight.
-    pub damping: f32,
+    pub l2_penalty: f32,
 }
 
 /// A tree with the value of each of its nodes that is a leaf.
-pub(super) struct Step {
+pub(super) struct BoostedTree {
     pub tree: BinTree,
     pub values: Vec<f32>,
     /// What its splits improve the objective by.
@@ -27,7 +27,7 @@ pub(super) struct Step {
 pub(super) struct Booster<'a> {
     pub binned: &'a Binned,
     pub loss: &'a Loss<'a>,
-    pub recipe: Recipe,
+    pub parameters: BoostParameters,
     pub training: Vec<u32>,
     pub held_out: Vec<u32>,
     pub base: Vec<f32>,
@@ -41,7 +41,7 @@ impl<'a> Booster<'a> {
     pub fn new(
         binned: &'a Binned,
         loss: &'a Loss<'a>,
-        recipe: Recipe,
+        parameters: BoostParameters,
         mut training: Vec<u32>,
         held_out: Vec<u32>,
     ) -> Self {
@@ -50,13 +50,16 @@ impl<'a> Booster<'a> {
         let scores: Vec<_> = base.iter().map(|&base| vec![base; loss.weights.len()]).collect();
         let mut answers = scores.clone();
         loss.answer(&scores, &mut answers);
-        Self { binned, loss, recipe, training, held_out, base, scores, answers }
+        Self { binned, loss, parameters, training, held_out, base, scores, answers }
     }
 
     /// Has `grow` make a tree for each score, and adds the trees to the scores.
     ///
     /// `grow` finds the score's derivatives in the buffers, and also returns the training rows that it left out.
-    pub fn round(&mut self, grow: impl Fn(&Self, usize, &mut TreeBuffers) -> (Step, Vec<u32>) + Sync) -> Vec<Step> {
+    pub fn round(
+        &mut self,
+        grow: impl Fn(&Self, usize, &mut TreeBuffers) -> (BoostedTree, Vec<u32>) + Sync,
+    ) -> Vec<BoostedTree> {
         let mut scores = std::mem::take(&mut self.scores);
         let add_tree = |(score, scores): (usize, &mut Vec<f32>)| {
             let mut buffers = BUFFERS.take();

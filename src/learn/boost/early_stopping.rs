@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::booster::{Booster, Recipe};
+use super::booster::{BoostParameters, Booster};
 use super::loss::Loss;
 use super::stochastic;
 use crate::data::limits;
 use crate::learn::Progress;
 use crate::learn::binned::Binned;
-use crate::learn::context::Job;
+use crate::learn::context::FitContext;
 
 const MOST_ROUNDS: usize = 2000;
 /// Further folds are held out in turn until this many rows have been.
@@ -25,9 +25,15 @@ const EXTRA_PARTS: usize = 5;
 const PROGRESS_PARTS: f64 = 150.0;
 
 /// Boosts on some of the rows until the loss on the others stops falling.
-pub(super) fn best_rounds(job: &Job, binned: &Binned, loss: &Loss, recipe: Recipe, progress: Progress) -> usize {
-    let booster = |[training, held_out]: [Vec<u32>; 2]| Booster::new(binned, loss, recipe, training, held_out);
-    let mut boosters: Vec<_> = job.held_out_folds(ROWS_TO_HOLD_OUT).into_iter().map(booster).collect();
+pub(super) fn best_rounds(
+    context: &FitContext,
+    binned: &Binned,
+    loss: &Loss,
+    parameters: BoostParameters,
+    progress: Progress,
+) -> usize {
+    let booster = |[training, held_out]: [Vec<u32>; 2]| Booster::new(binned, loss, parameters, training, held_out);
+    let mut boosters: Vec<_> = context.held_out_folds(ROWS_TO_HOLD_OUT).into_iter().map(booster).collect();
     let held_out_loss = |boosters: &[Booster]| {
         boosters.iter().map(|booster| loss.total(&booster.answers, &booster.held_out)).sum::<f64>()
     };
@@ -38,11 +44,11 @@ pub(super) fn best_rounds(job: &Job, binned: &Binned, loss: &Loss, recipe: Recip
     let mut reported = 0.0;
     for round in 1..=MOST_ROUNDS {
         let nodes = boosters.par_iter_mut().enumerate().map(|(fold, booster)| {
-            let trees = stochastic::round(booster, &job.resampling.random().fork(fold).fork(round));
+            let trees = stochastic::round(booster, &context.resampling.random().fork(fold).fork(round));
             trees.iter().map(|boosted| boosted.tree.len()).sum::<usize>()
         });
         most_nodes = nodes.max().unwrap_or(0).max(most_nodes);
-        let patience = best_round / PATIENCE_PARTS + (PATIENCE / recipe.learning_rate) as usize;
+        let patience = best_round / PATIENCE_PARTS + (PATIENCE / parameters.learning_rate) as usize;
         // The model must still fit into source code. With no rows held out, its later trees are as large as its first.
         if round - best_round > patience || round * most_nodes > limits::NODES_IN_CODE.most / 2 {
             break;

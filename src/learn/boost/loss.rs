@@ -138,17 +138,17 @@ impl<'a> Loss<'a> {
     }
 
     /// The gradient and Hessian of each row's loss by one score, whose answers these are.
-    pub fn derivatives(&self, score: usize, answers: &[f32], [slopes, curvatures]: &mut [Vec<f32>; 2]) {
-        slopes.clear();
-        curvatures.clear();
+    pub fn derivatives(&self, score: usize, answers: &[f32], [gradients, hessians]: &mut [Vec<f32>; 2]) {
+        gradients.clear();
+        hessians.clear();
         let rows = answers.iter().zip(&self.weights);
         let Some(&label) = self.labels.get(score) else {
-            slopes.extend(
+            gradients.extend(
                 rows.zip(&self.standardised.values).map(|((answer, weight), &value)| weight * (answer - value as f32)),
             );
-            return curvatures.extend(&self.weights);
+            return hessians.extend(&self.weights);
         };
-        slopes.extend(
+        gradients.extend(
             rows.clone()
                 .zip(&self.table.classes)
                 .map(|((answer, weight), &class)| weight * (answer - f32::from(class == label))),
@@ -156,7 +156,7 @@ impl<'a> Loss<'a> {
         // Every score of a softmax steps at once, so each must step less far.
         let caution =
             if self.labels.len() > 1 { self.labels.len() as f32 / (self.labels.len() - 1) as f32 } else { 1.0 };
-        curvatures.extend(rows.map(|(answer, weight)| caution * weight * answer * (1.0 - answer)));
+        hessians.extend(rows.map(|(answer, weight)| caution * weight * answer * (1.0 - answer)));
     }
 
     /// The sum of some rows' losses.

@@ -1,7 +1,9 @@
 //! One tree as a Newton step on the loss: its histograms and its leaf values. The caller chooses each node's test.
 
-use super::booster::{Booster, Step};
-use crate::learn::binned::{BinTree, Binned, Found, Gradients, Histogram, LabelSums, Lanes, NodeTest, Objective, sum};
+use super::booster::{BoostedTree, Booster};
+use crate::learn::binned::{
+    BinTree, Binned, CategorySums, Gradients, Histogram, Lanes, NodeTest, Objective, ScoredTest, sum,
+};
 
 /// What the sums over all rows are scaled to, which leaves 32 bits room for rounding.
 const FULL_SCALE: f32 = 1e9;
@@ -13,7 +15,7 @@ const CELLS_PER_BIN: usize = 8;
 /// No leaf moves a score further than this before the learning rate, however sure the model was of a wrong label.
 const LONGEST_STEP: f32 = 10.0;
 /// As `Gradients` has it, in rows of the mean weight.
-const LABEL_DAMPING: f32 = 10.0;
+const CATEGORY_SMOOTHING: f32 = 10.0;
 /// A split must gain more than this, and more than the rounding of its node's score in 32 bits.
 const LEAST_GAIN: f32 = 1e-6;
 const SCORE_NOISE: f32 = 1e-6;
@@ -23,7 +25,7 @@ const SCORE_NOISE: f32 = 1e-6;
 pub(super) struct TreeBuffers {
     /// Each row's gradient, and its Hessian.
     pub derivatives: [Vec<f32>; 2],
-    amounts: Vec<Lanes>,
+    statistics: Vec<Lanes>,
     histograms: Vec<Histogram>,
 }
 
@@ -37,21 +39,21 @@ pub(super) struct NodeSums<'a> {
     pub may_split: bool,
     binned: &'a Binned,
     rows: &'a [u32],
-    amounts: &'a [Lanes],
+    statistics: &'a [Lanes],
 }
 
 impl NodeSums<'_> {
-    pub fn of_wide_column(&self, column: usize) -> LabelSums<'_, [Lanes]> {
-        LabelSums::new(&self.binned.rows.wide, column, self.rows, self.amounts)
+    pub fn of_wide_column(&self, column: usize) -> CategorySums<'_, [Lanes]> {
+        CategorySums::new(&self.binned.rows.wide, column, self.rows, self.statistics)
     }
 }
 
 /// The derivatives as whole numbers, so that histograms can be subtracted exactly.
 struct ScaledDerivatives<'a> {
     booster: &'a Booster<'a>,
-    amounts: &'a [Lanes],
-    slope_scale: f32,
-    curvature_scale: f32,
+    statistics: &'a [Lanes],
+    gradient_scale: f32,
+    hessian_scale: f32,
     objective: Gradients,
 }
 
@@ -61,9 +63,9 @@ pub(super) fn grow_tree(
     rows: Vec<u32>,
     features: &[usize],
     buffers: &mut TreeBuffers,
-    choose: impl FnMut(&NodeSums) -> Option<Found<NodeTest>>,
-) -> Step {
-    let scaled = ScaledDerivatives::new(booster, &buffers.derivatives, &rows, &mut buffers.amounts);
+    choose: impl FnMut(&NodeSums) -> Option<ScoredTest<NodeTest>>,
+) -> BoostedTree {
+    let scaled = ScaledDerivatives::new(booster, &buffers.derivatives, &rows, &mut buffers.statistics);
     let tree = scaled.grow(rows, features, &mut buffers.histograms, choose);
     scaled.with_leaf_values(tree)
 }
@@ -71,27 +73,30 @@ pub(super) fn grow_tree(
 impl<'a> ScaledDerivatives<'a> {
     fn new(
         booster: &'a Booster,
-        [slopes, curvatures]: &[Vec<f32>; 2],
+        [gradients, hessians]: &[Vec<f32>; 2],
         rows: &[u32],
-        amounts: &'a mut Vec<Lanes>,
+        statistics: &'a mut Vec<Lanes>,
     ) -> Self {
-        let slope_scale = FULL_SCALE / absolute_sum(slopes).max(LEAST_TOTAL);
-        let curvature_scale = FULL_SCALE / absolute_sum(curvatures).max(LEAST_TOTAL);
-        amounts.resize(slopes.len(), Lanes::default());
+        let gradient_scale = FULL_SCALE / absolute_sum(gradients).max(LEAST_TOTAL);
+        let hessian_scale = FULL_SCALE / absolute_sum(hessians).max(LEAST_TOTAL);
+        statistics.resize(gradients.len(), Lanes::default());
         for row in rows.iter().map(|&row| row as usize) {
-            amounts[row] =
-                Gradients::amount(1, (curvatures[row] * curvature_scale) as i32, (slopes[row] * slope_scale) as i32);
+            statistics[row] = Gradients::statistic(
+                1,
+                (hessians[row] * hessian_scale) as i32,
+                (gradients[row] * gradient_scale) as i32,
+            );
         }
         let objective = Gradients {
-            least_rows: booster.recipe.least_rows,
-            damping: booster.recipe.damping * curvature_scale,
-            label_damping: LABEL_DAMPING * curvature_scale,
+            least_rows: booster.parameters.least_rows,
+            l2_penalty: booster.parameters.l2_penalty * hessian_scale,
+            category_smoothing: CATEGORY_SMOOTHING * hessian_scale,
         };
-        Self { booster, amounts, slope_scale, curvature_scale, objective }
+        Self { booster, statistics, gradient_scale, hessian_scale, objective }
     }
 
     fn unit(&self) -> f32 {
-        self.slope_scale * (self.slope_scale / self.curvature_scale)
+        self.gradient_scale * (self.gradient_scale / self.hessian_scale)
     }
 
     fn grow(
@@ -99,15 +104,15 @@ impl<'a> ScaledDerivatives<'a> {
         rows: Vec<u32>,
         features: &[usize],
         spare: &mut Vec<Histogram>,
-        mut choose: impl FnMut(&NodeSums) -> Option<Found<NodeTest>>,
+        mut choose: impl FnMut(&NodeSums) -> Option<ScoredTest<NodeTest>>,
     ) -> BinTree {
-        let Self { booster, amounts, ref objective, .. } = *self;
+        let Self { booster, statistics, ref objective, .. } = *self;
         let binned = booster.binned;
         let unit = self.unit();
-        let may_split = |rows: &[u32]| rows.len() >= 2 * booster.recipe.least_rows as usize;
+        let may_split = |rows: &[u32]| rows.len() >= 2 * booster.parameters.least_rows as usize;
         // By node: the histogram that its children will need, or that its smaller sibling has left for it.
         let mut kept: Vec<Option<Histogram>> = Vec::new();
-        let tree = BinTree::grow(&binned.rows, rows, booster.recipe.limits, |tree, node, family| {
+        let tree = BinTree::grow(&binned.rows, rows, booster.parameters.limits, |tree, node, family| {
             kept.resize_with(tree.len(), || None);
             let rows = tree.rows(node);
             // The larger child's histogram is what the smaller one leaves of their parent's.
@@ -125,8 +130,15 @@ impl<'a> ScaledDerivatives<'a> {
                 rest.subtract(&histogram);
                 kept[sibling] = Some(rest);
             }
-            let sums =
-                NodeSums { histogram: &histogram, objective, unit, may_split: may_split(rows), binned, rows, amounts };
+            let sums = NodeSums {
+                histogram: &histogram,
+                objective,
+                unit,
+                may_split: may_split(rows),
+                binned,
+                rows,
+                statistics,
+            };
             let least_gain = (LEAST_GAIN * unit).max(SCORE_NOISE * objective.undivided(&histogram.totals));
             match choose(&sums) {
                 Some(best) if best.gain > least_gain => {
@@ -154,26 +166,26 @@ impl<'a> ScaledDerivatives<'a> {
             first.add(&second);
             return first;
         }
-        histogram.add_rows(table, rows, self.amounts);
+        histogram.add_rows(table, rows, self.statistics);
         histogram
     }
 
-    fn with_leaf_values(&self, tree: BinTree) -> Step {
-        let recipe = self.booster.recipe;
+    fn with_leaf_values(&self, tree: BinTree) -> BoostedTree {
+        let parameters = self.booster.parameters;
         let longest = if self.booster.loss.labels.is_empty() { f32::MAX } else { LONGEST_STEP };
         let mut values = vec![0.0; tree.len()];
         let mut score = 0.0;
         let mut all = Lanes::default();
         for leaf in tree.leaves() {
             let sums =
-                tree.rows(leaf).iter().fold(Lanes::default(), |sums, &row| sum(sums, self.amounts[row as usize]));
-            let curvature = sums[Gradients::CURVATURE] as f32 / self.curvature_scale + recipe.damping;
-            let step = -sums[Gradients::SLOPE] as f32 / self.slope_scale / curvature;
-            values[leaf] = recipe.learning_rate * step.clamp(-longest, longest);
+                tree.rows(leaf).iter().fold(Lanes::default(), |sums, &row| sum(sums, self.statistics[row as usize]));
+            let hessian = sums[Gradients::HESSIAN] as f32 / self.hessian_scale + parameters.l2_penalty;
+            let step = -sums[Gradients::GRADIENT] as f32 / self.gradient_scale / hessian;
+            values[leaf] = parameters.learning_rate * step.clamp(-longest, longest);
             score += self.objective.undivided(&[sums]);
             all = sum(all, sums);
         }
-        Step { tree, values, gain: (score - self.objective.undivided(&[all])) / self.unit() }
+        BoostedTree { tree, values, gain: (score - self.objective.undivided(&[all])) / self.unit() }
     }
 }
 

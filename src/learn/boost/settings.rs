@@ -1,6 +1,6 @@
 //! The settings of gradient boosting.
 
-use super::booster::Recipe;
+use super::booster::BoostParameters;
 use crate::data::Table;
 use crate::error::Result;
 use crate::learn::settings::require;
@@ -34,12 +34,12 @@ impl BoostSettings {
     }
 
     /// With the defaults that depend on the table filled in.
-    pub(super) fn recipe(&self, table: &Table) -> Recipe {
-        Recipe {
+    pub(super) fn parameters(&self, table: &Table) -> BoostParameters {
+        BoostParameters {
             limits: self.size.limits(LEAVES),
             learning_rate: self.learning_rate as f32,
             least_rows: least_rows(table, self.size),
-            damping: if table.schema.class.is_nominal() { CLASSIFICATION_L2_PENALTY } else { REGRESSION_L2_PENALTY },
+            l2_penalty: if table.schema.class.is_nominal() { CLASSIFICATION_L2_PENALTY } else { REGRESSION_L2_PENALTY },
         }
     }
 }

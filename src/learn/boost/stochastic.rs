@@ -1,8 +1,8 @@
 //! The trees of `--algorithm boost`, each of which sees a random part of the rows, features and thresholds.
 
-use super::booster::{Booster, Step};
+use super::booster::{BoostedTree, Booster};
 use super::newton::{NodeSums, TreeBuffers, absolute_sum, grow_tree};
-use crate::learn::binned::Found;
+use crate::learn::binned::ScoredTest;
 use crate::math::Random;
 
 /// The share of the features that each tree sees, and the share of those that each node looks at.
@@ -20,12 +20,12 @@ const MIXERS: [u32; 2] = [0x9E37_79B1, 0x85EB_CA6B];
 /// The hash's upper 24 bits, which a 32-bit float holds exactly, are a draw below this.
 const DRAWS: f32 = (1 << 24) as f32;
 
-pub(super) fn round(booster: &mut Booster, random: &Random) -> Vec<Step> {
+pub(super) fn round(booster: &mut Booster, random: &Random) -> Vec<BoostedTree> {
     booster.round(|booster, score, buffers| tree(booster, random.fork(score), buffers))
 }
 
 /// Also returns the training rows that the tree was not grown on.
-fn tree(booster: &Booster, mut random: Random, buffers: &mut TreeBuffers) -> (Step, Vec<u32>) {
+fn tree(booster: &Booster, mut random: Random, buffers: &mut TreeBuffers) -> (BoostedTree, Vec<u32>) {
     sample_rows(&mut buffers.derivatives, random.below(SEEDS) as u32);
     let [kept, dropped] = kept_and_dropped(&booster.training, &buffers.derivatives[1]);
 
@@ -39,17 +39,17 @@ fn tree(booster: &Booster, mut random: Random, buffers: &mut TreeBuffers) -> (St
         let always_open = chosen[random.below(chosen.len())];
         let mut is_open = |feature: usize| feature == always_open || random.fraction() < FEATURE_SHARE;
         let open_wide = chosen_wide.iter().filter(|&&feature| node.may_split && is_open(feature));
-        let wide_test = Found::best(
+        let wide_test = ScoredTest::best(
             open_wide.filter_map(|feature| node.of_wide_column(feature - features.len()).best_test(node.objective)),
         );
         let bin_test = if cuts_at_random {
-            Found::best(node.histogram.random_tests(features, node.objective, &mut random))
+            ScoredTest::best(node.histogram.random_tests(features, node.objective, &mut random))
         } else if node.may_split {
-            Found::best(node.histogram.best_tests(features, node.objective, is_open))
+            ScoredTest::best(node.histogram.best_tests(features, node.objective, is_open))
         } else {
             None
         };
-        Found::better_of(bin_test, wide_test)
+        ScoredTest::better_of(bin_test, wide_test)
     };
     (grow_tree(booster, kept, chosen_bins, buffers, choose), dropped)
 }
@@ -67,29 +67,29 @@ fn sample_features(count: usize, random: &mut Random) -> Vec<usize> {
 /// Late in boosting that is most rows. This is minimal variance sampling (Ibragimov and Gusev, 2019).
 ///
 /// Exactly the dropped rows get a Hessian of 0.
-fn sample_rows([slopes, curvatures]: &mut [Vec<f32>; 2], seed: u32) {
-    let total = absolute_sum(slopes) + absolute_sum(curvatures);
-    let scale = ROW_SHARE * slopes.len() as f32 / total.max(f32::MIN_POSITIVE);
-    for (row, (slope, curvature)) in (seed..).zip(slopes.iter_mut().zip(curvatures)) {
+fn sample_rows([gradients, hessians]: &mut [Vec<f32>; 2], seed: u32) {
+    let total = absolute_sum(gradients) + absolute_sum(hessians);
+    let scale = ROW_SHARE * gradients.len() as f32 / total.max(f32::MIN_POSITIVE);
+    for (row, (gradient, hessian)) in (seed..).zip(gradients.iter_mut().zip(hessians)) {
         let mixed = row.wrapping_mul(MIXERS[0]);
         let mixed = (mixed ^ mixed >> 15).wrapping_mul(MIXERS[1]);
-        let chance = (slope.abs() + *curvature) * scale;
+        let chance = (gradient.abs() + *hessian) * scale;
         let factor = if chance >= 1.0 { 1.0 } else { 1.0 / chance };
         let factor = if ((mixed >> 8) as i32 as f32) < chance * DRAWS { factor } else { 0.0 };
-        *slope *= factor;
-        *curvature = (*curvature + f32::MIN_POSITIVE) * factor;
+        *gradient *= factor;
+        *hessian = (*hessian + f32::MIN_POSITIVE) * factor;
     }
 }
 
 /// Each row is written to both lists, and only the count says where it stays: there is nothing to mispredict.
-fn kept_and_dropped(rows: &[u32], curvatures: &[f32]) -> [Vec<u32>; 2] {
+fn kept_and_dropped(rows: &[u32], hessians: &[f32]) -> [Vec<u32>; 2] {
     let mut kept = rows.to_vec();
     let mut dropped = rows.to_vec();
     let mut count = 0;
     for (at, &row) in rows.iter().enumerate() {
         kept[count] = row;
         dropped[at - count] = row;
-        count += usize::from(curvatures[row as usize] > 0.0);
+        count += usize::from(hessians[row as usize] > 0.0);
     }
     kept.truncate(count);
     dropped.truncate(rows.len() - count);

@@ -5,18 +5,18 @@
 
 mod candidates;
 mod contest;
-mod grid;
+mod held_out_score;
+mod round_thresholds;
 mod settings;
-mod trial;
 
 use std::collections::BTreeSet;
 
-use super::context::Job;
+use super::context::FitContext;
 use super::learned::Learned;
 use crate::data::Table;
 use crate::error::{Error, Result, counted};
 use crate::model::Model;
-use candidates::{Kind, Measured, Workshop};
+use candidates::{CandidateTrainer, ModelKind, SizedModel};
 pub(super) use settings::BudgetSettings;
 
 /// About the bytes that the code takes on a Cortex-M0, which no model gets back by being smaller.
@@ -48,35 +48,36 @@ fn differs_in_f32(model: &Model, table: &Table) -> bool {
     })
 }
 
-pub(super) fn learn(job: &Job, settings: &BudgetSettings) -> Result<Learned> {
+pub(super) fn learn(context: &FitContext, settings: &BudgetSettings) -> Result<Learned> {
     let most = settings.max_bytes;
     let budgets = budgets_up_to(most);
-    let workshop = Workshop::new(job, settings.size, job.table);
+    let trainer = CandidateTrainer::new(context, settings.size, context.table);
     let too_small = || {
         let error = Error::usage(format!("no model of this table fits in {}", counted(most, "byte")));
-        error.help(format!("the least is {}", counted(workshop.least_bytes(), "byte")))
+        error.help(format!("the least is {}", counted(trainer.least_bytes(), "byte")))
     };
-    if most < workshop.least_bytes() {
+    if most < trainer.least_bytes() {
         return Err(too_small());
     }
-    let final_model = |kind: Kind, budgets: &[usize]| {
+    let final_model = |kind: ModelKind, budgets: &[usize]| {
         let mut last = None;
-        workshop.climb(kind, budgets, |measured| {
-            last = measured;
+        trainer.for_each_budget(kind, budgets, |sized| {
+            last = sized;
             true
         })?;
         Ok::<_, Error>(last)
     };
-    let ranked = contest::ranking(job, settings.size, &budgets)?;
-    let ranked = ranked.iter().map(|entry| (entry.kind, entry.rung, Some(entry.finding())));
+    let ranked = contest::ranking(context, settings.size, &budgets)?;
+    let ranked = ranked.iter().map(|entry| (entry.kind, entry.budget_index, Some(entry.finding())));
     // A table may be too small to hold any row out.
-    let untried =
-        Kind::quick(!job.table.schema.class.is_nominal()).into_iter().map(|kind| (kind, budgets.len() - 1, None));
-    for (kind, rung, finding) in ranked.chain(untried) {
-        if let Some(Measured { model, .. }) = final_model(kind, &budgets[..=rung])? {
-            job.progress.advance(1.0 - CONTEST_PROGRESS);
+    let untried = ModelKind::quick(!context.table.schema.class.is_nominal())
+        .into_iter()
+        .map(|kind| (kind, budgets.len() - 1, None));
+    for (kind, budget_index, finding) in ranked.chain(untried) {
+        if let Some(SizedModel { model, .. }) = final_model(kind, &budgets[..=budget_index])? {
+            context.progress.advance(1.0 - CONTEST_PROGRESS);
 
-            let needs_f64 = differs_in_f32(&model, job.table);
+            let needs_f64 = differs_in_f32(&model, context.table);
             return Ok(Learned { needs_f64, finding, ..Learned::new((*model.ensemble).clone(), model.output.clone()) });
         }
     }

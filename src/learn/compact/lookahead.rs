@@ -1,10 +1,10 @@
-//! Passes down a sketch in which each node tries other tests, each judged by a whole subtree.
+//! Passes down a candidate tree in which each node tries other tests, each judged by a whole subtree.
 
 use rayon::prelude::*;
 
-use super::moves::{Moves, Tallied};
-use super::sketch::Sketch;
-use crate::learn::binned::BinTest;
+use super::candidate_tree::CandidateTree;
+use super::moves::{Moves, NodeHistogram};
+use crate::learn::binned::BinSetTest;
 use crate::math::Random;
 
 /// Nodes with fewer rows are not worth another thread.
@@ -34,35 +34,53 @@ enum Completion {
 }
 
 impl Moves<'_> {
-    pub fn improve(&self, current: Sketch, rows: &[u32], depth: usize, pass: Pass, mut random: Random) -> Sketch {
+    pub fn improve(
+        &self,
+        current: CandidateTree,
+        rows: &[u32],
+        depth: usize,
+        pass: Pass,
+        mut random: Random,
+    ) -> CandidateTree {
         if depth == 0 || current.leaf_errors <= self.price {
             return current;
         }
         let tallied = self.tally(rows);
         let trials = self.trials(&current, &tallied, rows, depth, pass, &mut random);
-        let attempt = |&(test, completion): &(BinTest, Completion)| {
-            self.mend(&self.completed(test, completion, &current, &tallied, rows, depth), rows, true)
+        let attempt = |&(test, completion): &(BinSetTest, Completion)| {
+            self.reprune(&self.completed(test, completion, &current, &tallied, rows, depth), rows, true)
         };
-        let mut sketches: Vec<_> = if rows.len() > ROWS_WORTH_SHARING {
+        let mut candidates: Vec<_> = if rows.len() > ROWS_WORTH_SHARING {
             trials.par_iter().map(attempt).collect()
         } else {
             trials.iter().map(attempt).collect()
         };
 
         // A rough subtree seldom beats a polished one, so the best rival is polished before it is judged.
-        let rivals = sketches.iter().filter(|sketch| {
-            matches!(pass, Pass::Drawn) && sketch.test() != current.test() && sketch.leaves() > SMALL_RIVAL
+        let rivals = candidates.iter().filter(|candidate| {
+            matches!(pass, Pass::Drawn) && candidate.test() != current.test() && candidate.leaves() > SMALL_RIVAL
         });
-        if let Some(rival) = rivals.min_by_key(|sketch| sketch.cost(self.price)) {
-            sketches.push(self.mend(&self.improve_below(rival.clone(), rows, depth, RIVAL_PASS, &random), rows, true));
+        if let Some(rival) = rivals.min_by_key(|candidate| candidate.cost(self.price)) {
+            candidates.push(self.reprune(
+                &self.improve_below(rival.clone(), rows, depth, RIVAL_PASS, &random),
+                rows,
+                true,
+            ));
         }
-        sketches.push(self.mend(&current, rows, true));
-        let best = sketches.into_iter().min_by_key(|sketch| sketch.cost(self.price)).unwrap_or(current);
+        candidates.push(self.reprune(&current, rows, true));
+        let best = candidates.into_iter().min_by_key(|candidate| candidate.cost(self.price)).unwrap_or(current);
         self.improve_below(best, rows, depth, pass, &random)
     }
 
-    fn improve_below(&self, mut sketch: Sketch, rows: &[u32], depth: usize, pass: Pass, random: &Random) -> Sketch {
-        let Some((test, [first, second])) = sketch.split.take().map(|split| *split) else { return sketch };
+    fn improve_below(
+        &self,
+        mut candidate: CandidateTree,
+        rows: &[u32],
+        depth: usize,
+        pass: Pass,
+        random: &Random,
+    ) -> CandidateTree {
+        let Some((test, [first, second])) = candidate.split.take().map(|split| *split) else { return candidate };
         let sides = self.divide(rows, test);
         let improve = |child, side: usize| self.improve(child, &sides[side], depth - 1, pass, random.fork(side));
         let children = if rows.len() > ROWS_WORTH_SHARING {
@@ -70,23 +88,23 @@ impl Moves<'_> {
         } else {
             (improve(first, 0), improve(second, 1))
         };
-        sketch.split_if_cheaper(test, children.into(), self.price)
+        candidate.split_if_cheaper(test, children.into(), self.price)
     }
 
     fn trials(
         &self,
-        current: &Sketch,
-        tallied: &Tallied,
+        current: &CandidateTree,
+        tallied: &NodeHistogram,
         rows: &[u32],
         depth: usize,
         pass: Pass,
         random: &mut Random,
-    ) -> Vec<(BinTest, Completion)> {
+    ) -> Vec<(BinSetTest, Completion)> {
         let ranked = self.ranked_tests(tallied);
         if ranked.is_empty() {
             return Vec::new();
         }
-        let mut trials = Vec::<(BinTest, Completion)>::new();
+        let mut trials = Vec::<(BinSetTest, Completion)>::new();
         let count = if let Pass::Best(count) = pass { count } else { DRAWN_TESTS };
         for at in 0..count {
             let mut test = ranked[at % ranked.len()];
@@ -100,7 +118,7 @@ impl Moves<'_> {
                     completion = [Completion::Greedy, Completion::Present, Completion::BetterOfBoth][random.below(3)];
                 }
             }
-            let is_taken = |test: BinTest| trials.iter().any(|trial| trial.0 == test);
+            let is_taken = |test: BinSetTest| trials.iter().any(|trial| trial.0 == test);
             if wants_another || is_taken(test) {
                 test = self.random_test(rows, test.feature, random);
             }
@@ -112,34 +130,34 @@ impl Moves<'_> {
     }
 
     /// A test that no impurity would choose, for the search to escape by.
-    fn random_test(&self, rows: &[u32], feature: usize, random: &mut Random) -> BinTest {
+    fn random_test(&self, rows: &[u32], feature: usize, random: &mut Random) -> BinSetTest {
         let mut drawn = [(); 3].map(|()| usize::from(self.table.bins.row(rows[random.below(rows.len())])[feature]));
         let own = &self.features[feature];
         if own.is_nominal() {
-            return BinTest { feature, bins: drawn[..2].iter().copied().collect() };
+            return BinSetTest { feature, bins: drawn[..2].iter().copied().collect() };
         }
         drawn.sort_unstable();
-        BinTest { feature, bins: own.up_to(drawn[1].min(own.missing_bin().saturating_sub(2)), false) }
+        BinSetTest { feature, bins: own.up_to(drawn[1].min(own.missing_bin().saturating_sub(2)), false) }
     }
 
     fn completed(
         &self,
-        test: BinTest,
+        test: BinSetTest,
         completion: Completion,
-        current: &Sketch,
-        tallied: &Tallied,
+        current: &CandidateTree,
+        tallied: &NodeHistogram,
         rows: &[u32],
         depth: usize,
-    ) -> Sketch {
+    ) -> CandidateTree {
         let children = match completion {
             Completion::Greedy => return self.complete(rows, tallied.clone(), test, depth),
             Completion::Present => [current.clone(), current.clone()],
             Completion::BetterOfBoth => self.divide(rows, test).map(|side| {
-                let kept = self.mend(current, &side, true);
+                let kept = self.reprune(current, &side, true);
                 let fresh = self.greedy(&side, depth - 1);
                 if kept.cost(self.price) <= fresh.cost(self.price) { kept } else { fresh }
             }),
         };
-        Sketch { split: Some(Box::new((test, children))), ..*current }
+        CandidateTree { split: Some(Box::new((test, children))), ..*current }
     }
 }

@@ -3,8 +3,9 @@
 //! A constant of this module that gives no reason for its value has no derivation. These were chosen by trial, as a
 //! set, with the twelve tables in view that `docs/benchmarks.md` uses for `compact`.
 
+mod candidate_tree;
+mod category_groups;
 mod finish;
-mod label_groups;
 mod lookahead;
 mod moves;
 mod problem;
@@ -12,7 +13,6 @@ mod refit;
 mod search;
 mod settings;
 mod sizing;
-mod sketch;
 mod teacher;
 
 use super::greedy::{GreedySettings, Grower};
@@ -20,7 +20,7 @@ use super::sample::Sample;
 use super::{CountedTree, Levels, Progress, Resampling};
 use crate::data::Table;
 use problem::Problem;
-use search::Search;
+use search::TreeSearch;
 pub(super) use settings::CompactSettings;
 
 /// The search may use this many leaves even where the greedy tree has fewer.
@@ -43,7 +43,7 @@ pub(super) fn tree(
         return greedy;
     }
     let problem = Problem::new(table, &greedy, resampling);
-    let search = Search::new(&problem, settings.size, resampling.random());
+    let search = TreeSearch::new(&problem, settings.size, resampling.random());
     let fits_depth = 1usize.checked_shl(search.depth as u32).unwrap_or(usize::MAX);
     let worth_trying = greedy.leaf_count().max(LEAVES_ALWAYS_ALLOWED);
     let most = settings.size.max_leaves.unwrap_or(usize::MAX).min(fits_depth).min(worth_trying);

@@ -1,12 +1,12 @@
-//! The ways to build and prune a sketch when each leaf has a price.
+//! The ways to build and prune a candidate tree when each leaf has a price.
 
+use super::candidate_tree::CandidateTree;
 use super::problem::MOST_CLASSES;
-use super::sketch::Sketch;
-use crate::learn::binned::{BinTest, ClassAmounts, ClassRows, Feature, Found, Gini, Histogram, LANES};
+use crate::learn::binned::{BinSetTest, BinnedFeature, ClassRows, ClassStatistics, Gini, Histogram, LANES, ScoredTest};
 
 /// A node's histogram, and the class of each of its sums.
 #[derive(Clone)]
-pub(super) struct Tallied {
+pub(super) struct NodeHistogram {
     histogram: Histogram,
     classes: Vec<u16>,
 }
@@ -14,7 +14,7 @@ pub(super) struct Tallied {
 #[derive(Clone, Copy)]
 pub(super) struct Moves<'a> {
     pub table: &'a ClassRows,
-    pub features: &'a [Feature],
+    pub features: &'a [BinnedFeature],
     /// The classes that a leaf may answer.
     pub answers: usize,
     pub least_weight: i32,
@@ -22,10 +22,10 @@ pub(super) struct Moves<'a> {
 }
 
 impl Moves<'_> {
-    fn leaf(&self, totals: &[i32]) -> Sketch {
+    fn leaf(&self, totals: &[i32]) -> CandidateTree {
         let (class, &right) =
             totals[..self.answers].iter().enumerate().rev().max_by_key(|&(_, total)| total).expect("there is a class");
-        Sketch { class: class as u16, leaf_errors: i64::from(totals.iter().sum::<i32>() - right), split: None }
+        CandidateTree { class: class as u16, leaf_errors: i64::from(totals.iter().sum::<i32>() - right), split: None }
     }
 
     /// A new leaf puts right at most one more class, so a split seldom pays unless a second class outweighs the price.
@@ -50,7 +50,7 @@ impl Moves<'_> {
         sums.all(|sum| sum < limit)
     }
 
-    pub fn divide(&self, rows: &[u32], test: BinTest) -> [Vec<u32>; 2] {
+    pub fn divide(&self, rows: &[u32], test: BinSetTest) -> [Vec<u32>; 2] {
         let mut first = rows.to_vec();
         let mut second = Vec::new();
         let firsts = self.table.bins.partition(&mut first, &test, &mut second);
@@ -59,50 +59,51 @@ impl Moves<'_> {
         [first, second]
     }
 
-    fn tally_classes(&self, rows: &[u32], classes: Vec<u16>) -> Tallied {
+    fn tally_classes(&self, rows: &[u32], classes: Vec<u16>) -> NodeHistogram {
         let mut channel_of = [0; MOST_CLASSES + 1];
         for (channel, &class) in classes.iter().enumerate() {
             channel_of[usize::from(class)] = channel as u16;
         }
         let ClassRows { bins, classes: of_rows, weights } = self.table;
-        let amounts = ClassAmounts { classes: of_rows, weights, channel_of: &channel_of, channels: classes.len() };
-        Tallied { histogram: Histogram::new(self.features, bins, rows, &amounts), classes }
+        let statistics =
+            ClassStatistics { classes: of_rows, weights, channel_of: &channel_of, channels: classes.len() };
+        NodeHistogram { histogram: Histogram::new(self.features, bins, rows, &statistics), classes }
     }
 
-    pub fn tally(&self, rows: &[u32]) -> Tallied {
+    pub fn tally(&self, rows: &[u32]) -> NodeHistogram {
         self.tally_classes(rows, present(&self.totals(rows)))
     }
 
     /// Each feature's best test, the best first.
-    pub fn ranked_tests(&self, tallied: &Tallied) -> Vec<BinTest> {
+    pub fn ranked_tests(&self, tallied: &NodeHistogram) -> Vec<BinSetTest> {
         let gini = Gini { least_weight: self.least_weight };
         let mut tests: Vec<_> = tallied.histogram.best_tests(self.features, &gini, |_| true).collect();
         tests.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-        tests.into_iter().map(|found| found.test).collect()
+        tests.into_iter().map(|scored| scored.test).collect()
     }
 
     /// The greedy tree of at most `depth` levels, pruned at the price.
-    pub fn greedy(&self, rows: &[u32], depth: usize) -> Sketch {
+    pub fn greedy(&self, rows: &[u32], depth: usize) -> CandidateTree {
         self.greedy_from(rows, &self.totals(rows), None, depth)
     }
 
-    fn greedy_from(&self, rows: &[u32], totals: &[i32], tallied: Option<Tallied>, depth: usize) -> Sketch {
+    fn greedy_from(&self, rows: &[u32], totals: &[i32], tallied: Option<NodeHistogram>, depth: usize) -> CandidateTree {
         if depth == 0 || !self.may_pay(totals) {
             return self.leaf(totals);
         }
         let tallied = tallied.unwrap_or_else(|| self.tally_classes(rows, present(totals)));
-        match Found::best(tallied.histogram.best_tests(
+        match ScoredTest::best(tallied.histogram.best_tests(
             self.features,
             &Gini { least_weight: self.least_weight },
             |_| true,
         )) {
-            Some(found) => self.complete(rows, tallied, found.test, depth),
+            Some(scored) => self.complete(rows, tallied, scored.test, depth),
             None => self.leaf(totals),
         }
     }
 
     /// The test with a greedy tree on each side.
-    pub fn complete(&self, rows: &[u32], mut tallied: Tallied, test: BinTest, depth: usize) -> Sketch {
+    pub fn complete(&self, rows: &[u32], mut tallied: NodeHistogram, test: BinSetTest, depth: usize) -> CandidateTree {
         let sides = self.divide(rows, test);
         let mut all = vec![0; self.answers + 1];
         for (&class, &total) in tallied.classes.iter().zip(tallied.histogram.totals.as_flattened()) {
@@ -141,31 +142,31 @@ impl Moves<'_> {
         self.leaf(&all).split_if_cheaper(test, children, self.price)
     }
 
-    /// Counts the sketch anew on `rows`, and drops what does not pay. With `refits`, each test is first
+    /// Counts the candidate tree anew on `rows`, and drops what does not pay. With `refits`, each test is first
     /// replaced by the best one for the subtrees below it, as in TAO.
-    pub fn mend(&self, sketch: &Sketch, rows: &[u32], refits: bool) -> Sketch {
+    pub fn reprune(&self, candidate: &CandidateTree, rows: &[u32], refits: bool) -> CandidateTree {
         let totals = self.totals(rows);
         let leaf = self.leaf(&totals);
         if leaf.leaf_errors <= self.price {
             return leaf;
         }
-        let Some((test, children)) = sketch.split.as_deref() else { return leaf };
+        let Some((test, children)) = candidate.split.as_deref() else { return leaf };
         let test = if refits { self.refit(*test, children, rows) } else { *test };
         let sides = self.divide(rows, test);
         if let Some(light) = sides.iter().position(|side| self.weighs_under(side.iter(), self.least_weight.into())) {
-            return self.mend(&children[1 - light], rows, refits);
+            return self.reprune(&children[1 - light], rows, refits);
         }
-        let mended = [0, 1].map(|side| self.mend(&children[side], &sides[side], refits));
+        let repruned = [0, 1].map(|side| self.reprune(&children[side], &sides[side], refits));
         // A branch that does not pay for itself gives way to the other.
-        if let Some(side) = (0..2).find(|&side| mended[side].split.is_none() && mended[1 - side].split.is_some()) {
+        if let Some(side) = (0..2).find(|&side| repruned[side].split.is_none() && repruned[1 - side].split.is_some()) {
             let wrong = sides[side].iter().filter(|&&row| {
-                mended[1 - side].classify(self.table.bins.row(row)) != self.table.classes[row as usize]
+                repruned[1 - side].classify(self.table.bins.row(row)) != self.table.classes[row as usize]
             });
-            if self.weighs_under(wrong, mended[side].cost(self.price) + 1) {
-                return self.mend(&mended[1 - side], rows, false);
+            if self.weighs_under(wrong, repruned[side].cost(self.price) + 1) {
+                return self.reprune(&repruned[1 - side], rows, false);
             }
         }
-        leaf.split_if_cheaper(test, mended, self.price)
+        leaf.split_if_cheaper(test, repruned, self.price)
     }
 }
 

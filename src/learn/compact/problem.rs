@@ -1,9 +1,9 @@
 //! The rows that the search works on: binned, with the features and thresholds that a greedy tree needs.
 
-use super::label_groups;
+use super::category_groups;
 use crate::data::Table;
 use crate::learn::CountedTree;
-use crate::learn::binned::{Binned, ClassRows, Cuts, Feature, has_more_labels};
+use crate::learn::binned::{Binned, BinnedFeature, ClassRows, Cuts, has_more_categories};
 use crate::learn::{Resampling, growth_order};
 use crate::math::Impurity;
 
@@ -16,7 +16,7 @@ const GROUPING_FOLDS: usize = 5;
 pub(super) const MOST_CLASSES: usize = 255;
 
 pub(super) struct Problem {
-    pub features: Vec<Feature>,
+    pub features: Vec<BinnedFeature>,
     /// The classes that a leaf may answer. Rows of any other have the next number.
     pub classes: usize,
     /// The whole weight that stands for a weight of 1 in the table.
@@ -52,9 +52,9 @@ impl Problem {
             ClassRows::new(table, rows, table.classes.iter().map(|&class| class_of[class as usize]).collect());
         let mut folds = None;
         for (number, feature) in features.iter_mut().enumerate() {
-            if has_more_labels(table, feature.index, MOST_CUTS) {
+            if has_more_categories(table, feature.index, MOST_CUTS) {
                 let folds = folds.get_or_insert_with(|| resampling.folds(table, table.all_rows(), GROUPING_FOLDS));
-                let (grouped, bins) = label_groups::grouped(table, feature.index, &rows, folds);
+                let (grouped, bins) = category_groups::grouped(table, feature.index, &rows, folds);
                 *feature = grouped;
                 rows.bins.replace_column(number, bins);
             }

@@ -1,17 +1,17 @@
 //! The best test for the two subtrees below it, as in TAO.
 
+use super::candidate_tree::CandidateTree;
 use super::moves::Moves;
-use super::sketch::Sketch;
-use crate::learn::binned::{Amounts, BinSet, BinTest, Histogram, Lanes};
+use crate::learn::binned::{BinSet, BinSetTest, Histogram, Lanes, RowStatistics};
 
 /// A row's weight, for the first branch or against it.
-struct Leanings<'a> {
+struct BranchPreferences<'a> {
     weights: &'a [i32],
     sign: i32,
 }
 
-impl Amounts for Leanings<'_> {
-    type Amount = i32;
+impl RowStatistics for BranchPreferences<'_> {
+    type Statistic = i32;
 
     fn blocks(&self) -> usize {
         1
@@ -23,14 +23,14 @@ impl Amounts for Leanings<'_> {
     }
 
     #[inline(always)]
-    fn add(&self, amount: i32, cells: &mut [Lanes], bin: usize) {
-        cells[bin][0] += amount;
+    fn add(&self, statistic: i32, cells: &mut [Lanes], bin: usize) {
+        cells[bin][0] += statistic;
     }
 }
 
 impl Moves<'_> {
     /// The test that sends the most weight to a subtree that gets it right.
-    pub(super) fn refit(&self, current: BinTest, children: &[Sketch; 2], rows: &[u32]) -> BinTest {
+    pub(super) fn refit(&self, current: BinSetTest, children: &[CandidateTree; 2], rows: &[u32]) -> BinSetTest {
         let table = self.table;
         let mut wishes = [Vec::new(), Vec::new()];
         let mut best = (0, current);
@@ -52,16 +52,20 @@ impl Moves<'_> {
         if best.0 == most {
             return current;
         }
-        let mut histogram =
-            Histogram::new(self.features, &table.bins, &wishes[0], &Leanings { weights: &table.weights, sign: 1 });
-        histogram.add_rows(&table.bins, &wishes[1], &Leanings { weights: &table.weights, sign: -1 });
+        let mut histogram = Histogram::new(
+            self.features,
+            &table.bins,
+            &wishes[0],
+            &BranchPreferences { weights: &table.weights, sign: 1 },
+        );
+        histogram.add_rows(&table.bins, &wishes[1], &BranchPreferences { weights: &table.weights, sign: -1 });
         let goes_first = |cell: &Lanes| cell[0] > 0 || (cell[0] == 0 && heavier >= 0);
         for (feature, cells) in histogram.features() {
             if self.features[feature].is_nominal() {
                 let sum = cells.iter().map(|cell| cell[0].max(0)).sum();
                 if sum > best.0 {
                     let bins = BinSet::from_iter((0..cells.len()).filter(|&bin| goes_first(&cells[bin])));
-                    best = (sum, BinTest { feature, bins });
+                    best = (sum, BinSetTest { feature, bins });
                 }
                 continue;
             }
@@ -71,7 +75,7 @@ impl Moves<'_> {
             for (bin, cell) in known.iter().enumerate().take(known.len() - usize::from(missing[0] >= 0)) {
                 sum += cell[0];
                 if sum > best.0 {
-                    best = (sum, BinTest { feature, bins: self.features[feature].up_to(bin, goes_first(missing)) });
+                    best = (sum, BinSetTest { feature, bins: self.features[feature].up_to(bin, goes_first(missing)) });
                 }
             }
         }

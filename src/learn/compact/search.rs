@@ -1,18 +1,18 @@
-//! The search for the best sketch with a given number of leaves.
+//! The search for the best candidate tree with a given number of leaves.
 //!
 //! Each leaf gets a price, under which subtrees can be improved one by one. The price is steered
 //! until the tree has about the right size, and the best pruning then meets it exactly.
 
+use super::candidate_tree::{CandidateTree, Prunings};
 use super::lookahead::Pass;
 use super::moves::Moves;
 use super::problem::Problem;
-use super::sketch::{Prunings, Sketch};
 use super::teacher;
 use crate::learn::binned::ClassRows;
 use crate::learn::tree_options::SizeOptions;
 use crate::math::Random;
 
-/// Sketches are walked by recursion, and a deeper tree would not be compact.
+/// Candidate trees are walked by recursion, and a deeper tree would not be compact.
 const MOST_DEPTH: usize = 64;
 /// In a tree with more leaves, each test matters less and costs more to judge, so the usual search is shorter.
 pub(super) const SMALL_TREE: usize = 128;
@@ -41,7 +41,7 @@ const FIRST_PASS_TESTS: usize = 32;
 const LARGE_TREE_PASSES: usize = 1;
 const LARGE_TREE_FIRST_PASS_TESTS: usize = 6;
 
-pub(super) struct Search<'a> {
+pub(super) struct TreeSearch<'a> {
     pub problem: &'a Problem,
     pub depth: usize,
     pub random: Random,
@@ -50,7 +50,7 @@ pub(super) struct Search<'a> {
     least_price: i64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> TreeSearch<'a> {
     pub fn new(problem: &'a Problem, size: SizeOptions, random: Random) -> Self {
         let rows = &problem.rows;
         Self {
@@ -80,26 +80,41 @@ impl<'a> Search<'a> {
     }
 
     /// A greedy tree with more than `leaves` if it can have them.
-    pub fn overgrown(&self, table: &ClassRows, leaves: usize) -> Sketch {
+    pub fn overgrown(&self, table: &ClassRows, leaves: usize) -> CandidateTree {
         let rows = table.all();
         let mut price = table.weight() / (FIRST_PRICE_PARTS * leaves as i64);
         loop {
-            let sketch = self.moves(table, price).greedy(&rows, self.depth);
-            if sketch.leaves() > leaves + leaves / SPARE_LEAF_PARTS || price <= self.least_price {
-                return sketch;
+            let candidate = self.moves(table, price).greedy(&rows, self.depth);
+            if candidate.leaves() > leaves + leaves / SPARE_LEAF_PARTS || price <= self.least_price {
+                return candidate;
             }
             price /= PRICE_FALL;
         }
     }
 
-    /// One pass over a sketch, at the price that it pays for a leaf when it has `leaves`.
-    pub fn improved(&self, sketch: &Sketch, table: &ClassRows, leaves: usize, pass: Pass) -> (Sketch, i64) {
+    /// One pass over a candidate tree, at the price that it pays for a leaf when it has `leaves`.
+    pub fn improved(
+        &self,
+        candidate: &CandidateTree,
+        table: &ClassRows,
+        leaves: usize,
+        pass: Pass,
+    ) -> (CandidateTree, i64) {
         let rows = table.all();
-        let moves = self.moves(table, Prunings::new(sketch, 2 * leaves).slope(leaves));
-        (moves.improve(moves.mend(sketch, &rows, false), &rows, self.depth, pass, self.random.clone()), moves.price)
+        let moves = self.moves(table, Prunings::new(candidate, 2 * leaves).saving_per_leaf(leaves));
+        (
+            moves.improve(moves.reprune(candidate, &rows, false), &rows, self.depth, pass, self.random.clone()),
+            moves.price,
+        )
     }
 
-    pub fn optimise(&self, table: &ClassRows, leaves: usize, effort: Option<usize>, advance: impl Fn(f64)) -> Sketch {
+    pub fn optimise(
+        &self,
+        table: &ClassRows,
+        leaves: usize,
+        effort: Option<usize>,
+        advance: impl Fn(f64),
+    ) -> CandidateTree {
         let (passes, first_pass) = match effort {
             Some(passes) => (passes, Pass::Best(FIRST_PASS_TESTS)),
             None if leaves > SMALL_TREE => (LARGE_TREE_PASSES, Pass::Best(LARGE_TREE_FIRST_PASS_TESTS)),
@@ -113,14 +128,19 @@ impl<'a> Search<'a> {
             let moves = self.moves(table, price);
             let random = self.random.fork(pass);
             if pass > 0 {
-                current =
-                    moves.improve(moves.mend(&current, &rows, false), &rows, self.depth, Pass::Drawn, random.clone());
+                current = moves.improve(
+                    moves.reprune(&current, &rows, false),
+                    &rows,
+                    self.depth,
+                    Pass::Drawn,
+                    random.clone(),
+                );
             }
             // At half the price it has leaves to spare, for the pruning to choose from.
             let spare = self.moves(table, price / 2).improve(current.clone(), &rows, self.depth, Pass::Best(1), random);
             for larger in [&current, &spare] {
-                let fitted = self.moves(table, 0).mend(&Prunings::new(larger, leaves).tree(leaves), &rows, true);
-                best = std::cmp::min_by_key(best, fitted, |sketch| sketch.cost(self.least_price));
+                let fitted = self.moves(table, 0).reprune(&Prunings::new(larger, leaves).tree(leaves), &rows, true);
+                best = std::cmp::min_by_key(best, fitted, |candidate| candidate.cost(self.least_price));
             }
             let excess = current.leaves() as f64 / leaves as f64;
             price = (moves.price as f64 * excess.clamp(LEAST_PRICE_FACTOR, MOST_PRICE_FACTOR)) as i64;

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
+use super::candidate_tree::{CandidateTree, Prunings};
 use super::lookahead::Pass;
-use super::search::{SMALL_TREE, Search};
-use super::sketch::{Prunings, Sketch};
+use super::search::{SMALL_TREE, TreeSearch};
 use crate::data::{Folds, Table};
 use crate::learn::Resampling;
 use crate::learn::binned::ClassRows;
@@ -29,7 +29,7 @@ fn tolerance_of_a_leaf(rows: usize) -> f64 {
     (rows as f64 / ROWS_PER_ERROR).sqrt().clamp(TOLERANCE, MOST_TOLERANCE_OF_A_LEAF)
 }
 
-pub(super) fn best_size(search: &Search, table: &Table, resampling: Resampling, most: usize) -> usize {
+pub(super) fn best_size(search: &TreeSearch, table: &Table, resampling: Resampling, most: usize) -> usize {
     let real = &search.problem.rows;
     let mut sizes = vec![most];
     let mut size = most;
@@ -50,16 +50,16 @@ pub(super) fn best_size(search: &Search, table: &Table, resampling: Resampling, 
     // Before leaves are given up, look ahead: a greedy tree misses features that matter only together.
     let reach = most.min(SMALL_TREE.max(greedy_size));
     let pass = Pass::Best(if reach > SMALL_TREE { LARGE_TREE_LOOKAHEAD_TESTS } else { LOOKAHEAD_TESTS });
-    trained.par_iter_mut().for_each(|(sketch, table)| *sketch = search.improved(sketch, table, reach, pass).0);
+    trained.par_iter_mut().for_each(|(candidate, table)| *candidate = search.improved(candidate, table, reach, pass).0);
     choose(&sizes, &trained, &folds, real)
 }
 
 /// `sizes` fall from the largest to 1.
-fn choose(sizes: &[usize], trained: &[(Sketch, ClassRows)], folds: &Folds, real: &ClassRows) -> usize {
+fn choose(sizes: &[usize], trained: &[(CandidateTree, ClassRows)], folds: &Folds, real: &ClassRows) -> usize {
     // For each size, the weight that it gets wrong of each held-out row.
     let mut mistakes = vec![Vec::new(); sizes.len()];
-    for (fold, (sketch, _)) in trained.iter().enumerate() {
-        let prunings = Prunings::new(sketch, sizes[0]);
+    for (fold, (candidate, _)) in trained.iter().enumerate() {
+        let prunings = Prunings::new(candidate, sizes[0]);
         for (mistakes, pruned) in mistakes.iter_mut().zip(sizes.iter().map(|&size| prunings.tree(size))) {
             let is_wrong = |row: u32| pruned.classify(real.bins.row(row)) != real.classes[row as usize];
             mistakes

@@ -5,8 +5,8 @@
 
 use rayon::prelude::*;
 
-use crate::learn::binned::{BinTree, ClassRows, Feature, Limits};
-use crate::learn::forest::{RandomTrees, Target};
+use crate::learn::binned::{BinTree, BinnedFeature, ClassRows, TreeLimits};
+use crate::learn::forest::{ForestTarget, RandomTrees};
 use crate::math::Random;
 
 const TREES: usize = 48;
@@ -65,7 +65,7 @@ fn vote(table: &ClassRows, bins: &[u8], forest: &[BinTree], class_weights: &[f32
 /// The real rows and `count` made-up ones.
 pub(super) fn augment(
     table: &ClassRows,
-    features: &[Feature],
+    features: &[BinnedFeature],
     classes: usize,
     count: usize,
     random: &Random,
@@ -73,8 +73,8 @@ pub(super) fn augment(
     let trees = RandomTrees {
         features,
         table: &table.bins,
-        target: Target::Classes(&table.classes, classes),
-        limits: Limits { leaves: usize::MAX, depth: usize::MAX },
+        target: ForestTarget::Classes(&table.classes, classes),
+        limits: TreeLimits { leaves: usize::MAX, depth: usize::MAX },
         least_weight: 1,
         // A tempting feature must sometimes be out of sight, or no tree finds those that matter only together.
         drawn: (DRAWN_FACTOR * features.len().isqrt()).min(features.len() - 1).max(1),

@@ -1,8 +1,8 @@
 //! One tree of a forest, whose every node sees only some of the features.
 
 use crate::learn::binned::{
-    Amounts, BinTree, BinnedRows, ClassAmounts, Feature, Found, Gini, Gradients, Histogram, LabelSums, Lanes, Limits,
-    NodeTest, Objective,
+    BinTree, BinnedFeature, BinnedRows, CategorySums, ClassStatistics, Gini, Gradients, Histogram, Lanes, NodeTest,
+    Objective, RowStatistics, ScoredTest, TreeLimits,
 };
 use crate::math::Random;
 
@@ -13,7 +13,7 @@ const TIE_STEP: f32 = 1e-5;
 const TIE_STEPS: usize = 64;
 
 #[derive(Clone, Copy)]
-pub(in crate::learn) enum Target<'a> {
+pub(in crate::learn) enum ForestTarget<'a> {
     /// Each row's class, and how many classes there are.
     Classes(&'a [u16], usize),
     Values(&'a [f64]),
@@ -21,10 +21,10 @@ pub(in crate::learn) enum Target<'a> {
 
 #[derive(Clone, Copy)]
 pub(in crate::learn) struct RandomTrees<'a> {
-    pub features: &'a [Feature],
+    pub features: &'a [BinnedFeature],
     pub table: &'a BinnedRows,
-    pub target: Target<'a>,
-    pub limits: Limits,
+    pub target: ForestTarget<'a>,
+    pub limits: TreeLimits,
     pub least_weight: i32,
     /// The features that each node draws.
     pub drawn: usize,
@@ -33,7 +33,7 @@ pub(in crate::learn) struct RandomTrees<'a> {
 }
 
 /// What one node leaves for the next.
-struct Scratch {
+struct NodeBuffers {
     random: Random,
     pool: Vec<usize>,
     histogram: Histogram,
@@ -44,9 +44,9 @@ impl RandomTrees<'_> {
     pub fn grow(&self, weights: &[i32], random: Random) -> BinTree {
         let rows = (0..weights.len() as u32).filter(|&row| weights[row as usize] > 0).collect();
         let pool = (0..self.features.len()).collect();
-        let mut scratch = Scratch { random, pool, histogram: Histogram::default() };
+        let mut buffers = NodeBuffers { random, pool, histogram: Histogram::default() };
         match self.target {
-            Target::Classes(classes, count) => {
+            ForestTarget::Classes(classes, count) => {
                 let mut channel_of = vec![u16::MAX; count];
                 let mut present = Vec::<u16>::new();
                 BinTree::grow(self.table, rows, self.limits, |tree, node, _| {
@@ -63,46 +63,53 @@ impl RandomTrees<'_> {
                     if present.len() < 2 {
                         return None;
                     }
-                    let amounts = ClassAmounts { classes, weights, channel_of: &channel_of, channels: present.len() };
-                    self.best_test(&mut scratch, tree.rows(node), &amounts, &Gini { least_weight: self.least_weight })
+                    let statistics =
+                        ClassStatistics { classes, weights, channel_of: &channel_of, channels: present.len() };
+                    self.best_test(
+                        &mut buffers,
+                        tree.rows(node),
+                        &statistics,
+                        &Gini { least_weight: self.least_weight },
+                    )
                 })
             }
-            Target::Values(values) => {
-                let mut amounts = vec![Lanes::default(); values.len()];
+            ForestTarget::Values(values) => {
+                let mut statistics = vec![Lanes::default(); values.len()];
                 let objective =
-                    Gradients { least_rows: self.least_weight, damping: f32::MIN_POSITIVE, label_damping: 0.0 };
+                    Gradients { least_rows: self.least_weight, l2_penalty: f32::MIN_POSITIVE, category_smoothing: 0.0 };
                 BinTree::grow(self.table, rows, self.limits, |tree, node, _| {
-                    let scale = centre(values, weights, tree.rows(node), &mut amounts)?;
-                    let found = self.best_test(&mut scratch, tree.rows(node), &amounts[..], &objective)?;
-                    Some(Found { gain: (f64::from(found.gain) / scale / scale) as f32, ..found })
+                    let scale = centre(values, weights, tree.rows(node), &mut statistics)?;
+                    let scored = self.best_test(&mut buffers, tree.rows(node), &statistics[..], &objective)?;
+                    Some(ScoredTest { gain: (f64::from(scored.gain) / scale / scale) as f32, ..scored })
                 })
             }
         }
     }
 
-    /// Every node sees the wide columns. Their labels have few rows each, which tests of other features would scatter.
-    fn best_test<A: Amounts + ?Sized>(
+    /// Every node sees the wide columns.
+    /// Their categories have few rows each, which tests of other features would scatter.
+    fn best_test<A: RowStatistics + ?Sized>(
         &self,
-        scratch: &mut Scratch,
+        buffers: &mut NodeBuffers,
         rows: &[u32],
-        amounts: &A,
+        statistics: &A,
         objective: &impl Objective,
-    ) -> Option<Found<NodeTest>> {
+    ) -> Option<ScoredTest<NodeTest>> {
         let wide = &self.table.wide;
         let of_wide =
-            (0..wide.len()).filter_map(|column| LabelSums::new(wide, column, rows, amounts).best_test(objective));
-        Found::better_of(self.best_drawn_test(scratch, rows, amounts, objective), Found::best(of_wide))
+            (0..wide.len()).filter_map(|column| CategorySums::new(wide, column, rows, statistics).best_test(objective));
+        ScoredTest::better_of(self.best_drawn_test(buffers, rows, statistics, objective), ScoredTest::best(of_wide))
     }
 
     /// The best test of some drawn features, and of twice as many again while none of them can split.
-    fn best_drawn_test<A: Amounts + ?Sized>(
+    fn best_drawn_test<A: RowStatistics + ?Sized>(
         &self,
-        scratch: &mut Scratch,
+        buffers: &mut NodeBuffers,
         rows: &[u32],
-        amounts: &A,
+        statistics: &A,
         objective: &impl Objective,
-    ) -> Option<Found> {
-        let Scratch { random, pool, histogram } = scratch;
+    ) -> Option<ScoredTest> {
+        let NodeBuffers { random, pool, histogram } = buffers;
         let mut start = 0;
         let size = pool.len();
         while start < size {
@@ -111,19 +118,21 @@ impl RandomTrees<'_> {
                 pool.swap(place, place + random.below(size - place));
             }
             pool[start..end].sort_unstable();
-            histogram.reset(self.features, pool[start..end].iter().copied(), amounts.blocks());
-            histogram.add_rows(self.table, rows, amounts);
+            histogram.reset(self.features, pool[start..end].iter().copied(), statistics.blocks());
+            histogram.add_rows(self.table, rows, statistics);
             // Small nodes have many ties, which must not all go to the first columns.
             let mut ties = random.fork(rows.len());
-            let shaken =
-                |found: Found| Found { gain: found.gain * (1.0 + TIE_STEP * ties.below(TIE_STEPS) as f32), ..found };
-            let found = if self.cuts_at_random {
-                Found::best(histogram.random_tests(self.features, objective, random).map(shaken))
-            } else {
-                Found::best(histogram.best_tests(self.features, objective, |_| true).map(shaken))
+            let shaken = |scored: ScoredTest| ScoredTest {
+                gain: scored.gain * (1.0 + TIE_STEP * ties.below(TIE_STEPS) as f32),
+                ..scored
             };
-            if found.is_some() || objective.size(&histogram.totals) < 2 * self.least_weight {
-                return found;
+            let scored = if self.cuts_at_random {
+                ScoredTest::best(histogram.random_tests(self.features, objective, random).map(shaken))
+            } else {
+                ScoredTest::best(histogram.best_tests(self.features, objective, |_| true).map(shaken))
+            };
+            if scored.is_some() || objective.size(&histogram.totals) < 2 * self.least_weight {
+                return scored;
             }
             start = end;
         }
@@ -131,8 +140,9 @@ impl RandomTrees<'_> {
     }
 }
 
-/// Sets the rows' amounts to their distances from the node's mean, and returns the scale of those. Nothing if all are equal.
-fn centre(values: &[f64], weights: &[i32], rows: &[u32], amounts: &mut [Lanes]) -> Option<f64> {
+/// Sets the rows' gradients to their distances from the node's mean, and returns the scale of those.
+/// Nothing if all are equal.
+fn centre(values: &[f64], weights: &[i32], rows: &[u32], statistics: &mut [Lanes]) -> Option<f64> {
     let origin = values[rows[0] as usize];
     let weighted = || rows.iter().map(|&row| (f64::from(weights[row as usize]), values[row as usize] - origin));
     let (weight, total) =
@@ -143,8 +153,8 @@ fn centre(values: &[f64], weights: &[i32], rows: &[u32], amounts: &mut [Lanes]) 
         return None;
     }
     for (&row, (own, value)) in rows.iter().zip(weighted()) {
-        amounts[row as usize] =
-            Gradients::amount(own as i32, own as i32, (own * (value - total / weight) * scale) as i32);
+        statistics[row as usize] =
+            Gradients::statistic(own as i32, own as i32, (own * (value - total / weight) * scale) as i32);
     }
     Some(scale)
 }

@@ -8,7 +8,7 @@ mod settings;
 use rayon::prelude::*;
 
 use super::binned::{BinTree, Binned, Cuts};
-use super::context::Job;
+use super::context::FitContext;
 use super::learned::Learned;
 use super::size_limit::SizeLimit;
 use super::standardised::{Standardised, tidied};
@@ -16,7 +16,7 @@ use crate::data::Table;
 use crate::error::Result;
 use crate::model::{Counts, Ensemble, LabelRule, Leaf, Link, Node, Output, Tally, Tree};
 use bag::Bag;
-pub(super) use grower::{RandomTrees, Target};
+pub(super) use grower::{ForestTarget, RandomTrees};
 use out_of_bag::Votes;
 pub(super) use settings::ForestSettings;
 
@@ -27,14 +27,14 @@ const TREES_PER_THREAD: usize = 10;
 const MOST_VOTES: usize = 50_000_000;
 
 /// A finished tree, and the leaf of each row that it has not seen.
-struct Grown {
+struct BaggedTree {
     tree: Tree,
     needs_f64: bool,
     unseen: Vec<(u32, u32)>,
 }
 
-pub(super) fn learn(job: &Job, settings: &ForestSettings) -> Result<Learned> {
-    let table = job.table;
+pub(super) fn learn(context: &FitContext, settings: &ForestSettings) -> Result<Learned> {
+    let table = context.table;
     let binned = Binned::evenly(table, Cuts::MOST);
     let labels = table.schema.labels().len();
     let classes: Vec<_> = table.classes.iter().map(|&class| class as u16).collect();
@@ -43,7 +43,11 @@ pub(super) fn learn(job: &Job, settings: &ForestSettings) -> Result<Learned> {
     let grower = RandomTrees {
         features: &binned.features,
         table: &binned.rows,
-        target: if labels > 0 { Target::Classes(&classes, labels) } else { Target::Values(&standardised.values) },
+        target: if labels > 0 {
+            ForestTarget::Classes(&classes, labels)
+        } else {
+            ForestTarget::Values(&standardised.values)
+        },
         limits: settings.limits(),
         least_weight: settings.size.min_leaf_or_one() as i32,
         drawn: if labels > 0 { (width as f64).sqrt().round() as usize } else { width.div_ceil(2) },
@@ -53,20 +57,20 @@ pub(super) fn learn(job: &Job, settings: &ForestSettings) -> Result<Learned> {
     let scores = labels.max(1);
     let bag = Bag::new(table);
     // Rows of one group or run are in every bag, so the rows left out would not be new.
-    let are_independent = table.groups.is_none() && !job.resampling.in_order;
+    let are_independent = table.groups.is_none() && !context.resampling.in_order;
     let is_scored = settings.scores_out_of_bag && are_independent && table.row_count() * scores <= MOST_VOTES;
     let grow = |number: usize| {
-        let mut random = job.resampling.random().fork(number);
+        let mut random = context.resampling.random().fork(number);
         let weights = bag.draw(&mut random);
         let grown = grower.grow(&weights, random);
         let mut unseen = Vec::new();
         let mut tally = Tally::new(labels);
         let left_out = (0..weights.len() as u32).filter(|&row| is_scored && weights[row as usize] == 0).collect();
         grown.route(&binned.rows, left_out, |leaf, rows| unseen.extend(rows.iter().map(|&row| (row, leaf as u32))));
-        let tree =
-            grown.to_tree(&binned, job.inputs, |node| leaf(table, &standardised, &grown, node, &weights, &mut tally));
-        job.progress.advance(1.0 / count as f64);
-        Grown { tree, needs_f64: grown.needs_f64(&binned.features), unseen }
+        let tree = grown
+            .to_tree(&binned, context.inputs, |node| leaf(table, &standardised, &grown, node, &weights, &mut tally));
+        context.progress.advance(1.0 / count as f64);
+        BaggedTree { tree, needs_f64: grown.needs_f64(&binned.features), unseen }
     };
 
     let ensemble = Ensemble { divisor: count as f64, ..Ensemble::new(scores, Vec::new()) };
@@ -85,11 +89,11 @@ pub(super) fn learn(job: &Job, settings: &ForestSettings) -> Result<Learned> {
             forest.ensemble.trees.push(grown.tree);
             // Bags differ little, so the first trees tell how large the forest would be.
             if forest.ensemble.trees.len() >= TREES_THAT_TELL_SIZE.min(count) {
-                limit.check(nodes, forest.ensemble.trees.len(), job.is_for_code)?;
+                limit.check(nodes, forest.ensemble.trees.len(), context.is_for_code)?;
             }
         }
     }
-    forest.finding = votes.finding(table, job.class_weights);
+    forest.finding = votes.finding(table, context.class_weights);
     Ok(forest)
 }
 

@@ -1,6 +1,6 @@
 //! A forest's score on the rows that each of its trees has not seen.
 
-use super::Grown;
+use super::BaggedTree;
 use crate::data::Table;
 use crate::learn::dependence::{Dependence, copies_may_matter, unit_of_error};
 use crate::learn::learned::{Finding, Likeness};
@@ -18,7 +18,7 @@ impl Votes {
         Self { sums: vec![0.0; rows * scores], voters: vec![0; rows], scores }
     }
 
-    pub fn add(&mut self, grown: &Grown) {
+    pub fn add(&mut self, grown: &BaggedTree) {
         for &(row, leaf) in &grown.unseen {
             let sums = &mut self.sums[row as usize * self.scores..];
             self.voters[row as usize] += 1;

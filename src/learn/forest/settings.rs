@@ -2,7 +2,7 @@
 
 use crate::data::limits;
 use crate::error::Result;
-use crate::learn::binned::Limits;
+use crate::learn::binned::TreeLimits;
 use crate::learn::tree_options::{SizeOptions, tree_count};
 use crate::options::LearnOptions;
 
@@ -27,7 +27,7 @@ impl ForestSettings {
         })
     }
 
-    pub(super) fn limits(&self) -> Limits {
+    pub(super) fn limits(&self) -> TreeLimits {
         self.size.limits(LEAVES)
     }
 }

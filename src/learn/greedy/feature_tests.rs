@@ -2,7 +2,7 @@
 
 use super::GreedySettings;
 use super::grow::branch_counts;
-use super::settings::NominalTest;
+use super::settings::CategoricalTest;
 use super::split::{Choice, Splitter};
 use crate::data::Table;
 use crate::learn::settings::Method;
@@ -21,15 +21,15 @@ pub(crate) struct FeatureTest {
 /// The learner's impurity and kind of categorical test, with none of C4.5's corrections.
 fn textbook(settings: &Settings) -> GreedySettings {
     let impurity = settings.impurity();
-    let nominal_test = match &settings.method {
-        Method::Greedy(greedy) => greedy.nominal_test,
-        Method::Compact(_) => NominalTest::TwoSets,
-        _ => NominalTest::EachLabel,
+    let categorical_test = match &settings.method {
+        Method::Greedy(greedy) => greedy.categorical_test,
+        Method::Compact(_) => CategoricalTest::TwoSets,
+        _ => CategoricalTest::EachCategory,
     };
     GreedySettings {
         criterion: if impurity == Impurity::Gini { Criterion::Gini } else { Criterion::Gain },
         impurity,
-        nominal_test,
+        categorical_test,
         min_leaf: if settings.is_c45() { 1.0 } else { settings.size().min_leaf_or_one() },
         ..GreedySettings::defaults(Algorithm::Id3)
     }

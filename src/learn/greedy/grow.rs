@@ -31,7 +31,7 @@ pub(in crate::learn) struct Grower<'a> {
 }
 
 /// A node that is still to be split.
-struct Bud {
+struct OpenNode {
     id: NodeId,
     depth: usize,
     /// Its share of the rows whose tested value was missing.
@@ -39,16 +39,16 @@ struct Bud {
     random: Random,
 }
 
-/// Rows on their way to one or more buds. A wide split is halved until each bud has its own rows,
+/// Rows on their way to one or more open nodes. A wide split is halved until each open node has its own rows,
 /// so its cost grows with the logarithm of its width and only one branch's rows are copied at a time.
-struct Job {
+struct PendingRows {
     sample: Sample,
-    buds: Vec<Bud>,
-    /// Each row's index into `buds`, or `MISSING` or `ARRIVED`.
+    open_nodes: Vec<OpenNode>,
+    /// Each row's index into `open_nodes`, or `MISSING` or `ARRIVED`.
     goals: Vec<u32>,
 }
 
-struct Growth<'a> {
+struct GrowingTree<'a> {
     grower: &'a Grower<'a>,
     arena: Mutex<Vec<CountedNode>>,
     progress: Progress<'a>,
@@ -70,7 +70,7 @@ impl<'a> Grower<'a> {
         let mut tree = if mean_weight <= 1.0 {
             self.grow_within(sample, usize::MAX, progress)
         } else {
-            // A heavy row with gaps is split into ever smaller shares that each still fill a leaf. Where
+            // A heavy row with missing values is split into ever smaller shares that each still fill a leaf. Where
             // that runs away, `min_leaf` counts average rows instead, which bounds the tree by the rows.
             let grow = |settings: &GreedySettings, sample, most| {
                 Grower::new(self.table, self.levels, settings, self.resampling).grow_within(sample, most, progress)
@@ -91,7 +91,7 @@ impl<'a> Grower<'a> {
         let spread = (!sample.values.is_empty()).then_some(sample.spread);
         let node = CountedNode { spread, ..CountedNode::leaf(sample.counts()) };
         let arena = Mutex::new(vec![node.clone()]);
-        let growth = Growth {
+        let growing = GrowingTree {
             grower: self,
             progress,
             weight: node.counts.total(),
@@ -100,13 +100,13 @@ impl<'a> Grower<'a> {
             most_leaves,
         };
         if self.may_split(&node, 0) {
-            let root = Bud { id: 0, depth: 0, share: 1.0, random: self.resampling.random() };
-            growth.run(growth.split(sample, root), 0);
+            let root = OpenNode { id: 0, depth: 0, share: 1.0, random: self.resampling.random() };
+            growing.run(growing.split(sample, root), 0);
         }
-        if growth.is_too_large() {
+        if growing.is_too_large() {
             return None;
         }
-        Some(CountedTree::from_arena(growth.arena.into_inner().expect("no thread panicked")))
+        Some(CountedTree::from_arena(growing.arena.into_inner().expect("no thread panicked")))
     }
 
     fn may_split(&self, node: &CountedNode, depth: usize) -> bool {
@@ -119,64 +119,64 @@ impl<'a> Grower<'a> {
     }
 }
 
-impl Growth<'_> {
+impl GrowingTree<'_> {
     fn is_too_large(&self) -> bool {
         self.leaves.load(Ordering::Relaxed) > self.most_leaves
     }
 
-    fn run(&self, job: Option<Job>, forks: usize) {
-        let mut pending: Vec<Job> = job.into_iter().collect();
+    fn run(&self, work: Option<PendingRows>, forks: usize) {
+        let mut pending: Vec<PendingRows> = work.into_iter().collect();
         while !self.is_too_large()
-            && let Some(job) = pending.pop()
+            && let Some(work) = pending.pop()
         {
-            let [smaller, larger] = halve(job);
-            if forks < MOST_FORKS && smaller.as_ref().is_some_and(|job| job.sample.len() > ROWS_WORTH_A_FORK) {
-                let run = |job| self.run(self.advance(job), forks + 1);
+            let [smaller, larger] = halve(work);
+            if forks < MOST_FORKS && smaller.as_ref().is_some_and(|work| work.sample.len() > ROWS_WORTH_A_FORK) {
+                let run = |work| self.run(self.advance(work), forks + 1);
                 rayon::join(|| run(smaller), || run(larger));
             } else {
-                pending.extend([larger, smaller].into_iter().filter_map(|job| self.advance(job)));
+                pending.extend([larger, smaller].into_iter().filter_map(|work| self.advance(work)));
             }
         }
     }
 
-    /// Splits the node of a job that has come down to one bud.
-    fn advance(&self, job: Option<Job>) -> Option<Job> {
-        let mut job = job?;
-        if job.buds.len() > 1 {
-            return Some(job);
+    /// Splits the open node, once only one is left.
+    fn advance(&self, work: Option<PendingRows>) -> Option<PendingRows> {
+        let mut work = work?;
+        if work.open_nodes.len() > 1 {
+            return Some(work);
         }
-        let bud = job.buds.pop()?;
-        if job.goals.contains(&MISSING) {
-            let weights = job.sample.weights.get_or_insert_with(|| vec![1.0; job.goals.len()]);
-            for (weight, &goal) in weights.iter_mut().zip(&job.goals) {
-                *weight *= if goal == MISSING { bud.share } else { 1.0 };
+        let open = work.open_nodes.pop()?;
+        if work.goals.contains(&MISSING) {
+            let weights = work.sample.weights.get_or_insert_with(|| vec![1.0; work.goals.len()]);
+            for (weight, &goal) in weights.iter_mut().zip(&work.goals) {
+                *weight *= if goal == MISSING { open.share } else { 1.0 };
             }
         }
-        job.sample.settle();
-        self.split(job.sample, bud)
+        work.sample.settle();
+        self.split(work.sample, open)
     }
 
-    fn split(&self, sample: Sample, mut bud: Bud) -> Option<Job> {
+    fn split(&self, sample: Sample, mut open: OpenNode) -> Option<PendingRows> {
         let grower = self.grower;
-        let Some(Choice { list, test, missing_branch }) = grower.splitter.choose(&sample, &mut bud.random) else {
+        let Some(Choice { list, test, default_branch }) = grower.splitter.choose(&sample, &mut open.random) else {
             self.progress.advance(sample.totals.iter().sum::<f64>() / self.weight);
             return None;
         };
         let feature = list.feature as usize;
-        let labels = grower.table.schema.features[feature].category_count();
-        let branches = test.branch_count(labels);
+        let categories = grower.table.schema.features[feature].category_count();
+        let branches = test.branch_count(categories);
         let mut goals = sample.branches(&list, &grower.levels[feature], &test);
         let learns_missing = grower.settings.learns_missing;
-        let mut has_gap = false;
+        let mut has_missing = false;
         if learns_missing {
             for goal in goals.iter_mut().filter(|goal| **goal == MISSING) {
-                *goal = missing_branch as u32;
-                has_gap = true;
+                *goal = default_branch as u32;
+                has_missing = true;
             }
         }
         let children = branch_counts(&sample, &goals, branches);
         let heavier = || usize::from(children[1].0.total() > children[0].0.total());
-        let missing = learns_missing.then(|| if has_gap { missing_branch } else { heavier() });
+        let missing = learns_missing.then(|| if has_missing { default_branch } else { heavier() });
         let spread = |(branch, &(_, share)): (usize, &(Counts, f64))| {
             let part = |goal: u32| if goal == MISSING { share } else { f64::from(goal as usize == branch) };
             let rows =
@@ -187,31 +187,32 @@ impl Growth<'_> {
         self.leaves
             .fetch_add(children.iter().filter(|(counts, _)| !counts.is_empty()).count().max(2) - 1, Ordering::Relaxed);
 
-        let mut buds = Vec::new();
+        let mut open_nodes = Vec::new();
         let mut goal_of = vec![ARRIVED; branches];
         let mut finished = 0.0;
         let mut arena = self.arena.lock().expect("no thread panicked");
         let first = arena.len();
-        // A label's stream does not depend on which other labels have rows here.
-        let stream = |branch: usize| if let Test::EachOf(labels) = &test { labels[branch] as usize } else { branch };
+        // A category's stream does not depend on which other categories have rows here.
+        let stream =
+            |branch: usize| if let Test::EachOf(categories) = &test { categories[branch] as usize } else { branch };
         for (branch, (counts, share)) in children.into_iter().enumerate() {
             let node = CountedNode { spread: spreads[branch], ..CountedNode::leaf(counts) };
-            if grower.may_split(&node, bud.depth + 1) {
-                goal_of[branch] = buds.len() as u32;
-                buds.push(Bud {
+            if grower.may_split(&node, open.depth + 1) {
+                goal_of[branch] = open_nodes.len() as u32;
+                open_nodes.push(OpenNode {
                     id: first + branch,
-                    depth: bud.depth + 1,
+                    depth: open.depth + 1,
                     share,
-                    random: bud.random.fork(stream(branch)),
+                    random: open.random.fork(stream(branch)),
                 });
             } else {
                 finished += node.counts.total();
             }
             arena.push(node);
         }
-        arena[bud.id].split = Some(CountedSplit {
+        arena[open.id].split = Some(CountedSplit {
             feature,
-            width: test.width(labels),
+            width: test.width(categories),
             test,
             children: (first..first + branches).collect(),
             missing,
@@ -221,16 +222,16 @@ impl Growth<'_> {
         for goal in goals.iter_mut() {
             *goal = goal_of.get(*goal as usize).copied().unwrap_or(MISSING);
         }
-        (!buds.is_empty()).then_some(Job { sample, buds, goals })
+        (!open_nodes.is_empty()).then_some(PendingRows { sample, open_nodes, goals })
     }
 }
 
-/// Two jobs with half of the buds each, the one with fewer rows first.
-fn halve(Job { sample, mut buds, goals }: Job) -> [Option<Job>; 2] {
-    let half = buds.len().div_ceil(2) as u32;
-    let count = buds.len() as u32;
-    let later = buds.split_off(half as usize);
-    let takes_missing = [&buds, &later].map(|buds| buds.iter().any(|bud| bud.share > 0.0));
+/// Two parts with half of the open nodes each, the one with fewer rows first.
+fn halve(PendingRows { sample, mut open_nodes, goals }: PendingRows) -> [Option<PendingRows>; 2] {
+    let half = open_nodes.len().div_ceil(2) as u32;
+    let count = open_nodes.len() as u32;
+    let later = open_nodes.split_off(half as usize);
+    let takes_missing = [&open_nodes, &later].map(|open_nodes| open_nodes.iter().any(|open| open.share > 0.0));
     let sides = |goal: u32| {
         let is_missing = goal == MISSING;
         [
@@ -240,9 +241,9 @@ fn halve(Job { sample, mut buds, goals }: Job) -> [Option<Job>; 2] {
     };
     let [first, second] = sample.divide(|row| sides(goals[row]));
     let has_missing = goals.contains(&MISSING);
-    let job = |side: usize, sample: Sample, buds: Vec<Bud>| {
+    let work = |side: usize, sample: Sample, open_nodes: Vec<OpenNode>| {
         let mut kept = Vec::new();
-        if has_missing || buds.len() > 1 {
+        if has_missing || open_nodes.len() > 1 {
             kept = vec![0; sample.len() + 1];
             let mut length = 0;
             for &goal in &goals {
@@ -251,12 +252,12 @@ fn halve(Job { sample, mut buds, goals }: Job) -> [Option<Job>; 2] {
             }
             kept.pop();
         }
-        (!buds.is_empty()).then_some(Job { sample, buds, goals: kept })
+        (!open_nodes.is_empty()).then_some(PendingRows { sample, open_nodes, goals: kept })
     };
     if first.len() <= second.len() {
-        [job(0, first, buds), job(1, second, later)]
+        [work(0, first, open_nodes), work(1, second, later)]
     } else {
-        [job(1, second, later), job(0, first, buds)]
+        [work(1, second, later), work(0, first, open_nodes)]
     }
 }
 

@@ -14,8 +14,8 @@ const WEIGHT_NOISE: f64 = 1e-13;
 
 /// How a categorical feature is split.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::learn) enum NominalTest {
-    EachLabel,
+pub(in crate::learn) enum CategoricalTest {
+    EachCategory,
     OneAgainstRest,
     TwoSets,
 }
@@ -26,7 +26,7 @@ pub(in crate::learn) struct GreedySettings {
     pub criterion: Criterion,
     pub impurity: Impurity,
     pub search: Search,
-    pub nominal_test: NominalTest,
+    pub categorical_test: CategoricalTest,
     pub midpoints: bool,
     /// Whether a numeric split is charged for its choice of threshold.
     pub mdl: bool,
@@ -72,12 +72,12 @@ impl GreedySettings {
             _ => Criterion::Gain,
         });
         let impurity = if criterion == Criterion::Gini { Impurity::Gini } else { Impurity::Entropy };
-        let nominal_test = if options.binary {
-            NominalTest::OneAgainstRest
+        let categorical_test = if options.binary {
+            CategoricalTest::OneAgainstRest
         } else if algorithm == Algorithm::Cart || search == Search::Evolve {
-            NominalTest::TwoSets
+            CategoricalTest::TwoSets
         } else {
-            NominalTest::EachLabel
+            CategoricalTest::EachCategory
         };
         let default_pruning = match algorithm {
             Algorithm::C45 => Prune::Error,
@@ -90,7 +90,7 @@ impl GreedySettings {
             criterion,
             impurity,
             search,
-            nominal_test,
+            categorical_test,
             midpoints: options.midpoints || !is_c45,
             mdl: is_c45 && !options.no_mdl && impurity == Impurity::Entropy,
             learns_missing: false,

@@ -14,7 +14,7 @@ const ERROR_NOISE: f64 = 1e-9;
 
 /// A tree, and for each split the least α at which it is gone. α is in mean impurity per leaf, or for
 /// values in shares of their variance.
-pub(in crate::learn) struct Path {
+pub(in crate::learn) struct PruningPath {
     tree: CountedTree,
     alphas: Vec<f64>,
 }
@@ -22,7 +22,7 @@ pub(in crate::learn) struct Path {
 /// How the errors on some rows change at each α.
 pub(in crate::learn) type ErrorChanges = Vec<(f64, f64)>;
 
-impl Path {
+impl PruningPath {
     pub fn new(tree: CountedTree, impurity: Impurity) -> Self {
         let weight = tree[0].counts.total();
         let unit = unit_of_error(&tree);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::estimate::Estimator;
 use crate::data::Table;
 
-use crate::learn::descent::{Descent, Fork, Row, Visit, count, rows_of};
+use crate::learn::descent::{Descent, OpenSplit, Row, Visit, count, rows_of};
 use crate::learn::{CountedNode, CountedSplit, CountedTree};
 use crate::math::at_least;
 use crate::model::{NodeId, Tally, Test};
@@ -79,7 +79,7 @@ impl Pruner<'_> {
                 Visit::Branch(parent, branch, range) => {
                     subtree.enter(subtree.slots[parent].node.children()[branch], range)
                 }
-                Visit::Done(fork) => subtree.decide(&fork),
+                Visit::Done(open_split) => subtree.decide(&open_split),
             }
         }
         subtree.slots
@@ -94,25 +94,25 @@ fn renumber(slots: &mut [Slot], from: NodeId, to: NodeId) {
     }
 }
 
-/// Raising brings rows with labels that had none at this node. Each such label gets its own leaf.
-fn give_labels_their_branches(slots: &mut Vec<Slot>, id: NodeId, table: &Table, rows: &[Row]) {
+/// Raising brings rows with categories that had none at this node. Each such category gets its own leaf.
+fn give_categories_their_branches(slots: &mut Vec<Slot>, id: NodeId, table: &Table, rows: &[Row]) {
     let first_new = slots.len();
-    let Some(CountedSplit { feature, test: Test::EachOf(labels), children, width, .. }) = &mut slots[id].node.split
+    let Some(CountedSplit { feature, test: Test::EachOf(categories), children, width, .. }) = &mut slots[id].node.split
     else {
         return;
     };
-    let Some(&rest) = children.get(labels.len()) else { return };
+    let Some(&rest) = children.get(categories.len()) else { return };
     let values = rows.iter().map(|row| table.columns[*feature].get(row.index as usize)).filter(|value| !value.is_nan());
     let new: BTreeSet<_> =
-        values.map(|value| value as u32).filter(|label| labels.binary_search(label).is_err()).collect();
+        values.map(|value| value as u32).filter(|category| categories.binary_search(category).is_err()).collect();
     if new.is_empty() {
         return;
     }
     let mut branches: Vec<_> =
-        labels.iter().copied().zip(children.iter().copied()).chain(new.iter().copied().zip(first_new..)).collect();
+        categories.iter().copied().zip(children.iter().copied()).chain(new.iter().copied().zip(first_new..)).collect();
     branches.sort_unstable();
-    (*labels, *children) = branches.into_iter().unzip();
-    if labels.len() < *width {
+    (*categories, *children) = branches.into_iter().unzip();
+    if categories.len() < *width {
         children.push(rest);
     }
     slots.resize_with(first_new + new.len(), Slot::default);
@@ -121,10 +121,10 @@ fn give_labels_their_branches(slots: &mut Vec<Slot>, id: NodeId, table: &Table, 
 impl Subtree<'_> {
     /// Counts are taken anew, since raising sends other rows to a node than growing did.
     fn enter(&mut self, id: NodeId, range: Range<usize>) {
-        give_labels_their_branches(&mut self.slots, id, self.pruner.table, &self.descent.rows[range.clone()]);
+        give_categories_their_branches(&mut self.slots, id, self.pruner.table, &self.descent.rows[range.clone()]);
         let slot = &mut self.slots[id];
         match &slot.node.split {
-            Some(split) => self.descent.fork(id, split, range, |_, known| known),
+            Some(split) => self.descent.open(id, split, range, |_, known| known),
             None => {
                 slot.node.counts = count(&mut self.tally, &self.descent.rows[range]);
                 slot.estimate = self.pruner.estimator.errors(&slot.node.counts);
@@ -136,7 +136,7 @@ impl Subtree<'_> {
     fn prune_branches_in_parallel(&mut self, forks: usize) {
         let children = self.slots[0].node.children().to_vec();
         let mut branches: Vec<_> = children.iter().rev().map(|&child| (child, self.slots.split_off(child))).collect();
-        let jobs: Vec<_> = std::iter::from_fn(|| match (branches.pop()?, self.descent.next()?) {
+        let subtrees: Vec<_> = std::iter::from_fn(|| match (branches.pop()?, self.descent.next()?) {
             ((child, slots), Visit::Branch(_, _, range)) => Some((child, slots, self.descent.rows[range].to_vec())),
             _ => None,
         })
@@ -145,7 +145,7 @@ impl Subtree<'_> {
             renumber(&mut slots, child, 0);
             self.pruner.prune(slots, rows, forks + 1)
         };
-        for (branch, mut slots) in jobs.into_par_iter().map(prune).collect::<Vec<_>>().into_iter().enumerate() {
+        for (branch, mut slots) in subtrees.into_par_iter().map(prune).collect::<Vec<_>>().into_iter().enumerate() {
             let first = self.slots.len();
             renumber(&mut slots, 0, first);
             if let Some(split) = &mut self.slots[0].node.split {
@@ -155,11 +155,11 @@ impl Subtree<'_> {
         }
     }
 
-    fn decide(&mut self, fork: &Fork) {
+    fn decide(&mut self, open_split: &OpenSplit) {
         let mut subtree = 0.0;
-        let mut shares_rows = !fork.missing().is_empty();
-        let mut heaviest = (0, fork.id, 0.0);
-        for (branch, &child) in self.slots[fork.id].node.children().iter().enumerate() {
+        let mut shares_rows = !open_split.missing().is_empty();
+        let mut heaviest = (0, open_split.id, 0.0);
+        for (branch, &child) in self.slots[open_split.id].node.children().iter().enumerate() {
             let slot = &self.slots[child];
             self.tally.add_all(&slot.node.counts);
             subtree += slot.estimate;
@@ -173,15 +173,15 @@ impl Subtree<'_> {
         let raised = match &self.slots[heaviest.1].node.split {
             _ if !self.pruner.raising => f64::INFINITY,
             None => leaf,
-            Some(_) => self.raised(fork, heaviest.0, heaviest.1, subtree + 2.0 * SLACK),
+            Some(_) => self.raised(open_split, heaviest.0, heaviest.1, subtree + 2.0 * SLACK),
         };
 
-        let at = fork.id;
+        let at = open_split.id;
         if at_least(subtree + SLACK, leaf) && at_least(raised + SLACK, leaf) {
             self.slots[at] = Slot { node: CountedNode::leaf(counts), estimate: leaf, shares_rows: false };
         } else if at_least(subtree + SLACK, raised) {
             self.slots[at] = std::mem::take(&mut self.slots[heaviest.1]);
-            self.enter(fork.id, fork.all());
+            self.enter(open_split.id, open_split.all());
         } else {
             let slot = &mut self.slots[at];
             slot.node.counts = counts;
@@ -190,21 +190,21 @@ impl Subtree<'_> {
         }
     }
 
-    /// The estimated errors of `child` with all of the fork's rows, or infinity once they pass `enough`.
-    fn raised(&mut self, fork: &Fork, branch: usize, child: NodeId, enough: f64) -> f64 {
+    /// The estimated errors of `child` with all of the split's rows, or infinity once they pass `enough`.
+    fn raised(&mut self, open_split: &OpenSplit, branch: usize, child: NodeId, enough: f64) -> f64 {
         // Where no row was shared, the child's own rows would arrive as before: only the others are sent.
         let adds = !self.slots[child].shares_rows;
         let rows = &self.descent.rows;
         let trial = &mut self.trial;
         trial.clear();
         if adds {
-            let own = fork.known(branch);
-            let rest = 1.0 - fork.share(branch);
-            trial.rows.extend_from_slice(&rows[fork.all().start..own.start]);
-            trial.rows.extend_from_slice(&rows[own.end..fork.missing().start]);
-            trial.rows.extend(rows[fork.missing()].iter().map(|row| Row { weight: row.weight * rest, ..*row }));
+            let own = open_split.known(branch);
+            let rest = 1.0 - open_split.share(branch);
+            trial.rows.extend_from_slice(&rows[open_split.all().start..own.start]);
+            trial.rows.extend_from_slice(&rows[own.end..open_split.missing().start]);
+            trial.rows.extend(rows[open_split.missing()].iter().map(|row| Row { weight: row.weight * rest, ..*row }));
         } else {
-            trial.rows.extend_from_slice(&rows[fork.all()]);
+            trial.rows.extend_from_slice(&rows[open_split.all()]);
         }
 
         let slots = &mut self.slots;
@@ -214,11 +214,11 @@ impl Subtree<'_> {
             if let Some((id, range)) = arrival.take()
                 && !range.is_empty()
             {
-                give_labels_their_branches(slots, id, self.pruner.table, &trial.rows[range.clone()]);
+                give_categories_their_branches(slots, id, self.pruner.table, &trial.rows[range.clone()]);
                 if let Some(split) = &slots[id].node.split {
                     let before =
                         |branch: usize| if adds { slots[split.children[branch]].node.counts.total() } else { 0.0 };
-                    trial.fork(id, split, range, |branch, known| before(branch) + known);
+                    trial.open(id, split, range, |branch, known| before(branch) + known);
                 } else {
                     if adds {
                         self.tally.add_all(&slots[id].node.counts);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Path, Pruning, by_estimate, by_held_out};
+use super::{Pruning, PruningPath, by_estimate, by_held_out};
 use crate::data::{Folds, Mixing, Table};
 use crate::error::{Error, Result, counted};
 use crate::learn::CountedTree;
@@ -62,7 +62,7 @@ fn by_cost_complexity(
     let table = grower.table;
     let folds = if validation.is_some() || alpha.is_some() { 0 } else { folds.min(rows.len()) };
     let progress = progress.part(folds + 1);
-    let path = |sample, rows: &[u32]| Path::new(grower.grow(sample, rows, progress), settings.impurity);
+    let path = |sample, rows: &[u32]| PruningPath::new(grower.grow(sample, rows, progress), settings.impurity);
     let whole = path(sample.clone(), &rows);
     let mut curves: Vec<_> = validation.iter().map(|(held_out, held_rows)| whole.errors(held_out, held_rows)).collect();
     if folds > 1 {

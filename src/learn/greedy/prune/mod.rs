@@ -6,7 +6,7 @@ mod estimate;
 mod method;
 mod settings;
 
-use cost_complexity::Path;
+use cost_complexity::PruningPath;
 use error_based::by_estimate;
 pub(in crate::learn) use method::grown_and_pruned;
 pub(super) use settings::Pruning;

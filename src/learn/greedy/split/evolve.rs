@@ -1,7 +1,7 @@
 //! Mitrofanov's split search: one feature by the separation of its class means, then its threshold
 //! by differential evolution. `docs/learners.md` lists what the paper leaves open and our choices.
 
-use super::{Candidate, Known, Shape, Splitter, nominal};
+use super::{Candidate, Known, Shape, Splitter, categorical};
 use crate::learn::sample::Sample;
 use crate::math::Random;
 use crate::math::at_least;
@@ -24,12 +24,16 @@ pub(super) fn candidate(splitter: &Splitter, sample: &Sample, random: &mut Rando
     let mut features: Vec<_> = known.map(|known| (separation(&known), known)).collect();
     features.sort_by(|a, b| b.0.total_cmp(&a.0));
     features.iter().find_map(|(_, known)| {
-        if known.levels.is_nominal { nominal::candidate(splitter, known) } else { threshold(splitter, known, random) }
+        if known.levels.is_nominal {
+            categorical::candidate(splitter, known)
+        } else {
+            threshold(splitter, known, random)
+        }
     })
 }
 
 /// The share of the feature's variance that lies between its class means, so that units do not
-/// matter. A nominal feature counts as one indicator a label.
+/// matter. A categorical feature counts as one indicator a category.
 fn separation(known: &Known) -> f64 {
     // The variance between the class means of a quantity whose sum in each class is given.
     let between = |sums: &[f64]| {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::learn::Levels;
-use crate::learn::sample::{Entry, List, MISSING, Sample};
+use crate::learn::sample::{List, MISSING, RankedRow, Sample};
 
 pub(super) struct Known<'a> {
     pub sample: &'a Sample,
@@ -11,8 +11,8 @@ pub(super) struct Known<'a> {
     pub levels: &'a Levels,
     /// Without the rows that a sparse list omits.
     pub entries: &'a [u64],
-    /// The rows with a gap, where they are taken as the least value or as the greatest.
-    pub gaps: [&'a [u64]; 2],
+    /// The rows with a missing value, where they are taken as the least value or as the greatest.
+    pub missing_rows: [&'a [u64]; 2],
     /// The weight of each class, and of all.
     pub totals: Cow<'a, [f64]>,
     pub weight: f64,
@@ -25,22 +25,22 @@ impl<'a> Known<'a> {
         let mut entries = sample.entries(list);
         let mut totals = Cow::from(&sample.totals);
         while let [rest @ .., last] = entries
-            && Entry(*last).rank() == MISSING
+            && RankedRow(*last).rank() == MISSING
         {
-            let row = Entry(*last).row();
+            let row = RankedRow(*last).row();
             totals.to_mut()[usize::from(sample.classes[row])] -= sample.weight(row);
             entries = rest;
         }
         let weight = totals.iter().sum();
         let node_weight = sample.totals.iter().sum();
-        Self { sample, list, levels, entries, gaps: [&[], &[]], totals, weight, node_weight }
+        Self { sample, list, levels, entries, missing_rows: [&[], &[]], totals, weight, node_weight }
     }
 
     /// All of the node's rows, with missing as one more value: the least, or else the greatest.
     pub fn with_missing(&self, is_least: bool) -> Self {
-        let gaps = &self.sample.entries(self.list)[self.entries.len()..];
-        let gaps = if is_least { [gaps, &[]] } else { [&[], gaps] };
-        Self { gaps, totals: Cow::from(&self.sample.totals), weight: self.node_weight, ..*self }
+        let missing_rows = &self.sample.entries(self.list)[self.entries.len()..];
+        let missing_rows = if is_least { [missing_rows, &[]] } else { [&[], missing_rows] };
+        Self { missing_rows, totals: Cow::from(&self.sample.totals), weight: self.node_weight, ..*self }
     }
 
     pub fn omitted_rows(&self) -> usize {
@@ -63,24 +63,24 @@ impl<'a> Known<'a> {
         let classes = &self.sample.classes[..];
         let weights = self.sample.weights.as_deref();
         let row = |entry: u64| {
-            let entry = Entry(entry);
+            let entry = RankedRow(entry);
             (entry.rank(), usize::from(classes[entry.row()]), weights.map_or(1.0, |weights| weights[entry.row()]))
         };
         let mut rest = self.entries;
-        for &entry in self.gaps[0] {
+        for &entry in self.missing_rows[0] {
             let (rank, class, weight) = row(entry);
             visit(rank, class, weight);
         }
         if let Some(omitted) = self.omitted_rank() {
             let mut remainder = self.totals.to_vec();
-            for entries in [rest, self.gaps[0], self.gaps[1]] {
+            for entries in [rest, self.missing_rows[0], self.missing_rows[1]] {
                 for &entry in entries {
                     let (_, class, weight) = row(entry);
                     remainder[class] -= weight;
                 }
             }
             let lower;
-            (lower, rest) = rest.split_at(rest.partition_point(|&entry| Entry(entry).rank() < omitted));
+            (lower, rest) = rest.split_at(rest.partition_point(|&entry| RankedRow(entry).rank() < omitted));
             for &entry in lower {
                 let (rank, class, weight) = row(entry);
                 visit(rank, class, weight);
@@ -93,7 +93,7 @@ impl<'a> Known<'a> {
             let (rank, class, weight) = row(entry);
             visit(rank, class, weight);
         }
-        for &entry in self.gaps[1] {
+        for &entry in self.missing_rows[1] {
             let (rank, class, weight) = row(entry);
             visit(rank, class, weight);
         }
@@ -118,7 +118,7 @@ impl<'a> Known<'a> {
     }
 
     pub fn distinct_values(&self) -> usize {
-        let runs = self.entries.chunk_by(|a, b| Entry(*a).rank() == Entry(*b).rank());
+        let runs = self.entries.chunk_by(|a, b| RankedRow(*a).rank() == RankedRow(*b).rank());
         runs.count() + usize::from(self.omitted_rows() > 0)
     }
 }

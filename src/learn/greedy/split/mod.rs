@@ -1,9 +1,9 @@
 //! Choosing a node's test. The learners differ only in the choices made here.
 
+mod categorical;
+mod category_sets;
 mod evolve;
 mod known;
-mod label_sets;
-mod nominal;
 mod numeric;
 mod squared;
 
@@ -18,7 +18,7 @@ use crate::math::{EPSILON, at_least, n_log_n, near};
 use crate::model::Test;
 use crate::options::{Algorithm, Criterion, Search};
 use known::Known;
-use numeric::Scratch;
+use numeric::ScanBuffers;
 
 /// In C4.5, a feature with this many categories per row is left out of the mean gain, as in J48.
 const MANY_CATEGORIES: f64 = 0.3;
@@ -31,7 +31,7 @@ pub(super) struct Choice {
     pub list: List,
     pub test: Test,
     /// Where the node's missing values go, if the learner learns that.
-    pub missing_branch: usize,
+    pub default_branch: usize,
 }
 
 /// The best test of one feature.
@@ -47,9 +47,9 @@ pub(super) struct Candidate {
 enum Shape {
     /// Between these two ranks. With `MISSING` as one, it parts the known from the missing.
     Cut(u32, u32),
-    /// A branch for each label that has rows, which are listed only if this test is chosen.
-    EachLabel,
-    /// These labels against the rest. `MISSING` may be the last of them.
+    /// A branch for each category that has rows, which are listed only if this test is chosen.
+    EachCategory,
+    /// These categories against the rest. `MISSING` may be the last of them.
     Set(Vec<u32>),
 }
 
@@ -96,45 +96,45 @@ impl<'a> Splitter<'a> {
     }
 
     pub fn choice(&self, sample: &Sample, Candidate { list, shape, missing_is_low, .. }: Candidate) -> Choice {
-        let mut missing_branch = 1;
+        let mut default_branch = 1;
         let test = match shape {
             Shape::Cut(MISSING, _) | Shape::Cut(_, MISSING) => Test::IsKnown,
             Shape::Cut(below, above) => {
-                missing_branch = usize::from(!missing_is_low);
+                default_branch = usize::from(!missing_is_low);
                 Test::AtMost(self.levels[list.feature as usize].threshold(below, above, self.settings.midpoints))
             }
-            Shape::EachLabel => {
-                let mut labels = Vec::new();
-                Known::new(sample, &list, &self.levels[list.feature as usize]).for_each(|label, _, _| {
-                    if labels.last() != Some(&label) {
-                        labels.push(label);
+            Shape::EachCategory => {
+                let mut categories = Vec::new();
+                Known::new(sample, &list, &self.levels[list.feature as usize]).for_each(|category, _, _| {
+                    if categories.last() != Some(&category) {
+                        categories.push(category);
                     }
                 });
-                Test::EachOf(labels)
+                Test::EachOf(categories)
             }
-            Shape::Set(labels) if labels == [MISSING] => {
+            Shape::Set(categories) if categories == [MISSING] => {
                 Test::OneOf((0..self.schema.features[list.feature as usize].category_count() as u32).collect())
             }
-            Shape::Set(mut labels) => {
-                missing_branch = usize::from(labels.pop_if(|label| *label == MISSING).is_none());
-                Test::OneOf(labels)
+            Shape::Set(mut categories) => {
+                default_branch = usize::from(categories.pop_if(|category| *category == MISSING).is_none());
+                Test::OneOf(categories)
             }
         };
-        Choice { list, test, missing_branch }
+        Choice { list, test, default_branch }
     }
 
     pub fn candidates(&self, sample: &Sample, lists: &[List]) -> Vec<Candidate> {
-        let candidate = |scratch: &mut Scratch, list: &List| {
+        let candidate = |buffers: &mut ScanBuffers, list: &List| {
             let known = Known::new(sample, list, &self.levels[list.feature as usize]);
             let learns_missing = self.settings.learns_missing && known.entries.len() < list.len;
             match (known.levels.is_nominal, learns_missing) {
                 _ if !sample.values.is_empty() => squared::candidate(self, &known),
-                (true, false) => nominal::candidate(self, &known),
-                (true, true) => nominal::candidate(self, &known.with_missing(false)),
-                (false, false) => numeric::candidate(self, &known, scratch),
+                (true, false) => categorical::candidate(self, &known),
+                (true, true) => categorical::candidate(self, &known.with_missing(false)),
+                (false, false) => numeric::candidate(self, &known, buffers),
                 (false, true) => {
                     let [high, low] = [false, true].map(|missing_is_low| {
-                        let candidate = numeric::candidate(self, &known.with_missing(missing_is_low), scratch)?;
+                        let candidate = numeric::candidate(self, &known.with_missing(missing_is_low), buffers)?;
                         Some(Candidate { missing_is_low, ..candidate })
                     });
                     match (high, low) {
@@ -145,10 +145,10 @@ impl<'a> Splitter<'a> {
             }
         };
         if sample.is_large() {
-            return lists.par_iter().map_init(Scratch::default, candidate).flatten_iter().collect();
+            return lists.par_iter().map_init(ScanBuffers::default, candidate).flatten_iter().collect();
         }
-        let mut scratch = Scratch::default();
-        lists.iter().filter_map(|list| candidate(&mut scratch, list)).collect()
+        let mut buffers = ScanBuffers::default();
+        lists.iter().filter_map(|list| candidate(&mut buffers, list)).collect()
     }
 
     /// Those of ⌊log₂ features⌋ + 1 drawn features, and of more while none of them gains anything.

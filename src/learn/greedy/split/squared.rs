@@ -1,22 +1,22 @@
-//! The best test of a feature by squared error, for a tree that predicts a number.
+//! The best test of a feature by squared error, for a regression tree.
 
 use super::{Candidate, GAIN_NOISE, Known, Shape, Splitter};
-use crate::learn::sample::{Entry, MISSING};
+use crate::learn::sample::{MISSING, RankedRow};
 use crate::math::at_least;
 
 /// The rows with one value of the feature.
 #[derive(Clone, Copy)]
-struct Run {
+struct ValueRun {
     rank: u32,
     weight: f64,
     /// The weighted sum of their distances from the node's mean.
     sum: f64,
 }
 
-fn runs(known: &Known) -> Vec<Run> {
+fn runs(known: &Known) -> Vec<ValueRun> {
     let sample = known.sample;
-    let mut runs = Vec::<Run>::new();
-    for entry in sample.entries(known.list).iter().map(|&entry| Entry(entry)) {
+    let mut runs = Vec::<ValueRun>::new();
+    for entry in sample.entries(known.list).iter().map(|&entry| RankedRow(entry)) {
         let rank = entry.rank();
         let weight = sample.weight(entry.row());
         let sum = weight * (sample.values[entry.row()] - sample.spread.mean);
@@ -25,12 +25,12 @@ fn runs(known: &Known) -> Vec<Run> {
                 run.weight += weight;
                 run.sum += sum;
             }
-            _ => runs.push(Run { rank, weight, sum }),
+            _ => runs.push(ValueRun { rank, weight, sum }),
         }
     }
     if let Some(rank) = known.omitted_rank() {
         let rest = runs.iter().fold((known.node_weight, 0.0), |rest, run| (rest.0 - run.weight, rest.1 - run.sum));
-        runs.insert(runs.partition_point(|run| run.rank < rank), Run { rank, weight: rest.0, sum: rest.1 });
+        runs.insert(runs.partition_point(|run| run.rank < rank), ValueRun { rank, weight: rest.0, sum: rest.1 });
     }
     runs.retain(|run| run.weight > 0.0);
     runs
@@ -41,7 +41,7 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known) -> Option<Candidate>
     let mut runs = runs(known);
     runs.pop_if(|run| run.rank == MISSING && !settings.learns_missing);
     if known.levels.is_nominal {
-        // The best two sets are a cut of the labels in order of their means (Fisher).
+        // The best two sets are a cut of the categories in order of their means (Fisher).
         runs.sort_by(|a, b| (a.sum / a.weight).total_cmp(&(b.sum / b.weight)));
     }
     let (weight, sum) = runs.iter().fold((0.0, 0.0), |all, run| (all.0 + run.weight, all.1 + run.sum));

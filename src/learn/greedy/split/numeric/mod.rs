@@ -16,14 +16,14 @@ const MOST_LEAST_SIDE: f64 = 25.0;
 
 /// Memory that one scan leaves for the next.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct ScanBuffers {
     sides: Vec<whole_rows::Sides>,
     runs: sparse::Runs,
     blocks: weighted::Blocks,
 }
 
 /// The best cut so far. A cut's score is minus the impurity that it leaves.
-struct Scan {
+struct ThresholdScan {
     /// The score that the next holder must exceed, and by how much each holder raises it.
     bar: f64,
     margin: f64,
@@ -40,7 +40,7 @@ struct Cut {
     low_weight: f64,
 }
 
-impl Scan {
+impl ThresholdScan {
     #[inline]
     fn hold(&mut self, cut: Cut) {
         self.bar = cut.score + self.margin;
@@ -49,9 +49,16 @@ impl Scan {
 
     /// Considers the cut between two ranks, with these weights on its sides.
     #[inline(always)]
-    fn consider(&mut self, known: &Known, minds_gaps: bool, ranks: (u32, u32), (low, high): (f64, f64), score: f64) {
+    fn consider(
+        &mut self,
+        known: &Known,
+        skips_close_values: bool,
+        ranks: (u32, u32),
+        (low, high): (f64, f64),
+        score: f64,
+    ) {
         let has_room = at_least(low, self.least) & at_least(high, self.least);
-        let is_admissible = has_room && may_cut(known, minds_gaps, ranks.0, ranks.1);
+        let is_admissible = has_room && may_cut(known, skips_close_values, ranks.0, ranks.1);
         self.admissible += usize::from(is_admissible);
         if score > self.bar && is_admissible {
             self.hold(Cut { score, ranks, low_weight: low });
@@ -59,7 +66,7 @@ impl Scan {
     }
 }
 
-pub(super) fn candidate(splitter: &Splitter, known: &Known, scratch: &mut Scratch) -> Option<Candidate> {
+pub(super) fn candidate(splitter: &Splitter, known: &Known, buffers: &mut ScanBuffers) -> Option<Candidate> {
     let settings = splitter.settings;
     let mut least = settings.min_leaf;
     if settings.is_c45() {
@@ -79,21 +86,22 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known, scratch: &mut Scratc
     };
     let margin = splitter.margin * known.node_weight;
     let mut scan =
-        Scan { bar: splitter.score_to_beat() - unsplit + margin, margin, holder: None, least, admissible: 0 };
-    let minds_gaps = settings.is_c45() && known.levels.has_close_values;
-    let has_whole_rows = known.sample.weights.is_none() && known.gaps.iter().all(|gaps| gaps.is_empty());
+        ThresholdScan { bar: splitter.score_to_beat() - unsplit + margin, margin, holder: None, least, admissible: 0 };
+    let skips_close_values = settings.is_c45() && known.levels.has_close_values;
+    let has_whole_rows =
+        known.sample.weights.is_none() && known.missing_rows.iter().all(|missing_rows| missing_rows.is_empty());
     let zero = known.omitted_rank();
     if settings.impurity == Impurity::Gini {
-        weighted::scan_gini(&mut scan, known, minds_gaps);
+        weighted::scan_gini(&mut scan, known, skips_close_values);
     } else if let Some(zero) = zero
         && has_whole_rows
         && sparse::pays(known)
     {
-        scratch.runs.scan(&mut scan, known, zero, minds_gaps, &splitter.n_log_n);
+        buffers.runs.scan(&mut scan, known, zero, skips_close_values, &splitter.n_log_n);
     } else if has_whole_rows && zero.is_none() {
-        whole_rows::scan(&mut scan, known, minds_gaps, &splitter.n_log_n, &mut scratch.sides);
+        whole_rows::scan(&mut scan, known, skips_close_values, &splitter.n_log_n, &mut buffers.sides);
     } else {
-        scratch.blocks.scan_entropy(&mut scan, known, minds_gaps);
+        buffers.blocks.scan_entropy(&mut scan, known, skips_close_values);
     }
 
     let cut = scan.holder?;
@@ -109,6 +117,6 @@ pub(super) fn candidate(splitter: &Splitter, known: &Known, scratch: &mut Scratc
 }
 
 #[inline]
-fn may_cut(known: &Known, minds_gaps: bool, below: u32, above: u32) -> bool {
-    below != above && (!minds_gaps || are_apart(known.levels.value(below), known.levels.value(above)))
+fn may_cut(known: &Known, skips_close_values: bool, below: u32, above: u32) -> bool {
+    below != above && (!skips_close_values || are_apart(known.levels.value(below), known.levels.value(above)))
 }

@@ -2,8 +2,8 @@
 //!
 //! The rows of each value are only counted. Going from both ends towards 0, the omitted rows need no count at all.
 
-use super::{Known, Scan};
-use crate::learn::sample::Entry;
+use super::{Known, ThresholdScan};
+use crate::learn::sample::RankedRow;
 
 /// Moving one row is taken to cost as much as scoring this many classes at one cut.
 const ROW_COST: usize = 16;
@@ -28,20 +28,27 @@ struct OuterCut {
 pub(super) fn pays(known: &Known) -> bool {
     let Some(&first) = known.entries.first() else { return false };
     let last = known.entries[known.entries.len() - 1];
-    let values = (Entry(last).rank() - Entry(first).rank()) as usize + 1;
+    let values = (RankedRow(last).rank() - RankedRow(first).rank()) as usize + 1;
     values * known.totals.len() <= ROW_COST * known.entries.len()
 }
 
 impl Runs {
-    pub fn scan(&mut self, scan: &mut Scan, known: &Known, zero: u32, minds_gaps: bool, n_log_n: &[f64]) {
-        let is_negative = |&entry: &u64| Entry(entry).rank() < zero;
+    pub fn scan(
+        &mut self,
+        scan: &mut ThresholdScan,
+        known: &Known,
+        zero: u32,
+        skips_close_values: bool,
+        n_log_n: &[f64],
+    ) {
+        let is_negative = |&entry: &u64| RankedRow(entry).rank() < zero;
         // Counts are never negative, and then need no search.
         let has_negatives = known.entries.first().is_some_and(is_negative);
         let negatives = if has_negatives { known.entries.partition_point(is_negative) } else { 0 };
         let (below, above) = known.entries.split_at(negatives);
         let rows = known.row_count();
         let mut consider = |ranks, low: usize, score| {
-            scan.consider(known, minds_gaps, ranks, (low as f64, (rows - low) as f64), score)
+            scan.consider(known, skips_close_values, ranks, (low as f64, (rows - low) as f64), score)
         };
 
         self.score_cuts(below.iter(), known, n_log_n);
@@ -67,7 +74,7 @@ impl Runs {
         let classes = &known.sample.classes[..];
         let outer = &mut self.outer[..];
         let rows = known.row_count();
-        let mut entries = entries.map(|&entry| Entry(entry)).peekable();
+        let mut entries = entries.map(|&entry| RankedRow(entry)).peekable();
         let mut outer_rows = 0;
         while let Some(rank) = entries.peek().map(|entry| entry.rank()) {
             while let Some(entry) = entries.next_if(|entry| entry.rank() == rank) {

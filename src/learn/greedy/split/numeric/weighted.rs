@@ -1,10 +1,10 @@
 //! The scans for rows of any weight.
 
-use super::{Known, Scan};
+use super::{Known, ThresholdScan};
 use crate::learn::sample::MISSING;
 use crate::math::{add_n_log_n, n_log_n};
 
-pub(super) fn scan_gini(scan: &mut Scan, known: &Known, minds_gaps: bool) {
+pub(super) fn scan_gini(scan: &mut ThresholdScan, known: &Known, skips_close_values: bool) {
     let mut class_low = vec![0.0; known.totals.len()];
     let mut low = 0.0;
     let mut low_terms = 0.0;
@@ -14,7 +14,7 @@ pub(super) fn scan_gini(scan: &mut Scan, known: &Known, minds_gaps: bool) {
         let high = known.weight - low;
         scan.consider(
             known,
-            minds_gaps,
+            skips_close_values,
             (last_rank, rank),
             (low, high),
             low_terms / low + high_terms / high - known.weight,
@@ -51,7 +51,7 @@ struct Block {
 }
 
 impl Blocks {
-    pub fn scan_entropy(&mut self, scan: &mut Scan, known: &Known, minds_gaps: bool) {
+    pub fn scan_entropy(&mut self, scan: &mut ThresholdScan, known: &Known, skips_close_values: bool) {
         let zeros = [0.0; BLOCK];
         let block = &mut **self.block.get_or_insert_with(|| {
             Box::new(Block {
@@ -86,10 +86,10 @@ impl Blocks {
             low += weight;
             length += 1;
             if length % BLOCK == 0 {
-                carried = block.score(BLOCK, carried, class_terms, scan, known, minds_gaps);
+                carried = block.score(BLOCK, carried, class_terms, scan, known, skips_close_values);
             }
         });
-        block.score(length % BLOCK, carried, class_terms, scan, known, minds_gaps);
+        block.score(length % BLOCK, carried, class_terms, scan, known, skips_close_values);
     }
 }
 
@@ -101,9 +101,9 @@ impl Block {
         length: usize,
         carried: (f64, u32),
         class_terms: &mut [f64],
-        scan: &mut Scan,
+        scan: &mut ThresholdScan,
         known: &Known,
-        minds_gaps: bool,
+        skips_close_values: bool,
     ) -> (f64, u32) {
         let padded = length.next_multiple_of(LANES);
         self.side_terms[..padded].copy_from_slice(&self.low[..padded]);
@@ -113,7 +113,7 @@ impl Block {
         for at in 0..length.min(BLOCK) {
             scan.consider(
                 known,
-                minds_gaps,
+                skips_close_values,
                 (last_rank, self.rank[at]),
                 (self.low[at], self.high[at]),
                 terms - self.side_terms[at],

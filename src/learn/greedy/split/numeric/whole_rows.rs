@@ -1,7 +1,7 @@
 //! The scan by entropy where every row weighs 1: counts are whole, and every logarithm is a look-up.
 
-use super::{Cut, Known, Scan, may_cut};
-use crate::learn::sample::Entry;
+use super::{Cut, Known, ThresholdScan, may_cut};
+use crate::learn::sample::RankedRow;
 use crate::math::EPSILON;
 
 /// Besides its classes, scoring a cut from scratch is taken to cost as much as moving this many rows.
@@ -9,7 +9,13 @@ const CUT_COST: usize = 8;
 /// `scan_minority` is used where fewer than one row in this many is outside the largest class.
 const MINORITY_PARTS: usize = 5;
 
-pub(super) fn scan(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[f64], sides: &mut Vec<Sides>) {
+pub(super) fn scan(
+    scan: &mut ThresholdScan,
+    known: &Known,
+    skips_close_values: bool,
+    n_log_n: &[f64],
+    sides: &mut Vec<Sides>,
+) {
     let entries = known.entries;
     let classes = &known.sample.classes[..];
     let rows = entries.len();
@@ -27,12 +33,12 @@ pub(super) fn scan(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[
     let sides = &mut sides[..];
     let mut terms: f64 = sides.iter().map(|sides| sides.terms).sum();
     let mut moved = 0;
-    let levels = (Entry(entries[rows - 1]).rank() - Entry(entries[0]).rank()) as usize;
+    let levels = (RankedRow(entries[rows - 1]).rank() - RankedRow(entries[0]).rank()) as usize;
     if levels * (sides.len() + CUT_COST) < rows {
-        return scan_runs(scan, known, minds_gaps, n_log_n, sides);
+        return scan_runs(scan, known, skips_close_values, n_log_n, sides);
     }
     let majority = (0..sides.len()).max_by_key(|&class| sides[class].high).unwrap_or(0);
-    if !minds_gaps && MINORITY_PARTS * (rows - sides[majority].high as usize) < rows {
+    if !skips_close_values && MINORITY_PARTS * (rows - sides[majority].high as usize) < rows {
         return scan_minority(scan, known, n_log_n, sides, majority, least);
     }
     while moved < rows - least {
@@ -40,8 +46,8 @@ pub(super) fn scan(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[
         moved += 1;
         let score = terms - (n_log_n[moved] + n_log_n[rows - moved]);
         if score > scan.bar && moved >= least {
-            let ranks = (Entry(entries[moved - 1]).rank(), Entry(entries[moved]).rank());
-            if may_cut(known, minds_gaps, ranks.0, ranks.1) {
+            let ranks = (RankedRow(entries[moved - 1]).rank(), RankedRow(entries[moved]).rank());
+            if may_cut(known, skips_close_values, ranks.0, ranks.1) {
                 scan.hold(Cut { score, ranks, low_weight: moved as f64 });
             }
         }
@@ -49,8 +55,8 @@ pub(super) fn scan(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[
     let pairs = entries[least - 1..]
         .iter()
         .zip(&entries[least..=rows - least])
-        .map(|(&a, &b)| (Entry(a).rank(), Entry(b).rank()));
-    scan.admissible = if minds_gaps {
+        .map(|(&a, &b)| (RankedRow(a).rank(), RankedRow(b).rank()));
+    scan.admissible = if skips_close_values {
         pairs.filter(|&(a, b)| may_cut(known, true, a, b)).count()
     } else {
         pairs.filter(|(a, b)| a != b).count()
@@ -59,22 +65,29 @@ pub(super) fn scan(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[
 
 /// Where one class is most of the rows, only cuts beside a value with some other class are scored,
 /// and the first and the last: between them the score is convex, so no other cut can be the best.
-fn scan_minority(scan: &mut Scan, known: &Known, n_log_n: &[f64], sides: &mut [Sides], majority: usize, least: usize) {
+fn scan_minority(
+    scan: &mut ThresholdScan,
+    known: &Known,
+    n_log_n: &[f64],
+    sides: &mut [Sides],
+    majority: usize,
+    least: usize,
+) {
     let entries = known.entries;
     let classes = &known.sample.classes[..];
     let rows = known.entries.len();
-    let is_cut = |&at: &usize| Entry(entries[at - 1]).rank() != Entry(entries[at]).rank();
+    let is_cut = |&at: &usize| RankedRow(entries[at - 1]).rank() != RankedRow(entries[at]).rank();
     let cuts = || (least..rows - least + 1).filter(is_cut);
     let Some(first) = cuts().next() else { return };
     let last = cuts().next_back().unwrap_or(first);
     let pairs = entries[first - 1..].iter().zip(&entries[first..=last]);
-    scan.admissible = pairs.filter(|&(&a, &b)| Entry(a).rank() != Entry(b).rank()).count();
+    scan.admissible = pairs.filter(|&(&a, &b)| RankedRow(a).rank() != RankedRow(b).rank()).count();
 
     let mut minority = vec![0u32; rows - sides[majority].high as usize + 1];
     let mut count = 0;
     for (at, &entry) in entries.iter().enumerate() {
         minority[count] = at as u32;
-        count += usize::from(usize::from(classes[Entry(entry).row()]) != majority);
+        count += usize::from(usize::from(classes[RankedRow(entry).row()]) != majority);
     }
     minority[count] = rows as u32;
     let majority_rows = sides[majority].high as usize;
@@ -83,7 +96,7 @@ fn scan_minority(scan: &mut Scan, known: &Known, n_log_n: &[f64], sides: &mut [S
     let mut moved = 0;
     loop {
         while (minority[moved] as usize) < cut {
-            let class = &mut sides[usize::from(classes[Entry(entries[minority[moved] as usize]).row()])];
+            let class = &mut sides[usize::from(classes[RankedRow(entries[minority[moved] as usize]).row()])];
             terms += class.move_row(n_log_n);
             moved += 1;
         }
@@ -92,7 +105,7 @@ fn scan_minority(scan: &mut Scan, known: &Known, n_log_n: &[f64], sides: &mut [S
         if score > scan.bar {
             scan.hold(Cut {
                 score,
-                ranks: (Entry(entries[cut - 1]).rank(), Entry(entries[cut]).rank()),
+                ranks: (RankedRow(entries[cut - 1]).rank(), RankedRow(entries[cut]).rank()),
                 low_weight: cut as f64,
             });
         }
@@ -106,14 +119,14 @@ fn scan_minority(scan: &mut Scan, known: &Known, n_log_n: &[f64], sides: &mut [S
 }
 
 /// Where values repeat often, it is cheaper only to count, and to score each cut from scratch.
-fn scan_runs(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[f64], sides: &mut [Sides]) {
+fn scan_runs(scan: &mut ThresholdScan, known: &Known, skips_close_values: bool, n_log_n: &[f64], sides: &mut [Sides]) {
     let entries = known.entries;
     let classes = &known.sample.classes[..];
-    let last_rank = Entry(entries[entries.len() - 1]).rank();
+    let last_rank = RankedRow(entries[entries.len() - 1]).rank();
     let mut moved = 0;
-    while Entry(entries[moved]).rank() < last_rank {
-        let rank = Entry(entries[moved]).rank();
-        let end = Entry::new(rank + 1, 0).0;
+    while RankedRow(entries[moved]).rank() < last_rank {
+        let rank = RankedRow(entries[moved]).rank();
+        let end = RankedRow::new(rank + 1, 0).0;
         while entries[moved] < end {
             sides[classes[entries[moved] as u32 as usize] as usize].low += 1;
             moved += 1;
@@ -121,9 +134,15 @@ fn scan_runs(scan: &mut Scan, known: &Known, minds_gaps: bool, n_log_n: &[f64], 
         // Here `high` stays the class's total.
         let terms: f64 =
             sides.iter().map(|class| n_log_n[class.low as usize] + n_log_n[(class.high - class.low) as usize]).sum();
-        let ranks = (rank, Entry(entries[moved]).rank());
+        let ranks = (rank, RankedRow(entries[moved]).rank());
         let left = entries.len() - moved;
-        scan.consider(known, minds_gaps, ranks, (moved as f64, left as f64), terms - (n_log_n[moved] + n_log_n[left]));
+        scan.consider(
+            known,
+            skips_close_values,
+            ranks,
+            (moved as f64, left as f64),
+            terms - (n_log_n[moved] + n_log_n[left]),
+        );
     }
 }
 

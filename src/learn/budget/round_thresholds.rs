@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::data::{Column, Table};
 use crate::layout::packed;
-use crate::learn::binned::{Binned, Feature, Gap};
+use crate::learn::binned::{Binned, BinnedFeature, EdgeNeighbours};
 use crate::math::{from_ordered_key, ordered_key};
 use crate::model::{FeatureInput, Node, Test, Tree};
 use crate::options::Number;
@@ -18,7 +18,7 @@ const MARGIN: f64 = 0.25;
 /// Unless the target changes there, it may also move into each neighbouring bin by one part in this many.
 const BIN_PARTS: f64 = 3.0;
 
-pub(super) struct Grid {
+pub(super) struct RoundThresholds {
     /// By feature, in rising order.
     thresholds: Vec<Vec<f64>>,
 }
@@ -28,12 +28,12 @@ fn roundest(low: u64, high: u64) -> u64 {
     (0..u64::BITS).rev().map(|zeros| high >> zeros << zeros).find(|&key| key >= low).unwrap_or(high)
 }
 
-fn thresholds(feature: &Feature, input: &FeatureInput) -> Vec<f64> {
-    let gaps = feature.gaps();
-    let threshold = |(cut, &Gap { below, above, is_sharp }): (usize, &Gap)| {
+fn thresholds(feature: &BinnedFeature, input: &FeatureInput) -> Vec<f64> {
+    let neighbours = feature.neighbours();
+    let threshold = |(cut, &EdgeNeighbours { below, above, is_sharp }): (usize, &EdgeNeighbours)| {
         // A cut stays off the values beside it, unless its bins hold so many values that none is special.
-        let from = cut.checked_sub(1).map_or(below, |before| gaps[before].above);
-        let to = gaps.get(cut + 1).map_or(above, |after| after.below);
+        let from = cut.checked_sub(1).map_or(below, |before| neighbours[before].above);
+        let to = neighbours.get(cut + 1).map_or(above, |after| after.below);
         let between = [(1.0 - MARGIN) * below + MARGIN * above, MARGIN * below + (1.0 - MARGIN) * above];
         let near =
             [between[0] - (below / BIN_PARTS - from / BIN_PARTS), between[1] + (to / BIN_PARTS - above / BIN_PARTS)];
@@ -48,13 +48,13 @@ fn thresholds(feature: &Feature, input: &FeatureInput) -> Vec<f64> {
         Some(from_ordered_key(roundest(ordered_key(wanted[0]), ordered_key(wanted[1]))))
     };
     let mut thresholds: Vec<_> =
-        gaps.iter().enumerate().filter_map(threshold).filter(|value| value.is_finite()).collect();
+        neighbours.iter().enumerate().filter_map(threshold).filter(|value| value.is_finite()).collect();
     thresholds.sort_by(f64::total_cmp);
     thresholds.dedup();
     thresholds
 }
 
-impl Grid {
+impl RoundThresholds {
     pub fn new(table: &Table, inputs: &[FeatureInput]) -> Self {
         let mut all = vec![Vec::new(); table.columns.len()];
         for feature in Binned::evenly(table, EVEN_CUTS).features {
@@ -68,7 +68,7 @@ impl Grid {
     }
 
     /// The table with each number as its count of thresholds, less that of 0 so that a sparse column stays sparse.
-    pub fn counted(&self, table: &Table) -> Table {
+    pub fn quantised(&self, table: &Table) -> Table {
         let count = |(feature, column): (usize, &Column)| {
             let zero = self.count_below(feature, 0.0);
             if table.schema.features[feature].is_nominal() {

@@ -125,7 +125,7 @@ fn options_that_do_not_fit_are_refused() {
 }
 
 #[test]
-fn a_sum_too_large_for_code_is_refused_after_its_first_trees_with_sizes_that_fit() {
+fn an_ensemble_too_large_for_code_is_refused_after_its_first_trees_with_sizes_that_fit() {
     let mut random = fastrand::Rng::with_seed(1);
     let rows: String = (0..1500).map(|row| format!("{},c{}\n", random.f64(), row % 300)).collect();
     let dir = folder(&[("t.csv", &format!("x,y\n{rows}"))]);

@@ -1,20 +1,20 @@
-//! The best test of a nominal feature.
+//! The best test of a categorical feature.
 
-use super::{Candidate, Known, Shape, Splitter, label_sets};
-use crate::learn::greedy::settings::NominalTest;
+use super::{Candidate, Known, Shape, Splitter, category_sets};
+use crate::learn::greedy::settings::CategoricalTest;
 use crate::math::at_least;
 use crate::math::n_log_n;
 
 pub(super) fn candidate(splitter: &Splitter, known: &Known) -> Option<Candidate> {
     let unsplit = splitter.settings.impurity.of(known.totals.iter().copied());
-    match splitter.settings.nominal_test {
-        NominalTest::EachLabel => each_label(splitter, known, unsplit),
-        NominalTest::OneAgainstRest => one_against_rest(splitter, known, unsplit),
-        NominalTest::TwoSets => two_sets(splitter, known, unsplit),
+    match splitter.settings.categorical_test {
+        CategoricalTest::EachCategory => each_category(splitter, known, unsplit),
+        CategoricalTest::OneAgainstRest => one_against_rest(splitter, known, unsplit),
+        CategoricalTest::TwoSets => two_sets(splitter, known, unsplit),
     }
 }
 
-fn each_label(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidate> {
+fn each_category(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidate> {
     let mut saved = unsplit;
     let mut branch_terms = 0.0;
     let mut large_branches = 0;
@@ -30,7 +30,7 @@ fn each_label(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candid
         list: *known.list,
         gain,
         ratio,
-        shape: Shape::EachLabel,
+        shape: Shape::EachCategory,
         missing_is_low: false,
     })
 }
@@ -42,15 +42,15 @@ fn one_against_rest(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<
     };
     let mut holder = None;
     let mut bar = splitter.score_to_beat();
-    known.for_each_value(|label, counts| {
+    known.for_each_value(|category, counts| {
         let weight = counts.iter().sum();
         if !at_least(weight, settings.min_leaf) || !at_least(known.weight - weight, settings.min_leaf) {
             return;
         }
         let rest = known.totals.iter().zip(counts).map(|(total, count)| total - count);
         let saved = unsplit - settings.impurity.of(counts.iter().copied()) - settings.impurity.of(rest);
-        let candidate = splitter.two_way(known, splitter.gain(known, saved), weight, Shape::Set(vec![label]));
-        if label == 0 || score(&candidate) - bar > splitter.margin {
+        let candidate = splitter.two_way(known, splitter.gain(known, saved), weight, Shape::Set(vec![category]));
+        if category == 0 || score(&candidate) - bar > splitter.margin {
             bar = score(&candidate);
             holder = Some(candidate);
         } else if holder.is_none() {
@@ -62,18 +62,21 @@ fn one_against_rest(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<
 }
 
 fn two_sets(splitter: &Splitter, known: &Known, unsplit: f64) -> Option<Candidate> {
-    let mut labels = Vec::new();
+    let mut categories = Vec::new();
     let mut counts = Vec::new();
-    known.for_each_value(|label, of_label| {
-        if of_label.iter().any(|&count| count > 0.0) {
-            labels.push(label);
-            counts.extend_from_slice(of_label);
+    known.for_each_value(|category, of_category| {
+        if of_category.iter().any(|&count| count > 0.0) {
+            categories.push(category);
+            counts.extend_from_slice(of_category);
         }
     });
-    let best = label_sets::best(&counts, &known.totals, splitter.settings.impurity, splitter.settings.min_leaf)?;
-    // The lighter side is the one listed, so labels that no row here has go with the majority.
+    let best = category_sets::best(&counts, &known.totals, splitter.settings.impurity, splitter.settings.min_leaf)?;
+    // The lighter side is the one listed, so categories that no row here has go with the majority.
     let listed_side = 2.0 * best.weight <= known.weight;
-    let listed =
-        labels.into_iter().zip(best.members).filter(|&(_, is_member)| is_member == listed_side).map(|(label, _)| label);
+    let listed = categories
+        .into_iter()
+        .zip(best.members)
+        .filter(|&(_, is_member)| is_member == listed_side)
+        .map(|(category, _)| category);
     Some(splitter.two_way(known, splitter.gain(known, unsplit - best.cost), best.weight, Shape::Set(listed.collect())))
 }

@@ -2,7 +2,7 @@
 
 use crate::data::Table;
 
-use crate::learn::dependence::{copies_may_matter, is_clear_gap, unit_of_error};
+use crate::learn::dependence::{copies_may_matter, is_clear_fall, unit_of_error};
 
 use crate::model::Model;
 use crate::predict::Predictor;
@@ -13,7 +13,7 @@ const TOLERANCE: f64 = 0.25;
 const NEGLIGIBLE_ROWS: f64 = 0.2;
 
 #[derive(Clone, Default)]
-pub(super) struct Trial {
+pub(super) struct HeldOutScore {
     /// For each held-out row, times its weight: what is to be lowered.
     losses: Vec<f64>,
     /// The wrong weight or the squared error in all, the same for the square of each row's, and the weight of the rows.
@@ -22,9 +22,9 @@ pub(super) struct Trial {
     weight: f64,
 }
 
-impl Trial {
+impl HeldOutScore {
     pub fn new(model: &Model, rows: &Table) -> Self {
-        let mut trial = Self::default();
+        let mut score = Self::default();
         for (row, prediction) in Predictor::new(model).predictions(rows.into()).flatten().enumerate() {
             let (error, loss) = match (rows.class(row), rows.value(row).zip(prediction.value)) {
                 (Some(class), _) => {
@@ -38,12 +38,12 @@ impl Trial {
                 }
                 (None, None) => (0.0, 0.0),
             };
-            trial.losses.push(rows.weight(row) * loss);
-            trial.error += rows.weight(row) * error;
-            trial.squares += rows.weight(row) * error * error;
-            trial.weight += rows.weight(row);
+            score.losses.push(rows.weight(row) * loss);
+            score.error += rows.weight(row) * error;
+            score.squares += rows.weight(row) * error * error;
+            score.weight += rows.weight(row);
         }
-        trial
+        score
     }
 
     pub fn joined(mut self, other: &Self) -> Self {
@@ -73,7 +73,7 @@ impl Trial {
         (variance / self.losses.len() as f64).sqrt()
     }
 
-    /// Both are trials on the same rows.
+    /// Both are scores on the same rows.
     pub fn is_about_as_good_as(&self, best: &Self) -> bool {
         let differences = || self.losses.iter().zip(&best.losses).map(|(own, best)| own - best);
         differences().sum::<f64>() <= TOLERANCE * differences().map(|by| by * by).sum::<f64>().sqrt()
@@ -83,7 +83,7 @@ impl Trial {
     pub fn is_clearly_worse_than(&self, other: &Self, table: &Table) -> bool {
         let noise = self.standard_error().max(other.standard_error());
         let unit = unit_of_error(table);
-        is_clear_gap((self.mean_error() - other.mean_error()) / unit, noise / unit)
+        is_clear_fall((self.mean_error() - other.mean_error()) / unit, noise / unit)
     }
 
     pub fn may_be_flattered_by(&self, share_of_copies: f64, table: &Table) -> bool {

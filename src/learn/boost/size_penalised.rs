@@ -5,11 +5,11 @@
 
 use rayon::prelude::*;
 
-use super::booster::{Booster, Recipe, Step};
+use super::booster::{BoostParameters, BoostedTree, Booster};
 use super::loss::Loss;
-use super::prices::Prices;
 use super::settings::least_rows;
-use crate::learn::binned::{BinTree, Binned, Limits};
+use super::size_penalty::SizePenalty;
+use crate::learn::binned::{BinTree, Binned, TreeLimits};
 use crate::learn::learned::Learned;
 use crate::learn::tree_options::SizeOptions;
 use crate::model::{FeatureInput, Node, Tree};
@@ -42,15 +42,15 @@ const MOST_BASE_BITS: i32 = 50;
 const EXPONENT_OF_ZERO: i32 = -2000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::learn) struct Plan {
+pub(in crate::learn) struct PenalisedParameters {
     pub learning_rate: f32,
     /// The L2 penalty of a refit, in rows: how hard it pulls each leaf towards 0.
-    pub ridge: f32,
+    pub l2_penalty: f32,
     pub leaf_bits: u32,
 }
 
 #[derive(Clone)]
-struct Member {
+struct RefittableTree {
     score: usize,
     tree: BinTree,
     leaves: Vec<FittedLeaf>,
@@ -62,10 +62,10 @@ struct FittedLeaf {
     value: f32,
     rows: usize,
     /// With the L2 penalty: how much the loss minds a change to the value.
-    curvature: f32,
+    hessian: f32,
 }
 
-impl Member {
+impl RefittableTree {
     /// Each leaf as the nearest of `levels` neighbouring multiples of `step`.
     fn rounded(&self, step: f32, levels: f32) -> impl Iterator<Item = f32> {
         let steps = move || self.leaves.iter().map(move |leaf| (leaf.value / step).round());
@@ -77,76 +77,82 @@ impl Member {
 }
 
 #[derive(Clone)]
-pub(in crate::learn) struct Diet<'a> {
+pub(in crate::learn) struct SizePenalisedBooster<'a> {
     booster: Booster<'a>,
-    plan: Plan,
-    prices: Prices,
-    members: Vec<Member>,
+    parameters: PenalisedParameters,
+    penalty: SizePenalty,
+    trees: Vec<RefittableTree>,
     rounds: usize,
     empty_rounds: usize,
 }
 
-impl<'a> Diet<'a> {
-    pub fn new(binned: &'a Binned, loss: &'a Loss<'a>, plan: Plan, size: SizeOptions) -> Self {
-        let limits = Limits { leaves: MOST_LEAVES, depth: size.max_depth };
+impl<'a> SizePenalisedBooster<'a> {
+    pub fn new(binned: &'a Binned, loss: &'a Loss<'a>, parameters: PenalisedParameters, size: SizeOptions) -> Self {
+        let limits = TreeLimits { leaves: MOST_LEAVES, depth: size.max_depth };
         let least_rows = least_rows(loss.table, size);
-        let learning_rate = plan.learning_rate;
-        let recipe = Recipe { limits, learning_rate, least_rows, damping: GROWING_L2_PENALTY };
-        let booster = Booster::new(binned, loss, recipe, loss.table.all_rows(), Vec::new());
-        let mut diet =
-            Self { booster, plan, prices: Prices::default(), members: Vec::new(), rounds: 0, empty_rounds: 0 };
+        let learning_rate = parameters.learning_rate;
+        let growing = BoostParameters { limits, learning_rate, least_rows, l2_penalty: GROWING_L2_PENALTY };
+        let booster = Booster::new(binned, loss, growing, loss.table.all_rows(), Vec::new());
+        let mut penalised = Self {
+            booster,
+            parameters,
+            penalty: SizePenalty::default(),
+            trees: Vec::new(),
+            rounds: 0,
+            empty_rounds: 0,
+        };
         // A trial round of small trees shows what a bit is worth.
-        let mut trial = diet.clone();
-        trial.booster.recipe.limits.leaves = TRIAL_LEAVES;
+        let mut trial = penalised.clone();
+        trial.booster.parameters.limits.leaves = TRIAL_LEAVES;
         trial.add_round();
-        diet.prices.per_bit = trial.prices.per_bit;
-        diet
+        penalised.penalty.per_bit = trial.penalty.per_bit;
+        penalised
     }
 
     fn add_round(&mut self) {
         let mut gain = 0.0;
         let mut bits = 0.0;
-        let steps = self.prices.round(&mut self.booster);
-        for (score, Step { mut tree, values, gain: own }) in steps.into_iter().enumerate() {
+        let round = self.penalty.round(&mut self.booster);
+        for (score, BoostedTree { mut tree, values, gain: own }) in round.into_iter().enumerate() {
             if tree.is_leaf(0) {
                 self.booster.base[score] += values[0];
                 continue;
             }
             gain += own;
-            bits += tree.tests().iter().map(|test| self.prices.buy(test, &self.booster.binned.rows.wide)).sum::<f32>();
+            bits += tree.tests().iter().map(|test| self.penalty.buy(test, &self.booster.binned.rows.wide)).sum::<f32>();
             let leaf =
-                |node: usize| FittedLeaf { node, value: values[node], rows: tree.rows(node).len(), curvature: 1.0 };
+                |node: usize| FittedLeaf { node, value: values[node], rows: tree.rows(node).len(), hessian: 1.0 };
             let leaves = tree.leaves().map(leaf).collect();
             tree.forget_rows();
-            self.members.push(Member { score, tree, leaves });
+            self.trees.push(RefittableTree { score, tree, leaves });
         }
         self.rounds += 1;
         if bits == 0.0 {
             self.empty_rounds += 1;
-            self.prices.per_bit /= 2.0;
+            self.penalty.per_bit /= 2.0;
         } else {
             self.empty_rounds = 0;
-            self.prices.per_bit = PRICE_SHARE * gain / bits;
+            self.penalty.per_bit = PRICE_SHARE * gain / bits;
         }
     }
 
     fn leaf_count(&self) -> usize {
-        self.members.iter().map(|member| member.leaves.len()).sum()
+        self.trees.iter().map(|fitted| fitted.leaves.len()).sum()
     }
 
     fn is_over(&self) -> bool {
-        // A new set of many labels takes so many bits that it pays only once the price has been halved more often.
+        // A new set of many categories takes so many bits that it pays only once the price has been halved more often.
         let wide = &self.booster.binned.rows.wide;
-        let more_rounds = wide.iter().map(|column| column.label_count.ilog2() as usize).max().unwrap_or(0);
+        let more_rounds = wide.iter().map(|column| column.category_count.ilog2() as usize).max().unwrap_or(0);
         self.rounds >= MOST_ROUNDS || self.empty_rounds >= MOST_EMPTY_ROUNDS + more_rounds
     }
 
     /// Boosts on until the model no longer `fits` or has `most_leaves`, and returns the most of it that does fit.
     pub fn within(&mut self, most_leaves: usize, fits: impl Fn(Learned) -> bool) -> Option<Learned> {
-        let first_fit = |diet: &Self, count: usize| fits(diet.ensemble(count, diet.best_exponent()));
+        let first_fit = |penalised: &Self, count: usize| fits(penalised.ensemble(count, penalised.best_exponent()));
         while !self.is_over()
             && self.leaf_count() < most_leaves
-            && (self.members.is_empty() || first_fit(self, self.members.len()))
+            && (self.trees.is_empty() || first_fit(self, self.trees.len()))
         {
             let wanted = self.leaf_count() + self.leaf_count() / GROWTH_PARTS;
             while !self.is_over() && self.leaf_count() <= wanted {
@@ -154,7 +160,7 @@ impl<'a> Diet<'a> {
             }
             self.refit(None);
         }
-        let counts: Vec<_> = (1..=self.members.len()).collect();
+        let counts: Vec<_> = (1..=self.trees.len()).collect();
         let mut count = counts.partition_point(|&count| first_fit(self, count));
         let mut kept = self.clone();
         while count > 0 {
@@ -179,7 +185,7 @@ impl<'a> Diet<'a> {
 
     fn keep_first(&mut self, count: usize) {
         let Booster { binned, loss, training, scores, answers, .. } = &mut self.booster;
-        for Member { score, tree, leaves } in self.members.drain(count..) {
+        for RefittableTree { score, tree, leaves } in self.trees.drain(count..) {
             tree.route(&binned.rows, training.clone(), |node, rows| {
                 let value = leaves[leaves.partition_point(|leaf| leaf.node < node)].value;
                 for &row in rows.iter() {
@@ -196,7 +202,7 @@ impl<'a> Diet<'a> {
     }
 
     fn levels(&self) -> f32 {
-        (1 << self.plan.leaf_bits) as f32
+        (1 << self.parameters.leaf_bits) as f32
     }
 
     /// The power of two whose multiples are nearest to the leaves.
@@ -204,8 +210,8 @@ impl<'a> Diet<'a> {
         let error = |&exponent: &i32| {
             let step = self.step(exponent);
             let pairs =
-                self.members.iter().flat_map(|member| member.leaves.iter().zip(member.rounded(step, self.levels())));
-            pairs.map(|(leaf, steps)| leaf.curvature * (leaf.value - steps * step).powi(2)).sum::<f32>().to_bits()
+                self.trees.iter().flat_map(|fitted| fitted.leaves.iter().zip(fitted.rounded(step, self.levels())));
+            pairs.map(|(leaf, steps)| leaf.hessian * (leaf.value - steps * step).powi(2)).sum::<f32>().to_bits()
         };
         let standardised = &self.booster.loss.standardised;
         let finest_useful = libm::ilogb(standardised.deviation) - FINEST_STEP_BITS;
@@ -235,41 +241,41 @@ impl<'a> Diet<'a> {
     fn refit(&mut self, exponent: Option<i32>) {
         let step = exponent.map(|exponent| self.step(exponent));
         let levels = self.levels();
-        let ridge = self.plan.ridge;
+        let l2_penalty = self.parameters.l2_penalty;
         let Booster { binned, loss, training, scores, answers, .. } = &mut self.booster;
-        for round in self.members.chunk_by_mut(|earlier, later| earlier.score < later.score) {
-            let mut own_scores: Vec<_> = round.iter().map(|member| std::mem::take(&mut scores[member.score])).collect();
-            round.par_iter_mut().zip(&mut own_scores).for_each(|(member, scores)| {
+        for round in self.trees.chunk_by_mut(|earlier, later| earlier.score < later.score) {
+            let mut own_scores: Vec<_> = round.iter().map(|fitted| std::mem::take(&mut scores[fitted.score])).collect();
+            round.par_iter_mut().zip(&mut own_scores).for_each(|(fitted, scores)| {
                 let mut derivatives = [Vec::new(), Vec::new()];
                 let mut reached = Vec::new();
-                let before: Vec<_> = member.leaves.iter().map(|leaf| leaf.value).collect();
-                loss.derivatives(member.score, &answers[member.score], &mut derivatives);
-                member.tree.route(&binned.rows, training.clone(), |node, rows| {
-                    let place = member.leaves.partition_point(|leaf| leaf.node < node);
-                    let [slope, curvature] = derivatives
+                let before: Vec<_> = fitted.leaves.iter().map(|leaf| leaf.value).collect();
+                loss.derivatives(fitted.score, &answers[fitted.score], &mut derivatives);
+                fitted.tree.route(&binned.rows, training.clone(), |node, rows| {
+                    let place = fitted.leaves.partition_point(|leaf| leaf.node < node);
+                    let [gradient, hessian] = derivatives
                         .each_ref()
-                        .map(|amounts| rows.iter().map(|&row| amounts[row as usize]).sum::<f32>());
-                    let leaf = &mut member.leaves[place];
-                    leaf.curvature = curvature + ridge;
-                    let newton_step = (slope + ridge * leaf.value) / leaf.curvature;
+                        .map(|of_rows| rows.iter().map(|&row| of_rows[row as usize]).sum::<f32>());
+                    let leaf = &mut fitted.leaves[place];
+                    leaf.hessian = hessian + l2_penalty;
+                    let newton_step = (gradient + l2_penalty * leaf.value) / leaf.hessian;
                     leaf.value -= REFIT_RATE * newton_step.clamp(-LONGEST_REFIT_STEP, LONGEST_REFIT_STEP);
                     reached.push((place, rows.to_vec()));
                 });
                 if let Some(step) = step {
-                    let rounded: Vec<_> = member.rounded(step, levels).collect();
-                    for (leaf, steps) in member.leaves.iter_mut().zip(rounded) {
+                    let rounded: Vec<_> = fitted.rounded(step, levels).collect();
+                    for (leaf, steps) in fitted.leaves.iter_mut().zip(rounded) {
                         leaf.value = steps * step;
                     }
                 }
                 for (place, rows) in reached {
-                    let change = member.leaves[place].value - before[place];
+                    let change = fitted.leaves[place].value - before[place];
                     for &row in rows.iter() {
                         scores[row as usize] += change;
                     }
                 }
             });
-            for (member, own) in round.iter().zip(own_scores) {
-                scores[member.score] = own;
+            for (fitted, own) in round.iter().zip(own_scores) {
+                scores[fitted.score] = own;
             }
             loss.answer(scores, answers);
         }
@@ -280,15 +286,15 @@ impl<'a> Diet<'a> {
         let Booster { binned, loss, .. } = &self.booster;
         let step = self.step(exponent);
         let inputs = vec![FeatureInput::default(); loss.table.columns.len()];
-        let tree = |member: &Member| -> Tree {
-            let steps: Vec<_> = member.rounded(step, self.levels()).collect();
+        let tree = |fitted: &RefittableTree| -> Tree {
+            let steps: Vec<_> = fitted.rounded(step, self.levels()).collect();
             let leaf = |node: usize| {
-                let place = member.leaves.partition_point(|leaf| leaf.node < node);
-                (Node::scalar(libm::ldexp(steps[place].into(), exponent) + 0.0), member.leaves[place].rows as f64)
+                let place = fitted.leaves.partition_point(|leaf| leaf.node < node);
+                (Node::scalar(libm::ldexp(steps[place].into(), exponent) + 0.0), fitted.leaves[place].rows as f64)
             };
-            member.tree.to_tree(binned, &inputs, leaf).adding_to(loss.model_score(member.score))
+            fitted.tree.to_tree(binned, &inputs, leaf).adding_to(loss.model_score(fitted.score))
         };
         let base: Vec<_> = (0..loss.score_count()).map(|score| self.base(score, exponent)).collect();
-        loss.model(&base, self.members[..count].iter().map(tree).collect())
+        loss.model(&base, self.trees[..count].iter().map(tree).collect())
     }
 }

@@ -11,7 +11,7 @@ use crate::model::{Counts, Model};
 const CONFIDENCE_OF_REGION: f64 = 0.95;
 
 #[derive(Default)]
-pub(super) struct LabelOutcomes {
+pub(super) struct ClassificationOutcomes {
     rows: usize,
     is_weighted: bool,
     /// The weight of the rows that the commonest training label gets right, where that label is known.
@@ -27,7 +27,7 @@ pub(super) struct LabelOutcomes {
     ranking: BTreeMap<(usize, u64), [f64; 2]>,
 }
 
-impl LabelOutcomes {
+impl ClassificationOutcomes {
     pub fn new(model: &Model, test: &Table) -> Result<Self> {
         let labels = model.schema.labels().len();
         let trained = &model.origin.classes;

@@ -1,10 +1,10 @@
-//! Bins for a column with more labels than the search can afford: labels that lean to a class alike share one.
+//! Bins for a column with more categories than the search can afford: categories that lean to a class alike share one.
 
 use crate::data::{Folds, Table};
-use crate::learn::binned::{ClassRows, Cuts, Feature};
+use crate::learn::binned::{BinnedFeature, ClassRows, Cuts};
 use crate::model::Tally;
 
-/// This many of the commonest labels keep a bin each.
+/// This many of the commonest categories keep a bin each.
 const OWN_BINS: usize = 30;
 /// About how many bins the others share, unless there are more classes.
 const SHARED_BINS: usize = 32;
@@ -21,31 +21,31 @@ struct Grouping<'a> {
 
 /// The feature of a column, and each row's bin.
 ///
-/// A row's bin comes from its label's rows in the other folds. Its own class would make even noise look telling.
-pub(super) fn grouped(table: &Table, index: usize, rows: &ClassRows, folds: &Folds) -> (Feature, Vec<u8>) {
-    let mut by_label = vec![Vec::new(); table.schema.features[index].category_count()];
+/// A row's bin comes from its category's rows in the other folds. Its own class would make even noise look telling.
+pub(super) fn grouped(table: &Table, index: usize, rows: &ClassRows, folds: &Folds) -> (BinnedFeature, Vec<u8>) {
+    let mut by_category = vec![Vec::new(); table.schema.features[index].category_count()];
     for fold in 0..folds.len() {
         for &row in folds.held_out(fold) {
-            let label = table.columns[index].get(row as usize);
-            if !label.is_nan() {
-                by_label[label as usize].push((fold, row as usize));
+            let category = table.columns[index].get(row as usize);
+            if !category.is_nan() {
+                by_category[category as usize].push((fold, row as usize));
             }
         }
     }
-    let mut commonest: Vec<_> = (0..by_label.len()).collect();
-    commonest.sort_by_key(|&label| std::cmp::Reverse(by_label[label].len()));
+    let mut commonest: Vec<_> = (0..by_category.len()).collect();
+    commonest.sort_by_key(|&category| std::cmp::Reverse(by_category[category].len()));
 
     let grouping = Grouping::new(rows);
     let mut tally = Tally::new(grouping.priors.len());
-    let mut label_bins = vec![0; by_label.len()];
+    let mut category_bins = vec![0; by_category.len()];
     let mut row_bins = vec![grouping.last_bin() as u8 + 1; rows.len()];
-    for (place, &label) in commonest.iter().enumerate() {
-        let own = &by_label[label];
+    for (place, &category) in commonest.iter().enumerate() {
+        let own = &by_category[category];
         let mut bin_without = |left_out: Option<usize>| {
             let kept = own.iter().filter(|&&(fold, _)| Some(fold) != left_out).map(|&(_, row)| row);
             (if place < OWN_BINS { place } else { grouping.bin(kept, &mut tally) }) as u8
         };
-        label_bins[label] = bin_without(None);
+        category_bins[category] = bin_without(None);
         for of_fold in own.chunk_by(|a, b| a.0 == b.0) {
             let bin = bin_without(Some(of_fold[0].0));
             for &(_, row) in of_fold.iter() {
@@ -53,7 +53,7 @@ pub(super) fn grouped(table: &Table, index: usize, rows: &ClassRows, folds: &Fol
             }
         }
     }
-    (Feature::of_label_bins(index, label_bins, grouping.last_bin()), row_bins)
+    (BinnedFeature::of_category_bins(index, category_bins, grouping.last_bin()), row_bins)
 }
 
 impl<'a> Grouping<'a> {
@@ -67,19 +67,19 @@ impl<'a> Grouping<'a> {
         Self { rows, priors, mean_weight: total / rows.len() as f64, classes, strengths: SHARED_BINS.div_ceil(classes) }
     }
 
-    /// The bin of the labels that lean to no class.
+    /// The bin of the categories that lean to no class.
     fn last_bin(&self) -> usize {
         OWN_BINS + self.classes * self.strengths
     }
 
-    /// The bin of a label with these rows: by the class that they hold most above its usual share, and by how much.
+    /// The bin of a category with these rows: by the class that they hold most above its usual share, and by how much.
     fn bin(&self, rows: impl Iterator<Item = usize>, tally: &mut Tally) -> usize {
         for row in rows {
             tally.add(self.rows.classes[row].into(), self.rows.weights[row].into());
         }
         let counts = tally.take();
         let total = counts.total();
-        // One row more of the usual shares keeps a label of few rows from looking sure.
+        // One row more of the usual shares keeps a category of few rows from looking sure.
         let excess =
             |(class, weight): (usize, f64)| (class, (weight - total * self.priors[class]) / (total + self.mean_weight));
         match counts.iter().map(excess).max_by(|a, b| a.1.total_cmp(&b.1)) {

@@ -1,4 +1,4 @@
-//! The scores of a model that predicts a number.
+//! The scores of a regression model.
 
 use serde::Serialize;
 
@@ -46,9 +46,9 @@ pub struct ValueScores {
 }
 
 /// Each test row's weight, its actual and predicted value, and the mean of the training rows if that is known.
-pub(super) struct ValueOutcomes(Vec<(f64, [f64; 2], Option<f64>)>);
+pub(super) struct RegressionOutcomes(Vec<(f64, [f64; 2], Option<f64>)>);
 
-impl ValueOutcomes {
+impl RegressionOutcomes {
     pub fn new(model: &Model, test: &Table) -> Result<Self> {
         let predicted = Predictor::new(model).predict(test)?;
         let outcome = |row: usize| Some((test.weight(row), [test.value(row)?, predicted[row]], model.origin.mean));

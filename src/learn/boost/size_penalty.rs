@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::booster::{Booster, Step};
+use super::booster::{BoostedTree, Booster};
 use super::newton::{NodeSums, grow_tree};
-use crate::learn::binned::{BinTest, Binned, Feature, Found, NodeTest, WideColumn, WideTest};
+use crate::learn::binned::{BinSetTest, Binned, BinnedFeature, NodeTest, ScoredTest, WideColumn, WideTest};
 
 /// About what a split with its leaf takes when it is packed, and what a test or a feature adds when it is new.
 /// These are round estimates, and the budget is checked against the true size.
@@ -13,20 +13,20 @@ const NEW_TEST_BITS: f32 = 14.0;
 const NEW_FEATURE_BITS: f32 = 12.0;
 
 #[derive(Clone, Default)]
-pub(super) struct Prices {
+pub(super) struct SizePenalty {
     pub per_bit: f32,
-    known: BTreeSet<BinTest>,
+    known: BTreeSet<BinSetTest>,
     known_wide: BTreeSet<WideTest>,
 }
 
-impl Prices {
-    fn known_of(&self, feature: usize) -> impl Iterator<Item = &BinTest> {
+impl SizePenalty {
+    fn known_of(&self, feature: usize) -> impl Iterator<Item = &BinSetTest> {
         self.known
-            .range(BinTest { feature, bins: Default::default() }..)
+            .range(BinSetTest { feature, bins: Default::default() }..)
             .take_while(move |test| test.feature == feature)
     }
 
-    fn bits(&self, test: &BinTest) -> f32 {
+    fn bits(&self, test: &BinSetTest) -> f32 {
         match self.known_of(test.feature).next() {
             None => SPLIT_BITS + NEW_TEST_BITS + NEW_FEATURE_BITS,
             Some(_) if self.known.contains(test) => SPLIT_BITS,
@@ -34,12 +34,12 @@ impl Prices {
         }
     }
 
-    /// A new set of labels takes a bit for each label of its column.
+    /// A new set of categories takes a bit for each category of its column.
     fn wide_bits(&self, test: &WideTest, columns: &[WideColumn]) -> f32 {
         if self.known_wide.contains(test) {
             SPLIT_BITS
         } else {
-            SPLIT_BITS + NEW_TEST_BITS + columns[test.column].label_count as f32
+            SPLIT_BITS + NEW_TEST_BITS + columns[test.column].category_count as f32
         }
     }
 
@@ -60,7 +60,7 @@ impl Prices {
     }
 
     /// One round in which each split must pay. Nothing is left to chance: too few trees would average it out.
-    pub fn round(&self, booster: &mut Booster) -> Vec<Step> {
+    pub fn round(&self, booster: &mut Booster) -> Vec<BoostedTree> {
         let binned = booster.binned;
         let features: Vec<_> = (0..binned.features.len()).collect();
         booster.round(|booster, _, buffers| {
@@ -70,30 +70,32 @@ impl Prices {
     }
 
     /// The test that has the most gain left after paying.
-    fn best_test(&self, node: &NodeSums, binned: &Binned) -> Option<Found<NodeTest>> {
+    fn best_test(&self, node: &NodeSums, binned: &Binned) -> Option<ScoredTest<NodeTest>> {
         if !node.may_split {
             return None;
         }
         let wide = &binned.rows.wide;
-        let wide_test = Found::best((0..wide.len()).filter_map(|column| self.best_wide_test(node, wide, column)));
-        Found::better_of(self.best_bin_test(node, &binned.features), wide_test)
+        let wide_test = ScoredTest::best((0..wide.len()).filter_map(|column| self.best_wide_test(node, wide, column)));
+        ScoredTest::better_of(self.best_bin_test(node, &binned.features), wide_test)
     }
 
-    fn best_bin_test(&self, node: &NodeSums, features: &[Feature]) -> Option<Found> {
+    fn best_bin_test(&self, node: &NodeSums, features: &[BinnedFeature]) -> Option<ScoredTest> {
         let known = node.histogram.given_tests(features, node.objective, |feature| self.known_of(feature).copied());
         let fresh = node.histogram.best_tests(features, node.objective, |_| true);
-        let paid =
-            |found: Found| Found { gain: found.gain - node.unit * self.per_bit * self.bits(&found.test), ..found };
-        Found::best(known.chain(fresh).map(paid))
+        let paid = |scored: ScoredTest| ScoredTest {
+            gain: scored.gain - node.unit * self.per_bit * self.bits(&scored.test),
+            ..scored
+        };
+        ScoredTest::best(known.chain(fresh).map(paid))
     }
 
-    fn best_wide_test(&self, node: &NodeSums, columns: &[WideColumn], column: usize) -> Option<Found<WideTest>> {
+    fn best_wide_test(&self, node: &NodeSums, columns: &[WideColumn], column: usize) -> Option<ScoredTest<WideTest>> {
         let sums = node.of_wide_column(column);
         let known = self.known_wide.iter().filter_map(|test| sums.judge(test, node.objective));
-        let paid = |found: Found<WideTest>| Found {
-            gain: found.gain - node.unit * self.per_bit * self.wide_bits(&found.test, columns),
-            ..found
+        let paid = |scored: ScoredTest<WideTest>| ScoredTest {
+            gain: scored.gain - node.unit * self.per_bit * self.wide_bits(&scored.test, columns),
+            ..scored
         };
-        Found::best(known.chain(sums.best_test(node.objective)).map(paid))
+        ScoredTest::best(known.chain(sums.best_test(node.objective)).map(paid))
     }
 }
