@@ -13,12 +13,10 @@ use crate::view::Report;
 const MOST_NODES_WITH_CODE: usize = 30_000;
 
 fn code(model: &Model, options: &Options) -> Vec<(&'static str, Result<String>)> {
-    let is_shown = !model.is_ensemble() || model.node_count() <= MOST_NODES_WITH_CODE;
-    Lang::ALL
-        .iter()
-        .filter(|_| is_shown)
-        .map(|&lang| (backend(lang).title, model.emit(&options.fit_for(lang))))
-        .collect()
+    if model.is_ensemble() && model.node_count() > MOST_NODES_WITH_CODE {
+        return Vec::new();
+    }
+    Lang::ALL.iter().map(|&lang| (backend(lang).title, model.emit(&options.fit_for(lang)))).collect()
 }
 
 impl Trainer<'_> {
@@ -50,8 +48,8 @@ impl Trainer<'_> {
             notes: self.notes(),
             smaller: smaller.map(|tree| (self.command_for_smaller_tree(&model, tree.leaves), tree)),
             // A table can be large enough to score and still leave one side of a single split empty.
-            growth: has_curve.then(|| evaluator.growth(&self.learner, progress.part(8)).ok()).flatten(),
-            budgets: compare_budgets.then(|| evaluator.budget_curves(&self.learner, progress)).transpose()?,
+            growth: if has_curve { evaluator.growth(&self.learner, progress.part(8)).ok() } else { None },
+            budgets: if compare_budgets { Some(evaluator.budget_curves(&self.learner, progress)?) } else { None },
             code: code(&model, self.options),
         };
         Ok(report.html())

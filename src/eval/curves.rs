@@ -9,6 +9,9 @@ use crate::options::Algorithm;
 
 const BUDGETS: [usize; 7] = [2, 4, 8, 16, 32, 64, 128];
 
+/// The percentage of the rows that a curve trains on in place of cross-validation. It is Weka's default split.
+const TRAINING_PERCENT: f64 = 66.0;
+
 /// The training and test error as an unpruned tree grows, and where the finished tree stands.
 pub(crate) struct Growth {
     pub protocol: String,
@@ -46,15 +49,20 @@ impl Evaluator<'_> {
     }
 
     fn one_split(&self) -> &Protocol<'_> {
-        if let Protocol::CrossValidation(_) = self.protocol { &Protocol::Split(66.0) } else { self.protocol }
+        if let Protocol::CrossValidation(_) = self.protocol {
+            &Protocol::Split(TRAINING_PERCENT)
+        } else {
+            self.protocol
+        }
     }
 
     /// From a quarter of the budget to four times as much.
     fn byte_curve(&self, learner: &Learner, asked: usize, progress: Progress) -> Result<BudgetCurve> {
         let evaluator = Evaluator { protocol: self.one_split(), ..*self };
         let mut points = Vec::new();
-        for bytes in [asked / 4, asked / 2, asked, asked.saturating_mul(2), asked.saturating_mul(4)] {
-            match evaluator.pooled(&learner.with(learner.settings.within(bytes)), progress.part(5)) {
+        let budgets = [asked / 4, asked / 2, asked, asked.saturating_mul(2), asked.saturating_mul(4)];
+        for bytes in budgets {
+            match evaluator.pooled(&learner.with(learner.settings.within(bytes)), progress.part(budgets.len())) {
                 Ok((performance, _)) => points.push((bytes, performance.merit().score)),
                 // No model may fit a smaller budget.
                 Err(_) if bytes < asked => {}

@@ -15,6 +15,8 @@ const CLASSIFICATION_DISAGREEMENT: f64 = 0.03;
 const REGRESSION_DISAGREEMENT: f64 = 0.002;
 /// A column with no more distinct values than this is no id or timestamp, whatever its name.
 const FEW_VALUES: usize = 10;
+/// A column of numbers tells nothing unless chance disagrees this many times as often as even a perfect one would.
+const LEAST_CHANCE_RATIO: f64 = 5.0;
 const ID_WORDS: [&str; 6] = ["id", "uuid", "guid", "serial", "rowid", "rownum"];
 const TIME_WORDS: [&str; 5] = ["timestamp", "datetime", "unixtime", "date", "ts"];
 
@@ -84,7 +86,7 @@ fn gives_the_answer(table: &Table, feature: usize, shuffled: &[usize]) -> bool {
         if table.schema.class.is_nominal() { CLASSIFICATION_DISAGREEMENT } else { REGRESSION_DISAGREEMENT };
     let allowed = by_chance * disagreement;
     cells.len() >= FEWEST_ROWS
-        && by_chance > 5.0 * unavoidable
+        && by_chance > LEAST_CHANCE_RATIO * unavoidable
         && 5 * neighbours().count() >= 4 * cells.len()
         && neighbours().map(distance).sum::<f64>() - unavoidable < allowed
 }

@@ -146,7 +146,7 @@ impl BinnedFeature {
     /// Which threshold a test of a number has, unless every known value goes one way.
     pub fn edge_of(&self, bins: BinSet) -> Option<usize> {
         let end = (0..self.missing_bin()).find(|&bin| !bins.contains(bin as u8))?;
-        end.checked_sub(1).filter(|_| !self.is_nominal())
+        if self.is_nominal() { None } else { end.checked_sub(1) }
     }
 
     /// Whether a 32-bit float cannot tell the values on the two sides of a test apart.

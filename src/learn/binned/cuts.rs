@@ -98,11 +98,12 @@ impl Cuts<'_> {
 /// In a skewed column those rows span most of the range.
 fn tail_ends(runs: &[RankRun], count: usize) -> BTreeSet<usize> {
     let mut ends = BTreeSet::new();
-    let mut tail = runs.iter().map(|run| run.rows).sum::<usize>() / (count + 1) * 2 / 3;
+    let less_a_third = |rows: usize| rows * 2 / 3;
+    let mut tail = less_a_third(runs.iter().map(|run| run.rows).sum::<usize>() / (count + 1));
     while tail >= SHORTEST_TAIL {
         ends.insert(runs_within(runs.iter(), tail));
         ends.insert(runs.len() - runs_within(runs.iter().rev(), tail));
-        tail = tail * 2 / 3;
+        tail = less_a_third(tail);
     }
     ends.retain(|end| (1..runs.len()).contains(end));
     ends

@@ -163,7 +163,9 @@ impl Histogram {
         }
         let Some(&[last, _]) = listed.last() else { return };
         let mut start_of = vec![u32::MAX; last as usize + 1];
-        listed.iter().for_each(|&[feature, start]| start_of[feature as usize] = start);
+        for &[feature, start] in listed {
+            start_of[feature as usize] = start;
+        }
         for &row in rows {
             let statistic = statistics.of(row);
             for &(feature, bin) in table.listed(row) {

@@ -121,7 +121,11 @@ impl<O: Objective> HistogramScan<'_, O> {
         first.fill(EMPTY);
         match first {
             [first] => *first = test.bins.iter().fold(EMPTY, |all, bin| sum(all, self.cells[bin])),
-            _ => test.bins.iter().for_each(|bin| self.add(first, bin)),
+            _ => {
+                for bin in test.bins.iter() {
+                    self.add(first, bin);
+                }
+            }
         }
         let gain = self.objective.score(first, self.totals) - undivided;
         gain.is_finite().then_some(ScoredTest { gain, test })

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::cuts::SortedColumn;
 use crate::data::Table;
 use crate::learn::sample::{MISSING, RankedRow};
-use crate::math::Impurity;
+use crate::math::{Impurity, ordered_key};
 
 /// Twice the log-likelihood that a cut must gain. Noise reaches it in about one stretch of a thousand.
 const LEAST_EVIDENCE: f64 = 18.0;
@@ -30,7 +30,7 @@ pub(super) fn sharp_ends(column: &SortedColumn, ends: &BTreeSet<usize>, table: &
     let mut finder = ChangeFinder::new(&column.entries[..bounds[bounds.len() - 1]], table);
     let mut candidate = |stretch: Range<usize>| {
         let change = finder.best(stretch.clone()).filter(|change| change.evidence >= LEAST_EVIDENCE)?;
-        Some((change.gain.to_bits(), change.at, stretch.start, stretch.end))
+        Some((ordered_key(change.gain), change.at, stretch.start, stretch.end))
     };
     let mut waiting: BinaryHeap<_> = bounds.windows(3).filter_map(|bounds| candidate(bounds[0]..bounds[2])).collect();
     let mut sharp = BTreeSet::new();

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::{BinSetTest, Binned, BinnedFeature, BinnedRows, ScoredTest, WideTest};
+use crate::math::ordered_key;
 use crate::model::{FeatureInput, IfMissing, Node, Tree};
 
 #[derive(Clone, Copy)]
@@ -69,7 +70,7 @@ impl BinTree {
                 let has_room = depth < limits.depth && tree.tests.len() + 1 < limits.leaves;
                 if has_room && let Some(ScoredTest { gain, test }) = find(&tree, node, family) {
                     // Otherwise the deepest goes first, since its rows are in the cache.
-                    let priority = if is_limited { gain.max(0.0).to_bits() } else { depth as u32 };
+                    let priority = if is_limited { ordered_key(gain.max(0.0).into()) } else { depth as u64 };
                     waiting.push((priority, Reverse(node), depth, found.len()));
                     found.push(test);
                 }

@@ -1,7 +1,7 @@
 //! Boosting for a budget of bytes: splits pay for their bits, all leaves are refitted together, and then rounded.
 //!
-//! A constant that gives no reason for its value has no derivation. These were tuned by trial, as a set, on the twelve
-//! tables that `docs/benchmarks.md` uses for `--max-bytes`.
+//! A constant that gives no reason for its value has no recorded derivation. The method as a whole was tuned by trial
+//! on the twelve tables that `docs/benchmarks.md` uses for `--max-bytes`.
 
 use rayon::prelude::*;
 
@@ -12,6 +12,7 @@ use super::size_penalty::SizePenalty;
 use crate::learn::binned::{BinTree, Binned, TreeLimits};
 use crate::learn::learned::Learned;
 use crate::learn::tree_options::SizeOptions;
+use crate::math::ordered_key;
 use crate::model::{FeatureInput, Node, Tree};
 
 /// The price of a bit, as a share of what the bits of the round before gained. A lower one gives larger trees.
@@ -211,7 +212,8 @@ impl<'a> SizePenalisedBooster<'a> {
             let step = self.step(exponent);
             let pairs =
                 self.trees.iter().flat_map(|fitted| fitted.leaves.iter().zip(fitted.rounded(step, self.levels())));
-            pairs.map(|(leaf, steps)| leaf.hessian * (leaf.value - steps * step).powi(2)).sum::<f32>().to_bits()
+            let error: f32 = pairs.map(|(leaf, steps)| leaf.hessian * (leaf.value - steps * step).powi(2)).sum();
+            ordered_key(error.into())
         };
         let standardised = &self.booster.loss.standardised;
         let finest_useful = libm::ilogb(standardised.deviation) - FINEST_STEP_BITS;

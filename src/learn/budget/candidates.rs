@@ -16,7 +16,6 @@ use crate::learn::tree_options::SizeOptions;
 use crate::learn::{Progress, growth_order, sorted};
 use crate::math::Impurity;
 use crate::model::{Counts, FeatureInput, Leaf, Model, ModelBuilder, Node, Origin};
-
 use crate::passes::without_idle_splits;
 
 /// No split with its leaf takes fewer bits than about this.
@@ -40,7 +39,7 @@ const CLASSIFICATION_BOOSTERS: [PenalisedParameters; 3] = [
     PenalisedParameters { learning_rate: 0.25, l2_penalty: 2.0, leaf_bits: 3 },
     PenalisedParameters { learning_rate: 0.25, l2_penalty: 15.0, leaf_bits: 3 },
 ];
-/// In the same order. No record says which tables these were chosen on.
+/// In the same order. The benchmarks of `--max-bytes` have no regression, so no figure there bears these out.
 const REGRESSION_BOOSTERS: [PenalisedParameters; 3] = [
     PenalisedParameters { learning_rate: 0.3, l2_penalty: 5.0, leaf_bits: 6 },
     PenalisedParameters { learning_rate: 0.2, l2_penalty: 40.0, leaf_bits: 5 },

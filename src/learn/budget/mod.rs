@@ -1,7 +1,7 @@
 //! The most accurate model within a budget of bytes, of whatever kind does best on held-out rows.
 //!
-//! A constant of this module that gives no reason for its value has no derivation. These were tuned by trial, as a
-//! set, on the twelve tables that `docs/benchmarks.md` uses for `--max-bytes`.
+//! A constant of this module that gives no reason for its value has no recorded derivation. The search as a whole
+//! was tuned by trial on the twelve tables that `docs/benchmarks.md` uses for `--max-bytes`.
 
 mod candidates;
 mod contest;
@@ -15,6 +15,7 @@ use super::context::FitContext;
 use super::learned::Learned;
 use crate::data::Table;
 use crate::error::{Error, Result, counted};
+use crate::math::{from_ordered_key, ordered_key};
 use crate::model::Model;
 use candidates::{CandidateTrainer, ModelKind, SizedModel};
 pub(super) use settings::BudgetSettings;
@@ -40,9 +41,9 @@ fn budgets_up_to(most: usize) -> Vec<usize> {
 
 /// Whether a training row would pass some test in another way if it were held in 32 bits.
 fn differs_in_f32(model: &Model, table: &Table) -> bool {
-    let tests = model.splits().filter_map(|split| Some((split.feature, split.test.threshold()?.to_bits())));
-    tests.collect::<BTreeSet<_>>().into_iter().any(|(feature, bits)| {
-        let threshold = f64::from_bits(bits);
+    let tests = model.splits().filter_map(|split| Some((split.feature, split.test.threshold().map(ordered_key)?)));
+    tests.collect::<BTreeSet<_>>().into_iter().any(|(feature, key)| {
+        let threshold = from_ordered_key(key);
         let values = table.columns[feature].parts().1;
         values.iter().any(|&value| (value <= threshold) != (value as f32 <= threshold as f32))
     })
@@ -76,7 +77,6 @@ pub(super) fn learn(context: &FitContext, settings: &BudgetSettings) -> Result<L
     for (kind, budget_index, finding) in ranked.chain(untried) {
         if let Some(SizedModel { model, .. }) = final_model(kind, &budgets[..=budget_index])? {
             context.progress.advance(1.0 - CONTEST_PROGRESS);
-
             let needs_f64 = differs_in_f32(&model, context.table);
             return Ok(Learned { needs_f64, finding, ..Learned::new((*model.ensemble).clone(), model.output.clone()) });
         }

@@ -1,7 +1,7 @@
 //! The most accurate tree for its size: a search over whole trees. `docs/learners.md` has the method.
 //!
-//! A constant of this module that gives no reason for its value has no derivation. These were chosen by trial, as a
-//! set, with the twelve tables in view that `docs/benchmarks.md` uses for `compact`.
+//! A constant of this module that gives no reason for its value has no recorded derivation. The defaults were chosen
+//! by trial, with the twelve tables in view that `docs/benchmarks.md` uses for `compact`.
 
 mod candidate_tree;
 mod category_groups;

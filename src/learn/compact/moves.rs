@@ -4,6 +4,9 @@ use super::candidate_tree::CandidateTree;
 use super::problem::MOST_CLASSES;
 use crate::learn::binned::{BinSetTest, BinnedFeature, ClassRows, ClassStatistics, Gini, Histogram, LANES, ScoredTest};
 
+/// A side keeps its parent's layout of classes if it would need more than this share of the blocks anyway.
+const MOST_OF_THE_BLOCKS: f64 = 0.75;
+
 /// A node's histogram, and the class of each of its sums.
 #[derive(Clone)]
 pub(super) struct NodeHistogram {
@@ -114,10 +117,10 @@ impl Moves<'_> {
         let many = &sides[1 - smaller];
         let of_few = self.totals(few);
         let of_many: Vec<_> = all.iter().zip(&of_few).map(|(all, few)| all - few).collect();
-        // Subtracting pays while a side has many rows, and still needs over three quarters of the blocks of classes.
+        // Subtracting pays while a side has many rows, and still has most of the classes.
         let suits = |totals: &[i32]| {
-            4 * totals.iter().filter(|&&total| total > 0).count().div_ceil(LANES)
-                > 3 * tallied.classes.len().div_ceil(LANES)
+            let blocks = totals.iter().filter(|&&total| total > 0).count().div_ceil(LANES);
+            blocks as f64 > MOST_OF_THE_BLOCKS * tallied.classes.len().div_ceil(LANES) as f64
         };
         let subtracts = depth > 1
             && self.may_pay(&of_many)

@@ -87,7 +87,7 @@ impl<'a> Splitter<'a> {
 
     pub fn choose(&self, sample: &Sample, random: &mut Random) -> Option<Choice> {
         let mut candidates = match (self.settings.search, self.settings.algorithm) {
-            (Search::Evolve, _) => evolve::candidate(self, sample, random).into_iter().collect(),
+            (Search::Evolve, _) => vec![evolve::candidate(self, sample, random)?],
             (_, Algorithm::Random) => self.drawn_candidates(sample, random),
             _ => self.candidates(sample, &sample.lists),
         };
@@ -218,8 +218,10 @@ impl<'a> Splitter<'a> {
     /// n·log₂n, which is looked up for a whole number of rows.
     #[inline]
     fn term(&self, weight: f64) -> f64 {
-        let whole = self.n_log_n.get(weight as u32 as usize).filter(|_| f64::from(weight as u32) == weight);
-        whole.copied().unwrap_or_else(|| n_log_n(weight))
+        match self.n_log_n.get(weight as u32 as usize) {
+            Some(&term) if f64::from(weight as u32) == weight => term,
+            _ => n_log_n(weight),
+        }
     }
 
     /// The gain of a test that saves this much impurity among the known rows.
