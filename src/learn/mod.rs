@@ -2,6 +2,8 @@
 
 mod binned;
 mod boost;
+#[cfg(test)]
+mod brute_force;
 mod budget;
 mod class_weights;
 mod compact;

@@ -1,7 +1,7 @@
 //! Gradient boosting: small trees, each of which corrects what the ones before it got wrong.
 //!
-//! A constant of this module that gives no reason for its value has no derivation. These were chosen by trial, as a
-//! set, with the tables in view on which `docs/benchmarks.md` compares `boost` with other libraries.
+//! A constant of this module that gives no reason for its value has no recorded derivation. The defaults were chosen
+//! by trial, with the tables in view on which `docs/benchmarks.md` compares `boost` with other libraries.
 
 mod booster;
 mod early_stopping;
@@ -11,6 +11,8 @@ mod settings;
 mod size_penalised;
 mod size_penalty;
 mod stochastic;
+#[cfg(test)]
+mod tests;
 
 use super::binned::{Binned, Cuts};
 use super::context::FitContext;

@@ -25,7 +25,7 @@ pub(super) fn round(booster: &mut Booster, random: &Random) -> Vec<BoostedTree> 
 }
 
 /// Also returns the training rows that the tree was not grown on.
-fn tree(booster: &Booster, mut random: Random, buffers: &mut TreeBuffers) -> (BoostedTree, Vec<u32>) {
+pub(super) fn tree(booster: &Booster, mut random: Random, buffers: &mut TreeBuffers) -> (BoostedTree, Vec<u32>) {
     sample_rows(&mut buffers.derivatives, random.below(SEEDS) as u32);
     let [kept, dropped] = kept_and_dropped(&booster.training, &buffers.derivatives[1]);
 

@@ -4,6 +4,8 @@ mod bag;
 mod grower;
 mod out_of_bag;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use rayon::prelude::*;
 
