@@ -108,7 +108,8 @@ fn a_target_with_a_large_offset_is_predicted_as_well_as_one_without() {
 fn promise(model: &Model) -> (f64, String) {
     let code = model.emit(&options("lang=c")).unwrap().replace("\n// ", " ");
     let (figure, rest) = code.split_once("Expected accuracy: ").unwrap().1.split_once('%').unwrap();
-    (figure.parse().unwrap(), rest.lines().next().unwrap().to_owned())
+    let how = rest.split(" Method: ").next().unwrap().lines().next().unwrap();
+    (figure.parse().unwrap(), how.to_owned())
 }
 
 /// Each of 40 people gives 15 rows. Their height tells who they are, and only `pulse` says anything of other people.
