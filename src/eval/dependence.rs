@@ -6,7 +6,7 @@ use super::{Evaluator, Performance};
 use crate::data::Table;
 use crate::describe::words::figure;
 use crate::error::percent;
-use crate::learn::dependence::{comes_in_runs, copies, copies_may_matter, is_clear_gap};
+use crate::learn::dependence::{comes_in_runs, copies, copies_may_matter, is_clear_fall};
 use crate::learn::{Learner, Progress};
 
 /// A clearly lower score from folds that keep similar rows together.
@@ -15,10 +15,10 @@ use crate::learn::{Learner, Progress};
 pub struct StricterScore {
     /// `in-order` or `duplicate-free`.
     pub kind: &'static str,
-    /// The accuracy, for a model of labels.
+    /// The accuracy, for classification.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accuracy: Option<f64>,
-    /// The root mean squared error, for a model of a value.
+    /// The root mean squared error, for regression.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rmse: Option<f64>,
 }
@@ -37,7 +37,7 @@ impl Evaluator<'_> {
             // There may be too few distinct rows to fill the folds.
             let Ok((stricter, _)) = evaluator.pooled(learner, Progress::SILENT) else { return };
             let merit = stricter.merit();
-            if is_clear_gap(usual.score - merit.score, merit.noise.max(usual.noise)) {
+            if is_clear_fall(usual.score - merit.score, merit.noise.max(usual.noise)) {
                 let (score, measure) = match stricter {
                     Performance::Labels(scores) => {
                         (StricterScore { kind, accuracy: Some(scores.accuracy), rmse: None }, "accuracy")
@@ -62,7 +62,7 @@ impl Evaluator<'_> {
                 )
             });
         }
-        if !learner.settings.in_order && comes_in_runs(self.table) {
+        if !learner.settings.resampling.in_order && comes_in_runs(self.table) {
             compare("in-order", *self, &learner.with(learner.settings.keeping_order()), &|score| {
                 format!(
                     "the rows come in runs of similar ones, so shuffling tests the model on neighbours of its training \

@@ -1,25 +1,25 @@
 //! The scores of either kind of model, and the one figure by which two of them are compared.
 
-use super::tally::LabelOutcomes;
-use super::values::ValueOutcomes;
+use super::classification::ClassificationOutcomes;
+use super::regression::RegressionOutcomes;
 use super::{Scores, ValueScores};
 use crate::data::{Schema, Table};
 use crate::error::Result;
 use crate::model::Model;
 
-/// The scores of a model of labels, or of a value.
+/// The scores of a classification or a regression model.
 #[derive(Debug, Clone)]
 pub enum Performance {
-    /// Of labels.
+    /// Of classification.
     Labels(Box<Scores>),
-    /// Of a value.
+    /// Of regression.
     Values(Box<ValueScores>),
 }
 
 /// What a model answered for test rows, which adds up over folds.
-pub(super) enum Outcomes {
-    Labels(LabelOutcomes),
-    Values(ValueOutcomes),
+pub(super) enum TestOutcomes {
+    Labels(ClassificationOutcomes),
+    Values(RegressionOutcomes),
 }
 
 /// How good a model is at what it was trained for, on a scale where 1 is perfect.
@@ -55,12 +55,13 @@ impl Merit {
     }
 }
 
-impl Outcomes {
+impl TestOutcomes {
     pub fn new(model: &Model, test: &Table) -> Result<Self> {
         model.check_table(test)?;
-        Ok(match model.predicts_value() {
-            true => Self::Values(ValueOutcomes::new(model, test)?),
-            false => Self::Labels(LabelOutcomes::new(model, test)?),
+        Ok(if model.predicts_value() {
+            Self::Values(RegressionOutcomes::new(model, test)?)
+        } else {
+            Self::Labels(ClassificationOutcomes::new(model, test)?)
         })
     }
 

@@ -4,26 +4,47 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
+use super::Levels;
 use super::descent::send_down;
-use super::{Levels, Settings};
+use super::settings::require;
 use crate::data::{Column, Table};
 use crate::error::{Error, Result, quoted, suggest};
 use crate::learn::CountedTree;
 use crate::math::{MAX_EXACT_EXPONENT, power_of_ten};
 use crate::model::{FeatureInput, Test};
-use crate::options::Number;
+use crate::options::{LearnOptions, Number};
 
 const EXPONENTS: std::ops::RangeInclusive<i32> = -MAX_EXACT_EXPONENT..=MAX_EXACT_EXPONENT;
 /// A sensor will one day read more than it did in training, and a field that overflows gives a wrong label.
 const HEADROOM: f64 = 10.0;
+/// A scaled value counts as whole if it is off by no more than this share, which is only rounding.
+const WHOLE_TOLERANCE: f64 = 1e-12;
+
+/// `--number` and `--scale`.
+#[derive(Clone)]
+pub(super) struct PrecisionSettings {
+    number: Option<Number>,
+    scale: Vec<String>,
+}
+
+impl PrecisionSettings {
+    pub fn new(options: &LearnOptions) -> Result<Self> {
+        let is_integer = options.number.and_then(Number::largest_integer).is_some();
+        require(options.scale.is_empty() || is_integer, "`--scale` needs `--number i32` or `--number i16`")?;
+        Ok(Self { number: options.number, scale: options.scale.clone() })
+    }
+}
 
 pub(super) fn round<'a>(table: &'a Table, inputs: &[FeatureInput]) -> Cow<'a, Table> {
     if inputs[0].number == Number::F64 {
         return Cow::Borrowed(table);
     }
-    let round = |(feature, column): (usize, &Column)| match table.schema.features[feature].is_nominal() {
-        true => column.clone(),
-        false => column.map(table.row_count(), |value| inputs[feature].round(value)),
+    let round = |(feature, column): (usize, &Column)| {
+        if table.schema.features[feature].is_nominal() {
+            column.clone()
+        } else {
+            column.map(table.row_count(), |value| inputs[feature].round(value))
+        }
     };
     let columns: Vec<_> = table.columns.par_iter().enumerate().map(round).collect();
     Cow::Owned(Table { columns: columns.into(), ..table.clone() })
@@ -44,7 +65,7 @@ fn best_exponent(column: &Column, most: f64) -> (i32, bool) {
             .1
             .iter()
             .map(|value| value * scale)
-            .all(|scaled| scaled.is_nan() || (scaled - scaled.round()).abs() <= 1e-12 * scaled.abs())
+            .all(|scaled| scaled.is_nan() || (scaled - scaled.round()).abs() <= WHOLE_TOLERANCE * scaled.abs())
     };
     let Some(fitting) = fitting else { return (*EXPONENTS.start(), false) };
     (fitting.min(0)..=fitting).find(is_whole).map_or((fitting, false), |exponent| (exponent, true))
@@ -76,7 +97,7 @@ fn pins(table: &Table, scale: &[String]) -> Result<Vec<Option<i32>>> {
     Ok(pins)
 }
 
-fn number_type(table: &Table, settings: &Settings) -> Result<Number> {
+fn number_type(table: &Table, settings: &PrecisionSettings) -> Result<Number> {
     match (table.units.as_ref().map(|units| units.kind), settings.number) {
         (Some(pinned), Some(asked)) if pinned != asked => {
             Err(Error::usage(format!("`--like` pins the number type to `{pinned}`")).help("drop `--number`"))
@@ -88,7 +109,7 @@ fn number_type(table: &Table, settings: &Settings) -> Result<Number> {
 /// The number type with a scale for each column. Where one loses digits, `exact_tree` tells if that matters.
 pub(super) fn choose(
     table: &Table,
-    settings: &Settings,
+    settings: &PrecisionSettings,
     exact_tree: impl FnOnce() -> Result<CountedTree>,
 ) -> Result<Vec<FeatureInput>> {
     let kind = number_type(table, settings)?;
@@ -108,7 +129,7 @@ pub(super) fn choose(
         };
     };
     if let Some(feature) = features.iter().position(|feature| feature.category_count() as f64 > most) {
-        return Err(misfit(feature, "with so many labels", "`--number i32` holds it".to_owned()));
+        return Err(misfit(feature, "with so many categories", "`--number i32` holds it".to_owned()));
     }
 
     let pins = pins(table, &settings.scale)?;
@@ -152,7 +173,10 @@ pub(super) fn choose(
 fn first_changed_test(tree: &CountedTree, table: &Table, narrow: impl Fn(usize, f64) -> f64) -> Option<usize> {
     let mut changed = None;
     send_down(tree, table, &table.labelled_rows(), |id, rows| {
-        let Some(split) = tree[id].split.as_ref().filter(|_| changed.is_none()) else { return };
+        if changed.is_some() {
+            return;
+        }
+        let Some(split) = &tree[id].split else { return };
         let Test::AtMost(threshold) = split.test else { return };
         let values = rows.iter().map(|row| table.columns[split.feature].get(row.index as usize));
         let least_above = values.filter(|&value| value > threshold).fold(f64::INFINITY, f64::min);

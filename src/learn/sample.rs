@@ -17,9 +17,9 @@ const ABSENT: u32 = u32::MAX;
 
 /// A value's rank and its row. Rows are numbered within their node, so look-ups stay in the cache.
 #[derive(Clone, Copy)]
-pub(super) struct Entry(pub u64);
+pub(super) struct RankedRow(pub u64);
 
-impl Entry {
+impl RankedRow {
     #[inline(always)]
     pub fn new(rank: u32, row: u32) -> Self {
         Self((rank as u64) << 32 | row as u64)
@@ -49,7 +49,8 @@ pub(super) fn carve<'a>(mut entries: &'a mut [u64], lists: &[List], spare: usize
     let mut passed = 0;
     let part = |list: &List| {
         let (part, rest) = std::mem::take(&mut entries)[list.start - passed..].split_at_mut(list.len + spare);
-        (entries, passed) = (rest, list.start + list.len + spare);
+        entries = rest;
+        passed = list.start + list.len + spare;
         part
     };
     lists.iter().map(part).collect()
@@ -61,7 +62,7 @@ pub(super) struct Sample {
     pub classes: Vec<u16>,
     /// `None` where every row weighs 1.
     pub weights: Option<Vec<f64>>,
-    /// For a tree that predicts a number: each row's value, and their spread. All rows then have one class.
+    /// For a regression tree: each row's value, and their spread. All rows then have one class.
     pub values: Vec<f64>,
     pub spread: Spread,
     /// The table's number for each class that is present, and its weight here.
@@ -110,7 +111,9 @@ impl Sample {
         let mut kept = self;
         if rows.len() < kept.len() {
             let mut is_kept = vec![false; kept.len()];
-            rows.iter().for_each(|&row| is_kept[row as usize] = true);
+            for &row in rows.iter() {
+                is_kept[row as usize] = true;
+            }
             [kept, _] = kept.divide(|row| [is_kept[row], false]);
         }
         kept.settle();
@@ -127,8 +130,12 @@ impl Sample {
         if totals.contains(&0.0) && totals.iter().any(|&total| total > 0.0) {
             let present: Vec<_> = (0..totals.len()).filter(|&class| totals[class] > 0.0).collect();
             let mut renumbered = vec![0; totals.len()];
-            present.iter().enumerate().for_each(|(new, &old)| renumbered[old] = new as u16);
-            self.classes.iter_mut().for_each(|class| *class = renumbered[usize::from(*class)]);
+            for (new, &old) in present.iter().enumerate() {
+                renumbered[old] = new as u16;
+            }
+            for class in &mut self.classes {
+                *class = renumbered[usize::from(*class)];
+            }
             self.class_ids = present.iter().map(|&class| self.class_ids[class]).collect();
             totals.retain(|&total| total > 0.0);
         }
@@ -136,7 +143,7 @@ impl Sample {
         self.spread = Spread::of(self.values.iter().enumerate().map(|(row, &value)| (self.weight(row), value)));
         let entries = &self.entries;
         let rows = self.classes.len();
-        let rank = |at: usize| Entry(entries[at]).rank();
+        let rank = |at: usize| RankedRow(entries[at]).rank();
         self.lists.retain(|list| {
             list.len > 0
                 && rank(list.start) != MISSING
@@ -163,7 +170,7 @@ impl Sample {
         };
         let mut branches = vec![levels.omitted.map_or(0, branch); self.len()];
         for &entry in self.entries(list) {
-            branches[Entry(entry).row()] = branch(Entry(entry).rank());
+            branches[RankedRow(entry).row()] = branch(RankedRow(entry).rank());
         }
         branches
     }
@@ -181,7 +188,9 @@ impl Sample {
         let mut numbers: Vec<[u32; 2]> = (0..self.len()).map(number).collect();
         let swapped = sizes[1] > sizes[0];
         if swapped {
-            numbers.iter_mut().for_each(|numbers| numbers.swap(0, 1));
+            for numbers in numbers.iter_mut() {
+                numbers.swap(0, 1);
+            }
             sizes.swap(0, 1);
         }
 
@@ -218,7 +227,8 @@ impl Sample {
         for ((kept, moved), lengths) in self.lists.iter_mut().zip(&mut smaller.lists).zip(lengths) {
             (kept.len, moved.len) = lengths;
         }
-        (larger.lists, larger.entries) = (self.lists, self.entries);
+        larger.lists = self.lists;
+        larger.entries = self.entries;
         if swapped { [smaller, larger] } else { [larger, smaller] }
     }
 }

@@ -3,13 +3,15 @@
 use rayon::prelude::*;
 
 use super::cuts::SortedColumn;
-use super::{BinTest, Cuts, Feature, NodeTest, WideColumn};
+use super::{BinSetTest, BinnedFeature, Cuts, NodeTest, WideColumn};
 use crate::data::Table;
-use crate::learn::sample::Entry;
+use crate::learn::sample::RankedRow;
 use crate::learn::sorted;
 
 /// The sum of whole weights that leaves 32 bits room for made-up rows.
 const TOTAL_WEIGHT: f64 = 2e8;
+/// The most whole weight that a row of mean weight gets.
+const FINEST_WEIGHT: f64 = 1024.0;
 const ROWS_PER_TASK: usize = 2048;
 const BATCH: usize = u64::BITS as usize;
 
@@ -63,7 +65,7 @@ impl BinnedRows {
 
     /// Puts the rows that take the first branch in front, keeping their order, and returns how many they are.
     /// `spare` then starts with the others.
-    pub fn partition(&self, rows: &mut [u32], test: &BinTest, spare: &mut Vec<u32>) -> usize {
+    pub fn partition(&self, rows: &mut [u32], test: &BinSetTest, spare: &mut Vec<u32>) -> usize {
         match self.columns.get(test.feature) {
             Some(column) => partition_by(rows, spare, |row| test.bins.contains(column[row as usize])),
             None => partition_by(rows, spare, |row| test.bins.contains(self.bin(row, test.feature))),
@@ -80,7 +82,9 @@ impl BinnedRows {
 
     /// Gives each row another bin of a feature that has a byte in every row.
     pub fn replace_column(&mut self, feature: usize, bins: Vec<u8>) {
-        self.dense[feature..].iter_mut().step_by(self.width).zip(&bins).for_each(|(cell, &bin)| *cell = bin);
+        for (cell, &bin) in self.dense[feature..].iter_mut().step_by(self.width).zip(&bins) {
+            *cell = bin;
+        }
         self.columns[feature] = bins;
     }
 }
@@ -103,11 +107,13 @@ fn partition_by(rows: &mut [u32], spare: &mut Vec<u32>, passes: impl Fn(u32) -> 
         let mut seconds = start - firsts;
         while goes_first != 0 {
             rows[firsts] = batch[goes_first.trailing_zeros() as usize % BATCH];
-            (goes_first, firsts) = (goes_first & (goes_first - 1), firsts + 1);
+            goes_first &= goes_first - 1;
+            firsts += 1;
         }
         while goes_second != 0 {
             spare[seconds] = batch[goes_second.trailing_zeros() as usize % BATCH];
-            (goes_second, seconds) = (goes_second & (goes_second - 1), seconds + 1);
+            goes_second &= goes_second - 1;
+            seconds += 1;
         }
     }
     rows[firsts..].copy_from_slice(&spare[..size - firsts]);
@@ -127,7 +133,7 @@ fn members(rows: &[u32], passes: &impl Fn(u32) -> bool) -> u64 {
 }
 
 pub(in crate::learn) struct Binned {
-    pub features: Vec<Feature>,
+    pub features: Vec<BinnedFeature>,
     pub rows: BinnedRows,
 }
 
@@ -149,9 +155,9 @@ impl Binned {
             let levels = sorted::rank(column, attribute.is_nominal(), &mut entries, spare);
             let sorted = SortedColumn::new(&levels, &entries, count);
             let feature = if attribute.is_nominal() {
-                Feature::of_labels(index, attribute.category_count(), &sorted, cuts(index).most())
+                BinnedFeature::of_categories(index, attribute.category_count(), &sorted, cuts(index).most())
             } else {
-                Feature::of_numbers(index, &sorted, &cuts(index), table)
+                BinnedFeature::of_numbers(index, &sorted, &cuts(index), table)
             };
             if is_listed(index) {
                 return (feature, Vec::new());
@@ -159,18 +165,20 @@ impl Binned {
             let mut bins = vec![feature.bin(0.0); count];
             let mut rest = &entries[..];
             while let Some(&first) = rest.first() {
-                let bin_of = |entry: u64| feature.bin(levels.value(Entry(entry).rank()));
-                // The labels that share the last bin lie among the others.
+                let bin_of = |entry: u64| feature.bin(levels.value(RankedRow(entry).rank()));
+                // The categories that share the last bin lie among the others.
                 let is_alike = |&entry: &u64| {
                     if levels.is_nominal {
-                        Entry(entry).rank() == Entry(first).rank()
+                        RankedRow(entry).rank() == RankedRow(first).rank()
                     } else {
                         bin_of(entry) == bin_of(first)
                     }
                 };
                 let (run, later) = rest.split_at(rest.partition_point(is_alike));
                 let bin = bin_of(first);
-                run.iter().for_each(|&entry| bins[Entry(entry).row()] = bin);
+                for &entry in run.iter() {
+                    bins[RankedRow(entry).row()] = bin;
+                }
                 rest = later;
             }
             (feature, bins)
@@ -181,7 +189,9 @@ impl Binned {
         rows.dense.par_chunks_mut((width * ROWS_PER_TASK).max(1)).enumerate().for_each(|(task, dense)| {
             for (feature, column) in columns[..width].iter().enumerate() {
                 let cells = dense[feature..].iter_mut().step_by(width);
-                cells.zip(&column[task * ROWS_PER_TASK..]).for_each(|(cell, &bin)| *cell = bin);
+                for (cell, &bin) in cells.zip(&column[task * ROWS_PER_TASK..]) {
+                    *cell = bin;
+                }
             }
         });
         rows.columns = columns;
@@ -194,7 +204,9 @@ impl Binned {
                 })
             };
             rows.ends = vec![0; count];
-            stored().for_each(|(.., (row, _))| rows.ends[row] += 1);
+            for (.., (row, _)) in stored() {
+                rows.ends[row] += 1;
+            }
             let total = rows.ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
             rows.listed = vec![(0, 0); total];
             for (number, feature, (row, value)) in stored() {
@@ -206,27 +218,27 @@ impl Binned {
         Self { features, rows }
     }
 
-    /// Every column, with numbers cut as by `Cuts::Even`. One whose rows have more than `most` labels is wide.
+    /// Every column, with numbers cut as by `Cuts::Even`. One whose rows have more than `most` categories is wide.
     pub fn evenly(table: &Table, most: usize) -> Self {
         let (wide, narrow): (Vec<_>, _) =
-            (0..table.columns.len()).partition(|&index| has_more_labels(table, index, most));
+            (0..table.columns.len()).partition(|&index| has_more_categories(table, index, most));
         let mut binned = Self::new(table, narrow, true, |_| Cuts::Even(most));
         binned.rows.wide = wide.into_iter().map(|index| WideColumn::new(table, index)).collect();
         binned
     }
 }
 
-/// Whether a column's rows have more than `most` different labels.
-pub(in crate::learn) fn has_more_labels(table: &Table, index: usize, most: usize) -> bool {
+/// Whether a column's rows have more than `most` different categories.
+pub(in crate::learn) fn has_more_categories(table: &Table, index: usize, most: usize) -> bool {
     let mut is_seen = vec![false; table.schema.features[index].category_count()];
     if is_seen.len() <= most {
         return false;
     }
     let stored = table.columns[index].parts().1;
-    // A sparse column omits its first label.
+    // A sparse column omits its first category.
     is_seen[0] = stored.len() < table.row_count();
-    for &label in stored.iter().filter(|label| !label.is_nan()) {
-        is_seen[label as usize] = true;
+    for &category in stored.iter().filter(|category| !category.is_nan()) {
+        is_seen[category as usize] = true;
     }
     is_seen.into_iter().filter(|&is_seen| is_seen).count() > most
 }
@@ -244,7 +256,7 @@ impl ClassRows {
     pub fn new(table: &Table, bins: BinnedRows, classes: Vec<u16>) -> (Self, f64) {
         let count = table.row_count();
         let total = (0..table.row_count()).map(|row| table.weight(row)).sum::<f64>();
-        let unit = (TOTAL_WEIGHT / count as f64).clamp(1.0, 1024.0).floor() * count as f64 / total;
+        let unit = (TOTAL_WEIGHT / count as f64).clamp(1.0, FINEST_WEIGHT).floor() * count as f64 / total;
         let weights = (0..count).map(|row| ((table.weight(row) * unit).round() as i32).max(1)).collect();
         (Self { bins, classes, weights }, unit)
     }
@@ -265,8 +277,9 @@ impl ClassRows {
     pub fn select(&self, rows: &[u32]) -> Self {
         let mut selected =
             Self { bins: BinnedRows { width: self.bins.width, ..BinnedRows::default() }, ..Self::default() };
-        rows.iter()
-            .for_each(|&row| selected.push(self.bins.row(row), self.classes[row as usize], self.weights[row as usize]));
+        for &row in rows.iter() {
+            selected.push(self.bins.row(row), self.classes[row as usize], self.weights[row as usize]);
+        }
         selected
     }
 

@@ -4,23 +4,35 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::{BinTest, Binned, BinnedRows, Feature, Found, WideTest};
+use super::{BinSetTest, Binned, BinnedFeature, BinnedRows, ScoredTest, WideTest};
+use crate::math::ordered_key;
 use crate::model::{FeatureInput, IfMissing, Node, Tree};
 
 #[derive(Clone, Copy)]
-pub(in crate::learn) struct Limits {
+pub(in crate::learn) struct TreeLimits {
     pub leaves: usize,
     pub depth: usize,
 }
 
 #[derive(Clone)]
 pub(in crate::learn) enum NodeTest {
-    Bins(BinTest),
+    Bins(BinSetTest),
     Wide(WideTest),
 }
 
+impl ScoredTest<NodeTest> {
+    /// The test of bins wins a tie.
+    pub fn better_of(bins: Option<ScoredTest>, wide: Option<ScoredTest<WideTest>>) -> Option<Self> {
+        match (bins, wide) {
+            (Some(bins), Some(wide)) if wide.gain > bins.gain => Some(wide.map(NodeTest::Wide)),
+            (Some(bins), _) => Some(bins.map(NodeTest::Bins)),
+            (None, wide) => Some(wide?.map(NodeTest::Wide)),
+        }
+    }
+}
+
 #[derive(Clone)]
-struct BinNode {
+struct BinTreeNode {
     /// The first of its two children and its place among the tests, or 0 for a leaf.
     first_child: u32,
     test: u32,
@@ -29,7 +41,7 @@ struct BinNode {
 
 #[derive(Clone)]
 pub(in crate::learn) struct BinTree {
-    nodes: Vec<BinNode>,
+    nodes: Vec<BinTreeNode>,
     tests: Vec<NodeTest>,
     /// Each node's rows are a run of these.
     order: Vec<u32>,
@@ -43,10 +55,10 @@ impl BinTree {
     pub fn grow(
         table: &BinnedRows,
         rows: Vec<u32>,
-        limits: Limits,
-        mut find: impl FnMut(&Self, usize, Option<[usize; 2]>) -> Option<Found<NodeTest>>,
+        limits: TreeLimits,
+        mut find: impl FnMut(&Self, usize, Option<[usize; 2]>) -> Option<ScoredTest<NodeTest>>,
     ) -> Self {
-        let root = BinNode { first_child: 0, test: 0, rows: 0..rows.len() as u32 };
+        let root = BinTreeNode { first_child: 0, test: 0, rows: 0..rows.len() as u32 };
         let mut tree = Self { nodes: vec![root], tests: Vec::new(), order: rows };
         let mut waiting = BinaryHeap::new();
         let mut found = Vec::new();
@@ -56,25 +68,26 @@ impl BinTree {
         loop {
             for (node, family, depth) in opened.drain(..) {
                 let has_room = depth < limits.depth && tree.tests.len() + 1 < limits.leaves;
-                if let Some(Found { gain, test }) = has_room.then(|| find(&tree, node, family)).flatten() {
+                if has_room && let Some(ScoredTest { gain, test }) = find(&tree, node, family) {
                     // Otherwise the deepest goes first, since its rows are in the cache.
-                    let priority = if is_limited { gain.max(0.0).to_bits() } else { depth as u32 };
+                    let priority = if is_limited { ordered_key(gain.max(0.0).into()) } else { depth as u64 };
                     waiting.push((priority, Reverse(node), depth, found.len()));
                     found.push(test);
                 }
             }
-            let Some((_, Reverse(node), depth, test)) = waiting.pop().filter(|_| tree.tests.len() + 1 < limits.leaves)
-            else {
+            if tree.tests.len() + 1 >= limits.leaves {
                 return tree;
-            };
+            }
+            let Some((_, Reverse(node), depth, test)) = waiting.pop() else { return tree };
             let Range { start, end } = tree.nodes[node].rows.clone();
             let first = tree.nodes.len();
             let middle = start
                 + table.partition_at_node(&mut tree.order[start as usize..end as usize], &found[test], &mut spare)
                     as u32;
-            (tree.nodes[node].first_child, tree.nodes[node].test) = (first as u32, tree.tests.len() as u32);
+            tree.nodes[node].first_child = first as u32;
+            tree.nodes[node].test = tree.tests.len() as u32;
             tree.tests.push(found[test].clone());
-            tree.nodes.extend([start..middle, middle..end].map(|rows| BinNode { first_child: 0, test: 0, rows }));
+            tree.nodes.extend([start..middle, middle..end].map(|rows| BinTreeNode { first_child: 0, test: 0, rows }));
             let (smaller, larger) =
                 if middle - start <= end - middle { (first, first + 1) } else { (first + 1, first) };
             opened.extend([(smaller, Some([node, larger]), depth + 1), (larger, Some([node, smaller]), depth + 1)]);
@@ -102,6 +115,10 @@ impl BinTree {
         self.nodes[node].first_child == 0
     }
 
+    pub fn leaves(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&node| self.is_leaf(node))
+    }
+
     /// The child that a row goes to, given its bin of each feature. Nothing at a leaf, or at a test of a wide column.
     #[inline(always)]
     pub fn child(&self, node: usize, bin: impl Fn(usize) -> u8) -> Option<usize> {
@@ -119,7 +136,7 @@ impl BinTree {
         let mut pending = vec![(0, 0..rows.len())];
         let mut spare = Vec::new();
         while let Some((node, range)) = pending.pop() {
-            let BinNode { first_child, test, .. } = self.nodes[node];
+            let BinTreeNode { first_child, test, .. } = self.nodes[node];
             if first_child == 0 {
                 visit(node, &rows[range]);
                 continue;
@@ -131,7 +148,7 @@ impl BinTree {
         }
     }
 
-    pub fn needs_f64(&self, features: &[Feature]) -> bool {
+    pub fn needs_f64(&self, features: &[BinnedFeature]) -> bool {
         self.tests
             .iter()
             .any(|test| matches!(test, NodeTest::Bins(test) if features[test.feature].needs_f64(test.bins)))
@@ -144,11 +161,11 @@ impl BinTree {
         inputs: &[FeatureInput],
         mut leaf: impl FnMut(usize) -> (Node, f64),
     ) -> Tree {
-        let node = |(id, node): (usize, &BinNode)| {
-            let Some(test) = self.tests.get(node.test as usize).filter(|_| node.first_child > 0) else {
+        let node = |(id, node): (usize, &BinTreeNode)| {
+            if node.first_child == 0 {
                 return leaf(id);
-            };
-            let (index, real) = match test {
+            }
+            let (index, real) = match &self.tests[node.test as usize] {
                 NodeTest::Bins(test) => {
                     let feature = &binned.features[test.feature];
                     (feature.index, feature.real_test(test.bins, &inputs[feature.index]))
@@ -160,7 +177,7 @@ impl BinTree {
             };
             let first = node.first_child as usize;
             let children = if real.is_swapped { [first + 1, first] } else { [first, first + 1] };
-            (Node::test(index, real.test, children, IfMissing::Branch(real.missing_branch)), 0.0)
+            (Node::test(index, real.test, children, IfMissing::Branch(real.default_branch)), 0.0)
         };
         let (nodes, cover): (Vec<_>, _) = self.nodes.iter().enumerate().map(node).unzip();
         Tree::new(nodes).with_leaf_covers(cover)

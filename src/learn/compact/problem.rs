@@ -1,10 +1,11 @@
 //! The rows that the search works on: binned, with the features and thresholds that a greedy tree needs.
 
-use super::label_groups;
+use super::category_groups;
 use crate::data::Table;
 use crate::learn::CountedTree;
-use crate::learn::binned::{Binned, ClassRows, Cuts, Feature, has_more_labels};
-use crate::learn::{Impurity, Settings, growth_order};
+use crate::learn::binned::{Binned, BinnedFeature, ClassRows, Cuts, has_more_categories};
+use crate::learn::{Resampling, growth_order};
+use crate::math::Impurity;
 
 const MOST_CUTS: usize = 62;
 /// Cuts at even steps through the rows. The others go to the thresholds of the greedy tree.
@@ -15,7 +16,7 @@ const GROUPING_FOLDS: usize = 5;
 pub(super) const MOST_CLASSES: usize = 255;
 
 pub(super) struct Problem {
-    pub features: Vec<Feature>,
+    pub features: Vec<BinnedFeature>,
     /// The classes that a leaf may answer. Rows of any other have the next number.
     pub classes: usize,
     /// The whole weight that stands for a weight of 1 in the table.
@@ -25,7 +26,7 @@ pub(super) struct Problem {
 
 impl Problem {
     /// `greedy` is a tree of the same table, in which every row has a class and a weight above 0.
-    pub fn new(table: &Table, greedy: &CountedTree, settings: &Settings) -> Self {
+    pub fn new(table: &Table, greedy: &CountedTree, resampling: Resampling) -> Self {
         let mut thresholds = vec![Vec::new(); table.columns.len()];
         let mut by_use = Vec::new();
         for id in growth_order::best_first(greedy, Impurity::Gini, usize::MAX) {
@@ -44,14 +45,16 @@ impl Problem {
         classes.sort_by(|a, b| b.1.total_cmp(&a.1));
         classes.truncate(MOST_CLASSES);
         let mut class_of = vec![classes.len() as u16; table.schema.labels().len()];
-        classes.iter().enumerate().for_each(|(number, &(class, _))| class_of[class] = number as u16);
+        for (number, &(class, _)) in classes.iter().enumerate() {
+            class_of[class] = number as u16;
+        }
         let (mut rows, unit) =
             ClassRows::new(table, rows, table.classes.iter().map(|&class| class_of[class as usize]).collect());
         let mut folds = None;
         for (number, feature) in features.iter_mut().enumerate() {
-            if has_more_labels(table, feature.index, MOST_CUTS) {
-                let folds = folds.get_or_insert_with(|| settings.folds(table, table.all_rows(), GROUPING_FOLDS));
-                let (grouped, bins) = label_groups::grouped(table, feature.index, &rows, folds);
+            if has_more_categories(table, feature.index, MOST_CUTS) {
+                let folds = folds.get_or_insert_with(|| resampling.folds(table, table.all_rows(), GROUPING_FOLDS));
+                let (grouped, bins) = category_groups::grouped(table, feature.index, &rows, folds);
                 *feature = grouped;
                 rows.bins.replace_column(number, bins);
             }
