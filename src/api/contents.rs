@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::files;
 use crate::data::Table;
 use crate::error::{Error, Result};
 use crate::import::{self, Format};
 use crate::model::Model;
 use crate::options::{OptionSpec, Options, Stage, Tag};
-use crate::read::{self, File, Source};
+use crate::read::{self, LoadedFile, Source};
 
 /// What a file turns out to hold.
 #[derive(Debug)]
@@ -21,10 +22,10 @@ pub enum Contents {
 impl Contents {
     /// Reads the file once, so that it can be standard input.
     pub fn read(path: &Path, options: &Options) -> Result<Self> {
-        Self::of(File::open(path)?, options)
+        Self::of(files::open(path)?, options)
     }
 
-    fn of(file: File, options: &Options) -> Result<Self> {
+    fn of(file: LoadedFile, options: &Options) -> Result<Self> {
         options.check()?;
         let path = file.path.clone();
         let model = if let Some(format) = Format::of(&file.bytes) {
@@ -85,7 +86,7 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn parse(name: &str, bytes: &[u8], options: &Options) -> Result<Self> {
-        match Contents::of(File::new(name, bytes.to_vec())?, options)? {
+        match Contents::of(files::from_bytes(name, bytes)?, options)? {
             Contents::Model(model) => Ok(*model),
             Contents::Table(_) => {
                 Err(Error::usage("this is a table, not a model").help("learn from it with `Model::fit`").in_file(name))

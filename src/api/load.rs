@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::Contents;
+use super::{Contents, files};
 use crate::data::{Survey, Table};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::options::Options;
-use crate::read::{self, File, Source, Wanted};
+use crate::read::{self, LoadedFile, Wanted};
 
 impl Table {
     /// Reads ARFF, delimited text or a workbook, gzipped or not. `-` is standard input.
@@ -18,7 +18,7 @@ impl Table {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        Self::of_file(File::open(path.as_ref())?, options)
+        Self::of_file(files::open(path.as_ref())?, options)
     }
 
     /// Reads the contents of such a file. Messages call it `name`.
@@ -29,12 +29,12 @@ impl Table {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn parse(name: &str, bytes: &[u8], options: &Options) -> Result<Self> {
-        Self::of_file(File::new(name, bytes.to_vec())?, options)
+        Self::of_file(files::from_bytes(name, bytes)?, options)
     }
 
-    pub(super) fn of_file(file: File, options: &Options) -> Result<Self> {
+    pub(super) fn of_file(file: LoadedFile, options: &Options) -> Result<Self> {
         let Some(path) = &options.read.like else {
-            return read::table(&Source::new(file, &options.read)?, &options.read);
+            return read::table(&files::table_source(file, &options.read)?, &options.read);
         };
         let Contents::Model(earlier) = Contents::read(path, &Options::new())? else {
             return Err(Error::usage("`--like` takes a model, and this is a table")
@@ -42,7 +42,7 @@ impl Table {
                 .in_file(&path.to_string_lossy()));
         };
         let options = earlier.notation.completing(&options.read);
-        read::table_like(&Source::new(file, &options)?, &options, &earlier)
+        read::table_like(&files::table_source(file, &options)?, &options, &earlier)
     }
 }
 
@@ -52,7 +52,7 @@ impl Survey {
         if options.read.like.is_some() {
             return Table::read(path, options).map(|table| Self::of_table(&table));
         }
-        read::survey(&Source::open(path.as_ref(), &options.read)?, &options.read)
+        read::survey(&files::table_source(files::open(path.as_ref())?, &options.read)?, &options.read)
     }
 }
 
@@ -102,5 +102,5 @@ fn rows_for_model(path: &Path, options: &Options, wanted: &Wanted) -> Result<Tab
 
 pub(super) fn second_file(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {
     let options = wanted.notation.completing(&options.read);
-    read::rows(&Source::open(path, &options)?, &options, wanted)
+    read::rows(&files::table_source(files::open(path)?, &options)?, &options, wanted)
 }

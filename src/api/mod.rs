@@ -3,6 +3,7 @@
 mod advice;
 mod contents;
 mod evaluate;
+mod files;
 mod generate;
 mod input;
 mod load;

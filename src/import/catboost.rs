@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::allowance::{damaged, run};
 use super::document::{Document, Part};
 use super::draft::{Draft, Fork, Found, lists, numbered, refusal};
+use super::faults::{damaged, run};
 use crate::error::{Result, quoted};
 use crate::model::{LabelRule, Link, Node};
 use crate::options::Number;
@@ -54,10 +54,10 @@ pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
     let is_named = features.iter().any(FloatFeature::is_named);
     let mut draft = if is_named {
         let names = features.iter().map(|feature| feature.name.to_owned()).collect();
-        Draft::new("CatBoost", features.len(), names, root.allowance())?
+        Draft::new("CatBoost", features.len(), names, root.work_limit())?
     } else {
         let width = features.iter().map(|feature| feature.column + 1).max().unwrap_or(0);
-        Draft::new("CatBoost", width, Vec::new(), root.allowance())?
+        Draft::new("CatBoost", width, Vec::new(), root.work_limit())?
     };
     draft.number = Number::F32;
     apply_loss(&mut draft, root.get("model_info")?)?;
@@ -87,7 +87,7 @@ fn loss_name(info: Part) -> Result<Option<String>> {
         return Ok(Some(parameters.get("loss_function")?.get("type")?.text()?.to_owned()));
     }
     let Some(loss) = info.find("loss_function")? else { return Ok(None) };
-    let loss = Document::from_json(loss.text()?.as_bytes(), info.allowance())?;
+    let loss = Document::from_json(loss.text()?.as_bytes(), info.work_limit())?;
     Ok(Some(loss.root().get("type")?.text()?.to_owned()))
 }
 

@@ -1,6 +1,7 @@
 //! A model on its way in: what every importer needs beyond the builder.
 
-use super::allowance::{Allowance, damaged};
+use super::faults::damaged;
+use super::work_limit::WorkLimit;
 use crate::data::{Attribute, Kind, Notation, Schema, limits};
 use crate::error::{Error, Result, printable};
 use crate::model::{
@@ -9,7 +10,7 @@ use crate::model::{
 use crate::options::Number;
 
 pub(super) struct Draft<'a> {
-    pub allowance: &'a Allowance,
+    pub work_limit: &'a WorkLimit,
     features: Vec<Attribute>,
     pub notation: Notation,
     /// `None` for a model of a value.
@@ -74,7 +75,7 @@ pub(super) fn refusal(part: impl std::fmt::Display, help: &str) -> Error {
 
 impl<'a> Draft<'a> {
     /// `names` is empty where the features have none.
-    pub fn new(library: &str, width: usize, names: Vec<String>, allowance: &'a Allowance) -> Result<Self> {
+    pub fn new(library: &str, width: usize, names: Vec<String>, work_limit: &'a WorkLimit) -> Result<Self> {
         limits::COLUMNS.check(width)?;
         let is_named = !names.is_empty();
         if is_named && names.len() != width {
@@ -83,7 +84,7 @@ impl<'a> Draft<'a> {
         let names = if is_named { names } else { (1..=width).map(|number| format!("column_{number}")).collect() };
         let numeric = |(position, name)| Attribute { name, position, kind: Kind::Numeric };
         Ok(Self {
-            allowance,
+            work_limit,
             features: names.into_iter().enumerate().map(numeric).collect(),
             notation: Notation { features_are_unnamed: !is_named, class_is_unnamed: true, ..Notation::default() },
             labels: None,
@@ -120,7 +121,7 @@ impl<'a> Draft<'a> {
     /// For categories that have no names. Codes from `count` on are all alike.
     pub fn set_codes(&mut self, feature: usize, count: usize) -> Result<()> {
         limits::LABELS.check(count)?;
-        self.allowance.spend(count)?;
+        self.work_limit.spend(count)?;
         if !self.has_codes {
             self.remarks
                 .push("The file has no names for categories, so their labels are the library's codes.".to_owned());
@@ -172,7 +173,7 @@ impl<'a> Draft<'a> {
         let count = self.feature(fork.feature)?.category_count();
         let mut labels = Vec::new();
         for label in listed {
-            self.allowance.spend(1)?;
+            self.work_limit.spend(1)?;
             labels.extend((label < count).then_some(label as u32));
         }
         labels.sort_unstable();
@@ -180,7 +181,7 @@ impl<'a> Draft<'a> {
         Ok(match (labels.is_empty(), fork.missing_passes) {
             (true, false) => Found::Shortcut(fork.failing),
             (true, true) => {
-                self.allowance.spend(count).map(|()| fork.reversed().on(Test::OneOf((0..count as u32).collect())))?
+                self.work_limit.spend(count).map(|()| fork.reversed().on(Test::OneOf((0..count as u32).collect())))?
             }
             (false, _) => fork.on(Test::OneOf(labels)),
         })
@@ -202,7 +203,7 @@ impl<'a> Draft<'a> {
             if depth > size {
                 return Err(damaged("a tree has a cycle"));
             }
-            self.allowance.spend(Allowance::NODE)?;
+            self.work_limit.spend(WorkLimit::NODE)?;
             limits::NODES.check(self.node_count + nodes.len())?;
             match find(self, source)? {
                 Found::Shortcut(next) => pending.push((id, next, depth + 1)),

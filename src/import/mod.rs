@@ -2,16 +2,17 @@
 //!
 //! These files come from strangers. They are only parsed, and the work is bounded by their size.
 
-mod allowance;
 mod catboost;
 mod document;
 mod draft;
+mod faults;
 mod format;
 mod lightgbm;
 mod onnx;
 mod packed;
 mod pickled;
 mod sklearn;
+mod work_limit;
 mod wrapper;
 mod xgboost;
 
@@ -23,28 +24,28 @@ use crate::data::limits;
 use crate::error::{Error, Result, counted, quoted};
 use crate::model::Model;
 use crate::options::ReadOptions;
-use allowance::Allowance;
 use document::{Document, Part};
 use draft::Draft;
+use work_limit::WorkLimit;
 use wrapper::Wrapper;
 
 /// `name` is the file's, for the header of generated code.
 pub(crate) fn model(format: Format, bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Model> {
     limits::MODEL_BYTES.check(bytes.len())?;
-    let allowance = Allowance::for_bytes(bytes.len());
+    let work_limit = WorkLimit::for_bytes(bytes.len());
     let document;
     let mut draft = match format {
         Format::Json => {
-            document = Document::from_json(bytes, &allowance)?;
+            document = Document::from_json(bytes, &work_limit)?;
             from_json(document.root())?
         }
         Format::Ubjson => {
-            xgboost::read(Document::from_ubjson(bytes, &allowance)?.root(), &Wrapper::default(), &allowance)?
+            xgboost::read(Document::from_ubjson(bytes, &work_limit)?.root(), &Wrapper::default(), &work_limit)?
         }
-        Format::LightGbm => lightgbm::read(&String::from_utf8_lossy(bytes), &Wrapper::default(), &allowance)?,
-        Format::Onnx => onnx::read(bytes, &allowance)?,
+        Format::LightGbm => lightgbm::read(&String::from_utf8_lossy(bytes), &Wrapper::default(), &work_limit)?,
+        Format::Onnx => onnx::read(bytes, &work_limit)?,
         Format::Pickle => {
-            document = Document::from_pickle(bytes, &allowance)?;
+            document = Document::from_pickle(bytes, &work_limit)?;
             pickled::read(document.root())?
         }
         Format::Packed(packing) => return model(Format::Pickle, &packed::unpack(packing, bytes)?, name, options),
@@ -69,7 +70,7 @@ pub(crate) fn with_class_name(mut model: Model, target: Option<&str>) -> Result<
 
 fn from_json(root: Part<'_>) -> Result<Draft<'_>> {
     if root.find("learner")?.is_some() || root.find("Model")?.is_some() {
-        return xgboost::read(root, &Wrapper::default(), root.allowance());
+        return xgboost::read(root, &Wrapper::default(), root.work_limit());
     }
     if root.find("features_info")?.is_some() {
         return catboost::read(root);

@@ -22,7 +22,7 @@ pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
 fn innermost_estimator<'a>(mut object: Part<'a>) -> Result<(Part<'a>, Option<&'a str>)> {
     let mut first_step = None;
     loop {
-        object.allowance().spend(COST_OF_NESTING)?;
+        object.work_limit().spend(COST_OF_NESTING)?;
         let class = object.class().unwrap_or_default();
         if class.starts_with("sklearn.") && class.ends_with("SearchCV") {
             object = best_estimator(object)?;

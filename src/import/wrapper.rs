@@ -1,8 +1,8 @@
 //! What the Python object around a booster adds to it.
 
-use super::allowance::unfamiliar;
 use super::document::Part;
 use super::draft::numbered;
+use super::faults::unfamiliar;
 use crate::error::{Error, Result};
 
 #[derive(Default, Clone)]

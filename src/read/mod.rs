@@ -22,7 +22,7 @@ mod workbook;
 
 pub(crate) use against::Wanted;
 pub(crate) use condition::keep_rows_where;
-pub(crate) use file::File;
+pub(crate) use file::LoadedFile;
 pub(crate) use source::Source;
 
 use crate::data::{Survey, Table};

@@ -2,16 +2,14 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::file::File;
+use super::file::LoadedFile;
 use super::sheet::Sheet;
 use super::skipped::SkippedLines;
 use crate::data::limits;
 use crate::error::{Error, Result, quoted};
-use crate::import::Format;
 use crate::options::ReadOptions;
 
 /// A file as text. A workbook's sheet is held as CSV, beside the types of its cells.
@@ -25,19 +23,12 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
-        Self::new(File::open(path)?, options)
-    }
-
-    pub fn new(File { path, bytes }: File, options: &ReadOptions) -> Result<Self> {
+    pub fn new(LoadedFile { path, bytes }: LoadedFile, options: &ReadOptions) -> Result<Self> {
         Self::decode(path.clone(), bytes, options).map_err(|error| error.in_file(&path))
     }
 
     fn decode(path: String, bytes: Vec<u8>, options: &ReadOptions) -> Result<Self> {
         let skipped = SkippedLines::new(&options.skip_lines)?;
-        if let Some(format) = Format::of(&bytes) {
-            return Err(format.error_as_table());
-        }
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             let (text, sheet) = read_sheet(&bytes, options.sheet.as_deref(), &skipped)?;
             return Ok(Self { path, text, undecoded: None, sheet: Some(sheet), skipped });

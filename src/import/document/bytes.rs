@@ -1,7 +1,7 @@
 //! Reading a binary file from front to back.
 
 use crate::error::Result;
-use crate::import::allowance::damaged;
+use crate::import::faults::damaged;
 
 pub(in crate::import) struct Bytes<'a>(pub &'a [u8]);
 

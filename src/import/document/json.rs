@@ -7,12 +7,12 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 
 use super::{Document, Item};
 use crate::error::{Error, Result};
-use crate::import::allowance::Allowance;
+use crate::import::work_limit::WorkLimit;
 
 impl<'a> Document<'a> {
-    pub fn from_json(bytes: &[u8], allowance: &'a Allowance) -> Result<Self> {
+    pub fn from_json(bytes: &[u8], work_limit: &'a WorkLimit) -> Result<Self> {
         let bytes = without_bare_words(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes));
-        let mut document = Self::new(allowance);
+        let mut document = Self::new(work_limit);
         let mut parser = serde_json::Deserializer::from_slice(&bytes);
         let root = Reader(&mut document).deserialize(&mut parser).and_then(|root| parser.end().map(|()| root));
         let root =

@@ -14,7 +14,7 @@ pub(super) use part::{AS_TEXT, Part};
 
 use std::borrow::Cow;
 
-use super::allowance::Allowance;
+use super::work_limit::WorkLimit;
 use crate::data::limits;
 use crate::error::Result;
 
@@ -50,12 +50,12 @@ enum Item<'a> {
 pub(super) struct Document<'a> {
     items: Vec<Item<'a>>,
     root: ItemId,
-    allowance: &'a Allowance,
+    work_limit: &'a WorkLimit,
 }
 
 impl<'a> Document<'a> {
-    fn new(allowance: &'a Allowance) -> Self {
-        Self { items: Vec::new(), root: 0, allowance }
+    fn new(work_limit: &'a WorkLimit) -> Self {
+        Self { items: Vec::new(), root: 0, work_limit }
     }
 
     fn add(&mut self, item: Item<'a>) -> Result<ItemId> {

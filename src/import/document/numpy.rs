@@ -81,7 +81,7 @@ impl<'a> Part<'a> {
             }
             None => (record, 0),
         };
-        self.allowance().spend(data.len() / record.size * element.size.div_ceil(8))?;
+        self.work_limit().spend(data.len() / record.size * element.size.div_ceil(8))?;
         let read = |record: &[u8]| read(element, record.get(offset..)?.get(..element.size)?);
         data.chunks_exact(record.size)
             .map(read)

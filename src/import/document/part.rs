@@ -3,7 +3,8 @@
 use super::{Document, Item, ItemId};
 use crate::data::LARGEST_EXACT_INTEGER;
 use crate::error::{Error, Result, quoted};
-use crate::import::allowance::{Allowance, as_index, unfamiliar};
+use crate::import::faults::{as_index, unfamiliar};
+use crate::import::work_limit::WorkLimit;
 
 pub(in crate::import) const AS_TEXT: &str = "turn them into text with `.astype(str)`, and train again";
 
@@ -28,15 +29,15 @@ impl<'a> Part<'a> {
         unfamiliar(format!("{} is not {expected}", quoted(self.name)))
     }
 
-    pub fn allowance(self) -> &'a Allowance {
-        self.document.allowance
+    pub fn work_limit(self) -> &'a WorkLimit {
+        self.document.work_limit
     }
 
     /// The keys and values of a map, or the attributes of an object. Anything else has none.
     pub fn entries(self) -> Result<impl Iterator<Item = (&'a str, Self)>> {
         let holder = if let Item::Object { state: Some(state), .. } = *self.item() { self.at(state) } else { self };
         let entries = if let Item::Map(entries) = holder.item() { &entries[..] } else { &[] };
-        self.allowance().spend(entries.len() / 16)?;
+        self.work_limit().spend(entries.len() / 16)?;
         Ok(entries.iter().filter_map(move |&[key, value]| Some((self.at(key).as_text()?, self.at(value)))))
     }
 
@@ -68,7 +69,7 @@ impl<'a> Part<'a> {
         let list = if let Item::Array { data, .. } = *self.item() { self.at(data) } else { self };
         match list.item() {
             Item::List(items) => {
-                self.allowance().spend(items.len()).map(|()| items.iter().map(|&id| self.at(id)).collect())
+                self.work_limit().spend(items.len()).map(|()| items.iter().map(|&id| self.at(id)).collect())
             }
             Item::Numbers(numbers) if numbers.is_empty() => Ok(Vec::new()),
             _ => Err(self.is_not("a list")),
@@ -86,7 +87,7 @@ impl<'a> Part<'a> {
 
     pub fn text(self) -> Result<&'a str> {
         let text = self.as_text().ok_or_else(|| self.is_not("text"))?;
-        self.allowance().spend(text.len()).map(|()| text)
+        self.work_limit().spend(text.len()).map(|()| text)
     }
 
     pub fn bytes(self) -> Result<&'a [u8]> {
@@ -116,7 +117,7 @@ impl<'a> Part<'a> {
 
     pub fn numbers(self) -> Result<Vec<f64>> {
         match self.item() {
-            Item::Numbers(numbers) => self.allowance().spend(numbers.len()).map(|()| numbers.clone()),
+            Item::Numbers(numbers) => self.work_limit().spend(numbers.len()).map(|()| numbers.clone()),
             Item::Array { .. } => self.column(None),
             _ => self.items()?.into_iter().map(Self::number).collect(),
         }

@@ -7,14 +7,15 @@ use rustc_hash::FxHashMap;
 use super::{Bytes, Document, Item, ItemId, Part};
 use crate::data::limits;
 use crate::error::Result;
-use crate::import::allowance::{Allowance, damaged, unfamiliar};
+use crate::import::faults::{damaged, unfamiliar};
+use crate::import::work_limit::WorkLimit;
 
 /// joblib puts a whole pickle in place of an array of objects.
 const MOST_PICKLES_WITHIN: usize = 4;
 
 impl<'a> Document<'a> {
-    pub fn from_pickle(bytes: &'a [u8], allowance: &'a Allowance) -> Result<Self> {
-        let mut document = Self::new(allowance);
+    pub fn from_pickle(bytes: &'a [u8], work_limit: &'a WorkLimit) -> Result<Self> {
+        let mut document = Self::new(work_limit);
         document.root = Machine::run(&mut document, &mut Bytes(bytes), 0)?;
         Ok(document)
     }
@@ -89,7 +90,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             Item::Map(entries) => entries.extend(added.as_chunks::<2>().0),
             _ => {}
         }
-        self.document.allowance.spend(added.len())
+        self.document.work_limit.spend(added.len())
     }
 
     fn step(&mut self, opcode: u8) -> Result<()> {
@@ -203,7 +204,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                 Item::Bytes(match given.items()?.first().map(|&first| (first, first.bytes())) {
                     None => Vec::new().into(),
                     Some((first, Ok(bytes))) if first.as_text().is_none() => {
-                        self.document.allowance.spend(bytes.len()).map(|()| bytes.to_vec().into())?
+                        self.document.work_limit.spend(bytes.len()).map(|()| bytes.to_vec().into())?
                     }
                     // Protocol 2 has bytes as Latin-1 text.
                     Some((first, _)) => first.text()?.chars().map(|letter| letter as u8).collect(),

@@ -2,13 +2,14 @@
 
 use super::{Bytes, Document, Item, ItemId};
 use crate::error::Result;
-use crate::import::allowance::{Allowance, as_index, damaged};
+use crate::import::faults::{as_index, damaged};
+use crate::import::work_limit::WorkLimit;
 
 const MOST_LEVELS: usize = 32;
 
 impl<'a> Document<'a> {
-    pub fn from_ubjson(bytes: &'a [u8], allowance: &'a Allowance) -> Result<Self> {
-        let mut reader = Reader { document: Self::new(allowance), bytes: Bytes(bytes) };
+    pub fn from_ubjson(bytes: &'a [u8], work_limit: &'a WorkLimit) -> Result<Self> {
+        let mut reader = Reader { document: Self::new(work_limit), bytes: Bytes(bytes) };
         reader.document.root = reader.value(0)?;
         Ok(reader.document)
     }

@@ -8,9 +8,9 @@ use super::section::Section;
 use super::tree::Tree;
 use crate::data::boolean_number;
 use crate::error::{Error, Result};
-use crate::import::allowance::damaged;
 use crate::import::document::{Document, Part};
 use crate::import::draft::{Draft, refusal};
+use crate::import::faults::damaged;
 
 /// A few rare categories may well be absent from the training rows.
 const UNUSED_BY_CHANCE: usize = 2;
@@ -28,7 +28,7 @@ struct Coded {
 /// `footer` is the text after the trees.
 pub(super) fn declare(draft: &mut Draft, header: &Section, footer: &str, trees: &[Tree]) -> Result<()> {
     let lists =
-        Document::from_json(setting(footer, "pandas_categorical:").unwrap_or("null").as_bytes(), draft.allowance)?;
+        Document::from_json(setting(footer, "pandas_categorical:").unwrap_or("null").as_bytes(), draft.work_limit)?;
     let lists: Vec<_> = lists.root().items().unwrap_or_default().into_iter().map(Part::names).collect::<Result<_>>()?;
     let coded = coded_features(header, footer, trees)?;
     let categorical: Vec<_> = coded.iter().filter(|feature| feature.is_categorical).collect();
@@ -38,7 +38,7 @@ pub(super) fn declare(draft: &mut Draft, header: &Section, footer: &str, trees: 
 
     let unused: Option<usize> = lists.iter().zip(&categorical).map(|(names, coded)| unused_names(names, coded)).sum();
     let unused = unused.filter(|_| lists.len() == categorical.len()).ok_or_else(unmatched)?;
-    draft.allowance.spend(lists.len() * coded.len() / 16)?;
+    draft.work_limit.spend(lists.len() * coded.len() / 16)?;
     // Text in a numeric feature is refused when predicting, but numbers would give wrong answers. So only they must
     // be beyond doubt.
     let any_list_moved = fewest_unused_otherwise(&lists, &coded, |_| true);

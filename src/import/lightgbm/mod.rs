@@ -4,9 +4,10 @@ mod categories;
 mod section;
 mod tree;
 
-use super::allowance::{Allowance, damaged};
 use super::document::Part;
 use super::draft::{Draft, lists, refusal};
+use super::faults::damaged;
+use super::work_limit::WorkLimit;
 use super::wrapper::Wrapper;
 use crate::error::{Result, quoted};
 use crate::model::{LabelRule, Link, MissingMarker};
@@ -30,10 +31,10 @@ pub(super) fn read_pickled<'a>(object: Part<'a>, class: &str) -> Result<Draft<'a
     wrapper.classes = object.or_default("_classes", Part::names)?;
     wrapper.rounds = Some(booster.or_default("best_iteration", Part::number)? as usize).filter(|&rounds| rounds > 0);
     let text = booster.find("_handle")?.map_or_else(|| booster.get("handle"), Ok)?.text()?;
-    read(text, &wrapper, object.allowance())
+    read(text, &wrapper, object.work_limit())
 }
 
-pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, allowance: &'a Allowance) -> Result<Draft<'a>> {
+pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, work_limit: &'a WorkLimit) -> Result<Draft<'a>> {
     // Early files go straight on to the importances.
     let parts = text.split_once("\nend of trees").or_else(|| text.split_once("\nfeature importances:"));
     let (body, footer) = parts.ok_or_else(|| damaged("the file ends too soon"))?;
@@ -51,7 +52,7 @@ pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, allowance: &'a Allowance) 
         names.clear();
     }
     let has_underscores = names.iter().any(|name| name.contains('_'));
-    let mut draft = Draft::new("LightGBM", header.count("max_feature_idx")? + 1, names, allowance)?;
+    let mut draft = Draft::new("LightGBM", header.count("max_feature_idx")? + 1, names, work_limit)?;
     draft.notation.spaces_are_underscores = has_underscores;
     let per_round = header.count("num_tree_per_iteration")?.max(1);
     apply_objective(&mut draft, &header, per_round, wrapper)?;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::import::allowance::{damaged, unfamiliar};
+use crate::import::faults::{damaged, unfamiliar};
 
 pub(super) struct Section<'a>(pub FxHashMap<&'a str, &'a str>);
 

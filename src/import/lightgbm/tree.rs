@@ -2,8 +2,8 @@
 
 use super::section::Section;
 use crate::error::{Result, quoted};
-use crate::import::allowance::{as_index, at, damaged, run};
 use crate::import::draft::{Draft, Fork, Found, lists, refusal, set_bits};
+use crate::import::faults::{as_index, at, damaged, run};
 use crate::model::{MissingMarker, Node};
 
 const KEYS: &str = "num_leaves num_cat split_feature split_gain threshold decision_type left_child right_child \
@@ -98,7 +98,7 @@ impl Tree {
             let start = at(&self.set_starts, set)?;
             let end = at(&self.set_starts, set + 1)?;
             let words = run(&self.set_words, start, end.wrapping_sub(start))?;
-            draft.allowance.spend(words.len())?;
+            draft.work_limit.spend(words.len())?;
             return draft.one_of(set_bits(words), fork);
         }
         // A split with no kind of missing value takes NaN for 0.

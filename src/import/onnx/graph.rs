@@ -1,82 +1,74 @@
-//! The graph around the trees, which may only pass values on. The field numbers are those of `onnx.proto`.
+//! The graph around the trees, which may only pass values on.
 
 use rustc_hash::FxHashMap;
 
-use super::message::Message;
+use super::proto::{
+    AttributeProto, DOUBLE, FLOAT, ModelProto, NodeProto, TensorProto, ValueInfoProto, decode, decode_list,
+};
 use crate::error::{Error, Result, quoted};
-use crate::import::allowance::{as_index, damaged};
 use crate::import::draft::refusal;
+use crate::import::faults::{as_index, damaged};
 
-// The types of tensors.
-const FLOAT: i64 = 1;
-const UINT8: i64 = 2;
-const DOUBLE: i64 = 11;
+/// The newest version of the operator set `ai.onnx.ml` whose ensembles treegen knows.
+const NEWEST_OPSET: i64 = 5;
 
-const MOST_OPERATORS: usize = 1000;
-
-/// A node of the graph.
-pub(super) struct Operator<'a> {
-    pub name: &'a str,
-    inputs: Vec<&'a str>,
-    outputs: Vec<&'a str>,
-    attributes: FxHashMap<&'a str, Message<'a>>,
+/// A node of the graph. An attribute that it lacks reads as an empty one.
+pub(super) struct GraphNode {
+    pub op_type: String,
+    inputs: Vec<String>,
+    outputs: Vec<String>,
+    attributes: FxHashMap<String, AttributeProto>,
 }
 
-fn tensor(tensor: Message) -> Result<Vec<f64>> {
-    let whole = |integers: Vec<i64>| integers.into_iter().map(|number| number as f64);
-    Ok(match tensor.integer(2)? {
-        FLOAT => [tensor.floats(4)?, tensor.floats(9)?].concat(),
-        DOUBLE => [tensor.doubles(10)?, tensor.doubles(9)?].concat(),
-        UINT8 => whole(tensor.integers(5)?).chain(tensor.message(9)?.0.iter().map(|&byte| byte.into())).collect(),
-        _ => Vec::new(),
-    })
+fn utf8(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).map_err(|_| damaged("a name is not UTF-8"))
 }
 
-impl<'a> Operator<'a> {
-    fn new(node: Message<'a>) -> Result<Self> {
-        let attributes = node
-            .messages(5)?
-            .into_iter()
-            .map(|attribute| Ok((attribute.text(1)?, attribute)))
-            .collect::<Result<_>>()?;
-        Ok(Self { name: node.text(4)?, inputs: node.texts(1)?, outputs: node.texts(2)?, attributes })
+impl GraphNode {
+    fn new(node: NodeProto) -> Result<Self> {
+        let attributes = decode_list::<AttributeProto>(node.attribute)?;
+        let attributes = attributes.into_iter().map(|attribute| (attribute.name.clone(), attribute)).collect();
+        Ok(Self { op_type: node.op_type, inputs: node.input, outputs: node.output, attributes })
     }
 
-    fn attribute(&self, name: &str) -> Message<'a> {
-        self.attributes.get(name).copied().unwrap_or_default()
+    pub fn integer(&self, name: &str) -> Option<i64> {
+        self.attributes.get(name).map(|attribute| attribute.i)
     }
 
-    pub fn integer(&self, name: &str) -> Result<Option<i64>> {
-        self.attributes.get(name).map(|attribute| attribute.integer(3)).transpose()
+    pub fn text(&self, name: &str) -> Result<&str> {
+        self.attributes.get(name).map_or(Ok(""), |attribute| utf8(&attribute.s))
     }
 
-    pub fn text(&self, name: &str) -> Result<&'a str> {
-        self.attribute(name).text(4)
+    pub fn texts(&self, name: &str) -> Result<Vec<&str>> {
+        let Some(attribute) = self.attributes.get(name) else { return Ok(Vec::new()) };
+        attribute.strings.iter().map(|bytes| utf8(bytes)).collect()
     }
 
-    pub fn texts(&self, name: &str) -> Result<Vec<&'a str>> {
-        self.attribute(name).texts(9)
-    }
-
-    pub fn integers(&self, name: &str) -> Result<Vec<i64>> {
-        self.attribute(name).integers(8)
+    pub fn integers(&self, name: &str) -> &[i64] {
+        self.attributes.get(name).map_or(&[], |attribute| &attribute.ints)
     }
 
     pub fn indices(&self, name: &str) -> Result<Vec<usize>> {
-        self.integers(name)?.into_iter().map(|number| as_index(number as f64)).collect()
+        self.integers(name).iter().map(|&number| as_index(number as f64)).collect()
     }
 
     /// A list of floats, or a tensor under either of its names.
     pub fn numbers(&self, name: &str) -> Result<Vec<f64>> {
-        let plain = self.attribute(name);
-        let twin = self.attribute(&format!("{name}_as_tensor"));
-        Ok([plain.floats(7)?, tensor(plain.message(5)?)?, tensor(twin.message(5)?)?].concat())
+        let mut numbers = Vec::new();
+        for name in [name, &format!("{name}_as_tensor")] {
+            let Some(attribute) = self.attributes.get(name) else { continue };
+            numbers.extend(attribute.floats.iter().copied().map(f64::from));
+            if let Some(tensor) = &attribute.t {
+                numbers.extend(tensor.numbers()?);
+            }
+        }
+        Ok(numbers)
     }
 }
 
-pub(super) struct Graph<'a> {
-    pub producer: &'a str,
-    pub ensemble: Operator<'a>,
+pub(super) struct Graph {
+    pub producer: String,
+    pub ensemble: GraphNode,
     /// 0 if the input does not say.
     pub width: usize,
     pub is_double: bool,
@@ -85,73 +77,81 @@ pub(super) struct Graph<'a> {
     pub is_exponentiated: bool,
 }
 
-impl<'a> Graph<'a> {
-    pub fn new(model: Message<'a>) -> Result<Self> {
-        for import in model.messages(8)? {
-            if import.text(1)? == "ai.onnx.ml" && import.integer(2)? > 5 {
+impl Graph {
+    pub fn new(bytes: &[u8]) -> Result<Self> {
+        let model: ModelProto = decode(bytes)?;
+        for opset in &model.opset_import {
+            if opset.domain == "ai.onnx.ml" && opset.version > NEWEST_OPSET {
                 return Err(refusal(
-                    format!("version {} of ai.onnx.ml", import.integer(2)?),
-                    "convert with a `target_opset` of 5 or less for it",
+                    format!("version {} of ai.onnx.ml", opset.version),
+                    &format!("convert with a `target_opset` of {NEWEST_OPSET} or less for it"),
                 ));
             }
         }
-        let graph = model.message(7)?;
-        let nodes = graph.messages(1)?;
-        let constants = graph.messages(5)?;
-        if nodes.len().max(constants.len()) > MOST_OPERATORS {
-            return Err(refusal("a graph this large", "treegen reads ONNX files that hold one tree ensemble"));
-        }
-        let mut operators = nodes.into_iter().map(Operator::new).collect::<Result<Vec<_>>>()?;
-        let place = operators.iter().position(|operator| operator.name.starts_with("TreeEnsemble"));
-        let place = place.ok_or_else(|| {
-            Error::data("this ONNX file holds no tree ensemble").help("treegen compiles only tree models")
-        })?;
-        let after = operators.split_off(place + 1);
-        let ensemble = operators.pop().expect("it was found");
-        let constants: FxHashMap<_, _> =
-            constants.into_iter().map(|constant| Ok((constant.text(8)?, tensor(constant)?))).collect::<Result<_>>()?;
-        let is_input = |input: &Message| input.text(1).is_ok_and(|name| !constants.contains_key(name));
-        let inputs: Vec<_> = graph.messages(11)?.into_iter().filter(is_input).collect();
-        let shape = inputs.first().ok_or_else(|| damaged("its graph has no input"))?.message(2)?.message(1)?;
+        let graph = model.graph.unwrap_or_default();
+        let mut before = decode_list(graph.node)?.into_iter().map(GraphNode::new).collect::<Result<Vec<_>>>()?;
+        let Some(place) = before.iter().position(|node| node.op_type.starts_with("TreeEnsemble")) else {
+            return Err(Error::data("this ONNX file holds no tree ensemble").help("treegen compiles only tree models"));
+        };
+        let after = before.split_off(place + 1);
+        let ensemble = before.pop().expect("it was found");
 
-        let mut is_double = shape.integer(1)? == DOUBLE;
-        for operator in operators {
-            match (operator.name, operator.integer("to")?) {
+        let mut constants = FxHashMap::default();
+        for tensor in decode_list::<TensorProto>(graph.initializer)? {
+            constants.insert(tensor.name.clone(), tensor.numbers()?);
+        }
+        let inputs = decode_list::<ValueInfoProto>(graph.input)?;
+        let Some(input) = inputs.into_iter().find(|input| !constants.contains_key(&input.name)) else {
+            return Err(damaged("its graph has no input"));
+        };
+        let input_type = input.r#type.unwrap_or_default().tensor_type.unwrap_or_default();
+
+        let mut is_double = i64::from(input_type.elem_type) == DOUBLE;
+        for node in before {
+            match (node.op_type.as_str(), node.integer("to")) {
                 ("Identity", _) => {}
                 ("Cast", Some(FLOAT)) => is_double = false,
-                _ => return Err(foreign(&operator)),
+                _ => return Err(foreign(&node)),
             }
         }
-        let width = as_index(shape.message(2)?.messages(1)?.pop().unwrap_or_default().integer(1)?.max(0) as f64)?;
+        let last_dimension = input_type.shape.unwrap_or_default().dim.pop().unwrap_or_default();
+        let width = as_index(last_dimension.dim_value.max(0) as f64)?;
         let mut graph =
-            Self { producer: model.text(2)?, ensemble, width, is_double, divisor: 1.0, is_exponentiated: false };
-        graph.follow(after, &constants).map(|()| graph)
+            Self { producer: model.producer_name, ensemble, width, is_double, divisor: 1.0, is_exponentiated: false };
+        graph.follow(&after, &constants)?;
+        Ok(graph)
     }
 
-    fn follow(&mut self, after: Vec<Operator<'a>>, constants: &FxHashMap<&str, Vec<f64>>) -> Result<()> {
-        let is_classifier = self.ensemble.name == "TreeEnsembleClassifier";
-        let mut labels: Vec<_> = self.ensemble.outputs.first().copied().filter(|_| is_classifier).into_iter().collect();
-        for operator in after {
-            let takes_labels = operator.inputs.first().is_some_and(|input| labels.contains(input));
-            labels.extend(operator.outputs.first().filter(|_| takes_labels));
-            let constant = operator.inputs.get(1).and_then(|name| constants.get(name)).map(Vec::as_slice);
-            match (operator.name, constant) {
+    fn follow(&mut self, after: &[GraphNode], constants: &FxHashMap<String, Vec<f64>>) -> Result<()> {
+        let is_classifier = self.ensemble.op_type == "TreeEnsembleClassifier";
+        // The names of the values that hold the predicted labels.
+        let mut labels = Vec::new();
+        if is_classifier {
+            labels.extend(self.ensemble.outputs.first());
+        }
+        for node in after {
+            let takes_labels = node.inputs.first().is_some_and(|input| labels.contains(&input));
+            if takes_labels {
+                labels.extend(node.outputs.first());
+            }
+            let constant = node.inputs.get(1).and_then(|name| constants.get(name)).map(Vec::as_slice);
+            match (node.op_type.as_str(), constant) {
                 ("Identity" | "ZipMap" | "Reshape", _) | ("Mul" | "Div", Some([1.0])) => {}
-                ("Cast", _) if takes_labels || matches!(operator.integer("to")?, Some(FLOAT | DOUBLE)) => {}
+                ("Cast", _) if takes_labels || matches!(node.integer("to"), Some(FLOAT | DOUBLE)) => {}
                 ("Div", Some(&[divisor])) if !is_classifier && !self.is_exponentiated && self.divisor == 1.0 => {
                     self.divisor = divisor
                 }
                 ("Exp", _) if !is_classifier && !self.is_exponentiated => self.is_exponentiated = true,
-                _ => return Err(foreign(&operator)),
+                _ => return Err(foreign(node)),
             }
         }
         Ok(())
     }
 }
 
-fn foreign(operator: &Operator) -> Error {
+fn foreign(node: &GraphNode) -> Error {
     refusal(
-        format!("the ONNX operator {}", quoted(operator.name)),
+        format!("the ONNX operator {}", quoted(&node.op_type)),
         "convert the tree model alone, or give treegen the library's own file",
     )
 }

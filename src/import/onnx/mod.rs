@@ -1,36 +1,39 @@
 //! ONNX's tree ensembles, with the answers of ONNX Runtime.
 
 mod graph;
-mod message;
 mod nodes;
+mod proto;
 
-use super::allowance::{Allowance, unfamiliar};
 use super::draft::{Draft, numbered, refusal};
+use super::faults::unfamiliar;
+use super::work_limit::WorkLimit;
 use crate::error::{Result, quoted};
 use crate::model::{LabelRule, Link};
 use crate::options::Number;
-use graph::{Graph, Operator};
-use message::Message;
+use graph::{Graph, GraphNode};
 use nodes::Nodes;
 
 const OWN_FILE: &str = "give treegen the library's own file";
 
-pub(super) fn read<'a>(bytes: &[u8], allowance: &'a Allowance) -> Result<Draft<'a>> {
-    let graph = Graph::new(Message(bytes))?;
-    let nodes = match graph.ensemble.name {
+pub(super) fn read<'a>(bytes: &[u8], work_limit: &'a WorkLimit) -> Result<Draft<'a>> {
+    let graph = Graph::new(bytes)?;
+    let nodes = match graph.ensemble.op_type.as_str() {
         "TreeEnsembleClassifier" => Nodes::by_id(&graph.ensemble, "class")?,
         "TreeEnsembleRegressor" => Nodes::by_id(&graph.ensemble, "target")?,
         _ => Nodes::by_place(&graph.ensemble)?,
     };
     let mut bases = graph.ensemble.numbers("base_values")?;
     if !graph.is_double {
-        bases.iter_mut().for_each(|base| *base = f64::from(*base as f32));
+        for base in &mut bases {
+            *base = f64::from(*base as f32);
+        }
     }
     // One number per leaf makes the smaller code, where the trees allow it.
-    let mut draft = start(&graph, &nodes, &bases, allowance)?;
+    let mut draft = start(&graph, &nodes, &bases, work_limit)?;
     let mut as_shares = false;
     if !nodes.add_trees(&mut draft, as_shares)? {
-        (draft, as_shares) = (start(&graph, &nodes, &bases, allowance)?, true);
+        draft = start(&graph, &nodes, &bases, work_limit)?;
+        as_shares = true;
         nodes.add_trees(&mut draft, as_shares)?;
     }
     if !bases.is_empty() && bases.len() != draft.ensemble.score_count() {
@@ -41,10 +44,10 @@ pub(super) fn read<'a>(bytes: &[u8], allowance: &'a Allowance) -> Result<Draft<'
 }
 
 /// A setting that is text in the old operators and a number in the new one.
-fn setting<'a>(ensemble: &Operator<'a>, name: &str, choices: &[&'a str], default: &'a str) -> Result<&'a str> {
-    match ensemble.integer(name)? {
+fn setting<'a>(ensemble: &'a GraphNode, name: &str, choices: &[&'a str], default: &'a str) -> Result<&'a str> {
+    match ensemble.integer(name) {
         None => Ok(default),
-        Some(_) if ensemble.name != "TreeEnsemble" => ensemble.text(name),
+        Some(_) if ensemble.op_type != "TreeEnsemble" => ensemble.text(name),
         Some(number) => usize::try_from(number)
             .ok()
             .and_then(|at| choices.get(at).copied())
@@ -53,11 +56,11 @@ fn setting<'a>(ensemble: &Operator<'a>, name: &str, choices: &[&'a str], default
 }
 
 /// A draft with everything but its trees.
-fn start<'a>(graph: &Graph, nodes: &Nodes, bases: &[f64], allowance: &'a Allowance) -> Result<Draft<'a>> {
+fn start<'a>(graph: &Graph, nodes: &Nodes, bases: &[f64], work_limit: &'a WorkLimit) -> Result<Draft<'a>> {
     let ensemble = &graph.ensemble;
     let tested = ensemble.indices("nodes_featureids")?.into_iter().max().map_or(1, |last| last + 1);
     let width = if graph.width > 0 { graph.width } else { tested };
-    let mut draft = Draft::new(&format!("ONNX, written by {}", graph.producer), width, Vec::new(), allowance)?;
+    let mut draft = Draft::new(&format!("ONNX, written by {}", graph.producer), width, Vec::new(), work_limit)?;
     if !graph.is_double {
         draft.number = Number::F32;
         draft.ensemble.precision = Number::F32;
@@ -81,10 +84,10 @@ fn start<'a>(graph: &Graph, nodes: &Nodes, bases: &[f64], allowance: &'a Allowan
         _ => return Err(refusal(format!("the transform {} here", quoted(transform)), OWN_FILE)),
     };
     let mut labels: Vec<_> = ensemble.texts("classlabels_strings")?.into_iter().map(str::to_owned).collect();
-    labels.extend(ensemble.integers("classlabels_int64s")?.iter().map(i64::to_string));
-    match (labels.len(), ensemble.integer("n_targets")?.unwrap_or(1), link) {
+    labels.extend(ensemble.integers("classlabels_int64s").iter().map(i64::to_string));
+    match (labels.len(), ensemble.integer("n_targets").unwrap_or(1), link) {
         (0, 1, Link::Identity | Link::Exp) => draft.output.add_link(link),
-        (0, 1, Link::Sigmoid(_)) if ensemble.name == "TreeEnsemble" => draft.output.add_link(link),
+        (0, 1, Link::Sigmoid(_)) if ensemble.op_type == "TreeEnsemble" => draft.output.add_link(link),
         (0, targets @ 2.., Link::Softmax) => draft.classify(numbered(targets as usize)?, link)?,
         (0, ..) => {
             return Err(refusal(

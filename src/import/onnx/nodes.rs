@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::Operator;
+use super::graph::GraphNode;
 use crate::error::{Result, quoted};
-use crate::import::allowance::{as_index, at, damaged, unfamiliar};
 use crate::import::draft::{Draft, Fork, Found, refusal};
+use crate::import::faults::{as_index, at, damaged, unfamiliar};
 use crate::model::Node;
 
 /// In the order of their numbers.
@@ -41,9 +41,9 @@ fn test(mode: usize, value: f64, fork: Fork) -> Result<Entry> {
 }
 
 /// The fork of each node, given its children.
-fn forks(ensemble: &Operator) -> Result<impl Fn(usize, [usize; 2]) -> Result<Fork> + use<>> {
+fn forks(ensemble: &GraphNode) -> Result<impl Fn(usize, [usize; 2]) -> Result<Fork> + use<>> {
     let features = ensemble.indices("nodes_featureids")?;
-    let flags = ensemble.integers("nodes_missing_value_tracks_true")?;
+    let flags = ensemble.integers("nodes_missing_value_tracks_true").to_vec();
     Ok(move |node, [passing, failing]: [usize; 2]| {
         Ok(Fork { feature: at(&features, node)?, passing, failing, missing_passes: flags.get(node) == Some(&1) })
     })
@@ -51,7 +51,7 @@ fn forks(ensemble: &Operator) -> Result<impl Fn(usize, [usize; 2]) -> Result<For
 
 impl Nodes {
     /// Versions 1 and 3, where nodes and weights name their tree and node. `prefix` starts the weights' attributes.
-    pub fn by_id(ensemble: &Operator, prefix: &str) -> Result<Self> {
+    pub fn by_id(ensemble: &GraphNode, prefix: &str) -> Result<Self> {
         let trees = ensemble.indices("nodes_treeids")?;
         let ids = ensemble.indices("nodes_nodeids")?;
         let fork = forks(ensemble)?;
@@ -74,11 +74,9 @@ impl Nodes {
         };
         let mut entries = trees.iter().enumerate().map(entry).collect::<Result<Vec<_>>>()?;
 
-        let [of_tree, of_node, scores] =
-            ["treeids", "nodeids", "ids"].map(|name| ensemble.indices(&format!("{prefix}_{name}")));
-        let of_tree = of_tree?;
-        let of_node = of_node?;
-        let scores = scores?;
+        let of_tree = ensemble.indices(&format!("{prefix}_treeids"))?;
+        let of_node = ensemble.indices(&format!("{prefix}_nodeids"))?;
+        let scores = ensemble.indices(&format!("{prefix}_ids"))?;
         for (index, weight) in ensemble.numbers(&format!("{prefix}_weights"))?.into_iter().enumerate() {
             if let Entry::Leaf(parts) = &mut entries[place(at(&of_tree, index)?, at(&of_node, index)?)?] {
                 parts.push((at(&scores, index)?, weight));
@@ -91,13 +89,13 @@ impl Nodes {
     }
 
     /// Version 5, where nodes point at nodes or at leaves by their places.
-    pub fn by_place(ensemble: &Operator) -> Result<Self> {
+    pub fn by_place(ensemble: &GraphNode) -> Result<Self> {
         let modes = ensemble.numbers("nodes_modes")?;
         let values = ensemble.numbers("nodes_splits")?;
         let fork = forks(ensemble)?;
         let side = |ids, flags| -> Result<Vec<_>> {
-            let pairs = ensemble.indices(ids)?.into_iter().zip(ensemble.integers(flags)?);
-            Ok(pairs.map(|(id, is_leaf)| if is_leaf != 0 { modes.len() + id } else { id }).collect())
+            let pairs = ensemble.indices(ids)?.into_iter().zip(ensemble.integers(flags));
+            Ok(pairs.map(|(id, &is_leaf)| if is_leaf != 0 { modes.len() + id } else { id }).collect())
         };
         let children = [side("nodes_truenodeids", "nodes_trueleafs")?, side("nodes_falsenodeids", "nodes_falseleafs")?];
         let members = ensemble.numbers("membership_values")?;
@@ -143,7 +141,10 @@ impl Nodes {
                 );
             }
         }
-        counts.into_iter().try_for_each(|(feature, count)| draft.set_codes(feature, count))
+        for (feature, count) in counts {
+            draft.set_codes(feature, count)?;
+        }
+        Ok(())
     }
 
     fn entry(&self, node: usize) -> Result<&Entry> {
@@ -153,7 +154,7 @@ impl Nodes {
     /// The score of a tree's first leaf.
     fn score_below(&self, mut node: usize, draft: &Draft) -> Result<usize> {
         loop {
-            draft.allowance.spend(1)?;
+            draft.work_limit.spend(1)?;
             match self.entry(node)? {
                 Entry::Leaf(parts) => return Ok(parts.first().map_or(0, |part| part.0)),
                 Entry::AtMost(_, fork) | Entry::Below(_, fork) | Entry::OneOf(_, fork) => node = fork.passing,
@@ -167,7 +168,7 @@ impl Nodes {
         while let Entry::OneOf(more, next) = self.entry(fork.failing)?
             && (next.feature, next.passing) == (fork.feature, fork.passing)
         {
-            draft.allowance.spend(1 + more.len())?;
+            draft.work_limit.spend(1 + more.len())?;
             codes.extend(more);
             fork = Fork { missing_passes: fork.missing_passes || next.missing_passes, ..*next };
         }
@@ -196,7 +197,7 @@ impl Nodes {
                     &Entry::Below(threshold, fork) => Ok(draft.below(threshold, fork)),
                     Entry::OneOf(codes, fork) => self.set(draft, codes, *fork),
                     Entry::Leaf(parts) if as_shares => {
-                        draft.allowance.spend(scores + parts.len())?;
+                        draft.work_limit.spend(scores + parts.len())?;
                         let mut shares = vec![0.0; scores];
                         for &(score, weight) in parts {
                             *shares.get_mut(score).ok_or_else(|| damaged("a class is out of range"))? += weight;

@@ -3,9 +3,9 @@
 use super::categories::categorical_features;
 use super::{unknown_loss, versions};
 use crate::error::Result;
-use crate::import::allowance::{as_index, at, damaged, run};
 use crate::import::document::Part;
 use crate::import::draft::{Draft, Fork, Found, lists, set_bits};
+use crate::import::faults::{as_index, at, damaged, run};
 use crate::import::wrapper::fitted;
 use crate::model::{LabelRule, Link, Node};
 

@@ -48,7 +48,7 @@ pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
     };
     let names = model.or_default("feature_names_in_", Part::names)?;
     let library = format!("scikit-learn {version_text}, {name}");
-    let mut draft = Draft::new(&library, width.index()?, names, model.allowance())?;
+    let mut draft = Draft::new(&library, width.index()?, names, model.work_limit())?;
     if takes_nan.is_none_or(|first| version < first) {
         let remark =
             "scikit-learn rejects a missing value for this model. Here it takes one fixed branch of each test.";

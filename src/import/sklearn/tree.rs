@@ -2,9 +2,9 @@
 
 use super::versions::{self, Version};
 use crate::error::Result;
-use crate::import::allowance::{as_index, at, damaged, run};
 use crate::import::document::Part;
 use crate::import::draft::{Draft, Fork, Found, refusal, set_bits};
+use crate::import::faults::{as_index, at, damaged, run};
 use crate::import::wrapper::fitted;
 use crate::model::Node;
 
@@ -48,7 +48,7 @@ pub(super) fn add(
 
     let find = |draft: &Draft, node: usize| {
         if at(&left, node)? == -1.0 {
-            draft.allowance.spend(outputs)?;
+            draft.work_limit.spend(outputs)?;
             return Ok(Found::Node(leaf(run(&values, node * outputs, outputs)?)));
         }
         let fork = Fork {
@@ -67,7 +67,7 @@ pub(super) fn add(
             )),
             BY_SET => draft.one_of(set_bits(&sets[node]), fork),
             BY_HASH => {
-                draft.allowance.spend(category_count / 4)?;
+                draft.work_limit.spend(category_count / 4)?;
                 let seed = at(&sets[node], 0)? as u32;
                 draft.one_of((0..category_count).filter(|&code| lowbias32(seed ^ code as u32) & 1 == 1), fork)
             }

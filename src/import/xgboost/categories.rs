@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, quoted};
-use crate::import::allowance::{as_index, at, run};
 use crate::import::document::Part;
 use crate::import::draft::{Draft, refusal};
+use crate::import::faults::{as_index, at, run};
 
 /// The codes that each categorical split lists, by its node.
 pub(super) fn listed(tree: Part) -> Result<FxHashMap<usize, Vec<usize>>> {
@@ -17,7 +17,7 @@ pub(super) fn listed(tree: Part) -> Result<FxHashMap<usize, Vec<usize>>> {
     let sizes = indices("categories_sizes")?;
     let of_node = |(place, node)| {
         let codes = run(&codes, at(&starts, place)?, at(&sizes, place)?)?;
-        tree.allowance().spend(codes.len()).map(|()| (node, codes.to_vec()))
+        tree.work_limit().spend(codes.len()).map(|()| (node, codes.to_vec()))
     };
     indices("categories_nodes")?.into_iter().enumerate().map(of_node).collect()
 }

@@ -7,9 +7,10 @@ mod wrapper;
 
 pub(super) use wrapper::read_pickled;
 
-use super::allowance::{Allowance, as_index, at, damaged, run};
 use super::document::Part;
 use super::draft::{Draft, Fork, Found, lists, refusal};
+use super::faults::{as_index, at, damaged, run};
+use super::work_limit::WorkLimit;
 use super::wrapper::Wrapper;
 use crate::error::{Result, quoted};
 use crate::model::Node;
@@ -40,7 +41,7 @@ fn single(number: f64) -> f32 {
     if is_halfway { number.to_string().parse().unwrap_or(number as f32) } else { number as f32 }
 }
 
-pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) -> Result<Draft<'a>> {
+pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, work_limit: &'a WorkLimit) -> Result<Draft<'a>> {
     let root = root.find("Model")?.unwrap_or(root);
     let learner = root.get("learner")?;
     let version = root.or_default("version", Part::names)?.join(".");
@@ -59,7 +60,7 @@ pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) 
     }
     let width = parameters.get("num_feature")?.index()?;
     let names = learner.or_default("feature_names", Part::names)?;
-    let mut draft = Draft::new(&format!("XGBoost {version}"), width, names, allowance)?;
+    let mut draft = Draft::new(&format!("XGBoost {version}"), width, names, work_limit)?;
     draft.number = Number::F32;
     draft.ensemble.precision = Number::F32;
     let wrapper = if wrapper.is_classifier.is_some() { wrapper.clone() } else { wrapper::in_attributes(learner)? };
@@ -127,7 +128,7 @@ fn add_tree(draft: &mut Draft, tree: Part, score: usize, weight: f32) -> Result<
         |draft, node| {
             if at(&left, node)? == -1.0 && outputs > 1 {
                 let row = if has_leaf_rows { as_index(at(&right, node)?)? } else { node };
-                draft.allowance.spend(outputs)?;
+                draft.work_limit.spend(outputs)?;
                 return Ok(Found::Node(Node::shares(
                     run(&vectors, row.saturating_mul(outputs), outputs)?.iter().copied().map(weighted),
                 )));

@@ -2,9 +2,9 @@
 
 use super::single;
 use crate::error::{Result, quoted};
-use crate::import::allowance::damaged;
 use crate::import::document::Part;
 use crate::import::draft::{Draft, lists, refusal};
+use crate::import::faults::damaged;
 use crate::import::wrapper::Wrapper;
 use crate::model::{LabelRule, Link};
 

@@ -9,17 +9,17 @@ use crate::import::wrapper::Wrapper;
 pub(in crate::import) fn read_pickled<'a>(object: Part<'a>, class: &str) -> Result<Draft<'a>> {
     let (wrapper, booster) = Wrapper::around(object, class)?;
     let wrapper = with_settings(wrapper, object)?;
-    let allowance = object.allowance();
+    let work_limit = object.work_limit();
     let document = match booster.get("handle")?.bytes()? {
-        json @ [b'{', b'"', ..] => Document::from_json(json, allowance)?,
-        ubjson @ [b'{', b'L', ..] => Document::from_ubjson(ubjson, allowance)?,
+        json @ [b'{', b'"', ..] => Document::from_json(json, work_limit)?,
+        ubjson @ [b'{', b'L', ..] => Document::from_ubjson(ubjson, work_limit)?,
         _ => {
             let help = "load it with the XGBoost that trained it, and call `save_model(\"model.json\")`; a version \
                         before 1.0 cannot write JSON, so load its file in one from 1.0 to 3.0, and save it again";
             return Err(refusal(format!("a pickle that holds {OLD_XGBOOST}"), help));
         }
     };
-    super::read(document.root(), &wrapper, allowance)
+    super::read(document.root(), &wrapper, work_limit)
 }
 
 /// The wrapper that saved a booster, if one did.
@@ -27,7 +27,7 @@ pub(super) fn in_attributes(learner: Part) -> Result<Wrapper> {
     let Some(settings) = learner.or_default("attributes", |attributes| attributes.find("scikit_learn"))? else {
         return Ok(Wrapper::default());
     };
-    let settings = Document::from_json(settings.text()?.as_bytes(), learner.allowance())?;
+    let settings = Document::from_json(settings.text()?.as_bytes(), learner.work_limit())?;
     let settings = settings.root();
     // Before version 1.4 it names its class.
     let is_classifier = settings.or_default("_estimator_type", Part::text)? == "classifier"
