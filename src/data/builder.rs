@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Attribute, Column, Kind, Schema, Table, limits, sorted_labels};
+use super::{Attribute, Column, Kind, Schema, Table, limits, sorted_categories};
 use crate::error::{Error, Result, counted, quoted};
 
 /// Builds a [`Table`] a column at a time.
@@ -44,20 +44,20 @@ impl TableBuilder {
         self.column(name.into(), Kind::Numeric, values.into_iter().collect())
     }
 
-    /// Adds a feature of labels, with `None` for missing. The labels are numbered in sorted order.
+    /// Adds a nominal feature, with `None` for missing. The categories are numbered in sorted order.
     pub fn nominal<'a>(self, name: impl Into<String>, values: impl IntoIterator<Item: Into<Option<&'a str>>>) -> Self {
         let mut seen = Vec::new();
         let mut indices = FxHashMap::default();
-        let mut index = |label| {
-            *indices.entry(label).or_insert_with(|| {
-                seen.push(label);
+        let mut index = |category| {
+            *indices.entry(category).or_insert_with(|| {
+                seen.push(category);
                 seen.len() - 1
             })
         };
         let values: Vec<_> = values.into_iter().map(|value| value.into().map(&mut index)).collect();
-        let (labels, sorted) = sorted_labels(&seen);
+        let (categories, sorted) = sorted_categories(&seen);
         let values = values.into_iter().map(|value| value.map_or(f64::NAN, |index| sorted[index])).collect();
-        self.column(name.into(), Kind::Nominal { categories: labels }, values)
+        self.column(name.into(), Kind::Nominal { categories }, values)
     }
 
     /// Gives each row a weight in place of 1.

@@ -1,4 +1,4 @@
-//! One column's values: a number, a label's index, or NaN for missing.
+//! One column's values: a number, a category's index, or NaN for missing.
 
 #[derive(Debug, Clone)]
 pub(crate) enum Column {
@@ -40,7 +40,11 @@ impl Column {
     pub fn append(&mut self, first_row: usize, part: &Self) {
         match (self, part) {
             (Self::Dense(values), Self::Dense(more)) => values.extend_from_slice(more),
-            (column, part) => part.stored().for_each(|(row, value)| column.push(first_row + row, value)),
+            (column, part) => {
+                for (row, value) in part.stored() {
+                    column.push(first_row + row, value);
+                }
+            }
         }
     }
 
@@ -68,7 +72,9 @@ impl Column {
             return Self::Dense((0..rows).map(|row| change(self.get(row))).collect());
         }
         let mut changed = Self::new(true);
-        self.stored().for_each(|(row, value)| changed.push(row, change(value)));
+        for (row, value) in self.stored() {
+            changed.push(row, change(value));
+        }
         changed
     }
 
@@ -84,7 +90,9 @@ impl Column {
     pub fn settle(self, rows: usize) -> Self {
         if self.is_sparse() && self.stored().len() > rows / 4 {
             let mut values = vec![0.0; rows];
-            self.stored().for_each(|(row, value)| values[row] = value);
+            for (row, value) in self.stored() {
+                values[row] = value;
+            }
             return Self::Dense(values);
         }
         self

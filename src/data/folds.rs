@@ -50,7 +50,9 @@ impl Folds {
     fn stratified_groups(mut groups: Vec<Vec<u32>>, classes: &[u32], count: usize) -> Self {
         let tally = |rows: &[u32]| {
             let mut tally = BTreeMap::<u32, f64>::new();
-            rows.iter().for_each(|&row| *tally.entry(classes[row as usize]).or_default() += 1.0);
+            for &row in rows.iter() {
+                *tally.entry(classes[row as usize]).or_default() += 1.0;
+            }
             tally
         };
         let totals = tally(&groups.concat());
@@ -63,7 +65,9 @@ impl Folds {
             };
             let emptiest = folds.iter_mut().min_by_key(|(rows, held)| (overlap(held).to_bits(), rows.len()));
             let (rows, held) = emptiest.expect("there is a fold");
-            own.into_iter().for_each(|(class, more)| *held.entry(class).or_default() += more);
+            for (class, more) in own {
+                *held.entry(class).or_default() += more;
+            }
             rows.extend(group);
         }
         Self(folds.into_iter().map(|(rows, _)| rows).collect())
@@ -76,7 +80,9 @@ impl Folds {
         let is_sorted = runs.len() == present.len() && runs.iter().any(|run| run.len() >= count);
         let mut folds = vec![Vec::new(); count];
         for run in if is_sorted { runs } else { vec![&rows[..]] } {
-            run.iter().enumerate().for_each(|(place, &row)| folds[place * count / run.len()].push(row));
+            for (place, &row) in run.iter().enumerate() {
+                folds[place * count / run.len()].push(row);
+            }
         }
         Self(folds)
     }
@@ -85,7 +91,9 @@ impl Folds {
         let total = groups.len();
         let count = count.min(groups.len());
         let mut folds = vec![Vec::new(); count];
-        groups.into_iter().enumerate().for_each(|(place, group)| folds[place * count / total].extend(group));
+        for (place, group) in groups.into_iter().enumerate() {
+            folds[place * count / total].extend(group);
+        }
         Self(folds)
     }
 

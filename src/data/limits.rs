@@ -34,9 +34,9 @@ pub(crate) const COLUMNS: Limit =
     Limit { most: 200_000, unit: "column", holder: "a table", help: "check the delimiter, or remove columns" };
 pub(crate) const LABELS: Limit = Limit {
     most: 100_000,
-    unit: "label",
+    unit: "category",
     holder: "a column",
-    help: "leave it out with `--ignore`; or group its labels",
+    help: "leave it out with `--ignore`; or group its categories",
 };
 pub(crate) const CLASSES: Limit =
     Limit { most: 10_000, unit: "label", holder: "the class", help: "choose another column with `--target`" };
@@ -46,7 +46,7 @@ pub(crate) const NODES: Limit =
 pub(crate) const NODES_IN_CODE: Limit = Limit {
     most: 2_000_000,
     unit: "node",
-    holder: "a sum of trees, to become source code,",
+    holder: "an ensemble, to become source code,",
     help: "train fewer or smaller trees",
 };
 pub(crate) const MODEL_BYTES: Limit = Limit {

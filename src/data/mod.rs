@@ -1,10 +1,10 @@
 //! Tables in memory: a schema and its columns.
 
 mod builder;
+mod categories;
 mod column;
 mod dates;
 mod folds;
-mod labels;
 pub(crate) mod limits;
 mod notation;
 mod schema;
@@ -13,12 +13,12 @@ mod synonyms;
 mod table;
 
 pub use builder::TableBuilder;
+pub(crate) use categories::sorted_categories;
 pub(crate) use column::Column;
 pub(crate) use dates::DateFormat;
 #[cfg(feature = "workbooks")]
 pub(crate) use dates::{date_text, time_text};
 pub(crate) use folds::{Folds, Mixing, rows_by_group};
-pub(crate) use labels::sorted_labels;
 pub(crate) use notation::{MARKERS_AS_SPELT, MARKERS_IN_ANY_CASE, Notation};
 pub use schema::{Attribute, Schema};
 pub(crate) use schema::{Kind, LeftOut};

@@ -102,7 +102,10 @@ impl Table {
 
     /// The index of a row's label, if it has one.
     pub fn class(&self, row: usize) -> Option<usize> {
-        Some(self.classes[row]).filter(|&class| class != NO_CLASS).map(|class| class as usize)
+        match self.classes[row] {
+            NO_CLASS => None,
+            class => Some(class as usize),
+        }
     }
 
     /// A row's value of the predicted column, where that holds numbers and the row has one.
@@ -146,7 +149,9 @@ impl Table {
     pub(crate) fn class_totals(&self) -> Vec<f64> {
         let mut totals = vec![0.0; self.schema.labels().len()];
         for row in 0..self.row_count() {
-            self.class(row).into_iter().for_each(|class| totals[class] += self.weight(row));
+            if let Some(class) = self.class(row) {
+                totals[class] += self.weight(row);
+            }
         }
         totals
     }

@@ -30,10 +30,10 @@ pub enum ErrorKind {
 /// ```
 #[derive(Clone, thiserror::Error)]
 #[error("{}", .0.render())]
-pub struct Error(Box<Report>);
+pub struct Error(Box<Details>);
 
 #[derive(Clone)]
-struct Report {
+struct Details {
     kind: ErrorKind,
     message: String,
     help: Option<String>,
@@ -50,7 +50,7 @@ struct Excerpt {
 
 impl Error {
     fn new(kind: ErrorKind, message: String) -> Self {
-        Self(Box::new(Report { kind, message, help: None, path: None, excerpt: None }))
+        Self(Box::new(Details { kind, message, help: None, path: None, excerpt: None }))
     }
 
     /// An error in the options.
@@ -134,7 +134,7 @@ impl std::fmt::Debug for Error {
     }
 }
 
-impl Report {
+impl Details {
     fn render(&self) -> String {
         let path = self.path.as_deref();
         let mut group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(&self.message));

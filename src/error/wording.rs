@@ -52,6 +52,7 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     match (count, noun) {
         (1, _) => format!("1 {noun}"),
         (_, "leaf") => format!("{number} leaves"),
+        (_, "category") => format!("{number} categories"),
         (_, "class") => format!("{number} classes"),
         _ => format!("{number} {noun}s"),
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::document::{Document, Part};
-use super::draft::{Draft, Fork, Found, lists, numbered, refusal};
+use super::draft::{BinarySplit, Draft, SourceNode, lists, numbered, refusal};
 use super::faults::{damaged, run};
 use crate::error::{Result, quoted};
 use crate::model::{LabelRule, Link, Node};
@@ -69,13 +69,18 @@ pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
             "call `set_scale_and_bias(1, bias)`, and scale the answer yourself",
         ));
     }
-    let mut reader = Reader { features: FxHashMap::default(), scores: draft.ensemble.score_count() };
+    let mut reader = TreeReader { features: FxHashMap::default(), scores: draft.ensemble.score_count() };
     for (place, feature) in features.iter().enumerate() {
         reader.features.insert(feature.index, (if is_named { place } else { feature.column }, feature.nan_is_above));
     }
-    match root.find("oblivious_trees")? {
-        Some(trees) => trees.items()?.into_iter().try_for_each(|tree| reader.add_oblivious(&mut draft, tree))?,
-        None => root.get("trees")?.items()?.into_iter().try_for_each(|tree| reader.add_nested(&mut draft, tree))?,
+    if let Some(trees) = root.find("oblivious_trees")? {
+        for tree in trees.items()? {
+            reader.add_oblivious(&mut draft, tree)?;
+        }
+    } else {
+        for tree in root.get("trees")?.items()? {
+            reader.add_nested(&mut draft, tree)?;
+        }
     }
     draft.add_constants_last(&bias.numbers()?, reader.scores > 1);
     Ok(draft)
@@ -128,29 +133,29 @@ fn apply_loss(draft: &mut Draft, info: Part) -> Result<()> {
     Ok(())
 }
 
-struct Reader {
+struct TreeReader {
     /// By the index that splits use: the model's feature, and whether NaN is above every border.
     features: FxHashMap<usize, (usize, bool)>,
     scores: usize,
 }
 
-impl Reader {
-    fn split(&self, draft: &Draft, split: Part, [passing, failing]: [usize; 2]) -> Result<Found> {
+impl TreeReader {
+    fn split(&self, draft: &Draft, split: Part, [passing, failing]: [usize; 2]) -> Result<SourceNode> {
         let kind = split.get("split_type")?.text()?;
         if kind != "FloatFeature" {
             return Err(refusal(format!("the `split_type` {}", quoted(kind)), "train on numeric features only"));
         }
         let feature = self.features.get(&split.get("float_feature_index")?.index()?);
         let &(feature, nan_is_above) = feature.ok_or_else(|| damaged("a feature is out of range"))?;
-        let fork = Fork { feature, passing, failing, missing_passes: !nan_is_above };
-        Ok(draft.at_most(f64::from(split.get("border")?.number()? as f32), fork))
+        let children = BinarySplit { feature, passing, failing, missing_passes: !nan_is_above };
+        Ok(draft.at_most(f64::from(split.get("border")?.number()? as f32), children))
     }
 
-    fn leaf(&self, values: &[f64]) -> Result<Found> {
+    fn leaf(&self, values: &[f64]) -> Result<SourceNode> {
         match *values {
             _ if values.len() != self.scores => Err(damaged("a leaf has not one value per output")),
-            [value] => Ok(Found::Node(Node::scalar(value))),
-            _ => Ok(Found::Node(Node::shares(values.iter().copied()))),
+            [value] => Ok(SourceNode::Node(Node::scalar(value))),
+            _ => Ok(SourceNode::Node(Node::shares(values.iter().copied()))),
         }
     }
 

@@ -13,7 +13,7 @@ pub(super) struct Draft<'a> {
     pub work_limit: &'a WorkLimit,
     features: Vec<Attribute>,
     pub notation: Notation,
-    /// `None` for a model of a value.
+    /// `None` for regression.
     pub labels: Option<Vec<String>>,
     /// The type that the library compares numbers in.
     pub number: Number,
@@ -28,7 +28,7 @@ pub(super) struct Draft<'a> {
 }
 
 /// What an importer finds at one of its own node numbers.
-pub(super) enum Found {
+pub(super) enum SourceNode {
     /// A node, whose children are the importer's numbers.
     Node(Node),
     /// A test that every row passes alike, and the number of the node that they all go to.
@@ -37,24 +37,24 @@ pub(super) enum Found {
 
 /// The two children of a test, and whether a missing value goes with those that pass.
 #[derive(Clone, Copy)]
-pub(super) struct Fork {
+pub(super) struct BinarySplit {
     pub feature: usize,
     pub passing: usize,
     pub failing: usize,
     pub missing_passes: bool,
 }
 
-impl Fork {
+impl BinarySplit {
     pub fn reversed(self) -> Self {
         Self { passing: self.failing, failing: self.passing, missing_passes: !self.missing_passes, ..self }
     }
 
-    fn on(self, test: Test) -> Found {
+    fn on(self, test: Test) -> SourceNode {
         if test == Test::IsKnown && self.missing_passes {
-            return Found::Shortcut(self.passing);
+            return SourceNode::Shortcut(self.passing);
         }
         let missing = IfMissing::Branch(usize::from(!self.missing_passes));
-        Found::Node(Node::test(self.feature, test, [self.passing, self.failing], missing))
+        SourceNode::Node(Node::test(self.feature, test, [self.passing, self.failing], missing))
     }
 }
 
@@ -111,10 +111,10 @@ impl<'a> Draft<'a> {
         self.features.get(feature).ok_or_else(|| damaged("a feature is out of range"))
     }
 
-    pub fn set_categories(&mut self, feature: usize, labels: Vec<String>) -> Result<()> {
+    pub fn set_categories(&mut self, feature: usize, categories: Vec<String>) -> Result<()> {
         self.feature(feature)?;
-        limits::LABELS.check(labels.len())?;
-        self.features[feature].kind = Kind::Nominal { categories: labels };
+        limits::LABELS.check(categories.len())?;
+        self.features[feature].kind = Kind::Nominal { categories };
         Ok(())
     }
 
@@ -152,38 +152,41 @@ impl<'a> Draft<'a> {
     }
 
     /// Passes values up to `threshold`, which may be infinite, or finer than the number type.
-    pub fn at_most(&self, threshold: f64, fork: Fork) -> Found {
-        fork.on(match FeatureInput::of_type(self.number).round_down(threshold) {
+    pub fn at_most(&self, threshold: f64, split: BinarySplit) -> SourceNode {
+        split.on(match FeatureInput::of_type(self.number).round_down(threshold) {
             f64::INFINITY => Test::IsKnown,
             f64::NEG_INFINITY => Test::Below(-self.largest_number()),
             threshold => Test::AtMost(threshold),
         })
     }
 
-    pub fn below(&self, threshold: f64, fork: Fork) -> Found {
+    pub fn below(&self, threshold: f64, split: BinarySplit) -> SourceNode {
         match -FeatureInput::of_type(self.number).round_down(-threshold) {
-            f64::INFINITY => fork.on(Test::AtMost(self.largest_number())),
-            f64::NEG_INFINITY => fork.reversed().on(Test::IsKnown),
-            threshold => fork.on(Test::Below(threshold + 0.0)),
+            f64::INFINITY => split.on(Test::AtMost(self.largest_number())),
+            f64::NEG_INFINITY => split.reversed().on(Test::IsKnown),
+            threshold => split.on(Test::Below(threshold + 0.0)),
         }
     }
 
-    /// Passes the labels with these indices. Any that the feature lacks are passed over.
-    pub fn one_of(&self, listed: impl IntoIterator<Item = usize>, fork: Fork) -> Result<Found> {
-        let count = self.feature(fork.feature)?.category_count();
-        let mut labels = Vec::new();
-        for label in listed {
+    /// Passes the categories with these indices. Any that the feature lacks are passed over.
+    pub fn one_of(&self, listed: impl IntoIterator<Item = usize>, split: BinarySplit) -> Result<SourceNode> {
+        let count = self.feature(split.feature)?.category_count();
+        let mut categories = Vec::new();
+        for category in listed {
             self.work_limit.spend(1)?;
-            labels.extend((label < count).then_some(label as u32));
-        }
-        labels.sort_unstable();
-        labels.dedup();
-        Ok(match (labels.is_empty(), fork.missing_passes) {
-            (true, false) => Found::Shortcut(fork.failing),
-            (true, true) => {
-                self.work_limit.spend(count).map(|()| fork.reversed().on(Test::OneOf((0..count as u32).collect())))?
+            if category < count {
+                categories.push(category as u32);
             }
-            (false, _) => fork.on(Test::OneOf(labels)),
+        }
+        categories.sort_unstable();
+        categories.dedup();
+        Ok(match (categories.is_empty(), split.missing_passes) {
+            (true, false) => SourceNode::Shortcut(split.failing),
+            (true, true) => {
+                self.work_limit.spend(count)?;
+                split.reversed().on(Test::OneOf((0..count as u32).collect()))
+            }
+            (false, _) => split.on(Test::OneOf(categories)),
         })
     }
 
@@ -194,7 +197,7 @@ impl<'a> Draft<'a> {
         score: usize,
         (root, size): (usize, usize),
         cover: impl Fn(usize) -> Option<f64>,
-        mut find: impl FnMut(&Self, usize) -> Result<Found>,
+        mut find: impl FnMut(&Self, usize) -> Result<SourceNode>,
     ) -> Result<()> {
         let mut nodes = vec![Node::scalar(0.0)];
         let mut pending = vec![(0, root, 0)];
@@ -206,8 +209,8 @@ impl<'a> Draft<'a> {
             self.work_limit.spend(WorkLimit::NODE)?;
             limits::NODES.check(self.node_count + nodes.len())?;
             match find(self, source)? {
-                Found::Shortcut(next) => pending.push((id, next, depth + 1)),
-                Found::Node(mut node) => {
+                SourceNode::Shortcut(next) => pending.push((id, next, depth + 1)),
+                SourceNode::Node(mut node) => {
                     if let Node::Split(split) = &mut node {
                         for child in &mut split.children {
                             pending.push((nodes.len(), std::mem::replace(child, nodes.len()), depth + 1));

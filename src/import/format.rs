@@ -1,7 +1,7 @@
 //! Telling a model's format by its first bytes.
 
 use super::catboost::SAVE_AS_JSON;
-use super::packed::{self, Packing};
+use super::compression::{self, Compression};
 use crate::error::Error;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -11,7 +11,7 @@ pub(crate) enum Format {
     LightGbm,
     Onnx,
     Pickle,
-    Packed(Packing),
+    Compressed(Compression),
     /// Something that people take for a model or a table, but that treegen does not read.
     Unreadable {
         what: &'static str,
@@ -74,7 +74,7 @@ impl Format {
         let needs_table = |what| Error::usage(format!("this is {what}, where a table of rows is needed"));
         match self {
             Self::Unreadable { what, help } => Error::data(format!("this is {what}")).help(help),
-            Self::Packed(_) => {
+            Self::Compressed(_) => {
                 needs_table("a compressed file").help("unpack it; of compressed tables, only gzip is read")
             }
             Self::Json => needs_table("a model or other JSON").help("give the table as CSV"),
@@ -120,7 +120,7 @@ impl Format {
             UNREADABLE.iter().chain(binary).find(|(starts, ..)| starts.iter().any(|start| head.starts_with(start)));
         unreadable
             .map(|&(_, what, help)| Self::Unreadable { what, help })
-            .or_else(|| packed::packing(bytes).map(Self::Packed))
+            .or_else(|| compression::detect(bytes).map(Self::Compressed))
     }
 }
 

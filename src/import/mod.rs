@@ -3,13 +3,13 @@
 //! These files come from strangers. They are only parsed, and the work is bounded by their size.
 
 mod catboost;
+mod compression;
 mod document;
 mod draft;
 mod faults;
 mod format;
 mod lightgbm;
 mod onnx;
-mod packed;
 mod pickled;
 mod sklearn;
 mod work_limit;
@@ -48,7 +48,9 @@ pub(crate) fn model(format: Format, bytes: &[u8], name: &str, options: &ReadOpti
             document = Document::from_pickle(bytes, &work_limit)?;
             pickled::read(document.root())?
         }
-        Format::Packed(packing) => return model(Format::Pickle, &packed::unpack(packing, bytes)?, name, options),
+        Format::Compressed(compression) => {
+            return model(Format::Pickle, &compression::unpack(compression, bytes)?, name, options);
+        }
         Format::Unreadable { .. } => return Err(format.error_as_table()),
     };
     if let Some(names) = &options.labels {

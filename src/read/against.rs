@@ -1,4 +1,4 @@
-//! A second file, read against a model's schema: columns and labels are matched by name.
+//! A second file, read against a model's schema: columns and categories are matched by name.
 
 use std::sync::Arc;
 
@@ -6,28 +6,27 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::convert::Converter;
-use super::raw::{RawColumn, RawTable, Values};
+use super::raw::{RawColumn, RawTable, RawValues};
+use super::renaming::{self, loosely};
 use super::roles;
-use super::stand_ins::{self, loosely};
 use crate::data::{Attribute, Column, KeptColumn, Kind, Notation, Schema, Table, limits};
 use crate::error::{Error, Result, counted, listed, quoted};
 use crate::model::FeatureInput;
-
 use crate::options::ReadOptions;
 
 /// What a second file must supply.
 pub(crate) struct Wanted<'a> {
     pub schema: &'a Arc<Schema>,
     pub notation: &'a Notation,
-    /// The features whose last label stands for any that the model does not list.
+    /// The features whose last category stands for any that the model does not list.
     pub with_other_label: Vec<usize>,
     /// The features to read, in rising order. The others are neither needed nor checked.
     pub features: Vec<usize>,
     pub class: bool,
     /// Whether a tree learns from the rows, so that they cannot hold an infinite value.
     pub is_for_learning: bool,
-    /// Whether a label that the schema lacks is numbered after the others. Otherwise it is missing.
-    pub adds_labels: bool,
+    /// Whether a category that the schema lacks is numbered after the others. Otherwise it is missing.
+    pub adds_categories: bool,
     /// The column of groups, and those that predictions copy, as the user names them.
     pub group: Option<&'a str>,
     pub kept: &'a [String],
@@ -43,7 +42,7 @@ impl<'a> Wanted<'a> {
             features: (0..schema.features.len()).collect(),
             class: true,
             is_for_learning: false,
-            adds_labels: false,
+            adds_categories: false,
             group: None,
             kept: &[],
         }
@@ -72,7 +71,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         name_by_position(&mut columns, schema)?;
     }
     let mut notes = raw.notes.clone();
-    notes.extend(stand_ins::name_columns(&mut columns, schema, wanted.notation, wanted.class)?);
+    notes.extend(renaming::name_columns(&mut columns, schema, wanted.notation, wanted.class)?);
     let converter = Converter::new(&raw, columns.iter(), options, wanted.notation.decimal);
     let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
     let named = |flag: &str, name: &str| roles::find(&names, 0, flag, name).map(|found| &columns[found[0]]);
@@ -95,14 +94,14 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         let error = error.help(format!("add it or correct its name; the file has {}", listed(&file.names)));
         return Err(raw.at_name(error, file.header_at, ""));
     }
-    let has_other_label = |index| {
+    let has_other_category = |index| {
         wanted.features.get(index).is_some_and(|feature| wanted.with_other_label.binary_search(feature).is_ok())
     };
     let read: Vec<_> = found
         .into_par_iter()
         .enumerate()
         .filter_map(|(index, (attribute, column))| {
-            let unlisted = match (has_other_label(index), wanted.adds_labels) {
+            let unlisted = match (has_other_category(index), wanted.adds_categories) {
                 (true, _) => Unlisted::Other,
                 (_, true) => Unlisted::New,
                 _ => Unlisted::Missing,
@@ -115,11 +114,11 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     let mut target = None;
     let mut schema = schema.clone();
     for (index, read) in read.into_iter().enumerate() {
-        let Read { values, new_labels, note } = read?;
+        let MatchedColumn { values, new_categories, note } = read?;
         let feature = wanted.features.get(index).copied();
         notes.extend(note);
-        if !new_labels.is_empty() {
-            add_labels(Arc::make_mut(&mut schema), feature, new_labels)?;
+        if !new_categories.is_empty() {
+            add_categories(Arc::make_mut(&mut schema), feature, new_categories)?;
         }
         if wanted.is_for_learning || feature.is_none() {
             let attribute = feature.map_or(&schema.class, |feature| &schema.features[feature]);
@@ -130,7 +129,11 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
             None => target = Some(values),
         }
     }
-    let weights = match wanted.notation.weight.as_ref().filter(|_| wanted.class).and_then(|name| file.take(name)) {
+    let weight_column = match &wanted.notation.weight {
+        Some(name) if wanted.class => file.take(name),
+        _ => None,
+    };
+    let weights = match weight_column {
         Some(column) => Some(converter.weights(column)?),
         None => raw.weights.clone(),
     };
@@ -138,14 +141,14 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     Ok(Table { notation: wanted.notation.clone(), weights, groups, kept, notes, ..table })
 }
 
-/// Adds labels to a feature or, with `None`, to the class.
-fn add_labels(schema: &mut Schema, feature: Option<usize>, new_labels: Vec<String>) -> Result<()> {
+/// Adds categories to a feature or, with `None`, to the class.
+fn add_categories(schema: &mut Schema, feature: Option<usize>, new_categories: Vec<String>) -> Result<()> {
     let (attribute, limit) = match feature {
         Some(feature) => (&mut schema.features[feature], limits::LABELS),
         None => (&mut schema.class, limits::CLASSES),
     };
-    if let Kind::Nominal { categories: labels } = &mut attribute.kind {
-        labels.extend(new_labels);
+    if let Kind::Nominal { categories } = &mut attribute.kind {
+        categories.extend(new_categories);
     }
     limit.check(attribute.category_count())
 }
@@ -168,7 +171,9 @@ fn name_by_position(columns: &mut [RawColumn], schema: &Schema) -> Result<()> {
         return Err(error.help("add a header row with the columns' names"));
     }
     names.sort();
-    columns.iter_mut().zip(names).for_each(|(column, (_, name))| column.name.clone_from(name));
+    for (column, (_, name)) in columns.iter_mut().zip(names) {
+        column.name.clone_from(name);
+    }
     Ok(())
 }
 
@@ -216,66 +221,81 @@ impl ByName {
     }
 }
 
-/// What becomes of a label that the schema does not list.
+/// What becomes of a category that the schema does not list.
 #[derive(PartialEq)]
 enum Unlisted {
     Missing,
-    /// The last label stands for it.
+    /// The last category stands for it.
     Other,
     New,
 }
 
-struct Read {
+struct MatchedColumn {
     values: Column,
-    new_labels: Vec<String>,
+    new_categories: Vec<String>,
     note: Option<String>,
 }
 
-fn values(converter: &Converter, column: RawColumn, attribute: &Attribute, unlisted: Unlisted) -> Result<Read> {
+fn values(
+    converter: &Converter,
+    column: RawColumn,
+    attribute: &Attribute,
+    unlisted: Unlisted,
+) -> Result<MatchedColumn> {
     let rows = converter.table.row_count();
     let values = match (&attribute.kind, &column.values) {
-        (Kind::Numeric, _) | (Kind::Date { .. }, Values::Typed(Kind::Numeric, _)) => {
+        (Kind::Numeric, _) | (Kind::Date { .. }, RawValues::Typed(Kind::Numeric, _)) => {
             converter.numbers_and_booleans(column)?
         }
-        (Kind::Nominal { categories: labels }, _) if unlisted == Unlisted::Other => {
+        (Kind::Nominal { categories }, _) if unlisted == Unlisted::Other => {
             let help = "the model knows this column's categories only by their codes, so give those";
             let codes = converter.numbers_and_booleans(column).map_err(|error| error.help(help))?;
             codes.map(rows, |code| {
                 FeatureInput { has_other_category: true, ..FeatureInput::default() }
-                    .category(code, labels.len())
-                    .map_or(f64::NAN, |label| label as f64)
+                    .category(code, categories.len())
+                    .map_or(f64::NAN, |category| category as f64)
             })
         }
         (Kind::Date { format }, _) => converter.dates(column, format)?,
-        (kind, Values::Typed(declared, values)) if kind == declared => converter.without_markers(kind, values.clone()),
-        (Kind::Nominal { categories: labels }, _) => return matched_labels(converter, column, labels, unlisted),
+        (kind, RawValues::Typed(declared, values)) if kind == declared => {
+            converter.without_markers(kind, values.clone())
+        }
+        (Kind::Nominal { categories }, _) => return matched_categories(converter, column, categories, unlisted),
     };
-    Ok(Read { values, new_labels: Vec::new(), note: None })
+    Ok(MatchedColumn { values, new_categories: Vec::new(), note: None })
 }
 
-fn matched_labels(converter: &Converter, column: RawColumn, labels: &[String], unlisted: Unlisted) -> Result<Read> {
+fn matched_categories(
+    converter: &Converter,
+    column: RawColumn,
+    categories: &[String],
+    unlisted: Unlisted,
+) -> Result<MatchedColumn> {
     let rows = converter.table.row_count();
     let name = quoted(&column.name);
-    let ((), indices) = converter.reread(&column, |text| Ok(((), text.known_labels(labels, converter.case)?)))?;
+    let ((), indices) =
+        converter.reread(&column, |text| Ok(((), text.known_categories(categories, converter.case)?)))?;
     let strays: Vec<_> = indices.stored().filter(|&(_, index)| index < 0.0).map(|(row, _)| row).collect();
     if strays.is_empty() || unlisted == Unlisted::Missing {
         let amount = counted(strays.len(), "row");
         let note =
-            format!("{amount} in column {name} had a label that the model does not list, and counted as missing");
+            format!("{amount} in column {name} had a category that the model does not list, and counted as missing");
         let values = indices.map(rows, |index| if index < 0.0 { f64::NAN } else { index });
-        return Ok(Read { values, new_labels: Vec::new(), note: (!strays.is_empty()).then_some(note) });
+        return Ok(MatchedColumn { values, new_categories: Vec::new(), note: (!strays.is_empty()).then_some(note) });
     }
-    let (kind, own) = converter.labels(column)?;
-    let own_labels = if let Kind::Nominal { categories: labels } = kind { labels } else { Vec::new() };
+    let (kind, own) = converter.categories(column)?;
+    let own_categories = if let Kind::Nominal { categories } = kind { categories } else { Vec::new() };
     let mut new: Vec<_> = strays.iter().map(|&row| own.get(row) as usize).collect();
     new.sort_unstable();
     new.dedup();
     let index = |row: usize| match indices.get(row) {
-        ..0.0 => (labels.len() + new.partition_point(|&label| label < own.get(row) as usize)) as f64,
+        ..0.0 => (categories.len() + new.partition_point(|&category| category < own.get(row) as usize)) as f64,
         index => index,
     };
-    let new_labels: Vec<_> = new.iter().map(|&label| own_labels[label].clone()).collect();
-    let note =
-        format!("column {name} has labels that the `--like` model lacks, numbered last: {}", listed(&new_labels));
-    Ok(Read { values: Column::Dense((0..rows).map(index).collect()), new_labels, note: Some(note) })
+    let new_categories: Vec<_> = new.iter().map(|&category| own_categories[category].clone()).collect();
+    let note = format!(
+        "column {name} has categories that the `--like` model lacks, numbered last: {}",
+        listed(&new_categories)
+    );
+    Ok(MatchedColumn { values: Column::Dense((0..rows).map(index).collect()), new_categories, note: Some(note) })
 }

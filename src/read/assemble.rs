@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::convert::Converter;
-use super::parts::{self, Part};
-use super::raw::{RawTable, Values};
+use super::converted::{self, Converted};
+use super::raw::{RawTable, RawValues};
 use super::roles::{self, Role, Roles};
 use crate::data::{Attribute, DateFormat, Kind, LeftOut, Notation, Schema, Table};
 use crate::error::{Error, Result, counted, quoted};
@@ -25,12 +25,12 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
         columns.iter().zip(&roles.by_column).filter(|(_, role)| **role != Role::Ignored).map(|(column, _)| column);
     let converter = Converter::new(&raw, used, options, None);
     let texts = columns.iter().zip(&roles.by_column).filter_map(|(column, role)| match &column.values {
-        Values::Untyped(cells) if *role == Role::Feature => Some(converter.text(&column.name, cells)),
+        RawValues::Untyped(cells) if *role == Role::Feature => Some(converter.text(&column.name, cells)),
         _ => None,
     });
     check_date_formats(&roles, |format| texts.clone().any(|text| text.fits(format)))?;
     let places: Vec<_> = columns.iter().map(|column| (column.name.clone(), column.declared_at)).collect();
-    let parts = parts::of_columns(&converter, columns, &roles);
+    let parts = converted::of_columns(&converter, columns, &roles);
 
     let mut features = Vec::new();
     let mut values = Vec::new();
@@ -43,28 +43,29 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions) -> Result<Table> {
     let mut groups = None;
     for (position, ((name, declared_at), part)) in places.into_iter().zip(parts).enumerate() {
         let part = part?;
-        if !matches!(part, Part::Ignored | Part::LeftOut { .. }) && !taken.insert(name.clone()) {
+        if !matches!(part, Converted::Ignored | Converted::LeftOut { .. }) && !taken.insert(name.clone()) {
             let error = Error::data(format!("two columns are called {}", quoted(&name)));
             let help = format!("rename one, or leave this one out with `--ignore {}`", position + 1);
             return Err(raw.at_name(error.help(help), declared_at, &name));
         }
         match part {
-            Part::Feature { kind, values: column, note } => {
+            Converted::Feature { kind, values: column, note } => {
                 features.push(Attribute { name, position, kind });
                 values.push(column);
                 notes.extend(note);
             }
-            Part::Class(kind, column) => class = Some((Attribute { name, position, kind }, column)),
-            Part::Weights(column) => {
-                (weights, weight_name) = (Some(column), Some(name.clone()));
+            Converted::Class(kind, column) => class = Some((Attribute { name, position, kind }, column)),
+            Converted::Weights(column) => {
+                weights = Some(column);
+                weight_name = Some(name.clone());
                 left_out.push(LeftOut { name, position });
             }
-            Part::Groups(column) => {
+            Converted::Groups(column) => {
                 groups = Some(column);
                 left_out.push(LeftOut { name, position });
             }
-            Part::Ignored => left_out.push(LeftOut { name, position }),
-            Part::LeftOut { reason, flag } => {
+            Converted::Ignored => left_out.push(LeftOut { name, position }),
+            Converted::LeftOut { reason, flag } => {
                 notes.push(format!("left out column {}, which {reason}; `{flag}` keeps it", quoted(&name)));
                 left_out.push(LeftOut { name, position });
             }

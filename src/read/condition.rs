@@ -12,10 +12,10 @@ pub(crate) fn keep_rows_where(table: &Table, condition: &str, rows: &mut Vec<u32
 }
 
 /// A value, and the test of a cell's order against it.
-type Comparison = (f64, Holds);
+type Bound = (f64, Holds);
 type Holds = fn(std::cmp::Ordering) -> bool;
 
-fn parse_condition(table: &Table, condition: &str) -> Result<(usize, Comparison)> {
+fn parse_condition(table: &Table, condition: &str) -> Result<(usize, Bound)> {
     use std::cmp::Ordering as Order;
     let operators: [(&str, Holds); 7] = [
         ("<=", Order::is_le),
@@ -43,12 +43,14 @@ fn parse_condition(table: &Table, condition: &str) -> Result<(usize, Comparison)
     let name = quoted(&features[index].name);
     let value = match features[index].categories() {
         Some(_) if sign.starts_with(['<', '>']) => {
-            Err(Error::usage(format!("{name} holds labels, so it takes `=` or `!=`")))
+            Err(Error::usage(format!("{name} holds categories, so it takes `=` or `!=`")))
         }
-        Some(labels) => labels.iter().position(|label| label == text).map(|label| label as f64).ok_or_else(|| {
-            Error::usage(format!("{} is not a label of {name}", quoted(text)))
-                .help(suggest(text, labels.iter().map(String::as_str)))
-        }),
+        Some(categories) => {
+            categories.iter().position(|category| category == text).map(|category| category as f64).ok_or_else(|| {
+                Error::usage(format!("{} is not a category of {name}", quoted(text)))
+                    .help(suggest(text, categories.iter().map(String::as_str)))
+            })
+        }
         None => text.parse().or_else(|_| match features[index].date_format() {
             Some(format) => DateReader::new(format)?
                 .parse_or_iso(text)

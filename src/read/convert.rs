@@ -1,8 +1,8 @@
 //! A raw column as the type that someone asks for, whether the file gave it a type or not.
 
 use super::arff;
-use super::cells::{Cells, Fault, LetterCase, Markers, Marks, TextColumn, check_weight, infinite, shown_mark};
-use super::raw::{RawColumn, RawTable, Values};
+use super::cells::{Cells, Fault, LetterCase, Marks, MissingSpellings, TextColumn, check_weight, infinite, shown_mark};
+use super::raw::{RawColumn, RawTable, RawValues};
 use crate::data::{Column, DateFormat, Kind};
 use crate::error::Result;
 use crate::options::{DecimalMark, ReadOptions};
@@ -11,7 +11,7 @@ pub(super) struct Converter<'a> {
     pub table: &'a RawTable<'a>,
     pub case: LetterCase,
     marks: Marks,
-    markers: Markers,
+    markers: MissingSpellings,
 }
 
 impl<'a> Converter<'a> {
@@ -23,7 +23,7 @@ impl<'a> Converter<'a> {
         trained_mark: Option<DecimalMark>,
     ) -> Self {
         let untyped = columns.filter_map(|column| match &column.values {
-            Values::Untyped(cells) => Some(cells),
+            RawValues::Untyped(cells) => Some(cells),
             _ => None,
         });
         let marks = Marks {
@@ -37,9 +37,11 @@ impl<'a> Converter<'a> {
             (_, true) => LetterCase::Keep,
             _ => LetterCase::Refuse,
         };
-        // ARFF has its own way to say missing, so `NA` is a label there.
-        let mut markers = Markers::new(&options.na, options.only_na || table.delimiter.is_none());
-        untyped.for_each(|cells| markers.learn_from(cells));
+        // ARFF has its own way to say missing, so `NA` is a category there.
+        let mut markers = MissingSpellings::new(&options.na, options.only_na || table.delimiter.is_none());
+        for cells in untyped {
+            markers.learn_from(cells);
+        }
         Self { table, case, marks, markers }
     }
 
@@ -61,9 +63,9 @@ impl<'a> Converter<'a> {
             Ok((found, Column::Dense(values)))
         };
         let (kind, values) = match &column.values {
-            Values::Untyped(cells) => return by_row(cells),
-            Values::Strings(starts) => return by_row(&arff::strings(self.table.source, starts, rows)),
-            Values::Typed(kind, values) => (kind, values),
+            RawValues::Untyped(cells) => return by_row(cells),
+            RawValues::Strings(starts) => return by_row(&arff::strings(self.table.source, starts, rows)),
+            RawValues::Typed(kind, values) => (kind, values),
         };
         let omitted = (values.stored().len() < rows).then_some(0.0);
         let mut distinct: Vec<f64> =
@@ -73,7 +75,7 @@ impl<'a> Converter<'a> {
         let mut cells = Cells::default();
         for &value in &distinct {
             match kind {
-                Kind::Nominal { categories: labels } => cells.push(&labels[value as usize]),
+                Kind::Nominal { categories } => cells.push(&categories[value as usize]),
                 _ => cells.push(&value.to_string()),
             }
         }
@@ -90,7 +92,7 @@ impl<'a> Converter<'a> {
 
     pub fn numbers(&self, column: RawColumn) -> Result<Column> {
         match column.values {
-            Values::Typed(Kind::Numeric | Kind::Date { .. }, values) => {
+            RawValues::Typed(Kind::Numeric | Kind::Date { .. }, values) => {
                 Ok(self.without_markers(&Kind::Numeric, values))
             }
             _ => Ok(self.reread(&column, |text| Ok(((), text.numbers()?)))?.1),
@@ -99,7 +101,7 @@ impl<'a> Converter<'a> {
 
     /// Like [`Converter::numbers`], and a boolean is 0 or 1.
     pub fn numbers_and_booleans(&self, column: RawColumn) -> Result<Column> {
-        if let Values::Typed(Kind::Numeric | Kind::Date { .. }, _) = column.values {
+        if let RawValues::Typed(Kind::Numeric | Kind::Date { .. }, _) = column.values {
             return self.numbers(column);
         }
         Ok(self.reread(&column, |text| Ok(((), text.numbers_and_booleans()?)))?.1)
@@ -107,20 +109,20 @@ impl<'a> Converter<'a> {
 
     pub fn dates(&self, column: RawColumn, format: &DateFormat) -> Result<Column> {
         match column.values {
-            Values::Typed(Kind::Date { .. }, values) => Ok(values),
+            RawValues::Typed(Kind::Date { .. }, values) => Ok(values),
             _ => Ok(self.reread(&column, |text| Ok(((), text.dates(format)?)))?.1),
         }
     }
 
-    pub fn labels(&self, column: RawColumn) -> Result<(Kind, Column)> {
+    pub fn categories(&self, column: RawColumn) -> Result<(Kind, Column)> {
         match column.values {
-            Values::Typed(kind @ Kind::Nominal { .. }, values) if self.case != LetterCase::Merge => {
+            RawValues::Typed(kind @ Kind::Nominal { .. }, values) if self.case != LetterCase::Merge => {
                 let values = self.without_markers(&kind, values);
                 Ok((kind, values))
             }
             _ => self
-                .reread(&column, |text| text.labels(self.case))
-                .map(|(labels, values)| (Kind::Nominal { categories: labels }, values)),
+                .reread(&column, |text| text.categories(self.case))
+                .map(|(categories, values)| (Kind::Nominal { categories }, values)),
         }
     }
 
@@ -130,8 +132,9 @@ impl<'a> Converter<'a> {
             return values;
         }
         let is_marker = |value: f64| match kind {
-            Kind::Nominal { categories: labels } => {
-                !value.is_nan() && labels.get(value as usize).is_some_and(|label| self.markers.is_given(label))
+            Kind::Nominal { categories } => {
+                !value.is_nan()
+                    && categories.get(value as usize).is_some_and(|category| self.markers.is_given(category))
             }
             _ => self.markers.is_given_number(value),
         };
@@ -157,14 +160,14 @@ impl<'a> Converter<'a> {
             _ if value.is_nan() => String::new(),
             Kind::Numeric => value.to_string(),
             Kind::Date { format } => format.text(value),
-            Kind::Nominal { categories: labels } => labels[value as usize].clone(),
+            Kind::Nominal { categories } => categories[value as usize].clone(),
         };
         match &column.values {
-            Values::Untyped(cells) => cells.iter().map(str::to_owned).collect(),
-            Values::Strings(starts) => {
+            RawValues::Untyped(cells) => cells.iter().map(str::to_owned).collect(),
+            RawValues::Strings(starts) => {
                 arff::strings(self.table.source, starts, rows).iter().map(str::to_owned).collect()
             }
-            Values::Typed(kind, values) => (0..rows).map(|row| spell(kind, values.get(row))).collect(),
+            RawValues::Typed(kind, values) => (0..rows).map(|row| spell(kind, values.get(row))).collect(),
         }
     }
 

@@ -1,11 +1,11 @@
-//! A table to learn from that keeps an earlier model's columns, order, types, labels and units: `--like`.
+//! A table to learn from that keeps an earlier model's columns, order, types, categories and units: `--like`.
 
 use std::sync::Arc;
 
 use super::against::{self, Wanted};
 use super::raw::RawTable;
+use super::renaming::loosely;
 use super::roles::{self, Outcome, Role};
-use super::stand_ins::loosely;
 use super::{Source, assemble, raw_table};
 use crate::data::{Attribute, Kind, Notation, Schema, Table, Units};
 use crate::error::{Error, Result, listed, quoted};
@@ -21,7 +21,7 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
     let mut wanted = Wanted {
         with_other_label: with_other_label.clone(),
         is_for_learning: true,
-        adds_labels: true,
+        adds_categories: true,
         group: options.group.as_deref(),
         ..Wanted::all_of(&model.schema, &notation)
     };
@@ -37,7 +37,7 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
         table.notes.push(format!("left out {}, which the `--like` model does not have", listed(new_columns)));
     }
     let is_scaled = model.number().largest_integer().is_some();
-    let exponents = model.inputs.iter().filter(|_| is_scaled).map(|input| input.exponent).collect();
+    let exponents = if is_scaled { model.inputs.iter().map(|input| input.exponent).collect() } else { Vec::new() };
     table.units = Some(Units { kind: model.number(), exponents, with_other_label });
     table.notes.extend(assemble::notes_on_the_class(&table));
     Ok(table)

@@ -6,16 +6,16 @@ mod assemble;
 mod cells;
 mod condition;
 mod convert;
+mod converted;
 mod delimited;
 mod file;
 mod like;
-mod parts;
 mod raw;
+mod renaming;
 mod roles;
 mod sheet;
 mod skipped;
 mod source;
-mod stand_ins;
 mod survey;
 #[cfg(feature = "workbooks")]
 mod workbook;
@@ -37,7 +37,7 @@ pub(crate) fn table(source: &Source, options: &ReadOptions) -> Result<Table> {
     table.map_err(|error| error.in_file(&source.path))
 }
 
-/// Reads a table to learn from, with the columns, labels and units of an earlier model.
+/// Reads a table to learn from, with the columns, categories and units of an earlier model.
 pub(crate) fn table_like(source: &Source, options: &ReadOptions, model: &Model) -> Result<Table> {
     like::table(source, options, model).map_err(|error| error.in_file(&source.path))
 }

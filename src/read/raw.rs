@@ -28,11 +28,11 @@ pub(super) struct RawColumn {
     pub is_output: bool,
     /// The byte at which its name stands.
     pub declared_at: usize,
-    pub values: Values,
+    pub values: RawValues,
 }
 
 #[derive(Clone)]
-pub(super) enum Values {
+pub(super) enum RawValues {
     /// Text whose type is still to be found.
     Untyped(Cells),
     /// An ARFF `string` column: for each row, the byte at which its value starts.

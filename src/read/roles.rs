@@ -63,7 +63,9 @@ pub(super) fn find(names: &[&str], first_named: usize, flag: &str, wanted: &str)
 pub(super) fn ignored(names: &[&str], first_named: usize, options: &ReadOptions) -> Result<Vec<bool>> {
     let mut is_ignored = vec![false; names.len()];
     for name in &options.ignore {
-        find(names, first_named, "ignore", name)?.into_iter().for_each(|index| is_ignored[index] = true);
+        for index in find(names, first_named, "ignore", name)? {
+            is_ignored[index] = true;
+        }
     }
     Ok(is_ignored)
 }
@@ -104,7 +106,7 @@ pub(super) fn assign(columns: &[RawColumn], options: &ReadOptions) -> Result<Rol
     };
     for (flag, name, role) in requests {
         let index = find(flag, name)?;
-        // A group is no feature, so leaving it out or calling it labels as well says nothing new.
+        // A group is no feature, so leaving it out or calling it nominal as well says nothing new.
         let is_implied = role == Role::Group && matches!(roles.by_column[index], Role::Ignored | Role::Nominal);
         if !is_implied && ![&Role::Feature, &role].contains(&&roles.by_column[index]) {
             return Err(clash(index, flag));

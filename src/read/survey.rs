@@ -1,8 +1,8 @@
 //! Reading a table only to say how it is read. A column at fault is described, and stops nothing.
 
 use super::convert::Converter;
-use super::parts::{self, Part};
-use super::raw::{RawColumn, RawTable, Values};
+use super::converted::{self, Converted};
+use super::raw::{RawColumn, RawTable, RawValues};
 use super::roles::{self, Outcome, Role};
 use crate::data::{Column, Kind, Survey, SurveyedColumn};
 use crate::error::{Result, quoted};
@@ -20,21 +20,23 @@ pub(super) fn survey(mut raw: RawTable, options: &ReadOptions) -> Result<Survey>
         columns.iter().zip(&roles.by_column).filter(|(_, role)| **role != Role::Ignored).map(|(column, _)| column);
     let converter = Converter::new(&raw, used, options, None);
     let mut notes = raw.notes.clone();
-    let parts = parts::of_columns(&converter, columns.clone(), &roles);
-    let describe = |((column, part), role): ((RawColumn, Result<Part>), &Role)| {
+    let parts = converted::of_columns(&converter, columns.clone(), &roles);
+    let describe = |((column, part), role): ((RawColumn, Result<Converted>), &Role)| {
         let name = column.name.clone();
         let (role, contents, remark) = match part {
-            Ok(Part::Feature { kind, values, note }) => ("feature", Some((kind, values)), note),
-            Ok(Part::Class(Kind::Numeric, values)) if unnamed_class.is_some() => {
+            Ok(Converted::Feature { kind, values, note }) => ("feature", Some((kind, values)), note),
+            Ok(Converted::Class(Kind::Numeric, values)) if unnamed_class.is_some() => {
                 let remark =
                     "it holds measurements; `--regression` predicts them, and `--target` chooses another column";
                 ("class", Some((Kind::Numeric, values)), Some(remark.to_owned()))
             }
-            Ok(Part::Class(kind, values)) => ("class", Some((kind, values)), None),
-            Ok(Part::Weights(weights)) => ("weight", Some((Kind::Numeric, Column::Dense(weights))), None),
-            Ok(Part::Groups(_)) => ("group", as_it_stands(&converter, column), None),
-            Ok(Part::Ignored) => ("left out", as_it_stands(&converter, column), Some("`--ignore` names it".to_owned())),
-            Ok(Part::LeftOut { reason, flag }) => {
+            Ok(Converted::Class(kind, values)) => ("class", Some((kind, values)), None),
+            Ok(Converted::Weights(weights)) => ("weight", Some((Kind::Numeric, Column::Dense(weights))), None),
+            Ok(Converted::Groups(_)) => ("group", as_it_stands(&converter, column), None),
+            Ok(Converted::Ignored) => {
+                ("left out", as_it_stands(&converter, column), Some("`--ignore` names it".to_owned()))
+            }
+            Ok(Converted::LeftOut { reason, flag }) => {
                 ("left out", as_it_stands(&converter, column), Some(format!("it {reason}; `{flag}` keeps it")))
             }
             Err(error) => {
@@ -56,14 +58,14 @@ pub(super) fn survey(mut raw: RawTable, options: &ReadOptions) -> Result<Survey>
 
 /// Numbers if every cell is one, and otherwise the cells' own text.
 fn as_it_stands(converter: &Converter, column: RawColumn) -> Option<(Kind, Column)> {
-    if let Values::Typed(kind, values) = column.values {
+    if let RawValues::Typed(kind, values) = column.values {
         return Some((kind, values));
     }
     let numbers = converter.numbers(column.clone()).map(|values| (Kind::Numeric, values));
     let texts = || {
         converter
             .reread(&column, |text| Ok(text.texts()))
-            .map(|(labels, values)| (Kind::Nominal { categories: labels }, values))
+            .map(|(categories, values)| (Kind::Nominal { categories }, values))
     };
     numbers.or_else(|_| texts()).ok()
 }

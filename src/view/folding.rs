@@ -46,8 +46,12 @@ pub(super) fn top_levels(outline: &Outline, most_ends: usize) -> Vec<Shown> {
                 branches.sort_unstable();
             }
             let first = shown.len();
-            shown.extend(branches.into_iter().map(|id| vec![id]).chain((!rest.is_empty()).then_some(rest)).map(closed));
-            (shown[at].children, shown[at].hidden_leaves) = ((first..shown.len()).collect(), 0);
+            shown.extend(branches.into_iter().map(|id| closed(vec![id])));
+            if !rest.is_empty() {
+                shown.push(closed(rest));
+            }
+            shown[at].children = (first..shown.len()).collect();
+            shown[at].hidden_leaves = 0;
             ends += shown.len() - first - 1;
         }
         level = level.end..shown.len();

@@ -25,7 +25,7 @@ impl fmt::Display for Gains {
                 |value| attribute.date_format().map_or_else(|| Number::F64.text(value), |format| format.text(value));
             let test = match &gain.test {
                 None => "none".to_owned(),
-                Some(Test::EachOf(_)) => "each label".to_owned(),
+                Some(Test::EachOf(_)) => "each category".to_owned(),
                 Some(test) => words::outcome(attribute, test, 0, number),
             };
             let figures = [(self.entropy - gain.gain).max(0.0), gain.gain, gain.gain_ratio, gain.gini]

@@ -1,4 +1,4 @@
-//! Which features matter most, and a summary of a sum of trees.
+//! Which features matter most, and a summary of an ensemble.
 
 use super::words;
 use crate::describe::node_means;
@@ -41,7 +41,9 @@ pub(super) fn importance(model: &Model) -> Importance {
     let mut amounts = vec![0.0; model.schema.features.len()];
     for tree in model.trees() {
         let gains = gains(tree);
-        tree.splits().for_each(|(id, split)| amounts[split.feature] += gains[id].max(0.0));
+        for (id, split) in tree.splits() {
+            amounts[split.feature] += gains[id].max(0.0);
+        }
     }
     let total = amounts.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     let mut features = model.tested_features();

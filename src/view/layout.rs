@@ -42,14 +42,18 @@ pub(super) fn centres(nodes: &[Shown], widths: &[f64], gap: f64) -> Vec<f64> {
             contour = contour.merged(next);
         }
         let middle = children.last().map_or(0.0, |&last| centres[last] / 2.0);
-        children.iter().for_each(|&child| centres[child] -= middle);
+        for &child in children.iter() {
+            centres[child] -= middle;
+        }
         contour.origin -= middle;
         contour.edges.push((-widths[id] / 2.0 - contour.origin, widths[id] / 2.0 - contour.origin));
         contours[id] = contour;
     }
     centres[0] = contours[0].top_down().map(|(left, _)| -left).fold(0.0, f64::max);
     for (id, node) in nodes.iter().enumerate() {
-        node.children.iter().for_each(|&child| centres[child] += centres[id]);
+        for &child in node.children.iter() {
+            centres[child] += centres[id];
+        }
     }
     centres
 }

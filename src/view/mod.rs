@@ -34,7 +34,7 @@ pub enum TreeFormat {
     Rules,
     /// Each node's number, depth and class counts.
     Nodes,
-    /// One column per node, for trees with one branch per label.
+    /// One column per node, for trees with one branch per category.
     Matrix,
     /// A graph for Graphviz.
     Dot,
@@ -43,7 +43,7 @@ pub enum TreeFormat {
 }
 
 impl Model {
-    /// The tree as text or as a picture. For a sum of trees, the text is a summary.
+    /// The tree as text or as a picture. For an ensemble, the text is a summary.
     ///
     /// ```
     /// # use treegen::{Model, Options, Table, TreeFormat};

@@ -22,7 +22,7 @@ pub(super) fn subject(model: &Model, importance: &Importance) -> String {
     };
     let kind = match model.only_tree() {
         Some(_) => format!("a tree with {}", counted(model.leaf_count(), "leaf")),
-        None => format!("a sum of {}", counted(model.trees().len(), "tree")),
+        None => format!("an ensemble of {}", counted(model.trees().len(), "tree")),
     };
     let learned = if rows > 0 { format!(", learned from {}", counted(rows, "row")) } else { String::new() };
     let tested = model.tested_features().len();
@@ -60,11 +60,10 @@ pub(super) fn main_rules(outline: &Outline) -> Vec<(String, String)> {
 }
 
 pub(super) fn smaller_tree(model: &Model, tree: &SmallerTree) -> String {
-    let score = match model.origin.class_weights.is_empty() {
-        true => format!("it is right for {} of the rows", percent(tree.accuracy)),
-        false => {
-            format!("its mean recall is {}, and its accuracy {}", percent(tree.mean_recall), percent(tree.accuracy))
-        }
+    let score = if model.origin.class_weights.is_empty() {
+        format!("it is right for {} of the rows", percent(tree.accuracy))
+    } else {
+        format!("its mean recall is {}, and its accuracy {}", percent(tree.mean_recall), percent(tree.accuracy))
     };
     let few = counted(tree.leaves, "leaf");
     let many = counted(model.leaf_count(), "leaf");

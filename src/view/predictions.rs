@@ -64,7 +64,7 @@ impl Model {
     pub fn lazy_predictions<'a>(&'a self, table: &'a Table, format: PredictionFormat) -> Result<Predictions<'a>> {
         self.check_table(table)?;
         if self.predicts_value() && format == PredictionFormat::CsvWithProbabilities {
-            return Err(Error::usage("the model predicts a value, which has no probabilities"));
+            return Err(Error::usage("a regression model has no probabilities"));
         }
         Ok(Predictions { model: self, table, format, reasons: None })
     }
@@ -79,7 +79,7 @@ pub struct Predictions<'a> {
 }
 
 impl Predictions<'_> {
-    /// Adds a column `rule`: the rule of the row's leaf or, for a sum of trees, the features that moved its score most.
+    /// Adds a column `rule`: the rule of the row's leaf or, for an ensemble, the features that moved its score most.
     ///
     /// ```
     /// # use treegen::{Model, Options, PredictionFormat, Table};
@@ -153,15 +153,15 @@ impl fmt::Display for Predictions<'_> {
         let model = self.model;
         let is_json = self.format == PredictionFormat::Json;
         let written = |text: &String| if is_json { json(text) } else { cell(text).into() };
-        let (keys, labels): (Vec<_>, Vec<_>) =
-            (self.headings().iter().map(written).collect(), model.schema.labels().iter().map(written).collect());
+        let keys: Vec<_> = self.headings().iter().map(written).collect();
+        let labels: Vec<_> = model.schema.labels().iter().map(written).collect();
         writeln!(f, "{}", if is_json { "[".to_owned() } else { keys.join(",") })?;
         if self.format == PredictionFormat::Csv && keys.len() == 1 && !model.predicts_value() {
             let lines: Vec<_> = labels.into_iter().map(|label| label + "\n").collect();
-            return Predictor::new(model)
-                .answers(self.table)
-                .into_iter()
-                .try_for_each(|label| f.write_str(&lines[label.number() as usize]));
+            for label in Predictor::new(model).answers(self.table) {
+                f.write_str(&lines[label.number() as usize])?;
+            }
+            return Ok(());
         }
         let mut done = 0;
         for answers in Predictor::new(model).predictions(self.table.into()) {

@@ -19,8 +19,8 @@ const MOST_CLASSES_IN_OPENING: usize = 12;
 const MOST_LINES_OPEN: usize = 60;
 /// The matrix and the curves show this many of the largest classes.
 const MOST_CLASSES: usize = 60;
-/// Of a sum, the first trees are shown while they have no more nodes than this together.
-const MOST_NODES_OF_A_SUM: usize = 3000;
+/// Of an ensemble, the first trees are shown while they have no more nodes than this together.
+const MOST_NODES_OF_AN_ENSEMBLE: usize = 3000;
 const MOST_TREES: usize = 20;
 
 /// Everything that a report shows.
@@ -82,7 +82,7 @@ impl Report<'_> {
         let shown_trees = model.trees().iter().take(MOST_TREES).take_while(|tree| {
             let before = nodes_before;
             nodes_before += tree.nodes().len();
-            before == 0 || nodes_before <= MOST_NODES_OF_A_SUM
+            before == 0 || nodes_before <= MOST_NODES_OF_AN_ENSEMBLE
         });
         let outlines: Vec<_> = shown_trees.map(|tree| Outline::new(model, tree, false)).collect();
         let root = |number: usize| if !model.is_ensemble() { "All rows".to_owned() } else { format!("Tree {number}") };
@@ -172,7 +172,7 @@ impl Page<'_> {
     }
 
     fn title(&self) -> String {
-        let kind = if !self.model.is_ensemble() { "Decision tree" } else { "Sum of trees" };
+        let kind = if !self.model.is_ensemble() { "Decision tree" } else { "Tree ensemble" };
         format!("{kind} of {}", printable(&self.model.origin.table))
     }
 

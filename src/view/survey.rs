@@ -6,7 +6,7 @@ use super::words;
 use crate::data::{Column, DateFormat, Kind, Survey};
 use crate::error::{counted, printable};
 
-const MOST_LABELS: usize = 3;
+const MOST_CATEGORIES: usize = 3;
 
 impl fmt::Display for Survey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -24,7 +24,7 @@ impl fmt::Display for Survey {
     }
 }
 
-/// The type, the count of missing values, and the range or the commonest labels.
+/// The type, the count of missing values, and the range or the commonest categories.
 fn describe(kind: &Kind, column: &Column, rows: usize) -> [String; 3] {
     let missing = column.stored().filter(|(_, value)| value.is_nan()).count();
     let omitted = std::iter::repeat_n(0.0, rows - column.stored().len());
@@ -39,16 +39,21 @@ fn describe(kind: &Kind, column: &Column, rows: usize) -> [String; 3] {
             let kind = if *format == DateFormat::Time { "time" } else { "date" };
             (kind.to_owned(), range(&|millis| format.text(millis)))
         }
-        Kind::Nominal { categories: labels } => {
-            let mut counts: Vec<_> = labels.iter().map(|label| (label, 0)).collect();
-            known().for_each(|index| counts[index as usize].1 += 1);
+        Kind::Nominal { categories } => {
+            let mut counts: Vec<_> = categories.iter().map(|category| (category, 0)).collect();
+            for index in known() {
+                counts[index as usize].1 += 1;
+            }
             counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
             let shown = counts
                 .iter()
-                .take(MOST_LABELS)
-                .map(|(label, count)| format!("{} ({count})", words::shortened(&printable(label), 16)));
-            let more = (labels.len() > MOST_LABELS).then(|| "…".to_owned());
-            (counted(labels.len(), "label"), shown.chain(more).collect::<Vec<_>>().join(", "))
+                .take(MOST_CATEGORIES)
+                .map(|(category, count)| format!("{} ({count})", words::shortened(&printable(category), 16)));
+            let mut shown: Vec<_> = shown.collect();
+            if categories.len() > MOST_CATEGORIES {
+                shown.push("…".to_owned());
+            }
+            (counted(categories.len(), "category"), shown.join(", "))
         }
     };
     [kind, missing.to_string(), values]

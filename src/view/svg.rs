@@ -111,7 +111,8 @@ fn laid_out(outline: &Outline, most_ends: usize) -> Picture {
     let mut levels = vec![(0.0f64, 0.0f64); shown.iter().map(|node| node.depth + 1).max().unwrap_or(1)];
     for (node, drawn) in shown.iter().zip(&boxes) {
         let (above, height) = &mut levels[node.depth];
-        (*above, *height) = (above.max(drawn.outcome.len() as f64 * LINE), height.max(drawn.height));
+        *above = above.max(drawn.outcome.len() as f64 * LINE);
+        *height = height.max(drawn.height);
     }
     let mut bottom = MARGIN - 2.0 * GAP;
     let mut buses = Vec::new();
@@ -122,7 +123,8 @@ fn laid_out(outline: &Outline, most_ends: usize) -> Picture {
         bottom = tops[tops.len() - 1] + height;
     }
     for ((drawn, node), centre) in boxes.iter_mut().zip(&shown).zip(centres) {
-        (drawn.x, drawn.y) = ((MARGIN + (width - tree_width) / 2.0 + centre).round(), tops[node.depth]);
+        drawn.x = (MARGIN + (width - tree_width) / 2.0 + centre).round();
+        drawn.y = tops[node.depth];
     }
     let mut edges = String::new();
     for (parent, node) in boxes.iter().zip(&shown).filter(|(_, node)| !node.children.is_empty()) {
@@ -141,7 +143,8 @@ fn laid_out(outline: &Outline, most_ends: usize) -> Picture {
         let text = words::shortened(&words::label(&model.schema.class, class), MOST_LEGEND_COLUMNS);
         let room = text_width(&text) + 30.0;
         if x + room > width.min(900.0) {
-            (x, y) = (0.0, y + LEGEND_LINE);
+            x = 0.0;
+            y += LEGEND_LINE;
         }
         x += room;
         Key { x: MARGIN + x - room, y, colour: words::colour(class), text }
@@ -154,7 +157,9 @@ fn node_box(outline: &Outline, node: &Shown) -> NodeBox {
     let model = outline.model;
     let entry = &outline.entries[node.entries[0]];
     let mut tally = Tally::new(model.schema.labels().len());
-    node.entries.iter().filter_map(|&id| outline.counts(&outline.entries[id])).for_each(|counts| tally.add_all(counts));
+    for counts in node.entries.iter().filter_map(|&id| outline.counts(&outline.entries[id])) {
+        tally.add_all(counts);
+    }
     let counts = tally.take();
     let outcome = match (entry.arrival, node.entries.len()) {
         (None, _) => String::new(),

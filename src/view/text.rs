@@ -17,8 +17,8 @@ pub(super) fn branches(outline: &Outline) -> String {
             (Node::Split(_), _) => {}
             (Node::Leaf(Leaf::Shares { parts, .. }), Some(counts)) => {
                 let label = Counts(parts.clone()).majority().0;
-                let errors = Some(counts.total() - counts.of(label)).filter(|&errors| above(errors, 0.0));
-                let errors = errors.map_or(String::new(), |errors| format!("/{:?}", hundredths(errors)));
+                let errors = counts.total() - counts.of(label);
+                let errors = if above(errors, 0.0) { format!("/{:?}", hundredths(errors)) } else { String::new() };
                 let label = words::label(&model.schema.class, label);
                 text += &format!(": {label} ({:?}{errors})", hundredths(counts.total()));
             }
@@ -59,11 +59,11 @@ pub(super) fn matrix(outline: &Outline) -> Result<String> {
     if let Some((_, split)) = outline.tree.splits().find(|(_, split)| !matches!(split.test, Test::EachOf(_))) {
         let feature = &model.schema.features[split.feature];
         return Err(Error::data(format!(
-            "the matrix describes only trees with one branch per label, and this one splits {feature} in two"
+            "the matrix describes only trees with one branch per category, and this one splits {feature} in two"
         ))
         .help(help));
     } else if model.is_ensemble() || model.predicts_value() {
-        return Err(Error::data("the matrix describes only a single tree of labels").help(help));
+        return Err(Error::data("the matrix describes only a single classification tree").help(help));
     }
     // A branch that no row took has no column.
     let kept: Vec<_> =

@@ -46,7 +46,9 @@ pub(super) fn shortened(text: &str, most: usize) -> String {
 pub(super) fn columns(rows: &[Vec<String>], is_left: impl Fn(usize) -> bool) -> String {
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
     for row in rows {
-        widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width().min(60).max(*width));
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.width().min(60).max(*width);
+        }
     }
     let line = |row: &Vec<String>| {
         let cell = |(column, cell): (usize, &String)| {

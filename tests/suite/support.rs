@@ -25,7 +25,9 @@ impl Outcome {
     #[track_caller]
     pub fn fails(self, status: i32, words: &[&str]) {
         assert_eq!((self.status, self.out.as_str()), (status, ""), "{}", self.err);
-        words.iter().for_each(|word| assert!(self.err.contains(word), "no `{word}` in:\n{}", self.err));
+        for word in words.iter() {
+            assert!(self.err.contains(word), "no `{word}` in:\n{}", self.err);
+        }
     }
 }
 
@@ -59,7 +61,9 @@ pub fn read(name: &str, text: impl AsRef<[u8]>, flags: &str) -> treegen::Result<
 pub fn refused(name: &str, text: impl AsRef<[u8]>, line: usize, words: &[&str]) {
     let error = read(name, text, "").map(|table| cells(&table)).unwrap_err();
     assert!(error.to_string().contains(&format!("{name}:{line}:")), "{error}");
-    words.iter().for_each(|word| assert!(error.to_string().contains(word), "no `{word}` in:\n{error}"));
+    for word in words.iter() {
+        assert!(error.to_string().contains(word), "no `{word}` in:\n{error}");
+    }
 }
 
 /// The table as lines of cells joined by `|`: the names, then the rows. Labels are in quotes.

@@ -105,7 +105,9 @@ impl Builder {
         let tables: Vec<_> = self.tables.iter().map(|table| root.join(table)).collect();
         let others = options.anchor_paths(&root);
         let inputs: Vec<&Path> = tables.iter().chain(&others).map(PathBuf::as_path).collect();
-        inputs.iter().for_each(|input| tell_cargo("rerun-if-changed", &input.to_string_lossy()));
+        for input in inputs.iter() {
+            tell_cargo("rerun-if-changed", &input.to_string_lossy());
+        }
 
         std::fs::create_dir_all(&out_dir)
             .map_err(|error| Error::data(format!("cannot create {}: {error}", out_dir.display())))?;

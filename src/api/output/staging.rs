@@ -21,7 +21,9 @@ fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 /// Call it only when the process is about to end, as on an interrupt.
 pub fn discard_unfinished_files() {
     let paths = unfinished();
-    paths.iter().for_each(|path| drop(std::fs::remove_file(path)));
+    for path in paths.iter() {
+        drop(std::fs::remove_file(path));
+    }
     std::mem::forget(paths);
 }
 

@@ -14,7 +14,7 @@ impl<'a> Document<'a> {
         let bytes = without_bare_words(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes));
         let mut document = Self::new(work_limit);
         let mut parser = serde_json::Deserializer::from_slice(&bytes);
-        let root = Reader(&mut document).deserialize(&mut parser).and_then(|root| parser.end().map(|()| root));
+        let root = JsonReader(&mut document).deserialize(&mut parser).and_then(|root| parser.end().map(|()| root));
         let root =
             root.map_err(|error| Error::in_json("the model is damaged", &String::from_utf8_lossy(&bytes), &error))?;
         document.root = document.add(root)?;
@@ -41,22 +41,22 @@ fn without_bare_words(bytes: &[u8]) -> Cow<'_, [u8]> {
     if copied == 0 { bytes.into() } else { [&plain, &bytes[copied..]].concat().into() }
 }
 
-struct Reader<'d, 'a>(&'d mut Document<'a>);
+struct JsonReader<'d, 'a>(&'d mut Document<'a>);
 
-impl<'de, 'a> DeserializeSeed<'de> for Reader<'_, 'a> {
+impl<'de, 'a> DeserializeSeed<'de> for JsonReader<'_, 'a> {
     type Value = Item<'a>;
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Item<'a>, D::Error> {
         deserializer.deserialize_any(self)
     }
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> JsonReader<'_, 'a> {
     fn add<E: de::Error>(&mut self, item: Item<'a>) -> Result<usize, E> {
         self.0.add(item).map_err(|error| E::custom(error.message()))
     }
 }
 
-impl<'de, 'a> Visitor<'de> for Reader<'_, 'a> {
+impl<'de, 'a> Visitor<'de> for JsonReader<'_, 'a> {
     type Value = Item<'a>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -84,7 +84,7 @@ impl<'de, 'a> Visitor<'de> for Reader<'_, 'a> {
     fn visit_seq<S: SeqAccess<'de>>(mut self, mut sequence: S) -> Result<Item<'a>, S::Error> {
         let mut numbers = Vec::new();
         let mut items = Vec::new();
-        while let Some(item) = sequence.next_element_seed(Reader(self.0))? {
+        while let Some(item) = sequence.next_element_seed(JsonReader(self.0))? {
             match item {
                 Item::Float(number) if items.is_empty() => numbers.push(number),
                 Item::Null if items.is_empty() => numbers.push(f64::NAN),
@@ -100,8 +100,8 @@ impl<'de, 'a> Visitor<'de> for Reader<'_, 'a> {
 
     fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Item<'a>, M::Error> {
         let mut entries = Vec::new();
-        while let Some(key) = map.next_key_seed(Reader(self.0))? {
-            let value = map.next_value_seed(Reader(self.0))?;
+        while let Some(key) = map.next_key_seed(JsonReader(self.0))? {
+            let value = map.next_value_seed(JsonReader(self.0))?;
             entries.push([self.add(key)?, self.add(value)?]);
         }
         Ok(Item::Map(entries))

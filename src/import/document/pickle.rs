@@ -232,7 +232,8 @@ impl<'m, 'a> Machine<'m, 'a> {
 
     fn inline_array(&mut self, state: ItemId) -> Result<Item<'a>> {
         let state = self.document.part(state);
-        let (dtype, element) = (state.get("dtype")?.id, state.get("dtype")?.element()?);
+        let dtype = state.get("dtype")?.id;
+        let element = state.get("dtype")?.element()?;
         if element.kind == 'O' {
             if self.level == MOST_PICKLES_WITHIN {
                 return Err(damaged("it is nested too deeply"));

@@ -9,18 +9,18 @@ const MOST_LEVELS: usize = 32;
 
 impl<'a> Document<'a> {
     pub fn from_ubjson(bytes: &'a [u8], work_limit: &'a WorkLimit) -> Result<Self> {
-        let mut reader = Reader { document: Self::new(work_limit), bytes: Bytes(bytes) };
+        let mut reader = UbjsonReader { document: Self::new(work_limit), bytes: Bytes(bytes) };
         reader.document.root = reader.value(0)?;
         Ok(reader.document)
     }
 }
 
-struct Reader<'a> {
+struct UbjsonReader<'a> {
     document: Document<'a>,
     bytes: Bytes<'a>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> UbjsonReader<'a> {
     fn skip(&mut self, marker: u8) -> bool {
         self.bytes.0.first() == Some(&marker) && self.bytes.byte().is_ok()
     }

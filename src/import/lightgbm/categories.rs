@@ -5,7 +5,7 @@
 //! been a column of plain integers.
 
 use super::section::Section;
-use super::tree::Tree;
+use super::tree::TreeArrays;
 use crate::data::boolean_number;
 use crate::error::{Error, Result};
 use crate::import::document::{Document, Part};
@@ -26,18 +26,24 @@ struct Coded {
 }
 
 /// `footer` is the text after the trees.
-pub(super) fn declare(draft: &mut Draft, header: &Section, footer: &str, trees: &[Tree]) -> Result<()> {
+pub(super) fn declare(draft: &mut Draft, header: &Section, footer: &str, trees: &[TreeArrays]) -> Result<()> {
     let lists =
         Document::from_json(setting(footer, "pandas_categorical:").unwrap_or("null").as_bytes(), draft.work_limit)?;
     let lists: Vec<_> = lists.root().items().unwrap_or_default().into_iter().map(Part::names).collect::<Result<_>>()?;
     let coded = coded_features(header, footer, trees)?;
     let categorical: Vec<_> = coded.iter().filter(|feature| feature.is_categorical).collect();
     if lists.is_empty() {
-        return categorical.iter().try_for_each(|coded| draft.set_codes(coded.feature, coded.code_count));
+        for coded in categorical {
+            draft.set_codes(coded.feature, coded.code_count)?;
+        }
+        return Ok(());
     }
 
     let unused: Option<usize> = lists.iter().zip(&categorical).map(|(names, coded)| unused_names(names, coded)).sum();
-    let unused = unused.filter(|_| lists.len() == categorical.len()).ok_or_else(unmatched)?;
+    if lists.len() != categorical.len() {
+        return Err(unmatched());
+    }
+    let unused = unused.ok_or_else(unmatched)?;
     draft.work_limit.spend(lists.len() * coded.len() / 16)?;
     // Text in a numeric feature is refused when predicting, but numbers would give wrong answers. So only they must
     // be beyond doubt.
@@ -48,7 +54,10 @@ pub(super) fn declare(draft: &mut Draft, header: &Section, footer: &str, trees: 
     {
         return Err(unmatched());
     }
-    categorical.iter().zip(lists).try_for_each(|(coded, names)| draft.set_categories(coded.feature, names))
+    for (coded, names) in categorical.iter().zip(lists) {
+        draft.set_categories(coded.feature, names)?;
+    }
+    Ok(())
 }
 
 fn setting<'a>(footer: &'a str, start: &str) -> Option<&'a str> {
@@ -61,11 +70,11 @@ fn unmatched() -> Error {
     refusal("the names of the categories, since the file does not say which columns they belong to", help)
 }
 
-fn coded_features(header: &Section, footer: &str, trees: &[Tree]) -> Result<Vec<Coded>> {
+fn coded_features(header: &Section, footer: &str, trees: &[TreeArrays]) -> Result<Vec<Coded>> {
     let declared = setting(footer, "[categorical_feature: ").unwrap_or_default().split([',', ']']);
     let mut declared: Vec<usize> = declared.filter_map(|word| word.parse().ok()).collect();
     declared.sort_unstable();
-    let mut with_fractions: Vec<_> = trees.iter().flat_map(Tree::features_with_fractions).collect();
+    let mut with_fractions: Vec<_> = trees.iter().flat_map(TreeArrays::features_with_fractions).collect();
     with_fractions.sort_unstable();
 
     // A numeric feature has its range in brackets, a categorical one its codes, and one that is never used `none`.

@@ -12,7 +12,7 @@ use super::wrapper::Wrapper;
 use crate::error::{Result, quoted};
 use crate::model::{LabelRule, Link, MissingMarker};
 use section::Section;
-use tree::Tree;
+use tree::TreeArrays;
 
 const PLAIN: &str = "regression regression_l1 huber fair quantile mape lambdarank rank_xendcg custom";
 
@@ -29,7 +29,8 @@ pub(super) fn read_pickled<'a>(object: Part<'a>, class: &str) -> Result<Draft<'a
         return Err(refusal("`pred_early_stop`, which leaves trees out for some rows", help));
     }
     wrapper.classes = object.or_default("_classes", Part::names)?;
-    wrapper.rounds = Some(booster.or_default("best_iteration", Part::number)? as usize).filter(|&rounds| rounds > 0);
+    let rounds = booster.or_default("best_iteration", Part::number)? as usize;
+    wrapper.rounds = if rounds > 0 { Some(rounds) } else { None };
     let text = booster.find("_handle")?.map_or_else(|| booster.get("handle"), Ok)?.text()?;
     read(text, &wrapper, object.work_limit())
 }
@@ -57,7 +58,7 @@ pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, work_limit: &'a WorkLimit)
     let per_round = header.count("num_tree_per_iteration")?.max(1);
     apply_objective(&mut draft, &header, per_round, wrapper)?;
 
-    let mut trees = sections.map(|section| Tree::new(&section)).collect::<Result<Vec<_>>>()?;
+    let mut trees = sections.map(|section| TreeArrays::new(&section)).collect::<Result<Vec<_>>>()?;
     let listed = header.words("tree_sizes").count();
     if trees.len() % per_round != 0 || (listed > 0 && listed != trees.len()) {
         return Err(damaged("some of its trees are missing"));
@@ -70,7 +71,7 @@ pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, work_limit: &'a WorkLimit)
         draft.ensemble.divisor = (trees.len() / per_round).max(1) as f64;
     }
     categories::declare(&mut draft, &header, footer, &trees)?;
-    for feature in trees.iter().flat_map(Tree::features_with_zero_missing) {
+    for feature in trees.iter().flat_map(TreeArrays::features_with_zero_missing) {
         draft.feature(feature)?;
         draft.inputs[feature].missing_marker = Some(MissingMarker::ZERO);
     }

@@ -2,7 +2,7 @@
 
 use super::section::Section;
 use crate::error::{Result, quoted};
-use crate::import::draft::{Draft, Fork, Found, lists, refusal, set_bits};
+use crate::import::draft::{BinarySplit, Draft, SourceNode, lists, refusal, set_bits};
 use crate::import::faults::{as_index, at, damaged, run};
 use crate::model::{MissingMarker, Node};
 
@@ -16,7 +16,7 @@ const DEFAULT_IS_LEFT: u8 = 2;
 const ZERO_IS_MISSING: u8 = 4;
 const NAN_IS_MISSING: u8 = 8;
 
-pub(super) struct Tree {
+pub(super) struct TreeArrays {
     features: Vec<usize>,
     thresholds: Vec<f64>,
     decisions: Vec<u8>,
@@ -27,7 +27,7 @@ pub(super) struct Tree {
     set_words: Vec<f64>,
 }
 
-impl Tree {
+impl TreeArrays {
     pub fn new(section: &Section) -> Result<Self> {
         if section.words("is_linear").any(|flag| flag != "0") {
             return Err(refusal("linear leaves", "train with `linear_tree=False`"));
@@ -71,7 +71,7 @@ impl Tree {
         let splits = self.features.len();
         let cover = |node: usize| self.leaf_rows.get(node.checked_sub(splits)?).copied();
         draft.add_tree(score, (0, splits), cover, |draft, node| match node.checked_sub(splits) {
-            Some(leaf) => Ok(Found::Node(Node::scalar(at(&self.leaves, leaf)?))),
+            Some(leaf) => Ok(SourceNode::Node(Node::scalar(at(&self.leaves, leaf)?))),
             None => self.split(draft, node),
         })
     }
@@ -84,12 +84,16 @@ impl Tree {
         }
     }
 
-    fn split(&self, draft: &Draft, node: usize) -> Result<Found> {
+    fn split(&self, draft: &Draft, node: usize) -> Result<SourceNode> {
         let feature = self.features[node];
         let threshold = at(&self.thresholds, node)?;
         let decision = at(&self.decisions, node)?;
-        let mut fork =
-            Fork { feature, passing: self.child(0, node)?, failing: self.child(1, node)?, missing_passes: false };
+        let mut split = BinarySplit {
+            feature,
+            passing: self.child(0, node)?,
+            failing: self.child(1, node)?,
+            missing_passes: false,
+        };
         if decision >= ZERO_IS_MISSING | NAN_IS_MISSING {
             return Err(damaged(format!("{decision} is no `decision_type`")));
         }
@@ -99,14 +103,14 @@ impl Tree {
             let end = at(&self.set_starts, set + 1)?;
             let words = run(&self.set_words, start, end.wrapping_sub(start))?;
             draft.work_limit.spend(words.len())?;
-            return draft.one_of(set_bits(words), fork);
+            return draft.one_of(set_bits(words), split);
         }
         // A split with no kind of missing value takes NaN for 0.
         let has_default = decision & (ZERO_IS_MISSING | NAN_IS_MISSING) != 0;
         let zero_passes = 0.0 <= threshold;
-        fork.missing_passes = if has_default { decision & DEFAULT_IS_LEFT != 0 } else { zero_passes };
+        split.missing_passes = if has_default { decision & DEFAULT_IS_LEFT != 0 } else { zero_passes };
         if decision & NAN_IS_MISSING != 0
-            && fork.missing_passes != zero_passes
+            && split.missing_passes != zero_passes
             && draft.inputs.get(feature).is_some_and(|input| input.missing_marker.is_some())
         {
             return Err(refusal(
@@ -117,10 +121,10 @@ impl Tree {
         // Values within `MissingMarker::ZERO.most` of 0 become 0 before they are tested.
         Ok(match threshold {
             _ if !(MissingMarker::ZERO.least..MissingMarker::ZERO.most).contains(&threshold) => {
-                draft.at_most(threshold, fork)
+                draft.at_most(threshold, split)
             }
-            _ if zero_passes => draft.at_most(MissingMarker::ZERO.most, fork),
-            _ => draft.below(MissingMarker::ZERO.least, fork),
+            _ if zero_passes => draft.at_most(MissingMarker::ZERO.most, split),
+            _ => draft.below(MissingMarker::ZERO.least, split),
         })
     }
 }

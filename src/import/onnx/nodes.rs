@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::GraphNode;
 use crate::error::{Result, quoted};
-use crate::import::draft::{Draft, Fork, Found, refusal};
+use crate::import::draft::{BinarySplit, Draft, SourceNode, refusal};
 use crate::import::faults::{as_index, at, damaged, unfamiliar};
 use crate::model::Node;
 
@@ -14,38 +14,38 @@ use crate::model::Node;
 const MODES: [&str; 6] = ["BRANCH_LEQ", "BRANCH_LT", "BRANCH_GTE", "BRANCH_GT", "BRANCH_EQ", "BRANCH_NEQ"];
 const MEMBER: usize = 6;
 
-enum Entry {
-    AtMost(f64, Fork),
-    Below(f64, Fork),
-    OneOf(Vec<f64>, Fork),
+enum TreeNode {
+    AtMost(f64, BinarySplit),
+    Below(f64, BinarySplit),
+    OneOf(Vec<f64>, BinarySplit),
     /// The scores that it adds to, and what it adds.
     Leaf(Vec<(usize, f64)>),
 }
 
 pub(super) struct Nodes {
-    entries: Vec<Entry>,
+    entries: Vec<TreeNode>,
     roots: Vec<usize>,
 }
 
-fn test(mode: usize, value: f64, fork: Fork) -> Result<Entry> {
+fn test(mode: usize, value: f64, split: BinarySplit) -> Result<TreeNode> {
     Ok(match mode {
-        0 => Entry::AtMost(value, fork),
-        1 => Entry::Below(value, fork),
-        2 => Entry::Below(value, fork.reversed()),
-        3 => Entry::AtMost(value, fork.reversed()),
-        4 => Entry::OneOf(vec![value], fork),
+        0 => TreeNode::AtMost(value, split),
+        1 => TreeNode::Below(value, split),
+        2 => TreeNode::Below(value, split.reversed()),
+        3 => TreeNode::AtMost(value, split.reversed()),
+        4 => TreeNode::OneOf(vec![value], split),
         // NaN differs from everything.
-        5 => Entry::OneOf(vec![value], Fork { missing_passes: true, ..fork }.reversed()),
+        5 => TreeNode::OneOf(vec![value], BinarySplit { missing_passes: true, ..split }.reversed()),
         _ => return Err(unfamiliar("a node has an unknown mode")),
     })
 }
 
-/// The fork of each node, given its children.
-fn forks(ensemble: &GraphNode) -> Result<impl Fn(usize, [usize; 2]) -> Result<Fork> + use<>> {
+/// The split of each node, given its children.
+fn binary_splits(ensemble: &GraphNode) -> Result<impl Fn(usize, [usize; 2]) -> Result<BinarySplit> + use<>> {
     let features = ensemble.indices("nodes_featureids")?;
     let flags = ensemble.integers("nodes_missing_value_tracks_true").to_vec();
     Ok(move |node, [passing, failing]: [usize; 2]| {
-        Ok(Fork { feature: at(&features, node)?, passing, failing, missing_passes: flags.get(node) == Some(&1) })
+        Ok(BinarySplit { feature: at(&features, node)?, passing, failing, missing_passes: flags.get(node) == Some(&1) })
     })
 }
 
@@ -54,7 +54,7 @@ impl Nodes {
     pub fn by_id(ensemble: &GraphNode, prefix: &str) -> Result<Self> {
         let trees = ensemble.indices("nodes_treeids")?;
         let ids = ensemble.indices("nodes_nodeids")?;
-        let fork = forks(ensemble)?;
+        let split = binary_splits(ensemble)?;
         let modes = ensemble.texts("nodes_modes")?;
         let values = ensemble.numbers("nodes_values")?;
         let children = [ensemble.indices("nodes_truenodeids")?, ensemble.indices("nodes_falsenodeids")?];
@@ -63,13 +63,13 @@ impl Nodes {
         let entry = |(node, &tree): (usize, &usize)| {
             let mode = at(&modes, node)?;
             if mode == "LEAF" {
-                return Ok(Entry::Leaf(Vec::new()));
+                return Ok(TreeNode::Leaf(Vec::new()));
             }
             let children = [place(tree, at(&children[0], node)?)?, place(tree, at(&children[1], node)?)?];
             test(
                 MODES.iter().position(|known| *known == mode).unwrap_or(usize::MAX),
                 at(&values, node)?,
-                fork(node, children)?,
+                split(node, children)?,
             )
         };
         let mut entries = trees.iter().enumerate().map(entry).collect::<Result<Vec<_>>>()?;
@@ -78,7 +78,7 @@ impl Nodes {
         let of_node = ensemble.indices(&format!("{prefix}_nodeids"))?;
         let scores = ensemble.indices(&format!("{prefix}_ids"))?;
         for (index, weight) in ensemble.numbers(&format!("{prefix}_weights"))?.into_iter().enumerate() {
-            if let Entry::Leaf(parts) = &mut entries[place(at(&of_tree, index)?, at(&of_node, index)?)?] {
+            if let TreeNode::Leaf(parts) = &mut entries[place(at(&of_tree, index)?, at(&of_node, index)?)?] {
                 parts.push((at(&scores, index)?, weight));
             }
         }
@@ -92,7 +92,7 @@ impl Nodes {
     pub fn by_place(ensemble: &GraphNode) -> Result<Self> {
         let modes = ensemble.numbers("nodes_modes")?;
         let values = ensemble.numbers("nodes_splits")?;
-        let fork = forks(ensemble)?;
+        let split = binary_splits(ensemble)?;
         let side = |ids, flags| -> Result<Vec<_>> {
             let pairs = ensemble.indices(ids)?.into_iter().zip(ensemble.integers(flags));
             Ok(pairs.map(|(id, &is_leaf)| if is_leaf != 0 { modes.len() + id } else { id }).collect())
@@ -101,10 +101,10 @@ impl Nodes {
         let members = ensemble.numbers("membership_values")?;
         let mut sets = members.split(|value| value.is_nan());
         let entry = |(node, &mode): (usize, &f64)| {
-            let fork = fork(node, [at(&children[0], node)?, at(&children[1], node)?])?;
+            let split = split(node, [at(&children[0], node)?, at(&children[1], node)?])?;
             match as_index(mode)? {
-                MEMBER => Ok(Entry::OneOf(sets.next().ok_or_else(|| damaged("a set is missing"))?.to_vec(), fork)),
-                mode => test(mode, at(&values, node)?, fork),
+                MEMBER => Ok(TreeNode::OneOf(sets.next().ok_or_else(|| damaged("a set is missing"))?.to_vec(), split)),
+                mode => test(mode, at(&values, node)?, split),
             }
         };
         let mut entries = modes.iter().enumerate().map(entry).collect::<Result<Vec<_>>>()?;
@@ -113,7 +113,7 @@ impl Nodes {
                 .indices("leaf_targetids")?
                 .into_iter()
                 .zip(ensemble.numbers("leaf_weights")?)
-                .map(|part| Entry::Leaf(vec![part])),
+                .map(|part| TreeNode::Leaf(vec![part])),
         );
         Ok(Self { entries, roots: ensemble.indices("tree_roots")? })
     }
@@ -124,15 +124,15 @@ impl Nodes {
 
     /// Each score and weight of each leaf.
     pub fn parts(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.entries.iter().flat_map(|entry| if let Entry::Leaf(parts) = entry { &parts[..] } else { &[] }).copied()
+        self.entries.iter().flat_map(|entry| if let TreeNode::Leaf(parts) = entry { &parts[..] } else { &[] }).copied()
     }
 
     /// A feature that is tested for equality holds the codes of categories.
     pub fn declare_categories(&self, draft: &mut Draft) -> Result<()> {
         let mut counts = BTreeMap::new();
         for entry in &self.entries {
-            let Entry::OneOf(codes, fork) = entry else { continue };
-            let count: &mut usize = counts.entry(fork.feature).or_default();
+            let TreeNode::OneOf(codes, split) = entry else { continue };
+            let count: &mut usize = counts.entry(split.feature).or_default();
             for &code in codes {
                 *count = (*count).max(
                     1 + as_index(code).map_err(|_| {
@@ -147,7 +147,7 @@ impl Nodes {
         Ok(())
     }
 
-    fn entry(&self, node: usize) -> Result<&Entry> {
+    fn entry(&self, node: usize) -> Result<&TreeNode> {
         self.entries.get(node).ok_or_else(|| damaged("a node is missing"))
     }
 
@@ -156,23 +156,25 @@ impl Nodes {
         loop {
             draft.work_limit.spend(1)?;
             match self.entry(node)? {
-                Entry::Leaf(parts) => return Ok(parts.first().map_or(0, |part| part.0)),
-                Entry::AtMost(_, fork) | Entry::Below(_, fork) | Entry::OneOf(_, fork) => node = fork.passing,
+                TreeNode::Leaf(parts) => return Ok(parts.first().map_or(0, |part| part.0)),
+                TreeNode::AtMost(_, split) | TreeNode::Below(_, split) | TreeNode::OneOf(_, split) => {
+                    node = split.passing
+                }
             }
         }
     }
 
     /// Converters write a set as a chain of equalities that share a child.
-    fn set(&self, draft: &Draft, codes: &[f64], mut fork: Fork) -> Result<Found> {
+    fn set(&self, draft: &Draft, codes: &[f64], mut split: BinarySplit) -> Result<SourceNode> {
         let mut codes = codes.to_vec();
-        while let Entry::OneOf(more, next) = self.entry(fork.failing)?
-            && (next.feature, next.passing) == (fork.feature, fork.passing)
+        while let TreeNode::OneOf(more, next) = self.entry(split.failing)?
+            && (next.feature, next.passing) == (split.feature, split.passing)
         {
             draft.work_limit.spend(1 + more.len())?;
             codes.extend(more);
-            fork = Fork { missing_passes: fork.missing_passes || next.missing_passes, ..*next };
+            split = BinarySplit { missing_passes: split.missing_passes || next.missing_passes, ..*next };
         }
-        draft.one_of(codes.into_iter().map(|code| code as usize), fork)
+        draft.one_of(codes.into_iter().map(|code| code as usize), split)
     }
 
     /// With `as_shares` a leaf may add to several scores. Otherwise this says whether each tree kept to one.
@@ -186,27 +188,29 @@ impl Nodes {
                 (root, self.entries.len()),
                 |_| None,
                 |draft, node| match self.entry(node)? {
-                    Entry::AtMost(_, fork) | Entry::Below(_, fork) if draft.feature(fork.feature)?.is_nominal() => {
-                        let name = quoted(&draft.feature(fork.feature)?.name);
+                    TreeNode::AtMost(_, split) | TreeNode::Below(_, split)
+                        if draft.feature(split.feature)?.is_nominal() =>
+                    {
+                        let name = quoted(&draft.feature(split.feature)?.name);
                         Err(refusal(
                             format!("tests of {name} both as a number and as a category"),
                             "give treegen the library's own file",
                         ))
                     }
-                    &Entry::AtMost(threshold, fork) => Ok(draft.at_most(threshold, fork)),
-                    &Entry::Below(threshold, fork) => Ok(draft.below(threshold, fork)),
-                    Entry::OneOf(codes, fork) => self.set(draft, codes, *fork),
-                    Entry::Leaf(parts) if as_shares => {
+                    &TreeNode::AtMost(threshold, split) => Ok(draft.at_most(threshold, split)),
+                    &TreeNode::Below(threshold, split) => Ok(draft.below(threshold, split)),
+                    TreeNode::OneOf(codes, split) => self.set(draft, codes, *split),
+                    TreeNode::Leaf(parts) if as_shares => {
                         draft.work_limit.spend(scores + parts.len())?;
                         let mut shares = vec![0.0; scores];
                         for &(score, weight) in parts {
                             *shares.get_mut(score).ok_or_else(|| damaged("a class is out of range"))? += weight;
                         }
-                        Ok(Found::Node(Node::shares(shares)))
+                        Ok(SourceNode::Node(Node::shares(shares)))
                     }
-                    Entry::Leaf(parts) => {
+                    TreeNode::Leaf(parts) => {
                         keeps_to_one &= parts.len() <= 1 && parts.iter().all(|part| part.0 == score);
-                        Ok(Found::Node(Node::scalar(parts.first().map_or(0.0, |part| part.1))))
+                        Ok(SourceNode::Node(Node::scalar(parts.first().map_or(0.0, |part| part.1))))
                     }
                 },
             )?;

@@ -50,7 +50,9 @@ pub(super) fn read(draft: &mut Draft, model: Part, classes: Option<Vec<String>>,
 }
 
 fn scores_of_priors(mut priors: Vec<f64>, slope: f64, version: Version) -> Vec<f64> {
-    priors.iter_mut().for_each(|prior| *prior = prior.clamp(f64::EPSILON, 1.0 - f64::EPSILON));
+    for prior in priors.iter_mut() {
+        *prior = prior.clamp(f64::EPSILON, 1.0 - f64::EPSILON);
+    }
     if let [_, second] = priors[..] {
         return vec![libm::log(second / (1.0 - second)) / slope];
     }

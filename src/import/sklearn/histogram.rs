@@ -4,7 +4,7 @@ use super::categories::categorical_features;
 use super::{unknown_loss, versions};
 use crate::error::Result;
 use crate::import::document::Part;
-use crate::import::draft::{Draft, Fork, Found, lists, set_bits};
+use crate::import::draft::{BinarySplit, Draft, SourceNode, lists, set_bits};
 use crate::import::faults::{as_index, at, damaged, run};
 use crate::import::wrapper::fitted;
 use crate::model::{LabelRule, Link, Node};
@@ -17,9 +17,9 @@ const NODE_FIELDS: &str = "value count feature_idx threshold num_threshold missi
     is_leaf bin_threshold is_categorical bitset_idx";
 
 /// A feature as the trees number it.
-struct Input {
+struct TreeFeature {
     feature: usize,
-    /// The bit of each label in a split's set.
+    /// The bit of each category in a split's set.
     codes: Vec<usize>,
 }
 
@@ -45,11 +45,11 @@ pub(super) fn read(draft: &mut Draft, model: Part, classes: Option<Vec<String>>)
 }
 
 /// The features in the trees' order.
-fn inputs(draft: &mut Draft, model: Part) -> Result<Vec<Input>> {
+fn inputs(draft: &mut Draft, model: Part) -> Result<Vec<TreeFeature>> {
     let categorical = categorical_features(model)?;
     let mut inputs = Vec::new();
     for feature in 0..draft.width() {
-        inputs.push(Input { feature, codes: (0..draft.feature(feature)?.category_count()).collect() });
+        inputs.push(TreeFeature { feature, codes: (0..draft.feature(feature)?.category_count()).collect() });
     }
     if model.find("_preprocessor")?.is_some() {
         inputs.sort_by_key(|input| categorical.binary_search(&input.feature).is_err());
@@ -64,7 +64,7 @@ fn inputs(draft: &mut Draft, model: Part) -> Result<Vec<Input>> {
     Ok(inputs)
 }
 
-fn add_tree(draft: &mut Draft, tree: Part, score: usize, inputs: &[Input]) -> Result<()> {
+fn add_tree(draft: &mut Draft, tree: Part, score: usize, inputs: &[TreeFeature]) -> Result<()> {
     let nodes = tree.get("nodes")?;
     let fields = versions::node_fields(tree, TREE_FIELDS, NODE_FIELDS)?;
 
@@ -85,20 +85,20 @@ fn add_tree(draft: &mut Draft, tree: Part, score: usize, inputs: &[Input]) -> Re
 
     let find = |draft: &Draft, node: usize| {
         if at(&is_leaf, node)? != 0.0 {
-            return Ok(Found::Node(Node::scalar(values[node])));
+            return Ok(SourceNode::Node(Node::scalar(values[node])));
         }
         let input = inputs.get(as_index(places[node])?).ok_or_else(|| damaged("a feature is out of range"))?;
-        let fork = Fork {
+        let split = BinarySplit {
             feature: input.feature,
             passing: as_index(left[node])?,
             failing: as_index(right[node])?,
             missing_passes: goes_left[node] != 0.0,
         };
         if is_categorical[node] == 0.0 {
-            return Ok(draft.at_most(thresholds[node], fork));
+            return Ok(draft.at_most(thresholds[node], split));
         }
         let words = run(&sets, as_index(set_numbers[node])? * WORDS_PER_SET, WORDS_PER_SET)?;
-        draft.one_of(set_bits(words).filter_map(|code| input.codes.binary_search(&code).ok()), fork)
+        draft.one_of(set_bits(words).filter_map(|code| input.codes.binary_search(&code).ok()), split)
     };
     draft.add_tree(score, (0, left.len()), |node| covers.get(node).copied(), find)
 }

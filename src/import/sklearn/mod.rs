@@ -16,8 +16,11 @@ use versions::Version;
 
 pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
     let name = short_name(class);
-    let family =
-        name.strip_suffix("Classifier").or(name.strip_suffix("Regressor")).filter(|_| class.starts_with("sklearn."));
+    let family = if class.starts_with("sklearn.") {
+        name.strip_suffix("Classifier").or(name.strip_suffix("Regressor"))
+    } else {
+        None
+    };
     // The version from which each takes NaN.
     let takes_nan = match family {
         Some("HistGradientBoosting") => Some(Version(0, 22)),

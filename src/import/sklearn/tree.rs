@@ -3,7 +3,7 @@
 use super::versions::{self, Version};
 use crate::error::Result;
 use crate::import::document::Part;
-use crate::import::draft::{Draft, Fork, Found, refusal, set_bits};
+use crate::import::draft::{BinarySplit, Draft, SourceNode, refusal, set_bits};
 use crate::import::faults::{as_index, at, damaged, run};
 use crate::import::wrapper::fitted;
 use crate::model::Node;
@@ -49,27 +49,29 @@ pub(super) fn add(
     let find = |draft: &Draft, node: usize| {
         if at(&left, node)? == -1.0 {
             draft.work_limit.spend(outputs)?;
-            return Ok(Found::Node(leaf(run(&values, node * outputs, outputs)?)));
+            return Ok(SourceNode::Node(leaf(run(&values, node * outputs, outputs)?)));
         }
-        let fork = Fork {
+        let split = BinarySplit {
             feature: as_index(features[node])?,
             passing: as_index(left[node])?,
             failing: as_index(right[node])?,
             missing_passes: goes_left.get(node).is_some_and(|&flag| flag != 0.0),
         };
-        let category_count = draft.feature(fork.feature)?.category_count();
+        let category_count = draft.feature(split.feature)?.category_count();
         match kinds.get(node).copied().unwrap_or(BY_THRESHOLD) {
-            BY_THRESHOLD if category_count == 0 => Ok(draft.at_most(thresholds[node], fork)),
-            BY_THRESHOLD => draft.one_of((0..category_count).take_while(|&code| code as f64 <= thresholds[node]), fork),
+            BY_THRESHOLD if category_count == 0 => Ok(draft.at_most(thresholds[node], split)),
+            BY_THRESHOLD => {
+                draft.one_of((0..category_count).take_while(|&code| code as f64 <= thresholds[node]), split)
+            }
             BY_SET | BY_HASH if category_count == 0 => Err(refusal(
                 "a tree that was taken out of a forest with categories, since only the forest has their names",
                 "save the whole forest",
             )),
-            BY_SET => draft.one_of(set_bits(&sets[node]), fork),
+            BY_SET => draft.one_of(set_bits(&sets[node]), split),
             BY_HASH => {
                 draft.work_limit.spend(category_count / 4)?;
                 let seed = at(&sets[node], 0)? as u32;
-                draft.one_of((0..category_count).filter(|&code| lowbias32(seed ^ code as u32) & 1 == 1), fork)
+                draft.one_of((0..category_count).filter(|&code| lowbias32(seed ^ code as u32) & 1 == 1), split)
             }
             kind => Err(versions::from_newer_version(format!("the `split_kind` {kind}"))),
         }

@@ -8,7 +8,7 @@ mod wrapper;
 pub(super) use wrapper::read_pickled;
 
 use super::document::Part;
-use super::draft::{Draft, Fork, Found, lists, refusal};
+use super::draft::{BinarySplit, Draft, SourceNode, lists, refusal};
 use super::faults::{as_index, at, damaged, run};
 use super::work_limit::WorkLimit;
 use super::wrapper::Wrapper;
@@ -129,25 +129,25 @@ fn add_tree(draft: &mut Draft, tree: Part, score: usize, weight: f32) -> Result<
             if at(&left, node)? == -1.0 && outputs > 1 {
                 let row = if has_leaf_rows { as_index(at(&right, node)?)? } else { node };
                 draft.work_limit.spend(outputs)?;
-                return Ok(Found::Node(Node::shares(
+                return Ok(SourceNode::Node(Node::shares(
                     run(&vectors, row.saturating_mul(outputs), outputs)?.iter().copied().map(weighted),
                 )));
             }
             if at(&left, node)? == -1.0 {
-                return Ok(Found::Node(Node::scalar(weighted(at(&conditions, node)?))));
+                return Ok(SourceNode::Node(Node::scalar(weighted(at(&conditions, node)?))));
             }
-            let fork = Fork {
+            let split = BinarySplit {
                 feature: as_index(at(&features, node)?)?,
                 passing: as_index(left[node])?,
                 failing: as_index(at(&right, node)?)?,
                 missing_passes: at(&goes_left, node)? != 0.0,
             };
             match kinds.get(node).copied().unwrap_or(0.0) {
-                0.0 => Ok(draft.below(single(at(&conditions, node)?).into(), fork)),
+                0.0 => Ok(draft.below(single(at(&conditions, node)?).into(), split)),
                 // The listed categories go right.
                 1.0 => draft.one_of(
                     listed.get(&node).ok_or_else(|| damaged("a split lacks its categories"))?.iter().copied(),
-                    fork.reversed(),
+                    split.reversed(),
                 ),
                 kind => Err(refusal(format!("the `split_type` {kind}"), "update treegen")),
             }

@@ -52,8 +52,8 @@ fn declaration(tokens: &mut Tokens) -> Result<Declaration> {
 
 /// KEEL's `@inputs` or `@outputs`, with a list of attributes.
 fn read_roles(tokens: &mut Tokens, are_inputs: bool, declarations: &mut [Declaration]) -> Result<()> {
-    let (known, mut listed): (FxHashSet<_>, _) =
-        (declarations.iter().map(|declaration| &*declaration.name).collect(), FxHashSet::default());
+    let known: FxHashSet<_> = declarations.iter().map(|declaration| &*declaration.name).collect();
+    let mut listed = FxHashSet::default();
     while let Some(name) = tokens.next()?.text() {
         if !known.contains(name) {
             let error = Error::data(format!("no attribute is called {}", quoted(name)));
@@ -88,7 +88,7 @@ fn text(tokens: &mut Tokens, what: &str) -> Result<String> {
 fn kind(tokens: &mut Tokens, fault: &mut Option<Error>) -> Result<Option<Kind>> {
     if tokens.peek() == b'{' {
         tokens.next()?;
-        return Ok(Some(Kind::Nominal { categories: labels(tokens, fault)? }));
+        return Ok(Some(Kind::Nominal { categories: categories(tokens, fault)? }));
     }
     let name = text(tokens, "the attribute's type")?;
     Ok(match name.to_ascii_lowercase().split('[').next().unwrap_or_default() {
@@ -111,30 +111,30 @@ fn kind(tokens: &mut Tokens, fault: &mut Option<Error>) -> Result<Option<Kind>> 
         }
         _ => {
             let error = Error::data(format!("{} is not a type", quoted(&name)));
-            let help = "expected `numeric`, `string`, `date` or labels in braces; a name with spaces needs quotes";
+            let help = "expected `numeric`, `string`, `date` or categories in braces; a name with spaces needs quotes";
             return Err(tokens.locate(error.help(help)));
         }
     })
 }
 
-fn labels(tokens: &mut Tokens, fault: &mut Option<Error>) -> Result<Vec<String>> {
-    let mut labels = Vec::new();
+fn categories(tokens: &mut Tokens, fault: &mut Option<Error>) -> Result<Vec<String>> {
+    let mut categories = Vec::new();
     let mut seen = FxHashSet::default();
     loop {
         let token = tokens.next()?;
         let checked = match token.text() {
-            None if token == Token::Close => return Ok(labels),
+            None if token == Token::Close => return Ok(categories),
             None => {
-                let help = "keep the list on one line, and put labels that hold `%`, `{` or `}` in quotes";
-                return Err(tokens.locate(Error::data("expected a label or `}`").help(help)));
+                let help = "keep the list on one line, and put categories that hold `%`, `{` or `}` in quotes";
+                return Err(tokens.locate(Error::data("expected a category or `}`").help(help)));
             }
-            Some(label) if !seen.insert(label.to_owned()) => {
-                Err(Error::data(format!("the label {} is declared twice", quoted(label)))
-                    .help("remove one; a label with spaces needs quotes"))
+            Some(category) if !seen.insert(category.to_owned()) => {
+                Err(Error::data(format!("the category {} is declared twice", quoted(category)))
+                    .help("remove one; a category with spaces needs quotes"))
             }
-            Some(label) => {
-                labels.push(label.to_owned());
-                limits::LABELS.check(labels.len())
+            Some(category) => {
+                categories.push(category.to_owned());
+                limits::LABELS.check(categories.len())
             }
         };
         if let (Err(error), None) = (checked, &fault) {
@@ -150,7 +150,7 @@ fn skip_remarks(tokens: &mut Tokens) -> Result<()> {
         let is_number = tokens.next()?.text().is_some_and(|text| text.parse::<f64>().is_ok());
         if !is_number || tokens.next()? != Token::Close {
             let error = Error::data("braces after a type may hold only the attribute's weight");
-            return Err(tokens.locate(error.help("for labels, write the braces in place of the type")));
+            return Err(tokens.locate(error.help("for categories, write the braces in place of the type")));
         }
     }
     while tokens.next()? != Token::End {}

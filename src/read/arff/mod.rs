@@ -6,7 +6,7 @@ mod tokens;
 
 use super::Source;
 use super::cells::Cells;
-use super::raw::{RawColumn, RawTable, Values};
+use super::raw::{RawColumn, RawTable, RawValues};
 use crate::data::Column;
 use crate::error::Result;
 use tokens::{Token, Tokens};
@@ -47,8 +47,8 @@ pub(super) fn read(source: &Source, unused: impl FnOnce(&[&str]) -> Result<Vec<b
         is_output: declaration.is_output,
         declared_at: declaration.at,
         values: match declaration.kind {
-            Some(kind) => Values::Typed(kind, values),
-            None => Values::Strings(values),
+            Some(kind) => RawValues::Typed(kind, values),
+            None => RawValues::Strings(values),
         },
     };
     Ok(RawTable {

@@ -58,7 +58,9 @@ pub(super) fn read(source: &Source, start: usize, declarations: &[Declaration]) 
             all.weights.extend(&part.weights);
         }
         all.columns.par_iter_mut().enumerate().for_each(|(index, column)| {
-            parts.iter().zip(&first_rows).for_each(|(part, &first_row)| column.append(first_row, &part.columns[index]));
+            for (part, &first_row) in parts.iter().zip(&first_rows) {
+                column.append(first_row, &part.columns[index]);
+            }
         });
     }
     all.columns = all.columns.into_iter().map(|column| column.settle(all.starts.len())).collect();
@@ -67,23 +69,23 @@ pub(super) fn read(source: &Source, start: usize, declarations: &[Declaration]) 
 
 struct Parser<'a> {
     declarations: &'a [Declaration],
-    label_indices: Vec<FxHashMap<&'a str, f64>>,
+    category_indices: Vec<FxHashMap<&'a str, f64>>,
     date_readers: Vec<Option<DateReader>>,
-    /// The columns that a sparse row cannot omit, since they have no first label.
-    without_labels: Vec<usize>,
+    /// The columns that a sparse row cannot omit, since they have no first category.
+    without_categories: Vec<usize>,
     sparse: bool,
 }
 
 impl<'a> Parser<'a> {
     fn new(declarations: &'a [Declaration], sparse: bool) -> Self {
         let indices = |declaration: &'a Declaration| match &declaration.kind {
-            Some(Kind::Nominal { categories: labels }) => {
-                labels.iter().enumerate().map(|(index, label)| (label.as_str(), index as f64)).collect()
+            Some(Kind::Nominal { categories }) => {
+                categories.iter().enumerate().map(|(index, category)| (category.as_str(), index as f64)).collect()
             }
             _ => FxHashMap::default(),
         };
-        let is_bare = |&index: &usize| matches!(&declarations[index].kind, Some(Kind::Nominal { categories: labels }) if labels.is_empty());
-        let without_labels = (0..declarations.len()).filter(is_bare).collect();
+        let is_bare = |&index: &usize| matches!(&declarations[index].kind, Some(Kind::Nominal { categories }) if categories.is_empty());
+        let without_categories = (0..declarations.len()).filter(is_bare).collect();
         let date_reader = |declaration: &Declaration| match &declaration.kind {
             Some(Kind::Date { format }) => DateReader::new(format).ok(),
             _ => None,
@@ -91,9 +93,9 @@ impl<'a> Parser<'a> {
         let date_readers = declarations.iter().map(date_reader).collect();
         Self {
             declarations,
-            label_indices: declarations.iter().map(indices).collect(),
+            category_indices: declarations.iter().map(indices).collect(),
             date_readers,
-            without_labels,
+            without_categories,
             sparse,
         }
     }
@@ -118,7 +120,7 @@ impl<'a> Parser<'a> {
     fn sparse_row(&self, tokens: &mut Tokens, row: usize, columns: &mut [Column]) -> Result<()> {
         tokens.next()?;
         let mut next = 0;
-        let mut given_without_labels = 0;
+        let mut given_without_categories = 0;
         loop {
             let token = tokens.next()?;
             let index = match token.text().and_then(|text| text.parse::<usize>().ok()) {
@@ -136,18 +138,20 @@ impl<'a> Parser<'a> {
                 }
             };
             if !self.sparse {
-                columns[next..index].iter_mut().for_each(|column| column.push(row, 0.0));
+                for column in &mut columns[next..index] {
+                    column.push(row, 0.0);
+                }
             }
             if index == columns.len() {
                 break;
             }
             columns[index].push(row, self.value(tokens, index)?);
-            given_without_labels += usize::from(self.without_labels.binary_search(&index).is_ok());
+            given_without_categories += usize::from(self.without_categories.binary_search(&index).is_ok());
             next = index + 1;
         }
-        if given_without_labels < self.without_labels.len() {
-            let error = Error::data("this row omits an attribute that has no first label to stand for it");
-            return Err(tokens.locate(error.help("declare its labels, or give it the value `?`")));
+        if given_without_categories < self.without_categories.len() {
+            let error = Error::data("this row omits an attribute that has no first category to stand for it");
+            return Err(tokens.locate(error.help("declare its categories, or give it the value `?`")));
         }
         Ok(())
     }
@@ -178,18 +182,16 @@ impl<'a> Parser<'a> {
         let value = match kind {
             _ if matches!(token, Token::Word("?")) => Ok(f64::NAN),
             // KEEL's missing value.
-            _ if text == "<null>" && !self.label_indices[index].contains_key(text) => Ok(f64::NAN),
+            _ if text == "<null>" && !self.category_indices[index].contains_key(text) => Ok(f64::NAN),
             None => Ok(tokens.token_start() as f64),
             Some(Kind::Numeric) => arff_number(text, name),
             Some(Kind::Date { .. }) => {
                 self.date_readers[index].as_ref().expect("the header checked the pattern").parse_declared(text, name)
             }
-            Some(Kind::Nominal { categories: labels }) => {
-                self.label_indices[index].get(text).copied().ok_or_else(|| {
-                    Error::data(format!("{} is not a declared label of {}", quoted(text), quoted(name)))
-                        .help(suggest(text, labels.iter().map(String::as_str)))
-                })
-            }
+            Some(Kind::Nominal { categories }) => self.category_indices[index].get(text).copied().ok_or_else(|| {
+                Error::data(format!("{} is not a declared category of {}", quoted(text), quoted(name)))
+                    .help(suggest(text, categories.iter().map(String::as_str)))
+            }),
         };
         value.map_err(|error| tokens.locate(error))
     }

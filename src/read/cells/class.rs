@@ -1,6 +1,6 @@
 //! Whether a column holds labels that a tree can predict.
 
-use super::labels::Distinct;
+use super::categories::Distinct;
 use super::{FEW_CODES, TextColumn, looks_like_number};
 
 impl TextColumn<'_> {

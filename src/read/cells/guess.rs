@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::labels::{Distinct, Entry};
+use super::categories::{Distinct, DistinctCell};
 use super::{FEW_CODES, Fault, LetterCase, TextColumn, looks_like_number};
 use crate::data::{DateFormat, Kind};
 use crate::error::{Error, quoted};
@@ -85,8 +85,8 @@ impl TextColumn<'_> {
                 return Ok(Guess::LeftOut { reason, flag: "--nominal" });
             }
         }
-        let (labels, values) = self.labels_of(&distinct, hints.case)?;
-        Ok(Guess::Column { kind: Kind::Nominal { categories: labels }, values, note })
+        let (categories, values) = self.categories_of(&distinct, hints.case)?;
+        Ok(Guess::Column { kind: Kind::Nominal { categories }, values, note })
     }
 
     fn numbers_the_rows(&self, values: &[f64]) -> bool {
@@ -110,8 +110,8 @@ impl TextColumn<'_> {
             let first: &str = spellings.entry(values[row].to_bits()).or_insert(cell);
             let are_few = spellings.len() <= FEW_CODES;
             if first != cell && first.trim_start_matches('0') == cell.trim_start_matches('0') {
-                clash = Some((row, first, cell)).filter(|_| is_padded(first) || is_padded(cell));
-                if clash.is_some() {
+                if is_padded(first) || is_padded(cell) {
+                    clash = Some((row, first, cell));
                     break;
                 }
             } else if !are_few {
@@ -139,23 +139,23 @@ impl TextColumn<'_> {
         let amounts: Vec<_> = mixture.words.iter().filter_map(|word| Some((word, unit_of(word.text)?))).collect();
         let units: FxHashSet<_> = amounts.iter().map(|&(_, unit)| unit).collect();
         let is_money = |text: &str| text.starts_with(['$', '€', '£', '¥']) && text.ends_with(char::is_alphabetic);
-        let are_sums = amounts.len() > 1 && amounts.iter().all(|(word, _)| is_money(word.text));
+        let are_prices = amounts.len() > 1 && amounts.iter().all(|(word, _)| is_money(word.text));
         let are_measures = amounts.len() > FEW_CODES && units.len() <= MOST_UNITS;
-        if !(are_sums || are_measures) || 2 * amounts.len() <= mixture.words.len() {
+        if !(are_prices || are_measures) || 2 * amounts.len() <= mixture.words.len() {
             return Ok(());
         }
         let first = amounts[0].0;
         let name = quoted(self.name);
         let error = Error::data(format!("the numbers in column {name} have a unit, as in {}", quoted(first.text)));
-        let help = "write them as plain numbers in one unit, or say `--nominal` if these are labels";
+        let help = "write them as plain numbers in one unit, or say `--nominal` if these are categories";
         Err(self.fault(first.first_row, error.help(help)))
     }
 
     /// Names, tickets and serial numbers teach nothing, and their huge gain hides the other features' gains.
     fn too_varied(&self, distinct: &Distinct, all_nominal: bool) -> Option<&'static str> {
-        let labels = distinct.present().count();
+        let categories = distinct.present().count();
         let rows = distinct.present_rows();
-        if labels == rows && rows >= TELLING_ROWS && 2 * rows >= self.cells.len() {
+        if categories == rows && rows >= TELLING_ROWS && 2 * rows >= self.cells.len() {
             Some("is text that differs in every row")
         } else {
             (distinct.hardly_repeats() && !all_nominal).then_some("is text that hardly ever repeats")
@@ -171,8 +171,8 @@ fn unit_of(text: &str) -> Option<&str> {
 
 /// The distinct numbers and words of a column that is not all numbers.
 struct Mixture<'a> {
-    numbers: Vec<&'a Entry<'a>>,
-    words: Vec<&'a Entry<'a>>,
+    numbers: Vec<&'a DistinctCell<'a>>,
+    words: Vec<&'a DistinctCell<'a>>,
     number_rows: usize,
     word_rows: usize,
 }
@@ -180,7 +180,7 @@ struct Mixture<'a> {
 impl<'a> Mixture<'a> {
     fn of(distinct: &'a Distinct<'a>) -> Self {
         let (numbers, words): (Vec<_>, Vec<_>) = distinct.present().partition(|entry| looks_like_number(entry.text));
-        let rows = |entries: &[&Entry]| entries.iter().map(|entry| entry.rows).sum();
+        let rows = |entries: &[&DistinctCell]| entries.iter().map(|entry| entry.rows).sum();
         Self { number_rows: rows(&numbers), word_rows: rows(&words), numbers, words }
     }
 
@@ -205,12 +205,17 @@ impl<'a> Mixture<'a> {
         }
     }
 
-    /// For labels that are numbers but for a word that may mean missing.
+    /// For categories that are numbers but for a word that may mean missing.
     fn note(&self, column: &str) -> Option<String> {
         let is_doubtful =
             self.words_are_stray() || (self.numbers.len() > FEW_CODES && self.number_rows > self.word_rows);
+        if !is_doubtful {
+            return None;
+        }
         let name = quoted(column);
-        let word = quoted(self.words.first().filter(|_| is_doubtful)?.text);
-        Some(format!("column {name} is read as labels because of {word}; if that means missing, name it with `--na`"))
+        let word = quoted(self.words.first()?.text);
+        Some(format!(
+            "column {name} is read as categories because of {word}; if that means missing, name it with `--na`"
+        ))
     }
 }

@@ -4,7 +4,7 @@ use super::Cells;
 use crate::data::{MARKERS_AS_SPELT, MARKERS_IN_ANY_CASE};
 
 #[derive(Clone, Default)]
-pub(in crate::read) struct Markers {
+pub(in crate::read) struct MissingSpellings {
     given: Vec<String>,
     /// The given markers that are numbers, so that `-999` also covers `-999.0`.
     numbers: Vec<f64>,
@@ -13,7 +13,7 @@ pub(in crate::read) struct Markers {
     file_uses_na: bool,
 }
 
-impl Markers {
+impl MissingSpellings {
     /// An empty cell, the `given` spellings and, unless `only_given`, the usual ones.
     pub fn new(given: &[String], only_given: bool) -> Self {
         let numbers = given.iter().filter_map(|marker| marker.parse().ok()).collect();
@@ -28,14 +28,14 @@ impl Markers {
         self.given.iter().any(|marker| marker == cell)
     }
 
-    /// Which of `NA` and `na` is a label beside these other labels, rather than a missing value.
-    pub fn code_among<'a>(&self, labels: impl Iterator<Item = &'a str> + Clone) -> Option<&'static str> {
-        labels.clone().next()?;
+    /// Which of `NA` and `na` is a category beside these other categories, rather than a missing value.
+    pub fn code_among<'a>(&self, categories: impl Iterator<Item = &'a str> + Clone) -> Option<&'static str> {
+        categories.clone().next()?;
         let are_pairs = |is_letter: fn(&u8) -> bool| {
-            labels.clone().all(|label| label.len() == 2 && label.as_bytes().iter().all(is_letter))
+            categories.clone().all(|category| category.len() == 2 && category.as_bytes().iter().all(is_letter))
         };
         // Namibia among countries, whatever else the file does; North America among regions, unless it says otherwise.
-        let code = if are_pairs(u8::is_ascii_uppercase) || (!self.file_uses_na && labels.clone().all(is_code)) {
+        let code = if are_pairs(u8::is_ascii_uppercase) || (!self.file_uses_na && categories.clone().all(is_code)) {
             Some("NA")
         } else {
             are_pairs(u8::is_ascii_lowercase).then_some("na")
@@ -66,10 +66,10 @@ impl Markers {
 }
 
 /// A short word in capitals, such as `EMEA`, but not a truth value.
-fn is_code(label: &str) -> bool {
-    (2..=6).contains(&label.len())
-        && label.bytes().all(|byte| byte.is_ascii_uppercase())
-        && !matches!(label, "TRUE" | "FALSE" | "YES")
+fn is_code(category: &str) -> bool {
+    (2..=6).contains(&category.len())
+        && category.bytes().all(|byte| byte.is_ascii_uppercase())
+        && !matches!(category, "TRUE" | "FALSE" | "YES")
 }
 
 fn is_usual(cell: &str) -> bool {

@@ -58,9 +58,10 @@ impl TextColumn<'_> {
                 (None, None) => {}
             }
         }
-        let Some((row, point, comma)) = open.filter(|_| only_point + only_comma == 0) else {
+        if only_point + only_comma > 0 {
             return Ok(if only_comma > only_point { Comma } else { Point });
-        };
+        }
+        let Some((row, point, comma)) = open else { return Ok(Point) };
         // Other columns may confirm that the mark is a decimal one, but never make a value 1,000 times larger.
         let own = if self.cells.get(row).contains(',') { Comma } else { Point };
         shown.filter(|&shown| shown == own && (own == Point || delimiter != Some(b','))).or(trained).ok_or_else(|| {

@@ -1,19 +1,19 @@
-//! Cells of text, and what they spell: numbers, dates, labels and missing values.
+//! Cells of text, and what they spell: numbers, dates, categories and missing values.
 
+mod categories;
 mod class;
 mod dates;
 mod guess;
-mod labels;
 mod markers;
 mod marks;
 mod numbers;
 
+pub(super) use categories::LetterCase;
 #[cfg(feature = "workbooks")]
 pub(super) use dates::iso_date;
 pub(super) use dates::{DateReader, given_date_format, looks_like_date};
 pub(super) use guess::{Guess, Hints};
-pub(super) use labels::LetterCase;
-pub(super) use markers::Markers;
+pub(super) use markers::MissingSpellings;
 pub(super) use marks::{Marks, shown_mark};
 pub(super) use numbers::{arff_number, check_weight, infinite, looks_like_number, short_decimal};
 
@@ -99,7 +99,7 @@ pub(super) struct Fault {
 pub(super) struct TextColumn<'a> {
     pub name: &'a str,
     pub cells: &'a Cells,
-    pub markers: &'a Markers,
+    pub markers: &'a MissingSpellings,
     pub marks: Marks,
     /// The encoding that failed to decode some of the file's bytes.
     pub undecoded: Option<&'static encoding_rs::Encoding>,
@@ -123,7 +123,10 @@ impl<'a> TextColumn<'a> {
                     .help("correct it, or name the error with `--na` if it means missing"),
                 Stored::Unsaved => Error::data(format!("a formula in column {name} was saved without its value"))
                     .help("open the workbook in a spreadsheet and save it again"),
-                _ => super::source::not_decoded(self.undecoded.filter(|_| cell.contains('\u{fffd}'))?),
+                _ => match self.undecoded {
+                    Some(encoding) if cell.contains('\u{fffd}') => super::source::not_decoded(encoding),
+                    _ => return None,
+                },
             };
             Some(self.fault(row, error))
         };

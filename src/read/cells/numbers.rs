@@ -63,7 +63,10 @@ fn hexadecimal(text: &str) -> Option<f64> {
     let text = text.to_ascii_lowercase();
     let (digits, exponent) = text.strip_prefix(['+', '-']).unwrap_or(&text).strip_prefix("0x")?.split_once('p')?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let digits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok().filter(|_| !digits.contains('+'))?;
+    if digits.contains('+') {
+        return None;
+    }
+    let digits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
     let size = libm::ldexp(digits as f64, exponent.parse::<i32>().ok()?.checked_sub(4 * fraction.len() as i32)?);
     Some(if text.starts_with('-') { -size } else { size })
 }
@@ -152,8 +155,9 @@ impl TextColumn<'_> {
             }
             Some(value) => Ok(value + 0.0),
             None if looks_like_number(cell) => Err(unlike(format!("a decimal {mark}"), cell)),
-            None => Err(Error::data(format!("expected a number in column {name}, but found {}", quoted(cell)))
-                .help("correct it; or name it with `--na` if it means missing; or train with `--nominal` for labels")),
+            None => Err(Error::data(format!("expected a number in column {name}, but found {}", quoted(cell))).help(
+                "correct it; or name it with `--na` if it means missing; or train with `--nominal` for categories",
+            )),
         })
     }
 }

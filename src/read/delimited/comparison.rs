@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::records::Record;
-use crate::read::cells::{Markers, looks_like_date, looks_like_number};
+use crate::read::cells::{MissingSpellings, looks_like_date, looks_like_number};
 
 /// The cells of a column that tell what it holds.
 const SAMPLE: usize = 40;
@@ -11,7 +11,7 @@ const SAMPLE: usize = 40;
 const TELLING_CELLS: usize = 5;
 
 #[derive(PartialEq, Clone, Copy)]
-pub(super) enum Verdict {
+pub(super) enum RowKind {
     Names,
     Data,
     Unclear,
@@ -22,17 +22,17 @@ pub(super) enum Verdict {
 enum Sign {
     /// A number or a date above a column of those: data, or a year used as a name.
     Value,
-    /// A word that comes again below: data, or a column named after one of its labels.
+    /// A word that comes again below: data, or a column named after one of its categories.
     KnownWord,
     /// A word above a column of numbers or dates: a name, or a typing mistake.
     WordAboveValues,
-    /// A new word above a column whose labels all come again and again: a name, or a rare label.
+    /// A new word above a column whose categories all come again and again: a name, or a rare category.
     Stranger,
-    /// A new word above any other labels.
+    /// A new word above any other categories.
     NewWord,
 }
 
-pub(super) struct Comparison {
+pub(super) struct RowEvidence {
     /// One per cell, less the missing cells and those above free text, where every cell is new.
     signs: Vec<Sign>,
     /// The row is 0, 1, 2 and on.
@@ -47,7 +47,9 @@ fn is_value(cell: &str) -> bool {
 fn sign(cell: &str, column: &[&str]) -> Option<Sign> {
     let first = &column[..column.len().min(SAMPLE)];
     let mut repeats = FxHashMap::<_, usize>::default();
-    first.iter().for_each(|cell| *repeats.entry(cell).or_default() += 1);
+    for cell in first.iter() {
+        *repeats.entry(cell).or_default() += 1;
+    }
     let is_nearly_all = |cells: usize| cells > 0 && 10 * cells >= 9 * first.len();
     let holds_values = is_nearly_all(first.iter().filter(|cell| is_value(cell)).count());
     match () {
@@ -73,8 +75,8 @@ fn without_copies<'a>(row: &Record, below: &'a [Record]) -> Vec<&'a Record> {
     below.iter().filter(|other| !(are_rare && is_copy(other))).collect()
 }
 
-impl Comparison {
-    pub fn of(row: &Record, below: &[Record], markers: &Markers) -> Self {
+impl RowEvidence {
+    pub fn of(row: &Record, below: &[Record], markers: &MissingSpellings) -> Self {
         let below = without_copies(row, below);
         let mut signs = Vec::new();
         let mut numbers = Vec::new();
@@ -101,7 +103,7 @@ impl Comparison {
     }
 
     /// Whether the first row of a table names its columns. The first rule that applies decides.
-    pub fn verdict(&self) -> Verdict {
+    pub fn row_kind(&self) -> RowKind {
         let values = self.count(&[Sign::Value]);
         let known = self.count(&[Sign::KnownWord]);
         let above_values = self.count(&[Sign::WordAboveValues]);
@@ -109,28 +111,28 @@ impl Comparison {
         let is_numbered = self.counts_columns && known == 0;
         let rules = [
             // pandas numbers columns that have no names, but 0,1,2 is also a row where 2 is a class.
-            (is_numbered && self.last_comes_again, Verdict::Unclear),
-            (is_numbered, Verdict::Names),
+            (is_numbered && self.last_comes_again, RowKind::Unclear),
+            (is_numbered, RowKind::Names),
             // One word among cells that all fit may be a mistyped number.
-            (above_values == 1 && new == 0 && values + known > 1, Verdict::Unclear),
+            (above_values == 1 && new == 0 && values + known > 1, RowKind::Unclear),
             // Otherwise a word above numbers is a name.
-            (above_values > 0, Verdict::Names),
+            (above_values > 0, RowKind::Names),
             // Nothing fits.
-            (values + known == 0, Verdict::Names),
-            // Numbers fit, and any new words are outnumbered by known ones: rare labels.
-            (values > 0 && known >= new, Verdict::Data),
+            (values + known == 0, RowKind::Names),
+            // Numbers fit, and any new words are outnumbered by known ones: rare categories.
+            (values > 0 && known >= new, RowKind::Data),
             // With words alone, one kind must be far in the majority.
-            (values == 0 && new > 2 * known, Verdict::Names),
-            (values == 0 && known >= 4 * new, Verdict::Data),
+            (values == 0 && new > 2 * known, RowKind::Names),
+            (values == 0 && known >= 4 * new, RowKind::Data),
         ];
-        rules.into_iter().find(|&(applies, _)| applies).map_or(Verdict::Unclear, |(_, verdict)| verdict)
+        rules.into_iter().find(|&(applies, _)| applies).map_or(RowKind::Unclear, |(_, row_kind)| row_kind)
     }
 
     /// Whether a row below the names describes the columns, with their units, types or survey questions.
-    /// In rows to predict, `trusts_labels` is off: a label may well be new there.
-    pub fn describes_columns(&self, trusts_labels: bool) -> bool {
+    /// In rows to predict, `trusts_categories` is off: a category may well be new there.
+    pub fn describes_columns(&self, trusts_categories: bool) -> bool {
         let above_values = self.count(&[Sign::WordAboveValues]);
-        let odd = above_values + if trusts_labels { self.count(&[Sign::Stranger]) } else { 0 };
+        let odd = above_values + if trusts_categories { self.count(&[Sign::Stranger]) } else { 0 };
         (above_values > 0 || odd > 1) && odd > 2 * self.fitting()
     }
 

@@ -14,7 +14,7 @@ use crate::read::{Source, Wanted};
 /// The delimiter of a file with one column, since no text holds it.
 const UNIT_SEPARATOR: u8 = 0x1f;
 
-pub(super) struct Dialect {
+pub(super) struct TextDialect {
     pub delimiter: u8,
     /// The first byte after any `sep=` line and comments.
     pub start: usize,
@@ -22,7 +22,7 @@ pub(super) struct Dialect {
     pub last_comment: Option<Range<usize>>,
 }
 
-impl Dialect {
+impl TextDialect {
     /// Some programs end each row with `;`. Those become spaces, so that no line moves.
     pub fn without_row_ends<'a>(&self, text: &'a str) -> Cow<'a, str> {
         if self.delimiter == b';' || !rows_end_in_semicolons(&text[self.start..]) {
@@ -43,7 +43,7 @@ fn rows_end_in_semicolons(text: &str) -> bool {
     rows.peek().is_some() && rows.all(|row| row.ends_with(';'))
 }
 
-pub(super) fn find(source: &Source, options: &ReadOptions, wanted: Option<&Wanted>) -> Result<Dialect> {
+pub(super) fn find(source: &Source, options: &ReadOptions, wanted: Option<&Wanted>) -> Result<TextDialect> {
     let given = options.delimiter.as_deref().map(|text| {
         parse_delimiter(text).ok_or_else(|| {
             Error::usage(format!("{} cannot be a delimiter", quoted(text)))
@@ -80,7 +80,7 @@ pub(super) fn find(source: &Source, options: &ReadOptions, wanted: Option<&Wante
     }
     let trained_with = || wanted?.notation.delimiter.as_deref().and_then(parse_delimiter);
     let delimiter = delimiter.or_else(|| guess(&source.text[start..], trained_with())).unwrap_or(b',');
-    Ok(Dialect { delimiter, start, last_comment })
+    Ok(TextDialect { delimiter, start, last_comment })
 }
 
 fn parse_delimiter(text: &str) -> Option<u8> {
@@ -98,7 +98,9 @@ fn parse_delimiter(text: &str) -> Option<u8> {
 /// The commonest of `lengths`, and the larger of two that are as common.
 pub(super) fn commonest(lengths: impl Iterator<Item = usize>) -> usize {
     let mut counts = FxHashMap::default();
-    lengths.for_each(|length| *counts.entry(length).or_insert(0) += 1);
+    for length in lengths {
+        *counts.entry(length).or_insert(0) += 1;
+    }
     counts.into_iter().max_by_key(|&(length, count)| (count, length)).map_or(0, |(length, _)| length)
 }
 

@@ -2,42 +2,42 @@
 
 use rustc_hash::FxHashSet;
 
-use super::comparison::{Comparison, Verdict};
-use super::dialect::{Dialect, commonest};
+use super::comparison::{RowEvidence, RowKind};
+use super::dialect::{TextDialect, commonest};
 use super::frame::Frame;
 use super::records::{Record, Records, ragged};
 use crate::data::{Schema, boolean_number};
 use crate::error::{Error, Result, counted};
 use crate::options::ReadOptions;
 use crate::read::Source;
-use crate::read::cells::{Markers, looks_like_date, looks_like_number};
+use crate::read::cells::{MissingSpellings, looks_like_date, looks_like_number};
 
 /// The rows that may describe the columns between their names and the data.
 const MOST_DESCRIPTIONS: usize = 5;
 
-struct Finder<'a> {
+struct HeaderFinder<'a> {
     source: &'a Source,
     sample: Vec<Record>,
-    markers: Markers,
+    markers: MissingSpellings,
     /// The model's column names in lower case, for a second file.
     known_names: FxHashSet<String>,
-    known_labels: FxHashSet<&'a str>,
+    known_categories: FxHashSet<&'a str>,
     known_width: usize,
 }
 
 pub(super) fn find(
     source: &Source,
     text: &[u8],
-    dialect: &Dialect,
+    dialect: &TextDialect,
     options: &ReadOptions,
     schema: Option<&Schema>,
 ) -> Result<Frame> {
     let attributes = schema.into_iter().flat_map(|schema| schema.features.iter().chain([&schema.class]));
-    let finder = Finder {
+    let finder = HeaderFinder {
         source,
         sample: Records::new(text, dialect.start, dialect.delimiter).sample(),
-        markers: Markers::new(&options.na, options.only_na),
-        known_labels: attributes
+        markers: MissingSpellings::new(&options.na, options.only_na),
+        known_categories: attributes
             .clone()
             .flat_map(|attribute| attribute.categories().unwrap_or_default())
             .map(String::as_str)
@@ -53,7 +53,10 @@ pub(super) fn find(
         }
     })?;
     let row = &finder.sample[first];
-    let comment = dialect.last_comment.clone().filter(|_| first == 0).and_then(|span| {
+    let comment = dialect.last_comment.clone().and_then(|span| {
+        if first > 0 {
+            return None;
+        }
         let mut cells = Records::new(&text[..span.end], span.start, dialect.delimiter).sample().pop()?;
         if cells.len() == row.len() + 1 || cells.get(0) != "#" {
             let after_hash = span.start + source.text[span.clone()].find('#')? + 1;
@@ -61,10 +64,11 @@ pub(super) fn find(
         }
         (cells.len() == row.len()).then_some(cells)
     });
-    let verdict = finder.judge(row, first + 1);
+    let row_kind = finder.judge(row, first + 1);
     let is_tight = |comment: &&Record| !source.text[comment.span.clone()].starts_with(char::is_whitespace);
-    if let Some(comment) = comment.as_ref().filter(is_tight).filter(|_| verdict != Verdict::Names)
-        && finder.judge(comment, 0) != Verdict::Names
+    if let Some(comment) = comment.as_ref().filter(is_tight)
+        && row_kind != RowKind::Names
+        && finder.judge(comment, 0) != RowKind::Names
     {
         let error = Error::data("this line could be a comment or a row of data");
         return Err(
@@ -72,51 +76,51 @@ pub(super) fn find(
         );
     }
 
-    match (verdict, comment.filter(|names| finder.judge(names, 0) == Verdict::Names)) {
+    match (row_kind, comment.filter(|names| finder.judge(names, 0) == RowKind::Names)) {
         _ if options.no_header => Ok(finder.without_header(first)),
-        (Verdict::Data | Verdict::Unclear, Some(names)) => finder.below_header(&names, first, row.span.start),
+        (RowKind::Data | RowKind::Unclear, Some(names)) => finder.below_header(&names, first, row.span.start),
         _ if options.header => finder.below_header(row, first + 1, row.span.end),
-        (Verdict::Names, _) => finder.below_header(row, first + 1, row.span.end),
-        (Verdict::Data, _) => finder.below_short_header(first).unwrap_or_else(|| Ok(finder.without_header(first))),
-        (Verdict::Unclear, _) => finder.below_short_header(first).unwrap_or_else(|| {
+        (RowKind::Names, _) => finder.below_header(row, first + 1, row.span.end),
+        (RowKind::Data, _) => finder.below_short_header(first).unwrap_or_else(|| Ok(finder.without_header(first))),
+        (RowKind::Unclear, _) => finder.below_short_header(first).unwrap_or_else(|| {
             let error = Error::data("this row could be the columns' names or a row of data");
             Err(source.locate(error.help("say `--header` or `--no-header`"), row.span.clone()))
         }),
     }
 }
 
-impl Finder<'_> {
-    fn compare(&self, row: &Record, below: usize) -> Comparison {
-        Comparison::of(row, &self.sample[below..], &self.markers)
+impl HeaderFinder<'_> {
+    fn compare(&self, row: &Record, below: usize) -> RowEvidence {
+        RowEvidence::of(row, &self.sample[below..], &self.markers)
     }
 
-    /// A model's own names and labels decide where they can, since rows to predict may be few.
-    fn judge(&self, row: &Record, below: usize) -> Verdict {
+    /// A model's own names and categories decide where they can, since rows to predict may be few.
+    fn judge(&self, row: &Record, below: usize) -> RowKind {
         let known = row.cells().filter(|cell| self.known_names.contains(&cell.to_lowercase())).count();
         if 2 * known > row.filled().min(self.known_names.len()) {
-            return Verdict::Names;
+            return RowKind::Names;
         }
         if !self.known_names.is_empty()
-            && let Some(verdict) = self.judge_column_numbers(row, below)
+            && let Some(row_kind) = self.judge_column_numbers(row, below)
         {
-            return verdict;
+            return row_kind;
         }
         let is_value = |cell: &str| {
-            self.known_labels.contains(cell)
+            self.known_categories.contains(cell)
                 || boolean_number(cell).is_some()
                 || self.markers.is_missing(cell)
                 || looks_like_number(cell)
                 || looks_like_date(cell)
         };
         match known {
-            0 if !self.known_names.is_empty() && row.cells().all(is_value) => Verdict::Data,
-            1.. if !row.cells().any(|cell| !cell.is_empty() && is_value(cell)) => Verdict::Names,
-            _ => self.compare(row, below).verdict(),
+            0 if !self.known_names.is_empty() && row.cells().all(is_value) => RowKind::Data,
+            1.. if !row.cells().any(|cell| !cell.is_empty() && is_value(cell)) => RowKind::Names,
+            _ => self.compare(row, below).row_kind(),
         }
     }
 
     /// pandas numbers the columns that have no names: `0,1,2`, after an empty cell if it writes its index.
-    fn judge_column_numbers(&self, row: &Record, below: usize) -> Option<Verdict> {
+    fn judge_column_numbers(&self, row: &Record, below: usize) -> Option<RowKind> {
         let first = usize::from(row.get(0).is_empty());
         let count = row.len() - first;
         if !(0..count).all(|number| row.get(first + number) == number.to_string()) {
@@ -128,9 +132,9 @@ impl Finder<'_> {
             cells.clone().next().is_some() && cells.all(|cell| cell.contains('.'))
         };
         if (first..row.len()).any(holds_floats) {
-            return Some(Verdict::Names);
+            return Some(RowKind::Names);
         }
-        (count > 1).then_some(Verdict::Unclear)
+        (count > 1).then_some(RowKind::Unclear)
     }
 
     /// The first row that is as wide and nearly as full as the table's rows.
@@ -157,7 +161,7 @@ impl Finder<'_> {
             let stands_apart = above.matches(['\n', '\r']).count() > 1 && !above.contains('"');
             (is_fuller || stands_apart) && row.filled_to() >= filled_to && {
                 let comparison = self.compare(row, next + 1);
-                comparison.verdict() == Verdict::Names && comparison.fitting() == 0
+                comparison.row_kind() == RowKind::Names && comparison.fitting() == 0
             }
         };
         Some((first + 1..self.sample.len().saturating_sub(4)).take(12).find(is_header).unwrap_or(first))
@@ -166,11 +170,10 @@ impl Finder<'_> {
     /// Rows of units, types or survey questions below the names would otherwise be learned as data.
     fn refuse_descriptions(&self, first: usize) -> Result<()> {
         let compare = |index: usize| self.compare(&self.sample[index], index + 1);
-        let Some(row) =
-            self.sample.get(first).filter(|_| compare(first).describes_columns(self.known_names.is_empty()))
-        else {
+        let Some(row) = self.sample.get(first) else { return Ok(()) };
+        if !compare(first).describes_columns(self.known_names.is_empty()) {
             return Ok(());
-        };
+        }
         let more =
             (first + 1..self.sample.len()).take(MOST_DESCRIPTIONS).take_while(|&index| compare(index).is_foreign());
         let from = self.source.line_at(row.span.start);
@@ -218,7 +221,7 @@ impl Finder<'_> {
     }
 
     fn without_header(&self, first: usize) -> Frame {
-        // With no header to mark the start, a row above that has gaps is data too.
+        // With no header to mark the start, a row above that has empty cells is data too.
         let length = self.sample[first].len();
         let first =
             first - self.sample[..first].iter().rev().take_while(|row| row.len() == length && row.filled() > 1).count();

@@ -9,7 +9,7 @@ mod records;
 mod rows;
 
 use super::cells::Cells;
-use super::raw::{RawColumn, RawTable, Values};
+use super::raw::{RawColumn, RawTable, RawValues};
 use super::{Source, Wanted};
 use crate::data::limits;
 use crate::error::{Error, Result};
@@ -67,7 +67,7 @@ fn name_columns(table: &mut RawTable, cells: Vec<Cells>, frame: &Frame, keeps_bl
             is_output: false,
             name: if name.is_empty() { format!("column_{place}") } else { name.to_owned() },
             declared_at: frame.start,
-            values: Values::Untyped(cells),
+            values: RawValues::Untyped(cells),
         });
     }
 }

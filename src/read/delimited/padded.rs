@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::records::{Record, trim};
 use crate::data::Schema;
 use crate::read::cells::Cells;
-use crate::read::stand_ins::loosely;
+use crate::read::renaming::loosely;
 
 /// Each column of a file whose feature has categories that trimming would change, with those categories.
 #[derive(Default)]

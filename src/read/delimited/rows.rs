@@ -44,7 +44,9 @@ pub(super) fn read(
         }
         let is_quoted_blank = frame.width == 1 && line.starts_with('"');
         if filled_to == 0 && !is_quoted_blank {
-            empty_rows.extend((record.len() > 1 || frame.width == 1).then_some(record.span.start));
+            if record.len() > 1 || frame.width == 1 {
+                empty_rows.push(record.span.start);
+            }
             continue;
         } else if line.starts_with("# ") {
             comments += usize::from(record.len() == frame.width);
@@ -62,12 +64,19 @@ pub(super) fn read(
             headers += 1;
             continue;
         }
-        for start in empty_rows.drain(..).filter(|_| keeps_empty_rows) {
+        if !keeps_empty_rows {
+            empty_rows.clear();
+        }
+        for start in empty_rows.drain(..) {
             table.row_starts.push(start as u32);
-            columns.iter_mut().for_each(|column| column.push(""));
+            for column in columns.iter_mut() {
+                column.push("");
+            }
         }
         table.row_starts.push(record.span.start as u32);
-        columns.iter_mut().zip(record.cells()).for_each(|(column, cell)| column.push(cell));
+        for (column, cell) in columns.iter_mut().zip(record.cells()) {
+            column.push(cell);
+        }
         padded.restore(&record, &mut columns);
         add_types(source, &record, &mut columns);
         columns[frame.width - 1].may_be_cut =
@@ -77,7 +86,9 @@ pub(super) fn read(
     for (count, what) in
         [(headers, "repeating the header"), (comments, "starting with `# `"), (trailing, "of empty cells at the end")]
     {
-        table.notes.extend((count > 0).then(|| format!("left out {} {what}", counted(count, "row"))));
+        if count > 0 {
+            table.notes.push(format!("left out {} {what}", counted(count, "row")));
+        }
     }
     Ok(columns)
 }
@@ -89,7 +100,9 @@ fn add_types(source: &Source, record: &Record, columns: &mut [Cells]) {
         let Some(([.., left], [column, ..])) =
             columns.split_at_mut_checked(index).filter(|_| stored == Stored::Covered)
         else {
-            columns.get_mut(index).into_iter().for_each(|column| column.set_last(stored));
+            if let Some(column) = columns.get_mut(index) {
+                column.set_last(stored);
+            }
             continue;
         };
         // A cell that is all there is in its row is a remark, however wide.
@@ -122,6 +135,8 @@ pub(super) fn drop_footers(table: &mut RawTable, columns: &mut [Cells]) {
         }
         table.notes.push(format!("left out the row with {} at the end of the table", quoted(word)));
         table.row_starts.pop();
-        columns.iter_mut().for_each(Cells::pop);
+        for column in columns.iter_mut() {
+            column.pop();
+        }
     }
 }

@@ -6,7 +6,7 @@ use calamine::{Data, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible,
 use rustc_hash::FxHashSet;
 
 use super::Workbook;
-use super::grid::{Cell, Grid, unreadable};
+use super::cells::{Cell, SheetCells, unreadable};
 use crate::error::Result;
 use crate::read::sheet::Stored;
 
@@ -23,12 +23,12 @@ impl Workbook for Sheets<Cursor<&[u8]>> {
         self.sheets_metadata().iter().map(|sheet| (sheet.name.clone(), is_shown(sheet))).collect()
     }
 
-    fn grid(&mut self, sheet: usize) -> Result<Grid> {
+    fn sheet_cells(&mut self, sheet: usize) -> Result<SheetCells> {
         let name = self.sheets_metadata()[sheet].name.clone();
-        let mut grid = Grid::default();
+        let mut sheet_cells = SheetCells::default();
         let merges = match self {
             Self::Xlsx(workbook) => {
-                read_xlsx(workbook, &name, &mut grid)?;
+                read_xlsx(workbook, &name, &mut sheet_cells)?;
                 workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?
             }
             Self::Xlsb(workbook) => {
@@ -36,7 +36,7 @@ impl Workbook for Sheets<Cursor<&[u8]>> {
                 let mut reader = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
                 while let Some(found) = reader.next_cell().map_err(unreadable)? {
                     let cell = cell(&found.get_value().clone().into(), None, is_1904);
-                    cell.map_or(Ok(()), |cell| grid.put(found.get_position(), cell))?;
+                    cell.map_or(Ok(()), |cell| sheet_cells.put(found.get_position(), cell))?;
                 }
                 drop(reader);
                 workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?
@@ -46,18 +46,20 @@ impl Workbook for Sheets<Cursor<&[u8]>> {
                 let (top, left) = range.start().unwrap_or_default();
                 for (row, column, data) in range.used_cells() {
                     let cell = cell(data, None, workbook.has_1904_epoch());
-                    cell.map_or(Ok(()), |cell| grid.put((top + row as u32, left + column as u32), cell))?;
+                    cell.map_or(Ok(()), |cell| sheet_cells.put((top + row as u32, left + column as u32), cell))?;
                 }
                 workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?
             }
             Self::Ods(_) => unreachable!("a workbook with content.xml goes to its own reader"),
         };
-        merges.into_iter().for_each(|Dimensions { start, end }| grid.merge(start.0..=end.0, start.1..=end.1));
-        Ok(grid)
+        for Dimensions { start, end } in merges {
+            sheet_cells.merge(start.0..=end.0, start.1..=end.1);
+        }
+        Ok(sheet_cells)
     }
 }
 
-fn read_xlsx(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, grid: &mut Grid) -> Result<()> {
+fn read_xlsx(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, sheet_cells: &mut SheetCells) -> Result<()> {
     let is_1904 = workbook.has_1904_epoch();
     let mut reader = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
     let shows_date =
@@ -69,7 +71,7 @@ fn read_xlsx(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, grid: &mut Grid) ->
         if data == Data::Empty {
             without_value.insert(found.get_position());
         } else if let Some(cell) = cell(&data, styles.get(style).copied().flatten(), is_1904) {
-            grid.put(found.get_position(), cell)?;
+            sheet_cells.put(found.get_position(), cell)?;
         }
     }
     drop(reader);
@@ -77,7 +79,7 @@ fn read_xlsx(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, grid: &mut Grid) ->
         let mut reader = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
         while let Some(found) = reader.next_cell_with_formula_metadata().map_err(unreadable)? {
             if found.formula.is_some() && without_value.contains(&found.pos) {
-                grid.put(found.pos, Cell::typed(Stored::Unsaved))?;
+                sheet_cells.put(found.pos, Cell::typed(Stored::Unsaved))?;
             }
         }
     }

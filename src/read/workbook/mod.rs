@@ -1,8 +1,8 @@
 //! One sheet of a workbook: its rows as CSV, in which titles and the header are found as in any
 //! export, and the type of each cell.
 
+mod cells;
 mod excel;
-mod grid;
 mod open_document;
 
 use std::io::Cursor;
@@ -11,13 +11,13 @@ use super::sheet::Sheet;
 use super::skipped::SkippedLines;
 use crate::data::limits;
 use crate::error::{Error, Result, listed, quoted, suggest};
-use grid::Grid;
+use cells::SheetCells;
 
 /// A workbook in any format.
 trait Workbook {
     /// Each sheet's name, and whether it is one that is read unasked: visible, and not a chart.
     fn sheets(&self) -> Vec<(String, bool)>;
-    fn grid(&mut self, sheet: usize) -> Result<Grid>;
+    fn sheet_cells(&mut self, sheet: usize) -> Result<SheetCells>;
 }
 
 pub(super) fn read(bytes: &[u8], wanted: Option<&str>, skipped: &SkippedLines) -> Result<(String, Sheet)> {
@@ -31,14 +31,14 @@ pub(super) fn read(bytes: &[u8], wanted: Option<&str>, skipped: &SkippedLines) -
                 .help("unpack a table first, or save a model as its library does or with `joblib.dump`"));
         }
     }
-    let grid = match archive.as_mut().and_then(|archive| archive.by_name("content.xml").ok()) {
+    let sheet_cells = match archive.as_mut().and_then(|archive| archive.by_name("content.xml").ok()) {
         Some(content) => choose_sheet(open_document::open(content)?, wanted)?,
         None => choose_sheet(excel::open(bytes)?, wanted)?,
     };
-    grid.into_sheet(skipped)
+    sheet_cells.into_sheet(skipped)
 }
 
-fn choose_sheet(mut workbook: impl Workbook, wanted: Option<&str>) -> Result<Grid> {
+fn choose_sheet(mut workbook: impl Workbook, wanted: Option<&str>) -> Result<SheetCells> {
     let sheets = workbook.sheets();
     if let Some(wanted) = wanted {
         let by_name = sheets.iter().position(|(name, _)| name.to_lowercase() == wanted.to_lowercase());
@@ -47,15 +47,15 @@ fn choose_sheet(mut workbook: impl Workbook, wanted: Option<&str>) -> Result<Gri
             Error::usage(format!("the workbook has no sheet {}", quoted(wanted)))
                 .help(suggest(wanted, sheets.iter().map(|(name, _)| name.as_str())))
         })?;
-        return workbook.grid(index);
+        return workbook.sheet_cells(index);
     }
     let mut in_use = Vec::new();
-    let mut chosen = Grid::default();
+    let mut chosen = SheetCells::default();
     for (index, (name, _)) in sheets.iter().enumerate().filter(|(_, (_, is_shown))| *is_shown) {
-        let grid = workbook.grid(index)?;
-        if !grid.is_empty() {
+        let sheet_cells = workbook.sheet_cells(index)?;
+        if !sheet_cells.is_empty() {
             in_use.push(name);
-            chosen = grid;
+            chosen = sheet_cells;
         }
     }
     if in_use.len() > 1 {

@@ -8,12 +8,12 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::Workbook;
-use super::grid::{Cell, Grid, unreadable};
+use super::cells::{Cell, SheetCells, unreadable};
 use crate::data::limits;
 use crate::error::Result;
 use crate::read::sheet::Stored;
 
-pub(super) struct Document {
+pub(super) struct OpenDocument {
     xml: String,
     /// Each sheet's name, whether it is visible, and its part of the XML.
     sheets: Vec<(String, bool, Range<usize>)>,
@@ -34,7 +34,7 @@ fn reader(xml: &str) -> Reader<&[u8]> {
     reader
 }
 
-pub(super) fn open(content: impl Read) -> Result<Document> {
+pub(super) fn open(content: impl Read) -> Result<OpenDocument> {
     let xml = std::io::read_to_string(content.take(limits::UNPACKED_BYTES.most as u64)).map_err(unreadable)?;
     let mut reader = reader(&xml);
     let mut sheets = Vec::new();
@@ -61,30 +61,31 @@ pub(super) fn open(content: impl Read) -> Result<Document> {
             _ => {}
         }
     }
-    Ok(Document { xml, sheets })
+    Ok(OpenDocument { xml, sheets })
 }
 
-impl Workbook for Document {
+impl Workbook for OpenDocument {
     fn sheets(&self) -> Vec<(String, bool)> {
         self.sheets.iter().map(|(name, is_visible, _)| (name.clone(), *is_visible)).collect()
     }
 
-    fn grid(&mut self, sheet: usize) -> Result<Grid> {
+    fn sheet_cells(&mut self, sheet: usize) -> Result<SheetCells> {
         let xml = self.xml.trim_start_matches('\u{feff}').get(self.sheets[sheet].2.clone());
         let mut reader = reader(xml.unwrap_or_default());
-        let mut grid = Grid::default();
+        let mut sheet_cells = SheetCells::default();
         let mut rows = 0..0u32;
         let mut columns = 0..0u32;
         let following = |run: &Range<u32>, count: u32| run.end..run.end.saturating_add(count);
         loop {
             let element = match reader.read_event().map_err(unreadable)? {
                 Event::Start(element) => element,
-                Event::Eof => return Ok(grid),
+                Event::Eof => return Ok(sheet_cells),
                 _ => continue,
             };
             match element.name().0 {
                 "table:table-row" => {
-                    (rows, columns) = (following(&rows, count(&element, "table:number-rows-repeated")), 0..0);
+                    rows = following(&rows, count(&element, "table:number-rows-repeated"));
+                    columns = 0..0;
                 }
                 "table:table-cell" | "table:covered-table-cell" => {
                     columns = following(&columns, count(&element, "table:number-columns-repeated"));
@@ -93,9 +94,9 @@ impl Workbook for Document {
                     let [down, across] = ["table:number-rows-spanned", "table:number-columns-spanned"]
                         .map(|name| count(&element, name) - 1);
                     for (row, column) in rows.clone().flat_map(|row| columns.clone().map(move |column| (row, column))) {
-                        grid.put((row, column), cell.clone())?;
+                        sheet_cells.put((row, column), cell.clone())?;
                         if down > 0 || across > 0 {
-                            grid.merge(row..=row.saturating_add(down), column..=column.saturating_add(across));
+                            sheet_cells.merge(row..=row.saturating_add(down), column..=column.saturating_add(across));
                         }
                     }
                 }

@@ -59,7 +59,10 @@ pub(super) fn time(rest: &mut &str) -> Option<i64> {
     }
     let mut after = rest.trim_start();
     if let Some(half) = ["AM", "PM"].iter().position(|half| word(&mut after, half)) {
-        hours = Some(hours).filter(|hours| (1..=12).contains(hours))? % 12 + 12 * half as i64;
+        if !(1..=12).contains(&hours) {
+            return None;
+        }
+        hours = hours % 12 + 12 * half as i64;
         *rest = after;
     }
     Some(hours * HOUR + millis)

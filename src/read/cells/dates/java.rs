@@ -29,7 +29,7 @@ impl Piece {
 pub(super) struct Pattern(Vec<Piece>);
 
 #[derive(Default)]
-struct Fields {
+struct DateFields {
     year: Option<i32>,
     month: Option<i32>,
     day: Option<i32>,
@@ -70,7 +70,7 @@ impl Pattern {
     }
 
     pub fn parse<'a>(&self, mut rest: &'a str) -> Option<Start<'a>> {
-        let mut fields = Fields::default();
+        let mut fields = DateFields::default();
         for (index, piece) in self.0.iter().enumerate() {
             match *piece {
                 Piece::Literal(c) => rest = rest.strip_prefix(c)?,
@@ -95,7 +95,7 @@ fn name(rest: &mut &str, names: &[&str]) -> Option<i32> {
     names.iter().position(|name| word(rest, name) || word(rest, &name[..3])).map(|index| index as i32 + 1)
 }
 
-impl Fields {
+impl DateFields {
     fn read_name(&mut self, letter: char, rest: &mut &str) -> Option<()> {
         match letter {
             'M' | 'L' => self.month = Some(name(rest, &MONTHS)?),

@@ -60,12 +60,13 @@ impl TextColumn<'_> {
         let reader = DateReader::new(format).map_err(|error| self.fault(0, error))?;
         self.convert(|cell, stored| {
             let millis = match stored {
-                Stored::Date(millis) => Some(millis).filter(|_| *format != DateFormat::Time),
+                Stored::Date(_) if *format == DateFormat::Time => None,
+                Stored::Date(millis) => Some(millis),
                 Stored::Time(millis) if *format == DateFormat::Time => Some(millis),
                 _ => reader.parse_or_iso(cell),
             };
             let help =
-                "correct it; or train with `--date-format`; or train with `--nominal` if the column holds labels";
+                "correct it; or train with `--date-format`; or train with `--nominal` if the column holds categories";
             millis.ok_or_else(|| reader.misfit(cell, self.name).help(help))
         })
     }
@@ -96,7 +97,7 @@ impl TextColumn<'_> {
         for &format in FORMATS.iter().filter(|format| sample.iter().any(|formats| formats.contains(format))) {
             match self.dates(&date_format(format)) {
                 Ok(values) => readings.push((format, values)),
-                // Seasons such as `2012-13` are labels.
+                // Seasons such as `2012-13` are categories.
                 Err(_) if format == "%Y-%m" => {}
                 Err(fault) => furthest = furthest.filter(|known| known.row >= fault.row).or(Some(fault)),
             }

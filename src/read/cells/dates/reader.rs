@@ -34,7 +34,10 @@ impl DateReader {
 
     /// Spreadsheets and databases fall back on ISO 8601, so it is understood beside any format of dates.
     pub fn parse_or_iso(&self, text: &str) -> Option<f64> {
-        self.parse(text).or_else(|| iso_date(text).filter(|_| self.format != DateFormat::Time))
+        match self.parse(text) {
+            None if self.format != DateFormat::Time => iso_date(text),
+            parsed => parsed,
+        }
     }
 
     /// A date of an ARFF attribute. Weka drops text after the pattern, which is right only where it adds nothing.
@@ -104,9 +107,10 @@ pub(in crate::read) fn given_date_format(text: &str) -> Result<DateFormat> {
 fn as_people_mean(pattern: &str) -> String {
     let (date, time) = pattern.split_at(pattern.find(['H', 'h', '\'']).unwrap_or(pattern.len()));
     let is_plain_date = date.chars().all(|c| !c.is_alphabetic() || "dmyDMY".contains(c));
-    let date = match is_plain_date && date.contains(['m', 'M']) {
-        true => date.to_lowercase().replace('m', "M"),
-        false => date.to_owned(),
+    let date = if is_plain_date && date.contains(['m', 'M']) {
+        date.to_lowercase().replace('m', "M")
+    } else {
+        date.to_owned()
     };
     date + &time.replace(":MM", ":mm").replace(":SS", ":ss")
 }

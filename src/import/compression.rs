@@ -6,7 +6,7 @@ use crate::data::limits;
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Packing {
+pub(crate) enum Compression {
     Zlib,
     Bzip2,
     Xz,
@@ -14,33 +14,33 @@ pub(crate) enum Packing {
     Lz4,
 }
 
-pub(super) fn packing(bytes: &[u8]) -> Option<Packing> {
+pub(super) fn detect(bytes: &[u8]) -> Option<Compression> {
     // A table can start with `x^`, as zlib does.
     let mut first = [0];
     let mut unpacks = || flate2::read::ZlibDecoder::new(bytes).read_exact(&mut first).is_ok() && first == [0x80];
     match bytes {
-        [0x78, ..] if unpacks() => Some(Packing::Zlib),
-        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', ..] => Some(Packing::Bzip2),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => Some(Packing::Xz),
-        [0x5d, 0, 0, ..] => Some(Packing::Lzma),
-        [0x04, 0x22, 0x4d, 0x18, ..] => Some(Packing::Lz4),
+        [0x78, ..] if unpacks() => Some(Compression::Zlib),
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', ..] => Some(Compression::Bzip2),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => Some(Compression::Xz),
+        [0x5d, 0, 0, ..] => Some(Compression::Lzma),
+        [0x04, 0x22, 0x4d, 0x18, ..] => Some(Compression::Lz4),
         _ => None,
     }
 }
 
-fn decoder<'a>(packing: Packing, bytes: &'a [u8]) -> std::io::Result<Box<dyn Read + 'a>> {
+fn decoder<'a>(compression: Compression, bytes: &'a [u8]) -> std::io::Result<Box<dyn Read + 'a>> {
     #[cfg(feature = "compression")]
     const MOST_DICTIONARY_KB: u32 = 1 << 17;
-    Ok(match packing {
-        Packing::Zlib => Box::new(flate2::read::ZlibDecoder::new(bytes)),
+    Ok(match compression {
+        Compression::Zlib => Box::new(flate2::read::ZlibDecoder::new(bytes)),
         #[cfg(feature = "compression")]
-        Packing::Bzip2 => Box::new(bzip2::read::MultiBzDecoder::new(bytes)),
+        Compression::Bzip2 => Box::new(bzip2::read::MultiBzDecoder::new(bytes)),
         #[cfg(feature = "compression")]
-        Packing::Xz => Box::new(lzma_rust2::XzReader::new(bytes, true)),
+        Compression::Xz => Box::new(lzma_rust2::XzReader::new(bytes, true)),
         #[cfg(feature = "compression")]
-        Packing::Lzma => Box::new(lzma_rust2::LzmaReader::new_mem_limit(bytes, MOST_DICTIONARY_KB, None)?),
+        Compression::Lzma => Box::new(lzma_rust2::LzmaReader::new_mem_limit(bytes, MOST_DICTIONARY_KB, None)?),
         #[cfg(feature = "compression")]
-        Packing::Lz4 => Box::new(lz4_flex::frame::FrameDecoder::new(bytes)),
+        Compression::Lz4 => Box::new(lz4_flex::frame::FrameDecoder::new(bytes)),
         #[cfg(not(feature = "compression"))]
         _ => {
             return Err(std::io::Error::other(
@@ -50,9 +50,9 @@ fn decoder<'a>(packing: Packing, bytes: &'a [u8]) -> std::io::Result<Box<dyn Rea
     })
 }
 
-pub(super) fn unpack(packing: Packing, bytes: &[u8]) -> Result<Vec<u8>> {
+pub(super) fn unpack(compression: Compression, bytes: &[u8]) -> Result<Vec<u8>> {
     let unreadable = |error| Error::data(format!("cannot unpack the file: {error}"));
-    let mut reader = decoder(packing, bytes).map_err(unreadable)?;
+    let mut reader = decoder(compression, bytes).map_err(unreadable)?;
     let mut unpacked = vec![0];
     reader.read_exact(&mut unpacked).map_err(unreadable)?;
     if unpacked != [0x80] {

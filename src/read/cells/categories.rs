@@ -1,4 +1,4 @@
-//! Columns of labels.
+//! Columns of categories.
 
 use std::borrow::Cow;
 
@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{FEW_CODES, Fault, TextColumn};
-use crate::data::{Synonyms, limits, sorted_labels};
+use crate::data::{Synonyms, limits, sorted_categories};
 use crate::error::{Error, quoted};
 
-/// What to do with labels that differ only in letter case.
+/// What to do with categories that differ only in letter case.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::read) enum LetterCase {
     Refuse,
@@ -19,12 +19,12 @@ pub(in crate::read) enum LetterCase {
 
 /// A column's distinct cells in order of appearance, and each row's index among them.
 pub(super) struct Distinct<'a> {
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<DistinctCell<'a>>,
     indices: Vec<u32>,
-    has_na_label: bool,
+    has_na_category: bool,
 }
 
-pub(super) struct Entry<'a> {
+pub(super) struct DistinctCell<'a> {
     pub text: &'a str,
     pub first_row: usize,
     pub rows: usize,
@@ -32,7 +32,7 @@ pub(super) struct Entry<'a> {
 }
 
 impl<'a> Distinct<'a> {
-    pub fn present(&self) -> impl Iterator<Item = &Entry<'a>> + Clone {
+    pub fn present(&self) -> impl Iterator<Item = &DistinctCell<'a>> + Clone {
         self.entries.iter().filter(|entry| !entry.is_missing)
     }
 
@@ -40,17 +40,17 @@ impl<'a> Distinct<'a> {
         self.present().map(|entry| entry.rows).sum()
     }
 
-    /// There are many labels, with under two rows each on average.
+    /// There are many categories, with under two rows each on average.
     pub fn hardly_repeats(&self) -> bool {
-        let labels = self.present().count();
-        labels > FEW_CODES && 2 * labels > self.present_rows()
+        let categories = self.present().count();
+        categories > FEW_CODES && 2 * categories > self.present_rows()
     }
 
     pub fn note_on_na(&self, column: &str) -> Option<String> {
         let note = || {
             format!("`NA` in column {} is read as a code like the others; `--na NA` makes it missing", quoted(column))
         };
-        (self.has_na_label && self.present().any(|entry| entry.text.len() > 2)).then(note)
+        (self.has_na_category && self.present().any(|entry| entry.text.len() > 2)).then(note)
     }
 
     fn values(&self, of_entry: &[f64]) -> Vec<f64> {
@@ -89,13 +89,13 @@ fn difference(a: &str, b: &str) -> &'static str {
 
 impl<'a> TextColumn<'a> {
     pub(super) fn distinct(&self) -> Distinct<'a> {
-        let mut entries = Vec::<Entry>::new();
+        let mut entries = Vec::<DistinctCell>::new();
         let mut known = FxHashMap::default();
         let index = |(first_row, text): (usize, &'a str)| {
             let index = *known.entry(text).or_insert_with(|| {
                 let is_missing = self.markers.is_missing(text)
                     || text.parse().is_ok_and(|value| self.markers.is_given_number(value));
-                entries.push(Entry { text, first_row, rows: 0, is_missing });
+                entries.push(DistinctCell { text, first_row, rows: 0, is_missing });
                 entries.len() - 1
             });
             entries[index].rows += 1;
@@ -105,20 +105,23 @@ impl<'a> TextColumn<'a> {
 
         let code = self.markers.code_among(entries.iter().filter(|entry| !entry.is_missing).map(|entry| entry.text));
         let na = entries.iter_mut().find(|entry| Some(entry.text) == code);
-        let has_na_label = na.map(|entry| entry.is_missing = false).is_some();
-        Distinct { entries, indices, has_na_label }
+        let has_na_category = na.is_some();
+        if let Some(entry) = na {
+            entry.is_missing = false;
+        }
+        Distinct { entries, indices, has_na_category }
     }
 
-    /// A download that broke off leaves the start of a label, which would pass for a label of its own.
-    fn refuse_cut_label(&self, distinct: &Distinct) -> Result<(), Fault> {
-        let is_last_and_new = |entry: &&Entry| self.cells.may_be_cut && entry.first_row + 1 == self.cells.len();
+    /// A download that broke off leaves the start of a category, which would pass for a category of its own.
+    fn refuse_cut_category(&self, distinct: &Distinct) -> Result<(), Fault> {
+        let is_last_and_new = |entry: &&DistinctCell| self.cells.may_be_cut && entry.first_row + 1 == self.cells.len();
         let Some(last) = distinct.present().last().filter(is_last_and_new) else { return Ok(()) };
         let Some(whole) = distinct.present().find(|entry| entry.rows > 1 && entry.text.starts_with(last.text)) else {
             return Ok(());
         };
         let message =
             format!("the file stops at {}, which may be the start of {}", quoted(last.text), quoted(whole.text));
-        let help = "get the whole file; or, if this is a label of its own, end the file with a line break";
+        let help = "get the whole file; or, if this is a category of its own, end the file with a line break";
         Err(self.fault(last.first_row, Error::data(message).help(help)))
     }
 
@@ -126,8 +129,10 @@ impl<'a> TextColumn<'a> {
     pub(in crate::read) fn texts(&self) -> (Vec<String>, Vec<f64>) {
         let distinct = self.distinct();
         let mut texts = Vec::new();
-        let index = |entry: &Entry| {
-            texts.extend((!entry.is_missing).then(|| entry.text.to_owned()));
+        let index = |entry: &DistinctCell| {
+            if !entry.is_missing {
+                texts.push(entry.text.to_owned());
+            }
             if entry.is_missing { f64::NAN } else { texts.len() as f64 - 1.0 }
         };
         let of_entry: Vec<_> = distinct.entries.iter().map(index).collect();
@@ -138,7 +143,7 @@ impl<'a> TextColumn<'a> {
     pub(in crate::read) fn groups(&self) -> Vec<f64> {
         let distinct = self.distinct();
         let mut numbers = FxHashMap::default();
-        let number = |entry: &Entry| {
+        let number = |entry: &DistinctCell| {
             let key = likeness(&whole_number(entry.text).unwrap_or(entry.text.into()));
             let next = numbers.len() as f64;
             if entry.is_missing { f64::NAN } else { *numbers.entry(key).or_insert(next) }
@@ -146,15 +151,20 @@ impl<'a> TextColumn<'a> {
         distinct.values(&distinct.entries.iter().map(number).collect::<Vec<_>>())
     }
 
-    /// The sorted labels, and each row's index among them.
-    pub(in crate::read) fn labels(&self, case: LetterCase) -> Result<(Vec<String>, Vec<f64>), Fault> {
-        self.labels_of(&self.distinct(), case)
+    /// The sorted categories, and each row's index among them.
+    pub(in crate::read) fn categories(&self, case: LetterCase) -> Result<(Vec<String>, Vec<f64>), Fault> {
+        self.categories_of(&self.distinct(), case)
     }
 
-    pub(super) fn labels_of(&self, distinct: &Distinct, case: LetterCase) -> Result<(Vec<String>, Vec<f64>), Fault> {
-        self.refuse_cut_label(distinct)?;
+    pub(super) fn categories_of(
+        &self,
+        distinct: &Distinct,
+        case: LetterCase,
+    ) -> Result<(Vec<String>, Vec<f64>), Fault> {
+        self.refuse_cut_category(distinct)?;
         // `1.000` could be a thousand, unless the column also has `0.000`.
-        let has_thousands = |entry: &Entry| entry.text.rsplit_once(['.', ',']).is_some_and(|(_, zeros)| zeros == "000");
+        let has_thousands =
+            |entry: &DistinctCell| entry.text.rsplit_once(['.', ',']).is_some_and(|(_, zeros)| zeros == "000");
         let all_whole = distinct.present().all(|entry| whole_number(entry.text).is_some())
             && (!distinct.present().any(has_thousands)
                 || distinct.present().any(|entry| matches!(entry.text, "0.000" | "0,000")));
@@ -166,7 +176,10 @@ impl<'a> TextColumn<'a> {
                 group_of.push(None);
                 continue;
             }
-            let text = whole_number(entry.text).filter(|_| all_whole).unwrap_or(entry.text.into());
+            let text = match whole_number(entry.text) {
+                Some(number) if all_whole => number,
+                _ => entry.text.into(),
+            };
             let key = if case == LetterCase::Keep { appearance(&text) } else { likeness(&text) };
             let group = *groups.entry(key).or_insert(spellings.len());
             group_of.push(Some(group));
@@ -180,7 +193,7 @@ impl<'a> TextColumn<'a> {
                         quoted(self.name),
                         difference(other, &text)
                     );
-                    let help = "say `--merge-case` if they are one label, or `--keep-case` if they are two";
+                    let help = "say `--merge-case` if they are one category, or `--keep-case` if they are two";
                     return Err(self.fault(entry.first_row, Error::data(message).help(help)));
                 }
                 // The commonest spelling stands for all, whatever the order of the rows.
@@ -189,36 +202,38 @@ impl<'a> TextColumn<'a> {
             }
             limits::LABELS.check(spellings.len()).map_err(|error| self.fault(entry.first_row, error))?;
         }
-        let (labels, sorted) = sorted_labels(&spellings.iter().map(|(text, _)| text).collect::<Vec<_>>());
+        let (categories, sorted) = sorted_categories(&spellings.iter().map(|(text, _)| text).collect::<Vec<_>>());
         let of_entry: Vec<_> =
             group_of.into_iter().map(|group| group.map_or(f64::NAN, |group| sorted[group])).collect();
-        Ok((labels, distinct.values(&of_entry)))
+        Ok((categories, distinct.values(&of_entry)))
     }
 
-    /// Each row's index among a model's `labels`: NaN where it is missing, and -1 where it is not listed.
-    pub(in crate::read) fn known_labels(&self, labels: &[String], case: LetterCase) -> Result<Vec<f64>, Fault> {
-        let indexed = || labels.iter().enumerate().rev();
-        let exact: FxHashMap<_, _> = indexed().map(|(index, label)| (label.as_str(), index)).collect();
-        let folded: FxHashMap<_, _> = indexed().map(|(index, label)| (likeness(label), index)).collect();
-        let synonyms = Synonyms::of(labels);
+    /// Each row's index among a model's `categories`: NaN where it is missing, and -1 where it is not listed.
+    pub(in crate::read) fn known_categories(&self, categories: &[String], case: LetterCase) -> Result<Vec<f64>, Fault> {
+        let indexed = || categories.iter().enumerate().rev();
+        let exact: FxHashMap<_, _> = indexed().map(|(index, category)| (category.as_str(), index)).collect();
+        let folded: FxHashMap<_, _> = indexed().map(|(index, category)| (likeness(category), index)).collect();
+        let synonyms = Synonyms::of(categories);
         let distinct = self.distinct();
-        let value = |entry: &Entry| {
+        let value = |entry: &DistinctCell| {
             if let Some(index) = exact.get(entry.text).copied().or_else(|| synonyms.category_of(entry.text)) {
                 return Ok(index as f64);
             }
             match folded.get(&likeness(entry.text)) {
                 _ if entry.is_missing => Ok(f64::NAN),
                 None => Ok(-1.0),
-                Some(&index) if case == LetterCase::Merge || appearance(&labels[index]) == appearance(entry.text) => {
+                Some(&index)
+                    if case == LetterCase::Merge || appearance(&categories[index]) == appearance(entry.text) =>
+                {
                     Ok(index as f64)
                 }
                 Some(&index) => {
                     let found = quoted(entry.text);
-                    let known = quoted(&labels[index]);
+                    let known = quoted(&categories[index]);
                     let message = format!(
-                        "{found} in column {} differs from the model's label {known} only in {}",
+                        "{found} in column {} differs from the model's category {known} only in {}",
                         quoted(self.name),
-                        difference(entry.text, &labels[index])
+                        difference(entry.text, &categories[index])
                     );
                     Err(self.fault(
                         entry.first_row,

@@ -63,12 +63,12 @@ impl Cell {
 
 /// Rows and columns count from 0.
 #[derive(Default)]
-pub(super) struct Grid {
+pub(super) struct SheetCells {
     cells: BTreeMap<(u32, u32), Cell>,
     merges: Vec<[RangeInclusive<u32>; 2]>,
 }
 
-impl Grid {
+impl SheetCells {
     pub fn is_empty(&self) -> bool {
         self.cells.is_empty()
     }
@@ -108,7 +108,9 @@ impl Grid {
             for (&(_, column), cell) in cells {
                 let Ok(index) = columns.binary_search(&column) else { continue };
                 texts[index] = cell.shown();
-                sheet.typed.extend((cell.stored != Stored::Text).then_some((index, cell.stored)));
+                if cell.stored != Stored::Text {
+                    sheet.typed.push((index, cell.stored));
+                }
             }
             writer.write_record(&texts).map_err(unreadable)?;
             writer.flush().map_err(unreadable)?;
@@ -131,7 +133,9 @@ impl Grid {
                 filled += 1 + covered.len();
                 limits::SHEET_CELLS.check(filled)?;
                 self.put((row, *columns.start()), cell.clone())?;
-                covered.iter().try_for_each(|&column| self.put((row, column), Cell::typed(Stored::Covered)))?;
+                for &column in covered.iter() {
+                    self.put((row, column), Cell::typed(Stored::Covered))?;
+                }
             }
         }
         Ok(())

@@ -20,7 +20,9 @@ pub(super) fn name_columns(
 ) -> Result<Vec<String>> {
     if notation.features_are_unnamed {
         // The index of a data frame would be taken for the first feature, whose name is made up in the same way.
-        columns.iter_mut().filter(|column| column.is_unnamed).for_each(|column| column.name = "index".to_owned());
+        for column in columns.iter_mut().filter(|column| column.is_unnamed) {
+            column.name = "index".to_owned();
+        }
     }
     let features: FxHashSet<_> = schema.features.iter().map(|feature| loosely(&feature.name)).collect();
     let is_feature = |column: &RawColumn| features.contains(&loosely(&column.name));
@@ -37,7 +39,9 @@ pub(super) fn name_columns(
             return Err(error
                 .help("keep only the features, in the model's order; `--target NAME` sets the class's column aside"));
         }
-        inputs.iter_mut().zip(&schema.features).for_each(|(column, feature)| column.name.clone_from(&feature.name));
+        for (column, feature) in inputs.iter_mut().zip(&schema.features) {
+            column.name.clone_from(&feature.name);
+        }
         notes.push("the model's features have no names, so the file's columns are taken in their order".to_owned());
     }
     if lacks_class {
