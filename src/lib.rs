@@ -1,24 +1,41 @@
-//! Learns a pruned C4.5 decision tree from a table, and compiles it into standalone Rust, C, Java, Python,
-//! JavaScript, Go or SQL.
-//!
-//! Read or build a [`Table`], [fit](Model::fit) a [`Model`], then [predict](Model::predict) with it or
-//! [emit](Model::emit) it as source code:
+//! Compiles decision trees and tree ensembles into standalone Rust, C, Java, Python, JavaScript, Go or SQL.
+//! It learns them from a table, or imports them from XGBoost, LightGBM, scikit-learn, CatBoost or ONNX.
 //!
 //! ```
-//! use treegen::{Lang, Model, Options, Table};
+//! use treegen::{Lang, Model, Options, Protocol, Table, Trainer};
 //!
+//! // Load a table, and fit a model to it.
 //! let options = Options::new().confidence(0.1).lang(Lang::C).name("iris");
 //! let table = Table::read("examples/iris.arff", &options)?;
 //! let model = Model::fit(&table, &options)?;
 //!
+//! // Predict a row.
 //! let answer = model.predict(&[5.1, 3.5, 1.4, 0.2]);
 //! assert_eq!(model.schema().labels()[answer.label], "Iris-setosa");
+//!
+//! // Evaluate these options on rows that were held out.
+//! let scores = Trainer::new(&table, &options)?.evaluate(&Protocol::CrossValidation(10))?;
+//! assert!(scores.accuracy > 0.9);
+//!
+//! // Emit source code, and save the model.
 //! assert!(model.emit(&options)?.contains("iris_classify"));
+//! let saved = model.to_json();
+//! assert_eq!(Model::from_json(&saved)?.leaf_count(), model.leaf_count());
 //! # Ok::<(), treegen::Error>(())
 //! ```
 //!
-//! [`Input`] does the same from a path that holds a table, a saved model or another library's model. [`Trainer`] also
-//! scores and reports, [`Model::show`] prints and draws, and [`Verifier`] compiles and checks the code.
+//! | Job | Call |
+//! |---|---|
+//! | Load | [`Table::read`] for a table, [`Model::parse`] for a model, [`Model::read_rows`] for a model's rows |
+//! | Fit | [`Model::fit`] |
+//! | Predict | [`Model::predict`] for one row, a [`Predictor`] for many |
+//! | Evaluate | [`Trainer::evaluate`] for options, [`Model::score`] for a finished model; [`Trainer::evaluate_regression`] and [`Model::score_regression`] where the target is a number |
+//! | Emit | [`Model::emit`] |
+//! | Save | [`Model::to_json`] |
+//!
+//! [`Input::open`] takes a path as the command does: it loads a model, or fits one to a table. [`Model::show`] prints
+//! and draws, and [`Verifier`] compiles and checks the code.
+//!
 //! The library prints nothing: notes and errors are values. Work is shared among `rayon`'s threads,
 //! and no result depends on their number.
 //!
@@ -52,8 +69,8 @@ mod view;
 
 pub use api::{Input, OutputFile, Trainer};
 pub use data::{Attribute, Schema, Survey, Table, TableBuilder};
-pub use error::{Error, ErrorKind, Result};
-pub use eval::{ClassScores, Performance, Protocol, Scores, StricterScore, ValueScores};
+pub use error::{Error, ErrorKind, OptionMention, Result};
+pub use eval::{ClassScores, Protocol, Scores, StricterScore, ValueScores};
 pub use learn::{FeatureGain, Gains};
 pub use model::{IfMissing, LabelRule, Leaf, Link, Model, ModelBuilder, Node, NodeId, Prediction, Split, Test, Tree};
 pub use options::{
@@ -61,11 +78,18 @@ pub use options::{
 };
 pub use predict::{Predictor, Rows};
 pub use verify::{Verified, Verifier};
-pub use view::{PredictionFormat, Predictions, TreeFormat};
+pub use view::{PredictionFormat, TreeFormat};
 
 /// What the command, the macro and the build helper are built on. It may change in any release.
 #[doc(hidden)]
 pub mod front_end {
-    pub use crate::api::{Contents, discard_unfinished_files, output_format};
-    pub use crate::options::{Arity, OptionSpec, Stage, Tag};
+    pub use crate::api::{Contents, Purpose, RowsFor, discard_unfinished_files, output_format};
+    pub use crate::error::{Spelling, spell_options};
+    pub use crate::eval::Performance;
+    pub use crate::options::{Arity, CommandKind, OptionGroup, OptionSpec, Stage, Tag};
+    pub use crate::view::Predictions;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;

@@ -67,10 +67,12 @@ fn check_options(options: &Options, is_allowed: impl Fn(&OptionSpec) -> bool) ->
         "`--{}` cannot change a saved model, which takes only options about the output",
         spec.flag()
     ));
-    Err(error.help(match spec.has(Tag::PerFile) {
-        true => "it describes a table; give it with the file of rows",
-        false => "drop it, or train a new model",
-    }))
+    let help = if spec.has(Tag::PerFile) {
+        "it describes a table; give it with the file of rows"
+    } else {
+        "drop it, or train a new model"
+    };
+    Err(error.help(help).refusing(spec.name))
 }
 
 impl Model {

@@ -5,24 +5,36 @@ use std::path::Path;
 use super::Trainer;
 use super::load::second_file;
 use crate::data::Table;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, listed};
 use crate::eval::{self, Evaluator, Performance, Protocol, Scores, ValueScores};
 use crate::model::Model;
 use crate::options::{Missing, Options};
 use crate::read::Wanted;
 
 impl Trainer<'_> {
-    /// Reads rows for [`Protocol::Test`], as [`Model::read_labelled_rows`] does but with every feature.
+    /// Reads rows for [`Protocol::Test`], as [`Model::read_rows`] does, but with every feature and the target.
     pub fn read_test_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
         second_file(path.as_ref(), options, &Wanted::all_of(&self.table.schema, &self.table.notation))
     }
 
-    /// Scores what generated code with these options would answer for rows that it has not seen.
+    /// Scores what a classifier learned with these options would answer for rows that it has not seen.
     pub fn evaluate(&self, protocol: &Protocol) -> Result<Scores> {
-        labels_only(self.performance(protocol)?)
+        match self.performance(protocol)? {
+            Performance::Labels(scores) => Ok(*scores),
+            Performance::Values(_) => Err(is_regression().help("call `evaluate_regression`")),
+        }
     }
 
-    /// The same for a table of labels or of values.
+    /// Like [`Trainer::evaluate`], where the target is a number.
+    pub fn evaluate_regression(&self, protocol: &Protocol) -> Result<ValueScores> {
+        match self.performance(protocol)? {
+            Performance::Values(scores) => Ok(*scores),
+            Performance::Labels(_) => Err(is_classification().help("call `evaluate`")),
+        }
+    }
+
+    /// The scores for either kind of target.
+    #[doc(hidden)]
     pub fn performance(&self, protocol: &Protocol) -> Result<Performance> {
         self.evaluator(protocol).performance(&self.learner, self.progress)
     }
@@ -33,7 +45,7 @@ impl Trainer<'_> {
 }
 
 impl Model {
-    /// Scores this very model on rows from [`Model::read_labelled_rows`], or on its training table.
+    /// Scores this very classifier on rows from [`Model::read_rows`], or on its training table.
     ///
     /// ```
     /// # use treegen::{Model, Options, Table};
@@ -43,28 +55,43 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn score(&self, table: &Table) -> Result<Scores> {
-        labels_only(self.performance(table)?)
-    }
-
-    /// The same for a model of a value.
-    pub fn score_values(&self, table: &Table) -> Result<ValueScores> {
         match self.performance(table)? {
-            Performance::Values(scores) => Ok(*scores),
-            Performance::Labels(_) => Err(Error::usage("the model predicts a label, not a value").help("call `score`")),
+            Performance::Labels(scores) => Ok(*scores),
+            Performance::Values(_) => Err(is_regression().help("call `score_regression`")),
         }
     }
 
-    /// The same for either kind of model.
+    /// Like [`Model::score`], for a regression model.
+    pub fn score_regression(&self, table: &Table) -> Result<ValueScores> {
+        match self.performance(table)? {
+            Performance::Values(scores) => Ok(*scores),
+            Performance::Labels(_) => Err(is_classification().help("call `score`")),
+        }
+    }
+
+    /// The scores of either kind of model.
+    #[doc(hidden)]
     pub fn performance(&self, table: &Table) -> Result<Performance> {
+        if self.has_unnamed_classes() && table.labelled_rows().is_empty() {
+            let labels = listed(self.schema.labels());
+            let error = Error::data(format!("no test row has one of the model's labels, which are {labels}"));
+            let help = "if the rows name their classes, import the model with `--labels` and those names, in the order of the numbers";
+            return Err(error.help(help).in_file(&table.source));
+        }
         eval::score(self, table)
+    }
+
+    /// Whether it only numbers its classes, and was not trained here on a table that does the same.
+    fn has_unnamed_classes(&self) -> bool {
+        let is_number = |label: &String| label.parse::<f64>().is_ok();
+        self.origin.rows == 0 && !self.predicts_value() && self.schema.labels().iter().all(is_number)
     }
 }
 
-fn labels_only(performance: Performance) -> Result<Scores> {
-    match performance {
-        Performance::Labels(scores) => Ok(*scores),
-        Performance::Values(_) => {
-            Err(Error::usage("the model predicts a value, not a label").help("call `performance`"))
-        }
-    }
+fn is_regression() -> Error {
+    Error::usage("the target is a number, not a label")
+}
+
+fn is_classification() -> Error {
+    Error::usage("the target is a label, not a number")
 }

@@ -7,7 +7,7 @@ use crate::emit::{SourceFile, Unit, backend};
 use crate::error::{Error, Result};
 use crate::lower::{self, Program};
 use crate::model::Model;
-use crate::options::{Lang, Layout, Missing, Options, Stage, Value};
+use crate::options::{Lang, Layout, Missing, OptionValue, Options, Stage};
 
 /// A file's name without its folder and extensions.
 pub(super) fn stem(path: &Path) -> String {
@@ -20,6 +20,7 @@ pub(super) fn stem(path: &Path) -> String {
 
 impl Options {
     /// The language asked for, else the one that a file's extension says, else Rust.
+    #[doc(hidden)]
     pub fn lang_for(&self, path: impl AsRef<Path>) -> Lang {
         self.checked_lang_for(path.as_ref()).ok().or(self.emit.lang).unwrap_or_default()
     }
@@ -37,6 +38,7 @@ impl Options {
     }
 
     /// The name of the Rust module, the C prefix or the Java class: `name`, else one made from `stem`.
+    #[doc(hidden)]
     pub fn unit_name(&self, lang: Lang, stem: &str) -> String {
         (backend(lang).unit_name)(self.emit.name.as_deref().unwrap_or(stem), self.emit.name.is_some())
     }
@@ -159,7 +161,9 @@ impl Model {
         }
         // The header tells the rule in force, whether it was saved with the model or given now.
         let mut shown = options.clone();
-        shown.emit.missing = shown.emit.missing.or((self.missing != Missing::Blend).then_some(self.missing));
+        if self.missing != Missing::Blend {
+            shown.emit.missing.get_or_insert(self.missing);
+        }
         lower::lower(self, &options.emit, &shown.flags(&[Stage::Emit]), &backend(lang).target)
     }
 }

@@ -12,7 +12,7 @@ use crate::lower;
 use crate::model::Model;
 use crate::options::{EmitOptions, Lang, Missing, Options};
 
-/// What the command, the macro and the build helper all start from.
+/// The model that a path stands for: one that was saved there, or one learned from the table there.
 ///
 /// ```
 /// use treegen::{Input, Options};
@@ -31,39 +31,26 @@ pub struct Input {
     emit: EmitOptions,
 }
 
+/// What a model is opened for, which tells how much work training can skip.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// It may be saved, so nothing is skipped.
+    Saving,
+    /// It will not be saved, which spares a pass over the rows.
+    Predicting,
+    /// The same, and training stops as soon as the model is too large for source code.
+    Code,
+}
+
 impl Input {
-    /// Loads a saved model, or reads a table and learns one. `-` is standard input.
+    /// Loads a model, treegen's or another library's, or reads a table and learns one. `-` is standard input.
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        Self::open_with_progress(path, options, &|_| {})
+        Self::open_for(Purpose::Saving, path.as_ref(), options, &|_| {})
     }
 
     /// Like [`Input::open`], with a listener as for [`Trainer::on_progress`].
-    pub fn open_with_progress(
-        path: impl AsRef<Path>,
-        options: &Options,
-        listener: &(dyn Fn(f64) + Sync),
-    ) -> Result<Self> {
-        Self::open_and_fit(path.as_ref(), options, listener, |trainer| trainer.fit())
-    }
-
-    /// Like [`Input::open_with_progress`], for a model that will not be saved. It spares a pass over the rows.
     #[doc(hidden)]
-    pub fn open_for_use(path: &Path, options: &Options, listener: &(dyn Fn(f64) + Sync)) -> Result<Self> {
-        Self::open_and_fit(path, options, listener, fit_for_use)
-    }
-
-    /// Like [`Input::open_for_use`], but it stops learning a model that will be too large for source code.
-    #[doc(hidden)]
-    pub fn open_for_code(path: &Path, options: &Options, listener: &(dyn Fn(f64) + Sync)) -> Result<Self> {
-        Self::open_and_fit(path, options, listener, |trainer| fit_for_use(trainer.for_code()))
-    }
-
-    fn open_and_fit(
-        path: &Path,
-        options: &Options,
-        listener: &(dyn Fn(f64) + Sync),
-        fit: impl FnOnce(Trainer) -> Result<Model>,
-    ) -> Result<Self> {
+    pub fn open_for(purpose: Purpose, path: &Path, options: &Options, listener: &(dyn Fn(f64) + Sync)) -> Result<Self> {
         let stem = stem(path);
         let emit = options.emit.clone();
         let table = match Contents::read(path, options)? {
@@ -75,7 +62,11 @@ impl Input {
         };
         let trainer = Trainer::new(&table, options)?.on_progress(listener);
         let mut notes = trainer.notes().to_vec();
-        let model = fit(trainer)?;
+        let model = match purpose {
+            Purpose::Saving => trainer.fit()?,
+            Purpose::Predicting => fit_without_saving(trainer)?,
+            Purpose::Code => fit_without_saving(trainer.for_code())?,
+        };
         notes.extend(model.cautions(&table)?);
         Ok(Self { model, table: Some(table), stem, notes, emit })
     }
@@ -87,6 +78,7 @@ impl Input {
 
     /// The size and the expected score of a model that was just learned for a budget of bytes.
     /// `lang` is the language that it is about to be written in, if any.
+    #[doc(hidden)]
     pub fn budget_summary(&self, lang: Option<Lang>) -> Option<String> {
         let model = &self.model;
         if !model.origin.is_packed || self.table.is_none() {
@@ -107,6 +99,7 @@ impl Input {
     }
 
     /// The file's name without its folder and extensions, which generated code is named after by default.
+    #[doc(hidden)]
     pub fn stem(&self) -> &str {
         &self.stem
     }
@@ -116,28 +109,23 @@ impl Input {
         &self.notes
     }
 
-    /// What the user should know about generated code: how many rows the `heaviest` rule changes.
-    pub fn code_note(&self) -> Option<String> {
-        let changed = self.model.origin.changed_by_heaviest.filter(|_| self.model.missing == Missing::Heaviest)?;
-        Some(format!(
-            "`--missing heaviest` changes the label of {changed} of {}",
-            counted(self.model.origin.rows, "training row")
-        ))
-    }
-
-    /// That note, and any about what the code does that its user would not expect.
+    /// What the code in `lang` does that its user would not expect.
+    #[doc(hidden)]
     pub fn code_notes(&self, lang: Lang) -> Vec<String> {
-        self.code_note().into_iter().chain(lower::caveats(&self.model, &self.emit, &backend(lang).target)).collect()
+        let mut notes = Vec::new();
+        if self.model.missing == Missing::Heaviest
+            && let Some(changed) = self.model.origin.changed_by_heaviest
+        {
+            let rows = counted(self.model.origin.rows, "training row");
+            notes.push(format!("`--missing heaviest` changes the label of {changed} of {rows}"));
+        }
+        notes.extend(lower::caveats(&self.model, &self.emit, &backend(lang).target));
+        notes
     }
 
     /// Like [`Model::emit_files`], but an SQL query reads the table named after this file by default.
     pub fn emit_files(&self, options: &Options, path: impl AsRef<Path>) -> Result<Vec<OutputFile>> {
         self.model.emit_files_as(options, path.as_ref(), &self.stem).map_err(|error| self.with_fitting_hint(error))
-    }
-
-    /// The model as a file: [`Model::to_json`].
-    pub fn to_json(&self) -> String {
-        self.model.to_json()
     }
 
     /// Like [`Model::emit`], but named after this file by default.
@@ -152,7 +140,7 @@ impl Input {
     }
 }
 
-fn fit_for_use(trainer: Trainer) -> Result<Model> {
+fn fit_without_saving(trainer: Trainer) -> Result<Model> {
     let needs_note = trainer.options.emit.missing == Some(Missing::Heaviest);
     if needs_note { trainer.fit() } else { trainer.fit_with(trainer.progress) }
 }

@@ -7,7 +7,7 @@ use crate::data::{Survey, Table};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::options::Options;
-use crate::read::{self, LoadedFile, Wanted};
+use crate::read::{self, LoadedFile, TargetColumn, Wanted};
 
 impl Table {
     /// Reads ARFF, delimited text or a workbook, gzipped or not. `-` is standard input.
@@ -56,48 +56,59 @@ impl Survey {
     }
 }
 
+/// What a command reads a model's rows for.
+#[derive(Debug, Clone, Copy)]
+pub enum RowsFor<'a> {
+    /// The target is not read.
+    Predicting {
+        /// The columns that the predictions start with a copy of.
+        kept: &'a [String],
+    },
+    /// The file must have the target.
+    Scoring,
+}
+
 impl Model {
-    /// Reads rows to predict. Columns and labels are matched by name, and no type is guessed again.
+    /// Reads rows to predict or to [score](Model::score) on. Columns and categories are matched by name, and no type
+    /// is guessed again. The target is read too if the file has a column of its name.
     ///
-    /// Only the features that the model tests are read, so a model that tests others refuses the rows. `options` say how this file
-    /// is saved (its sheet, delimiter, encoding, header and decimal mark) where that is not clear.
+    /// Only the features that the model tests are read, so a model that tests others refuses the rows. `options` say
+    /// how this file is saved (its sheet, delimiter, encoding, header and decimal mark) where that is not clear.
     ///
     /// ```
     /// # use treegen::{Model, Options, Table};
     /// # let model = Model::fit(&Table::read("examples/iris.arff", &Options::new())?, &Options::new())?;
     /// let rows = model.read_rows("examples/iris.arff", &Options::new())?;
     /// assert_eq!(treegen::Predictor::new(&model).classify(&rows)?[..2], [0, 0]);
+    /// assert_eq!(model.score(&rows)?.accuracy, 0.98);
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn read_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        rows_for_model(path.as_ref(), options, &self.wanted(false))
+        self.read_wanted(path.as_ref(), options, TargetColumn::Optional, &[])
     }
 
-    /// Like [`Model::read_rows`], and [`Model::predictions`] of the rows start with a copy of these columns.
-    pub fn read_rows_keeping(&self, path: impl AsRef<Path>, options: &Options, columns: &[String]) -> Result<Table> {
-        rows_for_model(path.as_ref(), options, &Wanted { kept: columns, ..self.wanted(false) })
-    }
-
-    /// Like [`Model::read_rows`], but each row's class or value is needed too, to [score](Model::score) on.
-    pub fn read_labelled_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        rows_for_model(path.as_ref(), options, &self.wanted(true))
-    }
-
-    fn wanted(&self, class: bool) -> Wanted<'_> {
-        Wanted {
-            with_other_label: self.features_with_other_category(),
-            features: self.tested_features(),
-            class,
-            ..Wanted::all_of(&self.schema, &self.notation)
+    /// Like [`Model::read_rows`], for a caller that knows whether it needs the target.
+    #[doc(hidden)]
+    pub fn read_rows_for(&self, rows_for: RowsFor, path: &Path, options: &Options) -> Result<Table> {
+        match rows_for {
+            RowsFor::Predicting { kept } => self.read_wanted(path, options, TargetColumn::Skipped, kept),
+            RowsFor::Scoring => self.read_wanted(path, options, TargetColumn::Required, &[]),
         }
     }
-}
 
-fn rows_for_model(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {
-    let mut table = second_file(path, options, wanted).map_err(Error::for_finished_model)?;
-    let features = 0..table.schema.features.len();
-    table.unread_features = features.filter(|feature| wanted.features.binary_search(feature).is_err()).collect();
-    Ok(table)
+    fn read_wanted(&self, path: &Path, options: &Options, target: TargetColumn, kept: &[String]) -> Result<Table> {
+        let wanted = Wanted {
+            with_other_category: self.features_with_other_category(),
+            features: self.tested_features(),
+            target,
+            kept,
+            ..Wanted::all_of(&self.schema, &self.notation)
+        };
+        let mut table = second_file(path, options, &wanted).map_err(Error::for_finished_model)?;
+        let features = 0..table.schema.features.len();
+        table.unread_features = features.filter(|feature| wanted.features.binary_search(feature).is_err()).collect();
+        Ok(table)
+    }
 }
 
 pub(super) fn second_file(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {

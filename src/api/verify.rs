@@ -26,7 +26,9 @@ impl Verifier {
         tables: &[&Table],
         source: Option<&str>,
     ) -> Result<Verified> {
-        tables.iter().try_for_each(|table| model.check_table(table))?;
+        for table in tables {
+            model.check_table(table)?;
+        }
         if options.emit.dialect.is_some_and(|dialect| dialect != Dialect::Standard) {
             return Err(Error::usage("a query is checked in SQLite, which takes only the standard dialect")
                 .help("drop `--dialect`"));

@@ -1,10 +1,13 @@
 //! Errors as values: what went wrong, where, and what to do about it.
 
+mod markup;
 mod wording;
 
+pub use markup::{OptionMention, Spelling, spell_options};
 pub(crate) use wording::{counted, listed, percent, printable, quoted, shell_word, suggest};
 
 use std::ops::Range;
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
@@ -39,6 +42,8 @@ struct Details {
     help: Option<String>,
     path: Option<String>,
     excerpt: Option<Excerpt>,
+    refused_option: Option<&'static str>,
+    spelling: Spelling,
 }
 
 #[derive(Clone)]
@@ -50,7 +55,15 @@ struct Excerpt {
 
 impl Error {
     fn new(kind: ErrorKind, message: String) -> Self {
-        Self(Box::new(Details { kind, message, help: None, path: None, excerpt: None }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            help: None,
+            path: None,
+            excerpt: None,
+            refused_option: None,
+            spelling: |_| None,
+        }))
     }
 
     /// An error in the options.
@@ -82,8 +95,41 @@ impl Error {
         self
     }
 
-    pub(crate) fn without_help(mut self) -> Self {
-        self.0.help = None;
+    /// Drops each suggestion of the hint that speaks of an option which `is_refused`.
+    pub(crate) fn without_suggestions(mut self, is_refused: impl Fn(&OptionMention) -> bool) -> Self {
+        self.0.help = self.0.help.and_then(|hint| markup::without_suggestions(&hint, is_refused));
+        self
+    }
+
+    /// Records that the input does not take this option at all.
+    pub(crate) fn refusing(mut self, option: &'static str) -> Self {
+        self.0.refused_option = Some(option);
+        self
+    }
+
+    /// The name of the option that the input does not take, if that is the error.
+    #[doc(hidden)]
+    pub fn refused_option(&self) -> Option<&'static str> {
+        self.0.refused_option
+    }
+
+    /// Makes the report write options as a front end does. The default is the command's flags.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_spelling(mut self, spelling: Spelling) -> Self {
+        self.0.spelling = spelling;
+        self
+    }
+
+    /// Names the file at fault by its path from `folder`, if it lies there.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn relative_to(mut self, folder: &Path) -> Self {
+        if let Some(path) = &mut self.0.path
+            && let Ok(relative) = Path::new(path).strip_prefix(folder)
+        {
+            *path = relative.display().to_string();
+        }
         self
     }
 
@@ -121,6 +167,17 @@ impl Error {
         self.0.help.as_deref()
     }
 
+    /// The options that the message and then the hint speak of.
+    ///
+    /// ```
+    /// let error = treegen::Options::new().set("min_leaf", "many").unwrap_err();
+    /// assert_eq!(error.options()[0].name, "min_leaf");
+    /// ```
+    pub fn options(&self) -> Vec<OptionMention> {
+        let texts = [self.message(), self.hint().unwrap_or_default()];
+        texts.into_iter().flat_map(markup::mentions).map(|(_, mention)| mention).collect()
+    }
+
     /// The line at fault, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.0.excerpt.as_ref().map(|excerpt| excerpt.line)
@@ -137,7 +194,8 @@ impl std::fmt::Debug for Error {
 impl Details {
     fn render(&self) -> String {
         let path = self.path.as_deref();
-        let mut group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(&self.message));
+        let message = spell_options(&self.message, self.spelling);
+        let mut group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(message));
         if let Some(Excerpt { line, text, mark }) = &self.excerpt {
             let snippet = Snippet::source(text).line_start(*line).path(path);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(mark.clone())));
@@ -145,7 +203,7 @@ impl Details {
             group = group.element(Origin::path(path));
         }
         if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(help));
+            group = group.element(Level::HELP.message(spell_options(help, self.spelling)));
         }
         // Whoever shows the error (the command, rustc, Cargo) adds a prefix of its own.
         let report = Renderer::plain().render(&[group]);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::value::Value;
+use super::value::OptionValue;
 
 macro_rules! choices {
     ($($(#[$meta:meta])* $Choice:ident { $($(#[$variant_meta:meta])* $Variant:ident = $word:literal,)* })*) => {$(
@@ -24,7 +24,7 @@ macro_rules! choices {
             }
         }
 
-        impl Value for $Choice {
+        impl OptionValue for $Choice {
             const CHOICES: &'static [&'static str] = &[$($word),*];
             const EXPECTED: &'static str = "one of a few words";
             fn from_text(text: &str) -> Option<Self> {
@@ -55,7 +55,7 @@ choices! {
         /// C4.5, with the trees of Weka's J48.
         #[default]
         C45 = "c45",
-        /// Information gain, one branch per label, grown until pure.
+        /// Information gain, one branch per category, grown until pure.
         Id3 = "id3",
         /// Gini, two branches per test, cost-complexity pruning.
         Cart = "cart",
@@ -65,7 +65,7 @@ choices! {
         Compact = "compact",
         /// A random forest: the mean of many trees, each on a bag of the rows.
         Forest = "forest",
-        /// Gradient boosting: a sum of small trees, each of which mends the ones before it.
+        /// Gradient boosting: an ensemble of small trees, each of which corrects the ones before it.
         Boost = "boost",
     }
 
@@ -163,7 +163,7 @@ choices! {
         Blend = "blend",
         /// Follow the branch that most training rows took.
         Heaviest = "heaviest",
-        /// Follow the branch that suited the training rows with a gap. It is chosen when training.
+        /// Follow the branch that suited the training rows where it was missing. It is chosen when training.
         Learned = "learned",
     }
 

@@ -1,5 +1,8 @@
 //! Every option, written once. Fields, setters, flags, help and macro arguments come from here.
 //!
+//! Each is `in` a group of the help. The group says which commands take it, unless it lists its own after `for`.
+//! Headers and saved models record options in the order of this list.
+//!
 //! A learning option lists the learners that take it, or has the tag `EveryLearner`. Any other learner refuses it.
 
 /// Hands the list of options to the macro `$callback`.
@@ -9,144 +12,144 @@ macro_rules! with_option_list {
     ($callback:ident) => {
         $callback! {
             Read read: ReadOptions {
-                /// The column to predict: its name, `first`, `last` (the default) or a number from 1.
-                target -'c' <COLUMN> [Import]: text(String);
-                /// Predict a number. It is implied when `--target` names a column of measurements.
-                regression: switch;
-                /// Name the classes of another library's model that only numbers them, as in `no,yes`.
-                labels <NAMES> [Import, Unrecorded]: text(String);
+                /// The column to predict (default: the last). Give its name, `first`, `last` or a number from 1.
+                target -'c' <COLUMN> in Columns [Common, Import]: text(String);
+                /// Predict a number rather than a label. This is implied if `--target` names a column of measurements.
+                regression in Columns: switch;
+                /// Name the classes of an imported model that only numbers them, as in `no,yes`.
+                labels <NAMES> in Columns for (Generate, Train, Show, Predict, Eval, Report, Verify) [Import, Unrecorded]: text(String);
                 /// Leave a column out. Repeat for more.
-                ignore <COLUMN>: texts(String);
+                ignore <COLUMN> in Columns [Common]: texts(String);
                 /// Take each row's weight from this column.
-                weight <COLUMN>: text(String);
-                /// Keep rows that share this column's value, such as a person, on one side of every test. It is no feature.
-                group <COLUMN>: text(String);
-                /// Keep an earlier model's class, columns, order, label numbers and units, so that its callers still work.
-                like <MODEL>: text(::std::path::PathBuf);
-                /// Read a column, or `all`, as labels. Repeat for more.
-                nominal <COLUMN>: texts(String);
+                weight <COLUMN> in Columns: text(String);
+                /// Keep rows with the same value in this column, such as one person's, in one fold. The column is not a feature.
+                group <COLUMN> in Columns: text(String);
+                /// Keep the columns, numbering and units of an earlier model, so that its callers still work.
+                like <MODEL> in Columns: text(::std::path::PathBuf);
+                /// Read a column as categories, or every column with `all`. Repeat for more.
+                nominal <COLUMN> in Cells: texts(String);
                 /// Read a column as numbers. Repeat for more.
-                numeric <COLUMN>: texts(String);
-                /// One more spelling of a missing value. Repeat for more.
-                na <TEXT> [PerFile]: texts(String);
-                /// Only empty cells and the `--na` spellings are missing; `?`, `NA` and the like are labels.
-                only_na: switch;
-                /// How dates are written, such as `%d/%m/%Y` or `dd/MM/yyyy`; `COLUMN=FORMAT` for one column.
-                date_format <FORMAT>: texts(String);
-                /// The decimal mark, where the numbers leave it open.
-                decimal <MARK> [PerFile]: one($crate::DecimalMark);
-                /// Treat labels that differ only in letter case as one.
-                merge_case [PerFile]: switch;
-                /// Treat labels that differ only in letter case as different.
-                keep_case: switch;
-                /// What separates cells: one character, `tab` or `space`.
-                delimiter <CHAR> [PerFile]: text(String);
-                /// The table's first row names the columns.
-                header [PerFile]: switch;
-                /// The table's first row is data.
-                no_header [PerFile]: switch;
-                /// Pass over these lines of the file or rows of the sheet: `2`, `2-3` or `120-`. Repeat for more.
-                skip_lines <LINES> [PerFile]: texts(String);
-                /// The text's encoding, such as `windows-1252`, if it is not UTF-8 and has no byte order mark.
-                encoding <NAME> [PerFile]: text(String);
-                /// The sheet of a workbook: its name or a number from 1.
-                sheet <SHEET> [PerFile]: text(String);
+                numeric <COLUMN> in Cells: texts(String);
+                /// Add a spelling of a missing value. Repeat for more.
+                na <TEXT> in Cells [PerFile]: texts(String);
+                /// Take only empty cells and the `--na` spellings as missing, and not `?`, `NA` and the like.
+                only_na in Cells: switch;
+                /// How dates are written, such as `%d/%m/%Y` or `dd/MM/yyyy`. Write `COLUMN=FORMAT` for one column.
+                date_format <FORMAT> in Cells: texts(String);
+                /// The decimal mark, where the numbers could be read either way.
+                decimal <MARK> in Cells [PerFile]: one($crate::DecimalMark);
+                /// Treat categories that differ only in letter case as one.
+                merge_case in Cells [PerFile]: switch;
+                /// Treat categories that differ only in letter case as different.
+                keep_case in Cells: switch;
+                /// What separates the cells: one character, `tab` or `space`.
+                delimiter <CHAR> in File [PerFile]: text(String);
+                /// The first row names the columns.
+                header in File [PerFile]: switch;
+                /// The first row is data.
+                no_header in File [PerFile]: switch;
+                /// Skip lines of a file or rows of a sheet: `2`, `2-3`, or `120-` for line 120 to the end. Repeat for more.
+                skip_lines <LINES> in File [PerFile]: texts(String);
+                /// The encoding, such as `windows-1252`, of text that is not UTF-8 and has no byte order mark.
+                encoding <NAME> in File [PerFile]: text(String);
+                /// The sheet of a workbook: its name, or a number from 1.
+                sheet <SHEET> in File [PerFile]: text(String);
             }
             Learn learn: LearnOptions {
-                /// The learner (default: `c45`, or `cart` for a number).
-                algorithm <NAME> [C45, Id3, Cart, Random, Compact, Forest, Boost]: one($crate::Algorithm);
-                /// The trees of a forest (default: 100), or the rounds of boosting (default: chosen on held-out rows).
-                trees <N> [Forest, Boost]: one(u32);
-                /// The share of each boosted tree that is added, above 0 and at most 1 (default: 0.1).
-                learning_rate <RATE> [Boost]: one(f64);
-                /// Weigh the classes in training so that each counts the same, however few rows it has.
-                balance [EveryLearner]: switch;
-                /// Weigh one class's rows in training, as in `fraud=10`. Repeat for more.
-                class_weight <WEIGHT> [EveryLearner]: texts(String);
-                /// Never shuffle: test on runs of consecutive rows, as for a log over time.
-                in_order [EveryLearner]: switch;
-                /// How splits are scored (default: the learner's own).
-                criterion <NAME> [C45, Id3, Cart, Random]: one($crate::Criterion);
-                /// How a split is found (default: `exact`).
-                search <HOW> [C45, Id3, Cart, Random]: one($crate::Search);
-                /// How the grown tree is pruned (default: the learner's own).
-                prune <HOW> [C45, Id3, Cart, Random]: one($crate::Prune);
+                /// The learner, such as `c45`, `forest` or `boost`. The default is `c45`, or `cart` for regression.
+                algorithm <NAME> in Learner [Common, C45, Id3, Cart, Random, Compact, Forest, Boost]: one($crate::Algorithm);
+                /// The number of trees in a forest (default: 100), or of boosting rounds (default: chosen on held-out rows).
+                trees <N> in Learner [Forest, Boost]: one(u32);
+                /// What each boosted tree is multiplied by, above 0 and at most 1 (default: 0.1).
+                learning_rate <RATE> in Learner [Boost]: one(f64);
+                /// Weight the classes so that each counts equally in training.
+                balance in Training [EveryLearner]: switch;
+                /// Multiply the weight of one class in training, as in `fraud=10`. Repeat for more.
+                class_weight <WEIGHT> in Training [EveryLearner]: texts(String);
+                /// Never shuffle, so that each fold is a run of consecutive rows. Use it for a time series.
+                in_order in Training [EveryLearner]: switch;
+                /// How a node chooses its split (default: the learner's own).
+                criterion <NAME> in Growing [C45, Id3, Cart, Random]: one($crate::Criterion);
+                /// How a node finds its split (default: `exact`).
+                search <HOW> in Growing [C45, Id3, Cart, Random]: one($crate::Search);
+                /// The pruning method (default: the learner's own).
+                prune <HOW> in Pruning [C45, Id3, Cart, Random]: one($crate::Prune);
                 /// Short for `--prune none`.
-                unpruned -'U' [C45, Id3, Cart, Random]: switch;
+                unpruned -'U' in Pruning [C45, Id3, Cart, Random]: switch;
                 /// Short for `--prune reduced-error`.
-                reduced_error -'R' [C45, Id3, Cart, Random]: switch;
-                /// Confidence for error-based pruning, above 0 and at most 0.5; lower prunes more (default: 0.25).
-                confidence -'C' <P> [C45, Id3, Cart, Random]: one(f32);
-                /// The fewest rows in at least two branches of a split (default: 2 for `c45`, up to 10 for `boost`, else 1).
-                min_leaf -'M' <ROWS> [C45, Id3, Cart, Random, Compact, Forest, Boost, Budget]: one(u32);
+                reduced_error -'R' in Pruning [C45, Id3, Cart, Random]: switch;
+                /// The confidence of error-based pruning, above 0 and at most 0.5 (default: 0.25). A lower value prunes more.
+                confidence -'C' <P> in Pruning [C45, Id3, Cart, Random]: one(f32);
+                /// A split must have two branches with this many rows (default: 2 for `c45`, up to 10 for `boost`, otherwise 1).
+                min_leaf -'M' <ROWS> in Learner [C45, Id3, Cart, Random, Compact, Forest, Boost, Budget]: one(u32);
                 /// Keep subtrees that do not lower the training error.
-                no_collapse -'O' [C45]: switch;
-                /// Never replace a node by its heaviest branch when pruning.
-                no_raising -'S' [C45, Id3, Cart, Random]: switch;
-                /// Test one label against the rest, in place of one branch per label.
-                binary -'B' [C45, Id3, Random]: switch;
-                /// Do not charge numeric splits for their choice of threshold.
-                no_mdl -'J' [C45]: switch;
-                /// Put thresholds midway between two values, in place of on one.
-                midpoints [C45, Id3, Cart, Random, Compact]: switch;
+                no_collapse -'O' in Growing [C45]: switch;
+                /// Never replace a node with its largest branch.
+                no_raising -'S' in Pruning [C45, Id3, Cart, Random]: switch;
+                /// Split one category from the rest, rather than make one branch per category.
+                binary -'B' in Growing [C45, Id3, Random]: switch;
+                /// Do not penalise a numeric split for its choice of thresholds.
+                no_mdl -'J' in Growing [C45]: switch;
+                /// Put each threshold midway between two values, rather than on one.
+                midpoints in Growing [C45, Id3, Cart, Random, Compact]: switch;
                 /// Smooth the probabilities by adding one to each class's count.
-                laplace -'A' [C45, Id3, Cart, Random, Compact]: switch;
-                /// Folds for reduced-error pruning (default: 3) or cost-complexity pruning (default: 5).
-                pruning_folds -'N' <K> [C45, Id3, Cart, Random]: one(u32);
+                laplace -'A' in Growing [C45, Id3, Cart, Random, Compact]: switch;
+                /// The number of folds for reduced-error pruning (default: 3) or cost-complexity pruning (default: 5).
+                pruning_folds -'N' <K> in Pruning [C45, Id3, Cart, Random]: one(u32);
                 /// The price of a leaf in cost-complexity pruning (default: chosen by cross-validation).
-                alpha <PRICE> [C45, Id3, Cart, Random]: one(f64);
-                /// A table of rows to prune on, in place of folds.
-                validation <FILE> [C45, Id3, Cart, Random]: text(::std::path::PathBuf);
-                /// Turn a node, as `show --format nodes` numbers it, into a leaf. Repeat for more.
-                cut <ID> [C45, Id3, Cart, Random, Compact]: many(u32);
-                /// The most tests on the way to a leaf.
-                max_depth <N> [C45, Id3, Cart, Random, Compact, Forest, Boost, Budget]: one(u32);
+                alpha <PRICE> in Pruning [C45, Id3, Cart, Random]: one(f64);
+                /// Prune on the rows of this file, rather than on folds.
+                validation <FILE> in Pruning [C45, Id3, Cart, Random]: text(::std::path::PathBuf);
+                /// Turn a node into a leaf. `treegen show --format nodes` gives each node's number. Repeat for more.
+                cut <ID> in Pruning [C45, Id3, Cart, Random, Compact]: many(u32);
+                /// The most splits on the way to a leaf.
+                max_depth <N> in Learner [C45, Id3, Cart, Random, Compact, Forest, Boost, Budget]: one(u32);
                 /// The most leaves per tree.
-                max_leaves <N> [C45, Id3, Cart, Random, Compact, Forest, Boost]: one(u32);
-                /// Learn the most accurate model whose deciding function fits this much of a Cortex-M0's flash.
-                max_bytes <N> [Budget]: one(u32);
-                /// The least gain that a split must have.
-                min_gain <GAIN> [C45, Id3, Cart, Random, Compact]: one(f64);
-                /// How hard `compact` searches, from 1 to 100; time grows in step with it (default: 4, or less for a tree of over 128 leaves).
-                effort <N> [Compact]: one(u32);
-                /// The seed of everything random (default: 1).
-                seed -'Q' <N> [EveryLearner]: one(i64);
-                /// The type of numeric features; the data is rounded to it before training (default: `f64`).
-                number <TYPE> [EveryLearner]: one($crate::Number);
-                /// Pin the power of ten that a column is multiplied by for an integer type: `width=100`.
-                scale <PIN> [EveryLearner]: texts(String);
+                max_leaves <N> in Learner [Common, C45, Id3, Cart, Random, Compact, Forest, Boost]: one(u32);
+                /// Learn the best model that fits N bytes of flash. The bytes are those of the deciding function on a Cortex-M0.
+                max_bytes <N> in Learner [Common, Budget]: one(u32);
+                /// The least that a split must gain.
+                min_gain <GAIN> in Growing [C45, Id3, Cart, Random, Compact]: one(f64);
+                /// How hard `compact` searches, from 1 to 100 (default: 4, or less for over 128 leaves). Time grows in proportion.
+                effort <N> in Learner [Compact]: one(u32);
+                /// The seed of everything that is random (default: 1).
+                seed -'Q' <N> in Training [EveryLearner]: one(i64);
+                /// The type of numeric features (default: `f64`). The data is rounded to it before training.
+                number <TYPE> in Training [EveryLearner]: one($crate::Number);
+                /// Fix the power of ten that an integer feature is multiplied by, as in `width=100`. Repeat for more.
+                scale <PIN> in Training [EveryLearner]: texts(String);
             }
             Emit emit: EmitOptions {
-                /// The language to write (default: what the output's extension says, else `rust`).
-                lang <LANG> [Unrecorded]: one($crate::Lang);
-                /// The name of the Java class, the C prefix, the Go package or the macro's module (default: the file's stem).
-                name <NAME> [Unrecorded]: text(String);
-                /// The Java package.
-                package <NAME> [Unrecorded, OneLanguage]: text(String);
-                /// The table that the SQL query reads (default: the input's stem).
-                from <TABLE> [Unrecorded, OneLanguage]: text(String);
-                /// The database that the SQL query is for (default: `standard`).
-                dialect <DIALECT> [OneLanguage]: one($crate::Dialect);
-                /// The name of the column that the SQL query adds (default: `prediction`).
-                prediction_column <NAME> [OneLanguage]: text(String);
-                /// Add a column for the probability of each label, in SQL and in `predict`'s CSV.
-                probabilities [OneLanguage, EveryCommand]: switch;
-                /// What a test does with a missing value (default: `blend`, or `learned` for `forest` and `boost`).
-                missing <RULE> [EveryCommand, EveryLearner]: one($crate::Missing);
-                /// Write the tree as nested tests, as a table and a loop, or as packed bits (default: `if`, but `table` for a large sum of trees).
-                layout <LAYOUT> [NeedsFunctions]: one($crate::Layout);
-                /// Write only the types and the deciding function, with only the features that are tested.
-                minimal: switch;
-                /// Add the rule that led to the answer: a function `explain` in code, a column `rule` in SQL and `predict`.
-                explain [EveryCommand]: switch;
-                /// Let the Rust types read and write the table's spellings with serde.
-                serde [OneLanguage]: switch;
-                /// Add a function that classifies many rows at once, faster than one by one.
-                batch [NeedsFunctions]: switch;
-                /// Add rows that reach every leaf, or a sample of N, and a function that checks them.
-                self_test <N> [NeedsFunctions]: one($crate::SelfTest);
+                /// The language, such as `rust`, `c` or `sql`. The default is what the file's extension says, otherwise `rust`.
+                lang <LANG> in Output for (Generate, Verify) [Common, Unrecorded]: one($crate::Lang);
+                /// The name of the class, prefix or package. In the macro it names the module. The default is the file's stem.
+                name <NAME> in Output [Common, Unrecorded]: text(String);
+                /// Java: the package.
+                package <NAME> in Language [Unrecorded, OneLanguage]: text(String);
+                /// SQL: the table that the query reads (default: the input's stem).
+                from <TABLE> in Language [Unrecorded, OneLanguage]: text(String);
+                /// SQL: the database that the query is for (default: `standard`).
+                dialect <DIALECT> in Language [OneLanguage]: one($crate::Dialect);
+                /// SQL: the name of the column that the query adds (default: `prediction`).
+                prediction_column <NAME> in Language [OneLanguage]: text(String);
+                /// Add a column for each label's probability. It is for SQL, and for the CSV of `predict`.
+                probabilities in Output for (Generate, Predict, Report, Verify) [OneLanguage]: switch;
+                /// What a split does with a missing value (default: `blend`, or `learned` for an ensemble).
+                missing <RULE> in Training [EveryLearner]: one($crate::Missing);
+                /// Write the trees as nested tests, as a table and a loop, or as packed bits (default: `if`, or `table` for a large ensemble).
+                layout <LAYOUT> in Output [NeedsFunctions]: one($crate::Layout);
+                /// Write only the types and the deciding function, with only the features that the model uses.
+                minimal in Output: switch;
+                /// Add the rule behind each answer. Code gets a function `explain`; SQL and `predict` get a column `rule`.
+                explain in Output for (Generate, Predict, Report, Verify): switch;
+                /// Rust: let the types be read and written with serde, in the table's spellings.
+                serde in Language [OneLanguage]: switch;
+                /// Add a function that predicts many rows at once, which is faster than one by one.
+                batch in Output [NeedsFunctions]: switch;
+                /// Add test rows that reach every leaf, or a sample of N of them, and a function that checks them.
+                self_test <N> in Output [NeedsFunctions]: one($crate::SelfTest);
                 /// Show no notes and no progress.
-                quiet -'q' [Unrecorded, EveryCommand]: switch;
+                quiet -'q' in General [Unrecorded]: switch;
             }
         }
     };
@@ -177,7 +180,8 @@ macro_rules! option_setter {
         #[doc = $help]
         #[must_use]
         pub fn $name(self, $value: impl Into<$type>) -> Self {
-            let (mut $this, $value): (Self, $type) = (self, $value.into());
+            let mut $this = self;
+            let $value: $type = $value.into();
             $body
         }
     };

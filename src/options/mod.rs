@@ -1,13 +1,15 @@
 //! The one options type behind the command, the macro, the build helper and the saved model.
 
 mod choices;
+mod groups;
 mod learners;
 mod list;
 mod value;
 
 pub use choices::*;
+pub use groups::{CommandKind, OptionGroup};
 pub(crate) use learners::LearnerKind;
-pub(crate) use value::Value;
+pub(crate) use value::OptionValue;
 
 use std::path::{Path, PathBuf};
 
@@ -35,8 +37,8 @@ pub enum Tag {
     OneLanguage,
     /// It is about functions and arrays, which a query lacks.
     NeedsFunctions,
-    /// Although it is about the output, it also matters to commands that write no code.
-    EveryCommand,
+    /// Most users need it, so the short help shows it.
+    Common,
     /// Every learner takes it, and it means the same to each.
     EveryLearner,
     /// It names what the file of another library's model does not.
@@ -82,7 +84,7 @@ pub struct OptionSpec {
     pub short: Option<char>,
     /// A placeholder for the value in help text.
     pub placeholder: &'static str,
-    /// What it does.
+    /// What it does. The first sentence can stand alone.
     pub help: &'static str,
     /// The stage that it steers.
     pub stage: Stage,
@@ -90,13 +92,23 @@ pub struct OptionSpec {
     pub arity: Arity,
     /// The values that it takes, if it is a choice.
     pub choices: &'static [&'static str],
+    /// The job that the help lists it under.
+    pub group: OptionGroup,
+    /// The commands that take it.
+    pub commands: &'static [CommandKind],
     tags: &'static [Tag],
+    type_path: &'static str,
 }
 
 impl OptionSpec {
     /// Whether it has this tag.
     pub fn has(&self, tag: Tag) -> bool {
         self.tags.contains(&tag)
+    }
+
+    /// The name of the Rust type that its setter takes.
+    pub fn value_type(&self) -> &'static str {
+        self.type_path.rsplit(':').next().unwrap_or_default().trim()
     }
 
     /// The long flag, without its dashes.
@@ -107,7 +119,8 @@ impl OptionSpec {
 
 macro_rules! define_options {
     ($($stage:ident $part:ident: $Part:ident {
-        $(#[doc = $help:literal] $name:ident $(-$short:literal)? $(<$placeholder:ident>)? $([$($tag:ident),*])?: $form:ident $(($type:ty))?;)*
+        $(#[doc = $help:literal] $name:ident $(-$short:literal)? $(<$placeholder:ident>)?
+            in $group:ident $(for ($($command:ident),*))? $([$($tag:ident),*])?: $form:ident $(($type:ty))?;)*
     })*) => {
         $(
             #[derive(Debug, Clone, Default, PartialEq)]
@@ -144,17 +157,20 @@ macro_rules! define_options {
                 placeholder: first_of!($(stringify!($placeholder),)? ""),
                 help: $help.trim_ascii(),
                 stage: Stage::$stage,
-                arity: <field_type!($form $($type)?) as value::Field>::ARITY,
-                choices: first_of!($(<$type as Value>::CHOICES,)? &[]),
+                arity: <field_type!($form $($type)?) as value::Slot>::ARITY,
+                choices: first_of!($(<$type as OptionValue>::CHOICES,)? &[]),
+                group: OptionGroup::$group,
+                commands: first_of!($(&[$(CommandKind::$command),*],)? OptionGroup::$group.commands()),
+                type_path: first_of!($(stringify!($type),)? "bool"),
                 tags: &[$($(Tag::$tag),*)?],
             },)*)*];
 
             $($(crate::option_setter! { #[doc = $help] $name $form $(($type))? => |this, value| {
-                value::Field::put(&mut this.$part.$name, value);
+                value::Slot::put(&mut this.$part.$name, value);
                 this
             }})*)*
 
-            fn field(&mut self, name: &str) -> Option<&mut dyn value::AnyField> {
+            fn field(&mut self, name: &str) -> Option<&mut dyn value::AnySlot> {
                 match name {
                     $($(stringify!($name) => Some(&mut self.$part.$name),)*)*
                     _ => None,
@@ -238,12 +254,15 @@ impl Options {
         // Each choice has one spelling, and a path is only its file's name.
         let mut options = self.clone();
         let learn = &mut options.learn;
-        let short = [
-            (std::mem::take(&mut learn.unpruned), Prune::None),
-            (std::mem::take(&mut learn.reduced_error), Prune::ReducedError),
-        ];
-        learn.prune = learn.prune.or(short.into_iter().find_map(|(is_given, prune)| is_given.then_some(prune)));
-        options.paths().for_each(|path| *path = path.file_name().unwrap_or_default().into());
+        if std::mem::take(&mut learn.unpruned) {
+            learn.prune.get_or_insert(Prune::None);
+        }
+        if std::mem::take(&mut learn.reduced_error) {
+            learn.prune.get_or_insert(Prune::ReducedError);
+        }
+        for path in options.paths() {
+            *path = path.file_name().unwrap_or_default().into();
+        }
         let recorded =
             options.given().into_iter().filter(|(spec, _)| stages.contains(&spec.stage) && !spec.has(Tag::Unrecorded));
         recorded.map(flag).collect()
@@ -256,7 +275,9 @@ impl Options {
     /// Takes each relative path among the options to start at `folder`, and returns the files that they name.
     #[doc(hidden)]
     pub fn anchor_paths(&mut self, folder: &Path) -> Vec<PathBuf> {
-        self.paths().for_each(|path| *path = folder.join(&*path));
+        for path in self.paths() {
+            *path = folder.join(&*path);
+        }
         self.paths().map(|path| path.clone()).collect()
     }
 

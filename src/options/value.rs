@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Arity, SelfTest};
 
-pub(crate) trait Value: Sized {
+pub(crate) trait OptionValue: Sized {
     const CHOICES: &'static [&'static str] = &[];
     const ARITY: Arity = Arity::One;
     /// What the text should have been, for the error.
@@ -15,7 +15,7 @@ pub(crate) trait Value: Sized {
 
 macro_rules! parsed_values {
     ($($type:ty: $expected:literal,)*) => {$(
-        impl Value for $type {
+        impl OptionValue for $type {
             const EXPECTED: &'static str = $expected;
             fn from_text(text: &str) -> Option<Self> {
                 text.parse().ok()
@@ -35,7 +35,7 @@ parsed_values! {
     f64: "a number",
 }
 
-impl Value for PathBuf {
+impl OptionValue for PathBuf {
     const EXPECTED: &'static str = "a path";
     fn from_text(text: &str) -> Option<Self> {
         Some(text.into())
@@ -45,7 +45,7 @@ impl Value for PathBuf {
     }
 }
 
-impl Value for SelfTest {
+impl OptionValue for SelfTest {
     const ARITY: Arity = Arity::Optional;
     const EXPECTED: &'static str = "`all` or a number of rows from 1";
     fn from_text(text: &str) -> Option<Self> {
@@ -63,19 +63,19 @@ impl Value for SelfTest {
 }
 
 /// Where an option keeps what it was given.
-pub(super) trait Field {
+pub(super) trait Slot {
     type Item;
     const ARITY: Arity;
     fn put(&mut self, item: Self::Item);
 }
 
-/// A [`Field`] of any type, reached by the option's name.
-pub(super) trait AnyField {
+/// A [`Slot`] of any type, reached by the option's name.
+pub(super) trait AnySlot {
     fn parse(&mut self, text: &str) -> Result<(), &'static str>;
     fn texts(&self) -> Vec<String>;
 }
 
-impl Field for bool {
+impl Slot for bool {
     type Item = bool;
     const ARITY: Arity = Arity::Switch;
     fn put(&mut self, on: bool) {
@@ -83,7 +83,7 @@ impl Field for bool {
     }
 }
 
-impl<T: Value> Field for Option<T> {
+impl<T: OptionValue> Slot for Option<T> {
     type Item = T;
     const ARITY: Arity = T::ARITY;
     fn put(&mut self, item: T) {
@@ -91,7 +91,7 @@ impl<T: Value> Field for Option<T> {
     }
 }
 
-impl<T: Value> Field for Vec<T> {
+impl<T: OptionValue> Slot for Vec<T> {
     type Item = T;
     const ARITY: Arity = Arity::Many;
     fn put(&mut self, item: T) {
@@ -99,18 +99,18 @@ impl<T: Value> Field for Vec<T> {
     }
 }
 
-impl AnyField for bool {
+impl AnySlot for bool {
     fn parse(&mut self, text: &str) -> Result<(), &'static str> {
         text.parse().map(|on| self.put(on)).map_err(|_| "`true` or `false`")
     }
     fn texts(&self) -> Vec<String> {
-        self.then(|| "true".to_owned()).into_iter().collect()
+        if *self { vec!["true".to_owned()] } else { Vec::new() }
     }
 }
 
 macro_rules! valued_fields {
     ($($holder:ident)*) => {$(
-        impl<T: Value> AnyField for $holder<T> {
+        impl<T: OptionValue> AnySlot for $holder<T> {
             fn parse(&mut self, text: &str) -> Result<(), &'static str> {
                 T::from_text(text).map(|item| self.put(item)).ok_or(T::EXPECTED)
             }

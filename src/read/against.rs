@@ -14,15 +14,25 @@ use crate::error::{Error, Result, counted, listed, quoted};
 use crate::model::FeatureInput;
 use crate::options::ReadOptions;
 
+/// Whether the column that the model predicts is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TargetColumn {
+    Required,
+    /// It is read if a column has its name.
+    Optional,
+    Skipped,
+}
+
 /// What a second file must supply.
+#[derive(Clone)]
 pub(crate) struct Wanted<'a> {
     pub schema: &'a Arc<Schema>,
     pub notation: &'a Notation,
     /// The features whose last category stands for any that the model does not list.
-    pub with_other_label: Vec<usize>,
+    pub with_other_category: Vec<usize>,
     /// The features to read, in rising order. The others are neither needed nor checked.
     pub features: Vec<usize>,
-    pub class: bool,
+    pub target: TargetColumn,
     /// Whether a tree learns from the rows, so that they cannot hold an infinite value.
     pub is_for_learning: bool,
     /// Whether a category that the schema lacks is numbered after the others. Otherwise it is missing.
@@ -38,9 +48,9 @@ impl<'a> Wanted<'a> {
         Self {
             schema,
             notation,
-            with_other_label: Vec::new(),
+            with_other_category: Vec::new(),
             features: (0..schema.features.len()).collect(),
-            class: true,
+            target: TargetColumn::Required,
             is_for_learning: false,
             adds_categories: false,
             group: None,
@@ -49,17 +59,35 @@ impl<'a> Wanted<'a> {
     }
 
     fn attributes(&self) -> impl Iterator<Item = &Attribute> {
-        self.features
-            .iter()
-            .map(|&feature| &self.schema.features[feature])
-            .chain(self.class.then_some(&self.schema.class))
+        let mut attributes: Vec<_> = self.features.iter().map(|&feature| &self.schema.features[feature]).collect();
+        if self.target != TargetColumn::Skipped {
+            attributes.push(&self.schema.class);
+        }
+        attributes.into_iter()
+    }
+
+    /// The same, where an optional target has become required or skipped.
+    fn settled_by(&self, columns: &[RawColumn]) -> Self {
+        let name = loosely(&self.schema.class.name);
+        let target = match self.target {
+            TargetColumn::Optional if columns.iter().any(|column| loosely(&column.name) == name) => {
+                TargetColumn::Required
+            }
+            TargetColumn::Optional => TargetColumn::Skipped,
+            target => target,
+        };
+        Self { target, ..self.clone() }
+    }
+
+    fn needs_target(&self) -> bool {
+        self.target == TargetColumn::Required
     }
 
     /// Which of a file's columns need not be read.
     pub(super) fn unneeded(&self, names: &[&str]) -> Vec<bool> {
         let needed: FxHashSet<_> =
             self.attributes().map(Attribute::name).chain(self.notation.weight.as_deref()).map(loosely).collect();
-        let may_be_any = self.notation.features_are_unnamed || self.class && self.notation.class_is_unnamed;
+        let may_be_any = self.notation.features_are_unnamed || self.needs_target() && self.notation.class_is_unnamed;
         names.iter().map(|name| !may_be_any && !needed.contains(&loosely(name))).collect()
     }
 }
@@ -70,8 +98,9 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     if !raw.named {
         name_by_position(&mut columns, schema)?;
     }
+    let wanted = wanted.settled_by(&columns);
     let mut notes = raw.notes.clone();
-    notes.extend(renaming::name_columns(&mut columns, schema, wanted.notation, wanted.class)?);
+    notes.extend(renaming::name_columns(&mut columns, schema, wanted.notation, wanted.needs_target())?);
     let converter = Converter::new(&raw, columns.iter(), options, wanted.notation.decimal);
     let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
     let named = |flag: &str, name: &str| roles::find(&names, 0, flag, name).map(|found| &columns[found[0]]);
@@ -95,7 +124,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         return Err(raw.at_name(error, file.header_at, ""));
     }
     let has_other_category = |index| {
-        wanted.features.get(index).is_some_and(|feature| wanted.with_other_label.binary_search(feature).is_ok())
+        wanted.features.get(index).is_some_and(|feature| wanted.with_other_category.binary_search(feature).is_ok())
     };
     let read: Vec<_> = found
         .into_par_iter()
@@ -130,7 +159,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         }
     }
     let weight_column = match &wanted.notation.weight {
-        Some(name) if wanted.class => file.take(name),
+        Some(name) if wanted.needs_target() => file.take(name),
         _ => None,
     };
     let weights = match weight_column {
@@ -279,7 +308,7 @@ fn matched_categories(
     if strays.is_empty() || unlisted == Unlisted::Missing {
         let amount = counted(strays.len(), "row");
         let note =
-            format!("{amount} in column {name} had a category that the model does not list, and counted as missing");
+            format!("{amount} in column {name} had a value that the model does not list, and counted as missing");
         let values = indices.map(rows, |index| if index < 0.0 { f64::NAN } else { index });
         return Ok(MatchedColumn { values, new_categories: Vec::new(), note: (!strays.is_empty()).then_some(note) });
     }
@@ -293,9 +322,7 @@ fn matched_categories(
         index => index,
     };
     let new_categories: Vec<_> = new.iter().map(|&category| own_categories[category].clone()).collect();
-    let note = format!(
-        "column {name} has categories that the `--like` model lacks, numbered last: {}",
-        listed(&new_categories)
-    );
+    let note =
+        format!("column {name} has values that the `--like` model lacks, numbered last: {}", listed(&new_categories));
     Ok(MatchedColumn { values: Column::Dense((0..rows).map(index).collect()), new_categories, note: Some(note) })
 }

@@ -42,8 +42,9 @@ pub(super) fn of_columns(converter: &Converter, columns: Vec<RawColumn>, roles: 
 }
 
 fn offering_to_ignore(error: Error) -> Error {
+    let is_offered = error.options().iter().any(|option| option.name == "ignore");
     match error.hint() {
-        Some(hint) if !hint.contains("--ignore") => {
+        Some(hint) if !is_offered => {
             let hint = format!("{hint}; or leave the column out with `--ignore`");
             error.help(hint)
         }

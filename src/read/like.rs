@@ -17,9 +17,9 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
     notation.weight = options.weight.clone().or_else(|| model.notation.weight.clone());
     notation.features_are_unnamed = model.notation.features_are_unnamed;
     notation.class_is_unnamed = model.notation.class_is_unnamed;
-    let with_other_label = model.features_with_other_category();
+    let with_other_category = model.features_with_other_category();
     let mut wanted = Wanted {
-        with_other_label: with_other_label.clone(),
+        with_other_category: with_other_category.clone(),
         is_for_learning: true,
         adds_categories: true,
         group: options.group.as_deref(),
@@ -38,7 +38,7 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
     }
     let is_scaled = model.number().largest_integer().is_some();
     let exponents = if is_scaled { model.inputs.iter().map(|input| input.exponent).collect() } else { Vec::new() };
-    table.units = Some(Units { kind: model.number(), exponents, with_other_label });
+    table.units = Some(Units { kind: model.number(), exponents, with_other_label: with_other_category });
     table.notes.extend(assemble::notes_on_the_class(&table));
     Ok(table)
 }

@@ -20,7 +20,7 @@ mod survey;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
-pub(crate) use against::Wanted;
+pub(crate) use against::{TargetColumn, Wanted};
 pub(crate) use condition::keep_rows_where;
 pub(crate) use file::LoadedFile;
 pub(crate) use source::Source;

@@ -29,18 +29,19 @@ fn variance_gains(tree: &Tree) -> Vec<f64> {
 
 pub(super) fn importance(model: &Model) -> Importance {
     let counts = model.class_counts();
-    let (measure, gains): (_, &dyn Fn(&Tree) -> Vec<f64>) = match &counts {
-        Some(counts) => {
-            ("Each tested feature's share of the entropy that the tree removes.", &|tree| entropy_gains(tree, counts))
-        }
-        None if model.trees()[0].has_covers() => {
-            ("Each tested feature's share of the variation in the leaves.", &variance_gains)
-        }
-        None => ("Each tested feature's share of the splits.", &|tree| vec![1.0; tree.len()]),
+    let has_covers = model.trees()[0].has_covers();
+    let measure = match &counts {
+        Some(_) => "Each tested feature's share of the entropy that the tree removes.",
+        None if has_covers => "Each tested feature's share of the variation in the leaves.",
+        None => "Each tested feature's share of the splits.",
     };
     let mut amounts = vec![0.0; model.schema.features.len()];
     for tree in model.trees() {
-        let gains = gains(tree);
+        let gains = match &counts {
+            Some(counts) => entropy_gains(tree, counts),
+            None if has_covers => variance_gains(tree),
+            None => vec![1.0; tree.len()],
+        };
         for (id, split) in tree.splits() {
             amounts[split.feature] += gains[id].max(0.0);
         }

@@ -47,7 +47,7 @@ fn json(value: impl serde::Serialize) -> String {
 }
 
 impl Model {
-    /// The answer for each row of `table`, as text.
+    /// The answer for each row of `table`, as the text that `treegen predict` prints. For numbers, use a [`Predictor`].
     ///
     /// ```
     /// # use treegen::{Model, Options, PredictionFormat, Table};
@@ -61,6 +61,7 @@ impl Model {
     }
 
     /// The same text, worked out piece by piece as it is printed, so that it is never all in memory.
+    #[doc(hidden)]
     pub fn lazy_predictions<'a>(&'a self, table: &'a Table, format: PredictionFormat) -> Result<Predictions<'a>> {
         self.check_table(table)?;
         if self.predicts_value() && format == PredictionFormat::CsvWithProbabilities {

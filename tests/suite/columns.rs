@@ -13,7 +13,7 @@ fn cycling(labels: &[&str]) -> String {
     with_column(|row| labels[row % labels.len()].to_owned())
 }
 
-fn labels(text: &str, flags: &str) -> Vec<String> {
+fn categories(text: &str, flags: &str) -> Vec<String> {
     read("t.csv", text, flags).unwrap().schema().features()[0].categories().unwrap_or_default().to_vec()
 }
 
@@ -24,28 +24,28 @@ fn names(text: impl AsRef<[u8]>, flags: &str) -> String {
 #[test]
 fn na_is_a_code_among_codes_unless_the_file_uses_it_for_missing() {
     let regions = cycling(&["EMEA", "NA", "APAC"]);
-    assert_eq!(labels(&regions, ""), ["APAC", "EMEA", "NA"]);
-    assert_eq!(labels(&regions, "na=NA"), ["APAC", "EMEA"]);
-    assert_eq!(labels(&(regions + "EMEA,NA,up\n"), ""), ["APAC", "EMEA"]);
-    assert_eq!(labels(&cycling(&["TRUE", "NA", "FALSE"]), ""), ["FALSE", "TRUE"]);
+    assert_eq!(categories(&regions, ""), ["APAC", "EMEA", "NA"]);
+    assert_eq!(categories(&regions, "na=NA"), ["APAC", "EMEA"]);
+    assert_eq!(categories(&(regions + "EMEA,NA,up\n"), ""), ["APAC", "EMEA"]);
+    assert_eq!(categories(&cycling(&["TRUE", "NA", "FALSE"]), ""), ["FALSE", "TRUE"]);
 }
 
 #[test]
 fn codes_that_differ_only_in_zeros_stay_apart() {
     refused("t.csv", cycling(&["01.1", "7", "001.1"]), 4, &["`01.1`", "`001.1`", "--nominal", "--ignore"]);
     refused("t.csv", cycling(&["3.1", "3.9", "3.10"]), 4, &["`3.10`"]);
-    assert_eq!(labels(&cycling(&["01.1", "001.1"]), "nominal=v").len(), 2);
+    assert_eq!(categories(&cycling(&["01.1", "001.1"]), "nominal=v").len(), 2);
     for numbers in [
         cycling(&["01", "02", "10"]),
         cycling(&["2", "2.0", "0.5", ".5"]),
         with_column(|row| format!("{}.5{}", row / 2, "0".repeat(row % 2))),
     ] {
-        assert!(labels(&numbers, "").is_empty());
+        assert!(categories(&numbers, "").is_empty());
     }
 }
 
 #[test]
-fn numbers_do_not_turn_into_labels() {
+fn numbers_do_not_turn_into_categories() {
     refused("t.csv", cycling(&["$450K", "$56.7M", "$3B"]), 2, &["unit"]);
     refused("t.csv", with_column(|row| format!("{} {}", row % 20, ["kg", "g"][row % 2])), 2, &["unit"]);
     refused(
@@ -54,7 +54,10 @@ fn numbers_do_not_turn_into_labels() {
         3,
         &["`FALSE`", "--na"],
     );
-    assert_eq!(labels(&with_column(|row| format!("{}{}", row % 3 + 1, ["A", "B", "C", "D"][row % 4])), "").len(), 12);
+    assert_eq!(
+        categories(&with_column(|row| format!("{}{}", row % 3 + 1, ["A", "B", "C", "D"][row % 4])), "").len(),
+        12
+    );
 }
 
 #[test]
@@ -178,7 +181,7 @@ fn the_columns_command_tells_how_each_is_read() {
         lines("--target kind")[3..],
         [
             "1 id left out number 0 0 to 11 it only numbers the rows; `--numeric` keeps it",
-            "2 wood feature 2 labels 3 oak (6), ash (3)",
+            "2 wood feature 2 categories 3 oak (6), ash (3)",
             "3 day feature date 0 2024-01-01 to 2024-01-12",
             "4 kind class 2 labels 0 p (6), q (6)",
             "5 price feature number 0 0.5 to 11.5",

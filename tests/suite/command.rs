@@ -127,3 +127,54 @@ fn a_query_reads_the_inputs_table_and_refuses_what_it_cannot_do() {
     let clash = folder(&[("t.csv", "size,Size,c\n1,1,x\n1,1,x\n2,1,y\n2,1,y\n")]);
     run_in(&clash, "t.csv --lang sql").fails(1, &["`size`", "`Size`"]);
 }
+
+const SUBCOMMANDS: [&str; 9] = ["", "columns", "train", "show", "predict", "eval", "gains", "report", "verify"];
+
+#[test]
+fn the_short_help_is_one_screen() {
+    for subcommand in SUBCOMMANDS {
+        let help = finish(command(".", &format!("{subcommand} -h")).env("COLUMNS", "80")).ok();
+        assert!(help.lines().count() <= 45, "{help}");
+        assert!(help.lines().all(|line| line.chars().count() <= 80), "{help}");
+        assert!(help.contains("--target") && !help.contains("--skip-lines"), "{help}");
+    }
+}
+
+#[test]
+fn the_long_help_lists_each_commands_own_flags_by_job() {
+    let offers = |subcommand: &str, flag: &str| {
+        let help = run(&format!("{subcommand} --help")).ok();
+        help.lines().any(|line| line.starts_with("      --") && line.split_whitespace().next() == Some(flag))
+    };
+    for subcommand in SUBCOMMANDS {
+        assert!(offers(subcommand, "--skip-lines"), "{subcommand}");
+        assert_eq!(offers(subcommand, "--alpha"), subcommand != "columns");
+        assert_eq!(offers(subcommand, "--layout"), ["", "report", "verify"].contains(&subcommand));
+    }
+    let help = run("--help").ok();
+    let places =
+        ["Choosing the columns:", "--ignore", "Pruning one tree:", "--alpha", "Shaping the output:", "--batch"];
+    assert!(places.map(|text| help.find(text).unwrap()).is_sorted(), "{help}");
+}
+
+#[test]
+fn another_commands_flag_is_a_wrong_call_with_its_cause() {
+    run("columns examples/iris.arff --algorithm cart").fails(2, &["only reads a table", "`treegen train`"]);
+    run("columns -M3 examples/iris.arff").fails(2, &["only reads a table", "`-M`"]);
+    run("predict examples/iris.arff examples/iris.arff --lang=c").fails(2, &["writes no source code", "`--lang`"]);
+    run("--minimal show examples/iris.arff").fails(2, &["`treegen show` writes no source code"]);
+    run("report examples/iris.arff --lang c").fails(2, &["every language"]);
+    run("examples/iris.arff --cv 5").fails(2, &["`--cv`", "`treegen eval`"]);
+    run("show examples/iris.arff --min-laef 3").fails(2, &["--min-leaf"]);
+    assert_eq!(run("-M 9 --missing heaviest show examples/iris.arff").ok(), run("show examples/iris.arff -M 9").ok());
+}
+
+#[test]
+fn errors_about_a_second_file_name_its_own_flags() {
+    let dir = folder(&[("t.csv", TABLE), ("rows.csv", "n,c\n1,x\n2\n")]);
+    run_in(&dir, "train t.csv -o m.json").ok();
+    run_in(&dir, "predict m.json rows.csv").fails(1, &["`--rows-skip-lines 3`"]);
+    run_in(&dir, "predict m.json t.csv --rows-sheet 2").fails(2, &["`--rows-sheet` is for workbooks"]);
+    run_in(&dir, "predict m.json t.csv --no-header").fails(2, &["say `--rows-no-header`"]);
+    assert!(!run_in(&dir, "show m.json --no-header").err.contains("--rows-"));
+}

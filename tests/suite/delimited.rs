@@ -196,7 +196,7 @@ fn limits_are_refused() {
         "t.arff",
         format!("@relation r\n@attribute a {{{}}}\n@data", (0..100_001).map(|n| format!("{n},")).collect::<String>()),
         2,
-        &["100,000 labels"],
+        &["100,000 categories"],
     );
     refused("t.csv", format!("{}c\n{}x", "a,".repeat(200_000), "1,".repeat(200_000)), 1, &["200,000 columns"]);
 

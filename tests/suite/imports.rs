@@ -294,3 +294,26 @@ fn a_damaged_file_is_an_error_or_a_sound_model() {
         }
     }
 }
+
+#[test]
+fn scoring_numbered_classes_on_named_ones_suggests_labels() {
+    let call = "eval examples/iris-xgboost.json --test examples/iris.arff";
+    run(call).fails(1, &["`0`, `1`, `2`", "`--labels`"]);
+    run(&format!("{call} --labels Iris-setosa,Iris-versicolor,Iris-virginica")).ok();
+}
+
+#[test]
+fn an_onnx_graph_of_countless_empty_parts_is_refused() {
+    let field = |tag: u8, value: &[u8]| {
+        let mut bytes = vec![tag << 3 | 2];
+        prost::encode_length_delimiter(value.len(), &mut bytes).unwrap();
+        [&bytes, value].concat()
+    };
+    let empty = |tag| field(tag, &[]).repeat(100_000);
+    // Nodes, constants, inputs, and one node's attributes.
+    for graph in [empty(1), empty(5), empty(11), field(1, &empty(5))] {
+        let ensemble = field(1, &field(4, b"TreeEnsemble"));
+        let model = [&[0x08, 8], &field(7, &[ensemble, graph].concat())[..]].concat();
+        assert!(parse(&model).unwrap_err().message().contains("a graph this large"));
+    }
+}

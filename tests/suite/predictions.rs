@@ -109,7 +109,7 @@ fn kept_columns_come_first_as_they_were_spelt() {
 }
 
 #[test]
-fn a_sum_of_trees_names_the_features_that_moved_its_score() {
+fn an_ensemble_names_the_features_that_moved_its_score() {
     use treegen::{IfMissing, Link, Model, Node, Test, Tree};
     let stump = |feature, low, high| {
         Tree::new([
@@ -126,5 +126,19 @@ fn a_sum_of_trees_names_the_features_that_moved_its_score() {
         run_in(&dir, "predict model.json rows.csv --explain").ok(),
         "c,rule\nyes,\"b = 2 (+3); a = 1 (+1)\"\nno,\"b is missing (+3); a = 1 (-1)\"\n"
     );
-    run_in(&dir, "model.json --explain").fails(2, &["sum of trees", "predict --explain"]);
+    run_in(&dir, "model.json --explain").fails(2, &["an ensemble", "predict --explain"]);
+}
+
+#[test]
+fn rows_can_be_scored_if_their_file_has_the_target() {
+    let dir = folder(&[("with.csv", "C,n\nx,1\nx,5\n"), ("without.csv", "id,n\na,1\nb,5\n"), ("bare.csv", "1\n5\n")]);
+    let options = treegen::Options::new();
+    let table = crate::support::read("t.csv", "n,c\n1,x\n1,x\n5,y\n5,y\n", "").unwrap();
+    let model = treegen::Model::fit(&table, &options).unwrap();
+    for (file, accuracy) in [("with.csv", Some(0.5)), ("without.csv", None), ("bare.csv", None)] {
+        let rows = model.read_rows(dir.path().join(file), &options).unwrap();
+        assert_eq!(treegen::Predictor::new(&model).classify(&rows).unwrap(), [0, 1], "{file}");
+        assert_eq!(model.score(&rows).ok().map(|scores| scores.accuracy), accuracy, "{file}");
+    }
+    assert_eq!(model.score_regression(&table).unwrap_err().hint(), Some("call `score`"));
 }

@@ -28,7 +28,7 @@ fn nodes_and_the_matrix() {
     );
     let matrix = run("show examples/ball.arff --algorithm id3 --format matrix").ok().replace("  ", " ");
     assert_eq!(matrix, "2 3 0 0 0 0\n5 4 0 0 0 0\n6 0 0 0 0 0\n1 4 1 2 2 1\n");
-    run("show examples/iris.arff --format matrix").fails(1, &["one branch per label"]);
+    run("show examples/iris.arff --format matrix").fails(1, &["one branch per category"]);
 }
 
 #[test]

@@ -12,14 +12,20 @@
 #![warn(missing_docs)]
 #![allow(clippy::needless_doctest_main)]
 
+mod spelling;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use treegen::front_end::{Purpose, spell_options};
 pub use treegen::{
-    Algorithm, Criterion, DecimalMark, Error, Lang, Layout, Missing, Number, Options, Prune, Result, Search, SelfTest,
+    Algorithm, Criterion, DecimalMark, Dialect, Error, Lang, Layout, Missing, Number, Options, Prune, Result, Search,
+    SelfTest,
 };
 use treegen::{Input, OutputFile};
+
+use spelling::as_setter;
 
 /// The table behind each file that this build script has written.
 static WRITTEN: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
@@ -46,7 +52,8 @@ pub struct Builder {
 
 macro_rules! setters {
     ($($stage:ident $part:ident: $Part:ident {
-        $(#[doc = $help:literal] $name:ident $(-$short:literal)? $(<$placeholder:ident>)? $([$($tag:ident),*])?: $form:ident $(($type:ty))?;)*
+        $(#[doc = $help:literal] $name:ident $(-$short:literal)? $(<$placeholder:ident>)?
+            in $group:ident $(for ($($command:ident),*))? $([$($tag:ident),*])?: $form:ident $(($type:ty))?;)*
     })*) => {
         impl Builder {
             $($(treegen::option_setter! { #[doc = $help] $name $form $(($type))? => |this, value| {
@@ -95,6 +102,10 @@ impl Builder {
     /// Learns each tree and writes each file whose text has changed. Cargo runs the script again
     /// only when a table or the script itself changes, and shows notes as warnings.
     pub fn compile(&self) -> Result<()> {
+        self.write_files().map_err(|error| error.with_spelling(as_setter))
+    }
+
+    fn write_files(&self) -> Result<()> {
         let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
         let out_dir = self.out_dir.clone().or_else(|| std::env::var_os("OUT_DIR").map(PathBuf::from));
         let out_dir = root.join(
@@ -112,11 +123,12 @@ impl Builder {
         std::fs::create_dir_all(&out_dir)
             .map_err(|error| Error::data(format!("cannot create {}: {error}", out_dir.display())))?;
         for (table, shown) in tables.iter().zip(&self.tables) {
-            let input = Input::open_for_code(table, &options, &|_| {})?;
+            let input = Input::open_for(Purpose::Code, table, &options, &|_| {})?;
             let path = out_dir.join(self.output.clone().unwrap_or_else(|| options.default_file(input.stem()).into()));
-            let code_notes = input.code_notes(options.lang_for(&path));
-            for note in input.notes().iter().chain(&code_notes).filter(|_| !options.is_quiet()) {
-                tell_cargo("warning", &format!("{}: {note}", shown.display()));
+            if !options.is_quiet() {
+                for note in input.notes().iter().chain(&input.code_notes(options.lang_for(&path))) {
+                    tell_cargo("warning", &format!("{}: {}", shown.display(), spell_options(note, as_setter)));
+                }
             }
             claim(&path, table)?;
             let mut files = input.emit_files(&options, path)?;

@@ -8,7 +8,9 @@ use syn::{Ident, Lit, LitStr, Token, Visibility};
 use treegen::front_end::Arity;
 use treegen::{Lang, Options};
 
-pub struct Arguments {
+use crate::spelling::as_argument;
+
+pub struct MacroArguments {
     pub path: LitStr,
     pub visibility: Visibility,
     pub module: Option<Ident>,
@@ -16,12 +18,12 @@ pub struct Arguments {
 }
 
 /// An option's value as the command line would have it.
-struct Value {
+struct ArgumentValue {
     text: String,
     span: Span,
 }
 
-impl Parse for Value {
+impl Parse for ArgumentValue {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let span = input.span();
         let text = if input.peek(Ident::peek_any) {
@@ -40,7 +42,7 @@ impl Parse for Value {
     }
 }
 
-impl Parse for Arguments {
+impl Parse for MacroArguments {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let path = input.parse().map_err(|error| {
             syn::Error::new(error.span(), "expected the path of a table, as in `include_tree!(\"ball.arff\")`")
@@ -56,7 +58,7 @@ impl Parse for Arguments {
     }
 }
 
-impl Arguments {
+impl MacroArguments {
     fn parse_option(&mut self, input: ParseStream) -> syn::Result<()> {
         let key = Ident::parse_any(input)?;
         if key == "vis" || key == "visibility" {
@@ -72,20 +74,22 @@ impl Arguments {
                     format!("`{key}` needs a value: `{key} = {}`", spec.placeholder),
                 ));
             }
-            vec![Value { text: "true".to_owned(), span: key.span() }]
+            vec![ArgumentValue { text: "true".to_owned(), span: key.span() }]
         } else if spec.arity == Arity::Many && input.peek(syn::token::Bracket) {
             let list;
             syn::bracketed!(list in input);
-            list.parse_terminated(Value::parse, Token![,])?.into_iter().collect()
+            list.parse_terminated(ArgumentValue::parse, Token![,])?.into_iter().collect()
         } else {
             vec![input.parse()?]
         };
-        for Value { text, span } in values {
-            self.options.set(spec.name, &text).map_err(|error| syn::Error::new(span, error))?;
+        for ArgumentValue { text, span } in values {
+            self.options
+                .set(spec.name, &text)
+                .map_err(|error| syn::Error::new(span, error.with_spelling(as_argument)))?;
             if self.options.lang_for("") != Lang::Rust {
                 return Err(syn::Error::new(
                     span,
-                    "a macro can only expand to Rust; `treegen-build` writes C and Java",
+                    "a macro can only expand to Rust; `treegen-build` writes the other languages",
                 ));
             }
             if spec.name == "name" {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::emit::backend;
 use crate::error::{Error, Result, listed};
-use crate::options::{Lang, Value};
+use crate::options::{Lang, OptionValue};
 
 /// Each format that is no back end's, with the extensions that plainly mean it. Any other extension, such as `txt`, may hold anything.
 #[rustfmt::skip]

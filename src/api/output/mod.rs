@@ -48,6 +48,7 @@ impl OutputFile {
     }
 
     /// How the features and labels in this text differ from those in the file, if both are generated code or saved models.
+    #[doc(hidden)]
     pub fn interface_changes(&self) -> Option<Vec<String>> {
         changes::between(&std::fs::read_to_string(&self.path).ok()?, &self.text)
     }
@@ -68,10 +69,14 @@ impl OutputFile {
             Staged::new(&file.path, |out| out.write_all(file.text.as_bytes())).map_err(unwritable(&file.path))
         };
         let staged = files.iter().map(stage).collect::<Result<Vec<_>>>()?;
-        files.iter().zip(staged).try_for_each(|(file, staged)| staged.finish().map_err(unwritable(&file.path)))
+        for (file, staged) in files.iter().zip(staged) {
+            staged.finish().map_err(unwritable(&file.path))?;
+        }
+        Ok(())
     }
 
     /// Writes one file as safely, from a source too long to hold in memory.
+    #[doc(hidden)]
     pub fn stream(path: &Path, inputs: &[&Path], write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         refuse_input(path, inputs)?;
         Staged::new(path, write).and_then(Staged::finish).map_err(unwritable(path))

@@ -22,7 +22,7 @@ fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 pub fn discard_unfinished_files() {
     let paths = unfinished();
     for path in paths.iter() {
-        drop(std::fs::remove_file(path));
+        let _ = std::fs::remove_file(path);
     }
     std::mem::forget(paths);
 }
@@ -58,7 +58,9 @@ impl Staged {
         paths.insert(temporary.to_path_buf());
         drop(paths);
         let staged = Self(Some((temporary, target)));
-        permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+        if let Some(permissions) = permissions {
+            file.set_permissions(permissions)?;
+        }
         write_to(&mut file).map(|()| staged)
     }
 
@@ -101,11 +103,16 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
 
 /// A device, a pipe or an open file, which is added to and never replaced.
 fn open_stream(path: &Path) -> io::Result<Option<Box<dyn Write>>> {
-    Ok(match is_descriptor(path) {
+    if is_descriptor(path) {
         // Opening these anew would lose the place that the shell shares with other programs.
-        true if path.ends_with("1") => Some(Box::new(io::stdout())),
-        true if path.ends_with("2") => Some(Box::new(io::stderr())),
-        false if path.metadata().ok().is_none_or(|existing| existing.is_file()) => None,
-        _ => Some(Box::new(File::options().append(true).open(path)?)),
-    })
+        if path.ends_with("1") {
+            return Ok(Some(Box::new(io::stdout())));
+        }
+        if path.ends_with("2") {
+            return Ok(Some(Box::new(io::stderr())));
+        }
+    } else if path.metadata().ok().is_none_or(|existing| existing.is_file()) {
+        return Ok(None);
+    }
+    Ok(Some(Box::new(File::options().append(true).open(path)?)))
 }

@@ -9,18 +9,19 @@ use crate::destination::Destination;
 use crate::flags::Flags;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ColumnsCommand {
     /// The table; - is standard input
     data: PathBuf,
     #[command(flatten)]
     destination: Destination,
-    #[command(flatten)]
-    flags: Flags<false>,
 }
 
-pub fn run(Arguments { data, destination, flags: Flags(options) }: Arguments) -> Result<()> {
-    destination.format(None, &["text"])?;
-    let survey = Survey::read(&data, &options)?;
-    Console::new(&options).notes(survey.notes());
-    destination.send(survey, &[&data], &options)
+impl ColumnsCommand {
+    pub fn run(&self, flags: &Flags) -> Result<()> {
+        let options = &flags.options;
+        self.destination.format(None, &["text"])?;
+        let survey = Survey::read(&self.data, options)?;
+        Console::new(options).notes(survey.notes());
+        self.destination.send(survey, &[&self.data], options)
+    }
 }

@@ -6,9 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use treegen::front_end::Purpose;
 use treegen::{Error, Input, Lang, Model, Options, Result, Table, Trainer};
-
-use crate::flags::RowsFlags;
 
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -45,10 +44,12 @@ impl<'a> Console<'a> {
     }
 
     pub fn notes(&self, notes: impl IntoIterator<Item: AsRef<str>>) {
-        notes
-            .into_iter()
-            .filter(|_| !self.options.is_quiet())
-            .for_each(|note| tell(&format!("note: {}", note.as_ref())));
+        if self.options.is_quiet() {
+            return;
+        }
+        for note in notes {
+            tell(&format!("note: {}", note.as_ref()));
+        }
     }
 
     /// For a result whose format has no place for the name of what it predicts.
@@ -72,23 +73,9 @@ impl<'a> Console<'a> {
         })
     }
 
-    /// A saved model, or a table with the model learned from it.
-    pub fn open(&self, path: &Path) -> Result<Input> {
-        self.announce(self.with_progress(|listener| Input::open_for_use(path, self.options, listener)), None)
-    }
-
-    /// The same, for a model that is to become source code.
-    pub fn open_for_code(&self, path: &Path, lang: Lang) -> Result<Input> {
-        self.announce(self.with_progress(|listener| Input::open_for_code(path, self.options, listener)), Some(lang))
-    }
-
-    /// The same, with everything that a saved model holds.
-    pub fn open_to_save(&self, path: &Path) -> Result<Input> {
-        self.announce(self.with_progress(|listener| Input::open_with_progress(path, self.options, listener)), None)
-    }
-
-    fn announce(&self, opened: Result<Input>, lang: Option<Lang>) -> Result<Input> {
-        let input = opened.map_err(RowsFlags::redirect)?;
+    /// A finished model, or a table with the model learned from it. `lang` is the language that it is to be written in.
+    pub fn open(&self, path: &Path, purpose: Purpose, lang: Option<Lang>) -> Result<Input> {
+        let input = self.with_progress(|listener| Input::open_for(purpose, path, self.options, listener))?;
         self.notes(input.notes());
         self.notes(input.budget_summary(lang));
         if self.is_watched {

@@ -11,11 +11,11 @@ use crate::{console, interrupts};
 
 #[derive(Args)]
 pub struct Destination {
-    /// Write to this file in place of standard output
+    /// Write to this file, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Write nothing, and exit with 1 unless the file named by -o is what would be written
-    #[arg(long, requires = "output")]
+    /// Write nothing, and fail unless the file that -o names already holds what would be written
+    #[arg(long, requires = "output", hide_short_help = true)]
     check: bool,
 }
 
@@ -64,18 +64,17 @@ fn guarded(inputs: &[&Path], options: &Options, write: impl FnOnce(&[&Path]) -> 
 }
 
 fn check(files: &[OutputFile]) -> Result<()> {
-    files.iter().find(|file| !file.is_up_to_date()).map_or(Ok(()), |stale| {
-        let state = if stale.path().exists() { "is not what would be written" } else { "does not exist" };
-        let mut message = format!("{} {state}", stale.path().display());
-        let mut help = "run the same command without `--check`";
-        match files.iter().find_map(OutputFile::interface_changes) {
-            Some(changes) if changes.is_empty() => message += "; its features and labels are the same",
-            Some(changes) => {
-                message += &format!(", and its interface changes:\n- {}", changes.join("\n- "));
-                help = "train with `--like` and the earlier model to keep the interface, or run without `--check` and update the callers";
-            }
-            None => {}
+    let Some(stale) = files.iter().find(|file| !file.is_up_to_date()) else { return Ok(()) };
+    let state = if stale.path().exists() { "is not what would be written" } else { "does not exist" };
+    let mut message = format!("{} {state}", stale.path().display());
+    let mut help = "run the same command without `--check`";
+    match files.iter().find_map(OutputFile::interface_changes) {
+        Some(changes) if changes.is_empty() => message += "; its features and labels are the same",
+        Some(changes) => {
+            message += &format!(", and its interface changes:\n- {}", changes.join("\n- "));
+            help = "train with `--like` and the earlier model to keep the interface, or run without `--check` and update the callers";
         }
-        Err(Error::data(message).help(help))
-    })
+        None => {}
+    }
+    Err(Error::data(message).help(help))
 }

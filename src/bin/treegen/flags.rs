@@ -1,16 +1,119 @@
 //! The library's options as flags.
 
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use treegen::front_end::{Arity, OptionSpec, Stage, Tag};
-use treegen::{Options, Table};
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use treegen::front_end::{Arity, CommandKind, OptionGroup, OptionSpec, Tag};
+use treegen::{Algorithm, Error, OptionMention, Options, Result, Table};
 
-/// Every option. Help shows those about source code only where `WRITES_CODE`.
-pub struct Flags<const WRITES_CODE: bool>(pub Options);
+/// Starts the flags that describe a second file.
+const ROWS_PREFIX: &str = "rows-";
+
+/// The options that a command was given.
+pub struct Flags {
+    pub options: Options,
+    /// How a second file is saved, where that differs from the training table and cannot be told.
+    rows: Options,
+}
+
+impl Flags {
+    pub fn parse(kind: CommandKind, matches: &ArgMatches) -> Result<Self> {
+        let rows = parse_options(matches, rows_specs(kind), ROWS_PREFIX);
+        Ok(Self {
+            options: parse_options(matches, specs(kind), "")?,
+            rows: rows.map_err(|error| error.with_spelling(as_rows_flag))?,
+        })
+    }
+
+    /// Reads the second file. An error names the flags for this file, and not those for the table.
+    pub fn read_rows(&self, read: impl FnOnce(&Options) -> Result<Table>) -> Result<Table> {
+        read(&self.rows).map_err(|error| error.with_spelling(as_rows_flag))
+    }
+}
+
+fn as_rows_flag(mention: &OptionMention) -> Option<String> {
+    let flag = rows_flag(&mention.name)?;
+    Some(match &mention.value {
+        Some(value) => format!("{flag} {value}"),
+        None => flag,
+    })
+}
+
+fn rows_flag(option: &str) -> Option<String> {
+    let spec = Options::spec(option).ok()?;
+    spec.has(Tag::PerFile).then(|| format!("--{ROWS_PREFIX}{}", spec.flag()))
+}
+
+/// Where a finished model refused a flag that describes a file, names the one for the second file.
+pub fn suggest_rows_flag(kind: CommandKind, error: Error) -> Error {
+    match error.refused_option().and_then(rows_flag) {
+        Some(flag) if reads_second_file(kind) => error.help(format!("for a file of rows, say `{flag}`")),
+        _ => error,
+    }
+}
+
+fn reads_second_file(kind: CommandKind) -> bool {
+    matches!(kind, CommandKind::Predict | CommandKind::Eval | CommandKind::Report | CommandKind::Verify)
+}
+
+/// The options that a command takes, group by group.
+fn specs(kind: CommandKind) -> Vec<&'static OptionSpec> {
+    let mut specs: Vec<_> = Options::SPECS.iter().filter(|spec| spec.commands.contains(&kind)).collect();
+    specs.sort_by_key(|spec| spec.group);
+    specs
+}
+
+fn rows_specs(kind: CommandKind) -> Vec<&'static OptionSpec> {
+    if !reads_second_file(kind) {
+        return Vec::new();
+    }
+    Options::SPECS.iter().filter(|spec| spec.has(Tag::PerFile)).collect()
+}
+
+fn parse_options(matches: &ArgMatches, specs: Vec<&OptionSpec>, prefix: &str) -> Result<Options> {
+    let mut options = Options::new();
+    for spec in specs {
+        for text in matches.get_many::<String>(&format!("{prefix}{}", spec.flag())).into_iter().flatten() {
+            options.set(spec.name, text)?;
+        }
+    }
+    Ok(options)
+}
+
+/// Gives a command the flags that it takes.
+pub fn add_to(mut command: Command, kind: CommandKind) -> Command {
+    for spec in specs(kind) {
+        // A flag that `predict` shares with generated code is one of the few that shape its output.
+        let shapes_predictions = kind == CommandKind::Predict && spec.group == OptionGroup::Output;
+        let is_in_short_help = spec.has(Tag::Common) || shapes_predictions;
+        let flag = argument(spec, "").short(spec.short).help_heading(heading(spec.group));
+        command = command.arg(flag.hide_short_help(!is_in_short_help));
+    }
+    for spec in rows_specs(kind) {
+        command =
+            command.arg(argument(spec, ROWS_PREFIX).help_heading("Reading the second file").hide_short_help(true));
+    }
+    command
+}
+
+fn heading(group: OptionGroup) -> Option<&'static str> {
+    Some(match group {
+        OptionGroup::General => return None,
+        OptionGroup::Columns => "Choosing the columns",
+        OptionGroup::Cells => "Reading the cells",
+        OptionGroup::File => "Reading the file",
+        OptionGroup::Learner => "Choosing the learner and its size",
+        OptionGroup::Training => "Training with any learner",
+        OptionGroup::Growing => "Growing one tree",
+        OptionGroup::Pruning => "Pruning one tree",
+        OptionGroup::Output => "Shaping the output",
+        OptionGroup::Language => "Writing one language",
+    })
+}
 
 fn argument(spec: &OptionSpec, prefix: &str) -> Arg {
     let name = format!("{prefix}{}", spec.flag());
-    let flag = Arg::new(&name).long(&name).help(spec.help.trim_end_matches('.'));
+    let first_sentence = spec.help.split(". ").next().unwrap_or_default().trim_end_matches('.');
+    let flag = Arg::new(&name).long(&name).help(first_sentence).long_help(long_help(spec));
     let valued = |flag: Arg| {
         flag.value_name(spec.placeholder).allow_negative_numbers(true).allow_hyphen_values(spec.placeholder == "TEXT")
     };
@@ -21,103 +124,20 @@ fn argument(spec: &OptionSpec, prefix: &str) -> Arg {
         Arity::Many => valued(flag).action(ArgAction::Append),
     };
     if spec.choices.is_empty() {
-        flag
-    } else {
-        flag.value_parser(PossibleValuesParser::new(spec.choices)).ignore_case(true)
+        return flag;
     }
+    // Only the long help has room for the choices.
+    flag.value_parser(PossibleValuesParser::new(spec.choices)).ignore_case(true).hide_possible_values(true)
 }
 
-impl<const WRITES_CODE: bool> Args for Flags<WRITES_CODE> {
-    fn augment_args(command: Command) -> Command {
-        command.args(Options::SPECS.iter().map(|spec| {
-            let heading = match spec.stage {
-                Stage::Read => "Reading",
-                Stage::Learn => "Learning",
-                Stage::Emit => "Output",
-            };
-            let is_idle = spec.stage == Stage::Emit && !WRITES_CODE && !spec.has(Tag::EveryCommand);
-            argument(spec, "").short(spec.short).help_heading(heading).hide(is_idle)
-        }))
+fn long_help(spec: &OptionSpec) -> String {
+    let mut help = spec.help.to_owned();
+    if !spec.choices.is_empty() {
+        help += &format!("\nChoices: {}.", spec.choices.join(", "));
     }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Self::augment_args(command)
+    let algorithms: Vec<_> = spec.algorithms().map(|algorithm| algorithm.to_string()).collect();
+    if (1..Algorithm::ALL.len()).contains(&algorithms.len()) {
+        help += &format!("\nLearners: {}.", algorithms.join(", "));
     }
-}
-
-impl<const WRITES_CODE: bool> FromArgMatches for Flags<WRITES_CODE> {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        options(matches, Options::SPECS.iter(), "").map(Self)
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|flags| *self = flags)
-    }
-}
-
-fn options<'a>(
-    matches: &ArgMatches,
-    specs: impl Iterator<Item = &'a OptionSpec>,
-    prefix: &str,
-) -> Result<Options, clap::Error> {
-    let mut options = Options::new();
-    for spec in specs {
-        for text in matches.get_many::<String>(&format!("{prefix}{}", spec.flag())).into_iter().flatten() {
-            options
-                .set(spec.name, text)
-                .map_err(|error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, error))?;
-        }
-    }
-    Ok(options)
-}
-
-/// How a second file is saved, where that differs from the training table and cannot be told.
-pub struct RowsFlags(Options);
-
-const ROWS_PREFIX: &str = "rows-";
-
-fn per_file() -> impl Iterator<Item = &'static OptionSpec> {
-    Options::SPECS.iter().filter(|spec| spec.has(Tag::PerFile))
-}
-
-impl Args for RowsFlags {
-    fn augment_args(command: Command) -> Command {
-        command.args(per_file().map(|spec| argument(spec, ROWS_PREFIX).help_heading("Reading the second file")))
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Self::augment_args(command)
-    }
-}
-
-impl FromArgMatches for RowsFlags {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        options(matches, per_file(), ROWS_PREFIX).map(Self)
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|flags| *self = flags)
-    }
-}
-
-impl RowsFlags {
-    /// Reads the second file. A hint about a flag for the table is turned into the flag for this file.
-    pub fn read(&self, read: impl FnOnce(&Options) -> treegen::Result<Table>) -> treegen::Result<Table> {
-        read(&self.0).map_err(|error| {
-            let Some(hint) = error.hint().map(str::to_owned) else { return error };
-            error.help(
-                per_file()
-                    .map(OptionSpec::flag)
-                    .fold(hint, |hint, flag| hint.replace(&format!("`--{flag}"), &format!("`--{ROWS_PREFIX}{flag}"))),
-            )
-        })
-    }
-
-    /// Where a saved model refused a flag that describes a file, names the one for the second file.
-    pub fn redirect(error: treegen::Error) -> treegen::Error {
-        match per_file().find(|spec| error.message().starts_with(&format!("`--{}` cannot change", spec.flag()))) {
-            Some(spec) => error.help(format!("for a file of rows, say `--{ROWS_PREFIX}{}`", spec.flag())),
-            None => error,
-        }
-    }
+    help
 }

@@ -9,20 +9,23 @@ use crate::destination::Destination;
 use crate::flags::Flags;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct GainsCommand {
     /// The table; - is standard input
     data: PathBuf,
-    /// Keep the rows that meet a condition such as 'size=Small' or 'width>0.6'. Repeat to go further down
+    /// Keep only the rows that meet a condition
+    ///
+    /// Write it as 'size=Small' or 'width>0.6'. Repeat to go further down the tree.
     #[arg(long = "where", value_name = "CONDITION")]
     conditions: Vec<String>,
     #[command(flatten)]
     destination: Destination,
-    #[command(flatten)]
-    flags: Flags<false>,
 }
 
-pub fn run(Arguments { data, conditions, destination, flags: Flags(options) }: Arguments) -> Result<()> {
-    destination.format(None, &["text"])?;
-    let gains = Console::new(&options).train(&data, |trainer| trainer.gains(&conditions))?;
-    destination.send(gains, &[&data], &options)
+impl GainsCommand {
+    pub fn run(&self, flags: &Flags) -> Result<()> {
+        let options = &flags.options;
+        self.destination.format(None, &["text"])?;
+        let gains = Console::new(options).train(&self.data, |trainer| trainer.gains(&self.conditions))?;
+        self.destination.send(gains, &[&self.data], options)
+    }
 }

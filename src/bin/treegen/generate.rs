@@ -1,34 +1,38 @@
 //! `treegen INPUT`: source code.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use treegen::Result;
+use treegen::front_end::Purpose;
 
 use crate::console::{self, Console};
 use crate::destination::Destination;
 use crate::flags::Flags;
 
 #[derive(clap::Args)]
-pub struct Arguments {
-    /// A table (ARFF, CSV, TSV, plain columns, xlsx or ods), a saved model or another library's model; - is standard input
+pub struct GenerateCommand {
+    /// A table to learn from, or a model
+    ///
+    /// A table is ARFF, CSV, TSV, plain columns, xlsx or ods. A model is one that treegen saved, or one from XGBoost,
+    /// LightGBM, scikit-learn, CatBoost or ONNX. Write - for standard input.
     #[arg(required = true)]
     input: Option<PathBuf>,
     #[command(flatten)]
     destination: Destination,
-    #[command(flatten)]
-    flags: Flags<true>,
 }
 
-pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -> Result<()> {
-    let path = input.expect("clap requires it without a subcommand");
-    let console = Console::new(&options);
-    destination.file().map(|file| options.checked_lang_for(file)).transpose()?;
-    let lang = options.lang_for(destination.file().unwrap_or("".as_ref()));
-    // The process is about to end, so freeing the table would be wasted time.
-    let input = std::mem::ManuallyDrop::new(console.open_for_code(&path, lang)?);
-    console.notes(input.code_notes(lang));
-    match destination.file() {
-        Some(file) => destination.send_files(&input.emit_files(&options, file)?, &[&path], &options),
-        None => console::print(&input.emit(&options)?),
+impl GenerateCommand {
+    pub fn run(&self, flags: &Flags) -> Result<()> {
+        let options = &flags.options;
+        let path = self.input.as_deref().expect("clap requires it without a subcommand");
+        let console = Console::new(options);
+        let lang = options.checked_lang_for(self.destination.file().unwrap_or(Path::new("")))?;
+        // The process is about to end, so freeing the table would be wasted time.
+        let input = std::mem::ManuallyDrop::new(console.open(path, Purpose::Code, Some(lang))?);
+        console.notes(input.code_notes(lang));
+        match self.destination.file() {
+            Some(file) => self.destination.send_files(&input.emit_files(options, file)?, &[path], options),
+            None => console::print(&input.emit(options)?),
+        }
     }
 }

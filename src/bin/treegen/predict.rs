@@ -2,56 +2,62 @@
 
 use std::path::PathBuf;
 
+use treegen::front_end::{Purpose, RowsFor};
 use treegen::{Error, PredictionFormat, Result};
 
 use crate::console::Console;
 use crate::destination::Destination;
-use crate::flags::{Flags, RowsFlags};
+use crate::flags::Flags;
 
 #[derive(clap::Args)]
-pub struct Arguments {
-    /// A table, a saved model or another library's model; - is standard input
+pub struct PredictCommand {
+    /// A table to learn from, or a model
+    ///
+    /// A table is ARFF, CSV, TSV, plain columns, xlsx or ods. A model is one that treegen saved, or one from XGBoost,
+    /// LightGBM, scikit-learn, CatBoost or ONNX. Write - for standard input.
     input: PathBuf,
-    /// The rows to predict, with columns matched by name; - is standard input
+    /// The rows to predict
+    ///
+    /// Their columns are matched to the model by name. Write - for standard input.
     rows: PathBuf,
-    /// Copy this column of the rows, such as an id, to the front of the output. Repeat for more
+    /// Copy a column, such as an id, to the output
+    ///
+    /// It goes before the answers. Repeat for more.
     #[arg(long, value_name = "COLUMN")]
     keep: Vec<String>,
-    /// How to write the answers (default: what the output's extension says, else csv)
+    /// How to write the answers
+    ///
+    /// The default is what the extension of -o's file says, otherwise csv.
     #[arg(long, value_parser = ["csv", "json"])]
     format: Option<String>,
     #[command(flatten)]
     destination: Destination,
-    #[command(flatten)]
-    flags: Flags<false>,
-    #[command(flatten)]
-    rows_flags: RowsFlags,
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
-    let options = &arguments.flags.0;
-    let paths = [&*arguments.input, &*arguments.rows];
-    if paths.iter().all(|path| path.as_os_str() == "-") {
-        return Err(Error::usage("only one of the two files can be standard input"));
+impl PredictCommand {
+    pub fn run(&self, flags: &Flags) -> Result<()> {
+        let options = &flags.options;
+        let paths = [&*self.input, &*self.rows];
+        if paths.iter().all(|path| path.as_os_str() == "-") {
+            return Err(Error::usage("only one of the two files can be standard input"));
+        }
+        let format = match self.destination.format(self.format.as_deref(), &["csv", "json"])? {
+            "json" => PredictionFormat::Json,
+            _ if options.adds_probabilities() => PredictionFormat::CsvWithProbabilities,
+            _ => PredictionFormat::Csv,
+        };
+        let console = Console::new(options);
+        let input = console.open(&self.input, Purpose::Predicting, None)?;
+        let rows_for = RowsFor::Predicting { kept: &self.keep };
+        let rows = flags.read_rows(|options| input.model().read_rows_for(rows_for, &self.rows, options))?;
+        console.notes(rows.notes());
+        if format == PredictionFormat::Json {
+            console.name_the_class(input.model());
+        }
+        let mut predictions = input.model().lazy_predictions(&rows, format)?;
+        if options.explains() {
+            predictions = predictions.explained();
+        }
+        self.destination.send(predictions, &paths, options)
     }
-    let format = match (
-        arguments.destination.format(arguments.format.as_deref(), &["csv", "json"])?,
-        options.adds_probabilities(),
-    ) {
-        ("json", _) => PredictionFormat::Json,
-        (_, true) => PredictionFormat::CsvWithProbabilities,
-        (_, false) => PredictionFormat::Csv,
-    };
-    let console = Console::new(options);
-    let input = console.open(&arguments.input)?;
-    let rows = arguments
-        .rows_flags
-        .read(|options| input.model().read_rows_keeping(&arguments.rows, options, &arguments.keep))?;
-    console.notes(rows.notes());
-    if format == PredictionFormat::Json {
-        console.name_the_class(input.model());
-    }
-    let predictions = input.model().lazy_predictions(&rows, format)?;
-    let predictions = if options.explains() { predictions.explained() } else { predictions };
-    arguments.destination.send(predictions, &paths, options)
 }

@@ -7,10 +7,12 @@ use treegen::Protocol;
 #[derive(clap::Args)]
 #[group(multiple = false)]
 pub struct ProtocolFlags {
-    /// Cross-validate with K stratified folds (default: 10)
+    /// Cross-validate with K folds (default: 10)
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(2..))]
     cv: Option<u32>,
-    /// Train on this percentage of the shuffled rows, or with `alternate` on the odd rows; test on the rest
+    /// Train on this share of the rows, and test on the rest
+    ///
+    /// The rows are shuffled first. `--split alternate` trains on the odd rows, and tests on the even rows.
     #[arg(long, value_name = "PERCENT", value_parser = parse_split)]
     split: Option<Protocol<'static>>,
     /// Train on every row, and test on this file

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use treegen::front_end::Purpose;
 use treegen::{Result, TreeFormat};
 
 use crate::console::Console;
@@ -10,33 +11,43 @@ use crate::destination::Destination;
 use crate::flags::Flags;
 
 #[derive(clap::Args)]
-pub struct Arguments {
-    /// A table, a saved model or another library's model; - is standard input
+pub struct ShowCommand {
+    /// A table to learn from, or a model
+    ///
+    /// A table is ARFF, CSV, TSV, plain columns, xlsx or ods. A model is one that treegen saved, or one from XGBoost,
+    /// LightGBM, scikit-learn, CatBoost or ONNX. Write - for standard input.
     input: PathBuf,
-    /// How to show it (default: what the output's extension says, else text)
+    /// How to show the model
+    ///
+    /// The default is what the extension of -o's file says, otherwise text.
     #[arg(long, value_enum)]
     format: Option<TreeFormat>,
-    /// Which tree of a sum to show, from 1 (default: a summary of them all)
+    /// Which tree of an ensemble to show, from 1
+    ///
+    /// The default is a summary of them all.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     tree: Option<u32>,
     #[command(flatten)]
     destination: Destination,
-    #[command(flatten)]
-    flags: Flags<false>,
 }
 
-pub fn run(Arguments { input, format, tree, destination, flags: Flags(options) }: Arguments) -> Result<()> {
-    let names: Vec<_> = TreeFormat::value_variants().iter().filter_map(ValueEnum::to_possible_value).collect();
-    let names: Vec<_> = names.iter().map(|name| name.get_name()).collect();
-    let name = destination.format(format.map(|format| names[format as usize]), &names)?;
-    let format = TreeFormat::from_str(name, false).expect("it is one of the names");
-    let console = Console::new(&options);
-    let opened = console.open(&input)?;
-    if format == TreeFormat::Matrix {
-        console.name_the_class(opened.model());
+impl ShowCommand {
+    pub fn run(&self, flags: &Flags) -> Result<()> {
+        let options = &flags.options;
+        let names: Vec<_> = TreeFormat::value_variants().iter().filter_map(ValueEnum::to_possible_value).collect();
+        let names: Vec<_> = names.iter().map(|name| name.get_name()).collect();
+        let name = self.destination.format(self.format.map(|format| names[format as usize]), &names)?;
+        let format = TreeFormat::from_str(name, false).expect("it is one of the names");
+        let console = Console::new(options);
+        let input = console.open(&self.input, Purpose::Predicting, None)?;
+        if format == TreeFormat::Matrix {
+            console.name_the_class(input.model());
+        }
+        let text = match self.tree {
+            Some(tree) => input.model().show_tree(tree as usize - 1, format),
+            None => input.model().show(format),
+        };
+        let text = text.map_err(|error| input.with_fitting_hint(error))?;
+        self.destination.send(text, &[&self.input], options)
     }
-    let text =
-        tree.map_or_else(|| opened.model().show(format), |tree| opened.model().show_tree(tree as usize - 1, format));
-    let text = text.map_err(|error| opened.with_fitting_hint(error))?;
-    destination.send(text, &[&input], &options)
 }

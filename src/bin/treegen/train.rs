@@ -3,25 +3,31 @@
 use std::path::PathBuf;
 
 use treegen::Result;
+use treegen::front_end::Purpose;
 
 use crate::console::Console;
 use crate::destination::Destination;
 use crate::flags::Flags;
 
 #[derive(clap::Args)]
-pub struct Arguments {
-    /// The table; - is standard input
+pub struct TrainCommand {
+    /// A table to learn from, or a model
+    ///
+    /// A table is ARFF, CSV, TSV, plain columns, xlsx or ods. A model is one that treegen saved, or one from XGBoost,
+    /// LightGBM, scikit-learn, CatBoost or ONNX. Write - for standard input.
     input: PathBuf,
     #[command(flatten)]
     destination: Destination,
-    #[command(flatten)]
-    flags: Flags<false>,
 }
 
-pub fn run(Arguments { input, destination, flags: Flags(options) }: Arguments) -> Result<()> {
-    destination.format(None, &["json"])?;
-    // The process is about to end, so freeing the model would be wasted time.
-    let opened = std::mem::ManuallyDrop::new(Console::new(&options).open_to_save(&input)?);
-    // A model may replace the one that it is like.
-    destination.stream(|out| opened.model().write_json(out), &[&input], &options.keeping(|spec| spec.name != "like"))
+impl TrainCommand {
+    pub fn run(&self, flags: &Flags) -> Result<()> {
+        let options = &flags.options;
+        self.destination.format(None, &["json"])?;
+        // The process is about to end, so freeing the model would be wasted time.
+        let input = std::mem::ManuallyDrop::new(Console::new(options).open(&self.input, Purpose::Saving, None)?);
+        // A model may replace the one that it is like.
+        let without_like = options.keeping(|spec| spec.name != "like");
+        self.destination.stream(|out| input.model().write_json(out), &[&self.input], &without_like)
+    }
 }

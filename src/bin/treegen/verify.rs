@@ -2,46 +2,57 @@
 
 use std::path::{Path, PathBuf};
 
+use treegen::front_end::{Purpose, RowsFor};
 use treegen::{Error, Lang, Options, Result, Verifier};
 
 use crate::console::{self, Console};
-use crate::flags::{Flags, RowsFlags};
+use crate::flags::Flags;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "The compiler and its flags come from RUSTC and RUSTFLAGS, CC and CFLAGS, JAVAC and JAVAFLAGS, PYTHON, NODE or GO. SQL runs in Python's SQLite."
+    after_long_help = "The compiler and its flags come from RUSTC and RUSTFLAGS, CC and CFLAGS, JAVAC and JAVAFLAGS, PYTHON, NODE or GO. SQL runs in Python's SQLite."
 )]
-pub struct Arguments {
-    /// A table, a saved model or another library's model; - is standard input
+pub struct VerifyCommand {
+    /// A table to learn from, or a model
+    ///
+    /// A table is ARFF, CSV, TSV, plain columns, xlsx or ods. A model is one that treegen saved, or one from XGBoost,
+    /// LightGBM, scikit-learn, CatBoost or ONNX. Write - for standard input.
     input: PathBuf,
-    /// More rows to check on
+    /// Also check the rows of this file
     #[arg(long, value_name = "FILE")]
     rows: Option<PathBuf>,
-    /// Check this file, generated earlier with the same options, in place of fresh code
+    /// Check this file rather than fresh code
+    ///
+    /// It must have been generated with the same options.
     #[arg(long, value_name = "FILE")]
     source: Option<PathBuf>,
-    #[command(flatten)]
-    flags: Flags<true>,
-    #[command(flatten)]
-    rows_flags: RowsFlags,
 }
 
-pub fn run(Arguments { input, rows, source, flags: Flags(options), rows_flags }: Arguments) -> Result<()> {
-    let console = Console::new(&options);
-    let lang = options.lang_for(source.as_deref().unwrap_or(Path::new("")));
-    let input = console.open_for_code(&input, lang)?;
-    let rows = rows.map(|path| rows_flags.read(|options| input.model().read_rows(path, options))).transpose()?;
-    console.notes(rows.iter().flat_map(|rows| rows.notes()));
-    let tables: Vec<_> = input.table().into_iter().chain(&rows).collect();
-    let verifier = Verifier::from_env(lang);
-    let verified = match &source {
-        Some(path) => {
-            verifier.verify_source(input.model(), &named_after(&options, path), &tables, &read_source(lang, path)?)
+impl VerifyCommand {
+    pub fn run(&self, flags: &Flags) -> Result<()> {
+        let options = &flags.options;
+        let console = Console::new(options);
+        let lang = options.lang_for(self.source.as_deref().unwrap_or(Path::new("")));
+        let input = console.open(&self.input, Purpose::Code, Some(lang))?;
+        let model = input.model();
+        let mut rows = None;
+        if let Some(path) = &self.rows {
+            let table =
+                flags.read_rows(|options| model.read_rows_for(RowsFor::Predicting { kept: &[] }, path, options))?;
+            console.notes(table.notes());
+            rows = Some(table);
         }
-        None => verifier.verify(input.model(), &options.clone().name(options.unit_name(lang, input.stem())), &tables),
-    };
-    let verified = verified.map_err(|error| input.with_fitting_hint(error))?;
-    console::print(&format!("{lang}, predicting {}: {verified}\n", input.model().schema().class()))
+        let tables: Vec<_> = input.table().into_iter().chain(&rows).collect();
+        let verifier = Verifier::from_env(lang);
+        let verified = match &self.source {
+            Some(path) => {
+                verifier.verify_source(model, &named_after(options, path), &tables, &read_source(lang, path)?)
+            }
+            None => verifier.verify(model, &options.clone().name(options.unit_name(lang, input.stem())), &tables),
+        };
+        let verified = verified.map_err(|error| input.with_fitting_hint(error))?;
+        console::print(&format!("{lang}, predicting {}: {verified}\n", model.schema().class()))
+    }
 }
 
 fn named_after(options: &Options, path: &Path) -> Options {

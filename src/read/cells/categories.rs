@@ -231,7 +231,7 @@ impl<'a> TextColumn<'a> {
                     let found = quoted(entry.text);
                     let known = quoted(&categories[index]);
                     let message = format!(
-                        "{found} in column {} differs from the model's category {known} only in {}",
+                        "{found} in column {} differs from the model's {known} only in {}",
                         quoted(self.name),
                         difference(entry.text, &categories[index])
                     );

@@ -42,7 +42,8 @@ impl TextColumn<'_> {
         let has_comma = self.cells.contains(",");
         // Only beside semicolons or decimal commas may `1.234` be over a thousand.
         let is_plain = given.is_none() && delimiter != Some(b';') && shown != Some(Comma);
-        if let Some(mark) = (!has_comma && is_plain).then_some(Point).or(given) {
+        let settled = if !has_comma && is_plain { Some(Point) } else { given };
+        if let Some(mark) = settled {
             return Ok(mark);
         }
         let mut only_point = 0;

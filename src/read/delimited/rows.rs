@@ -97,9 +97,7 @@ pub(super) fn read(
 fn add_types(source: &Source, record: &Record, columns: &mut [Cells]) {
     let Some(sheet) = &source.sheet else { return };
     for &(index, stored) in sheet.typed_in(sheet.row_at(record.span.start)) {
-        let Some(([.., left], [column, ..])) =
-            columns.split_at_mut_checked(index).filter(|_| stored == Stored::Covered)
-        else {
+        let (Stored::Covered, Some(([.., left], [column, ..]))) = (stored, columns.split_at_mut_checked(index)) else {
             if let Some(column) = columns.get_mut(index) {
                 column.set_last(stored);
             }
