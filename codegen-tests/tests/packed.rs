@@ -71,6 +71,6 @@ fn a_forest_of_votes_and_an_enum_of_many_labels() {
 fn features_and_targets_with_large_offsets() {
     let table = offsets();
     let model = Model::fit(&table, &options("max_bytes=1000")).unwrap();
-    assert!(model.score_values(&table).unwrap().rmse < 15.0);
+    assert!(model.score_regression(&table).unwrap().rmse < 15.0);
     check(&model, "", &[&table]);
 }

@@ -25,7 +25,7 @@ fn accuracy([table, unseen]: &[Table; 2], flags: &str) -> f64 {
 }
 
 fn error([table, unseen]: &[Table; 2], flags: &str) -> f64 {
-    Model::fit(table, &options(flags)).unwrap().score_values(unseen).unwrap().rmse
+    Model::fit(table, &options(flags)).unwrap().score_regression(unseen).unwrap().rmse
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn a_feature_with_a_large_offset_is_kept() {
 fn a_target_with_a_large_offset_is_predicted_as_well_as_one_without() {
     let [plain, high, low] = [0.0, 1.7e9, -1.7e12].map(|offset| {
         let table = pairs("a,b,y", "regression", |a, b| format!("{a},{b},{}", offset + a + b));
-        fit(&table, "max_bytes=900").score_values(&table).unwrap().rmse
+        fit(&table, "max_bytes=900").score_regression(&table).unwrap().rmse
     });
     assert!(plain < 4.0 && high < 1.3 * plain && low < 1.3 * plain, "{plain}, {high}, {low}");
 }
