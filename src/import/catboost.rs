@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::allowance::{damaged, run};
 use super::document::{Document, Part};
-use super::draft::{Draft, Fork, Found, lists, numbered, refusal};
+use super::draft::{BinarySplit, Draft, SourceNode, lists, numbered, refusal};
+use super::faults::{damaged, run};
 use crate::error::{Result, quoted};
 use crate::model::{LabelRule, Link, Node};
 use crate::options::Number;
@@ -54,10 +54,10 @@ pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
     let is_named = features.iter().any(FloatFeature::is_named);
     let mut draft = if is_named {
         let names = features.iter().map(|feature| feature.name.to_owned()).collect();
-        Draft::new("CatBoost", features.len(), names, root.allowance())?
+        Draft::new("CatBoost", features.len(), names, root.work_limit())?
     } else {
         let width = features.iter().map(|feature| feature.column + 1).max().unwrap_or(0);
-        Draft::new("CatBoost", width, Vec::new(), root.allowance())?
+        Draft::new("CatBoost", width, Vec::new(), root.work_limit())?
     };
     draft.number = Number::F32;
     apply_loss(&mut draft, root.get("model_info")?)?;
@@ -69,13 +69,18 @@ pub(super) fn read(root: Part<'_>) -> Result<Draft<'_>> {
             "call `set_scale_and_bias(1, bias)`, and scale the answer yourself",
         ));
     }
-    let mut reader = Reader { features: FxHashMap::default(), scores: draft.ensemble.score_count() };
+    let mut reader = TreeReader { features: FxHashMap::default(), scores: draft.ensemble.score_count() };
     for (place, feature) in features.iter().enumerate() {
         reader.features.insert(feature.index, (if is_named { place } else { feature.column }, feature.nan_is_above));
     }
-    match root.find("oblivious_trees")? {
-        Some(trees) => trees.items()?.into_iter().try_for_each(|tree| reader.add_oblivious(&mut draft, tree))?,
-        None => root.get("trees")?.items()?.into_iter().try_for_each(|tree| reader.add_nested(&mut draft, tree))?,
+    if let Some(trees) = root.find("oblivious_trees")? {
+        for tree in trees.items()? {
+            reader.add_oblivious(&mut draft, tree)?;
+        }
+    } else {
+        for tree in root.get("trees")?.items()? {
+            reader.add_nested(&mut draft, tree)?;
+        }
     }
     draft.add_constants_last(&bias.numbers()?, reader.scores > 1);
     Ok(draft)
@@ -87,7 +92,7 @@ fn loss_name(info: Part) -> Result<Option<String>> {
         return Ok(Some(parameters.get("loss_function")?.get("type")?.text()?.to_owned()));
     }
     let Some(loss) = info.find("loss_function")? else { return Ok(None) };
-    let loss = Document::from_json(loss.text()?.as_bytes(), info.allowance())?;
+    let loss = Document::from_json(loss.text()?.as_bytes(), info.work_limit())?;
     Ok(Some(loss.root().get("type")?.text()?.to_owned()))
 }
 
@@ -128,29 +133,29 @@ fn apply_loss(draft: &mut Draft, info: Part) -> Result<()> {
     Ok(())
 }
 
-struct Reader {
+struct TreeReader {
     /// By the index that splits use: the model's feature, and whether NaN is above every border.
     features: FxHashMap<usize, (usize, bool)>,
     scores: usize,
 }
 
-impl Reader {
-    fn split(&self, draft: &Draft, split: Part, [passing, failing]: [usize; 2]) -> Result<Found> {
+impl TreeReader {
+    fn split(&self, draft: &Draft, split: Part, [passing, failing]: [usize; 2]) -> Result<SourceNode> {
         let kind = split.get("split_type")?.text()?;
         if kind != "FloatFeature" {
             return Err(refusal(format!("the `split_type` {}", quoted(kind)), "train on numeric features only"));
         }
         let feature = self.features.get(&split.get("float_feature_index")?.index()?);
         let &(feature, nan_is_above) = feature.ok_or_else(|| damaged("a feature is out of range"))?;
-        let fork = Fork { feature, passing, failing, missing_passes: !nan_is_above };
-        Ok(draft.at_most(f64::from(split.get("border")?.number()? as f32), fork))
+        let children = BinarySplit { feature, passing, failing, missing_passes: !nan_is_above };
+        Ok(draft.at_most(f64::from(split.get("border")?.number()? as f32), children))
     }
 
-    fn leaf(&self, values: &[f64]) -> Result<Found> {
+    fn leaf(&self, values: &[f64]) -> Result<SourceNode> {
         match *values {
             _ if values.len() != self.scores => Err(damaged("a leaf has not one value per output")),
-            [value] => Ok(Found::Node(Node::scalar(value))),
-            _ => Ok(Found::Node(Node::shares(values.iter().copied()))),
+            [value] => Ok(SourceNode::Node(Node::scalar(value))),
+            _ => Ok(SourceNode::Node(Node::shares(values.iter().copied()))),
         }
     }
 

@@ -1,6 +1,7 @@
 //! A model on its way in: what every importer needs beyond the builder.
 
-use super::allowance::{Allowance, damaged};
+use super::faults::damaged;
+use super::work_limit::WorkLimit;
 use crate::data::{Attribute, Kind, Notation, Schema, limits};
 use crate::error::{Error, Result, printable};
 use crate::model::{
@@ -9,10 +10,10 @@ use crate::model::{
 use crate::options::Number;
 
 pub(super) struct Draft<'a> {
-    pub allowance: &'a Allowance,
+    pub work_limit: &'a WorkLimit,
     features: Vec<Attribute>,
     pub notation: Notation,
-    /// `None` for a model of a value.
+    /// `None` for regression.
     pub labels: Option<Vec<String>>,
     /// The type that the library compares numbers in.
     pub number: Number,
@@ -27,7 +28,7 @@ pub(super) struct Draft<'a> {
 }
 
 /// What an importer finds at one of its own node numbers.
-pub(super) enum Found {
+pub(super) enum SourceNode {
     /// A node, whose children are the importer's numbers.
     Node(Node),
     /// A test that every row passes alike, and the number of the node that they all go to.
@@ -36,24 +37,24 @@ pub(super) enum Found {
 
 /// The two children of a test, and whether a missing value goes with those that pass.
 #[derive(Clone, Copy)]
-pub(super) struct Fork {
+pub(super) struct BinarySplit {
     pub feature: usize,
     pub passing: usize,
     pub failing: usize,
     pub missing_passes: bool,
 }
 
-impl Fork {
+impl BinarySplit {
     pub fn reversed(self) -> Self {
         Self { passing: self.failing, failing: self.passing, missing_passes: !self.missing_passes, ..self }
     }
 
-    fn on(self, test: Test) -> Found {
+    fn on(self, test: Test) -> SourceNode {
         if test == Test::IsKnown && self.missing_passes {
-            return Found::Shortcut(self.passing);
+            return SourceNode::Shortcut(self.passing);
         }
         let missing = IfMissing::Branch(usize::from(!self.missing_passes));
-        Found::Node(Node::test(self.feature, test, [self.passing, self.failing], missing))
+        SourceNode::Node(Node::test(self.feature, test, [self.passing, self.failing], missing))
     }
 }
 
@@ -74,7 +75,7 @@ pub(super) fn refusal(part: impl std::fmt::Display, help: &str) -> Error {
 
 impl<'a> Draft<'a> {
     /// `names` is empty where the features have none.
-    pub fn new(library: &str, width: usize, names: Vec<String>, allowance: &'a Allowance) -> Result<Self> {
+    pub fn new(library: &str, width: usize, names: Vec<String>, work_limit: &'a WorkLimit) -> Result<Self> {
         limits::COLUMNS.check(width)?;
         let is_named = !names.is_empty();
         if is_named && names.len() != width {
@@ -83,7 +84,7 @@ impl<'a> Draft<'a> {
         let names = if is_named { names } else { (1..=width).map(|number| format!("column_{number}")).collect() };
         let numeric = |(position, name)| Attribute { name, position, kind: Kind::Numeric };
         Ok(Self {
-            allowance,
+            work_limit,
             features: names.into_iter().enumerate().map(numeric).collect(),
             notation: Notation { features_are_unnamed: !is_named, class_is_unnamed: true, ..Notation::default() },
             labels: None,
@@ -110,17 +111,17 @@ impl<'a> Draft<'a> {
         self.features.get(feature).ok_or_else(|| damaged("a feature is out of range"))
     }
 
-    pub fn set_categories(&mut self, feature: usize, labels: Vec<String>) -> Result<()> {
+    pub fn set_categories(&mut self, feature: usize, categories: Vec<String>) -> Result<()> {
         self.feature(feature)?;
-        limits::LABELS.check(labels.len())?;
-        self.features[feature].kind = Kind::Nominal { categories: labels };
+        limits::LABELS.check(categories.len())?;
+        self.features[feature].kind = Kind::Nominal { categories };
         Ok(())
     }
 
     /// For categories that have no names. Codes from `count` on are all alike.
     pub fn set_codes(&mut self, feature: usize, count: usize) -> Result<()> {
         limits::LABELS.check(count)?;
-        self.allowance.spend(count)?;
+        self.work_limit.spend(count)?;
         if !self.has_codes {
             self.remarks
                 .push("The file has no names for categories, so their labels are the library's codes.".to_owned());
@@ -151,38 +152,41 @@ impl<'a> Draft<'a> {
     }
 
     /// Passes values up to `threshold`, which may be infinite, or finer than the number type.
-    pub fn at_most(&self, threshold: f64, fork: Fork) -> Found {
-        fork.on(match FeatureInput::of_type(self.number).round_down(threshold) {
+    pub fn at_most(&self, threshold: f64, split: BinarySplit) -> SourceNode {
+        split.on(match FeatureInput::of_type(self.number).round_down(threshold) {
             f64::INFINITY => Test::IsKnown,
             f64::NEG_INFINITY => Test::Below(-self.largest_number()),
             threshold => Test::AtMost(threshold),
         })
     }
 
-    pub fn below(&self, threshold: f64, fork: Fork) -> Found {
+    pub fn below(&self, threshold: f64, split: BinarySplit) -> SourceNode {
         match -FeatureInput::of_type(self.number).round_down(-threshold) {
-            f64::INFINITY => fork.on(Test::AtMost(self.largest_number())),
-            f64::NEG_INFINITY => fork.reversed().on(Test::IsKnown),
-            threshold => fork.on(Test::Below(threshold + 0.0)),
+            f64::INFINITY => split.on(Test::AtMost(self.largest_number())),
+            f64::NEG_INFINITY => split.reversed().on(Test::IsKnown),
+            threshold => split.on(Test::Below(threshold + 0.0)),
         }
     }
 
-    /// Passes the labels with these indices. Any that the feature lacks are passed over.
-    pub fn one_of(&self, listed: impl IntoIterator<Item = usize>, fork: Fork) -> Result<Found> {
-        let count = self.feature(fork.feature)?.category_count();
-        let mut labels = Vec::new();
-        for label in listed {
-            self.allowance.spend(1)?;
-            labels.extend((label < count).then_some(label as u32));
-        }
-        labels.sort_unstable();
-        labels.dedup();
-        Ok(match (labels.is_empty(), fork.missing_passes) {
-            (true, false) => Found::Shortcut(fork.failing),
-            (true, true) => {
-                self.allowance.spend(count).map(|()| fork.reversed().on(Test::OneOf((0..count as u32).collect())))?
+    /// Passes the categories with these indices. Any that the feature lacks are passed over.
+    pub fn one_of(&self, listed: impl IntoIterator<Item = usize>, split: BinarySplit) -> Result<SourceNode> {
+        let count = self.feature(split.feature)?.category_count();
+        let mut categories = Vec::new();
+        for category in listed {
+            self.work_limit.spend(1)?;
+            if category < count {
+                categories.push(category as u32);
             }
-            (false, _) => fork.on(Test::OneOf(labels)),
+        }
+        categories.sort_unstable();
+        categories.dedup();
+        Ok(match (categories.is_empty(), split.missing_passes) {
+            (true, false) => SourceNode::Shortcut(split.failing),
+            (true, true) => {
+                self.work_limit.spend(count)?;
+                split.reversed().on(Test::OneOf((0..count as u32).collect()))
+            }
+            (false, _) => split.on(Test::OneOf(categories)),
         })
     }
 
@@ -193,7 +197,7 @@ impl<'a> Draft<'a> {
         score: usize,
         (root, size): (usize, usize),
         cover: impl Fn(usize) -> Option<f64>,
-        mut find: impl FnMut(&Self, usize) -> Result<Found>,
+        mut find: impl FnMut(&Self, usize) -> Result<SourceNode>,
     ) -> Result<()> {
         let mut nodes = vec![Node::scalar(0.0)];
         let mut pending = vec![(0, root, 0)];
@@ -202,11 +206,11 @@ impl<'a> Draft<'a> {
             if depth > size {
                 return Err(damaged("a tree has a cycle"));
             }
-            self.allowance.spend(Allowance::NODE)?;
+            self.work_limit.spend(WorkLimit::NODE)?;
             limits::NODES.check(self.node_count + nodes.len())?;
             match find(self, source)? {
-                Found::Shortcut(next) => pending.push((id, next, depth + 1)),
-                Found::Node(mut node) => {
+                SourceNode::Shortcut(next) => pending.push((id, next, depth + 1)),
+                SourceNode::Node(mut node) => {
                     if let Node::Split(split) = &mut node {
                         for child in &mut split.children {
                             pending.push((nodes.len(), std::mem::replace(child, nodes.len()), depth + 1));

@@ -1,11 +1,11 @@
-//! A table to learn from that keeps an earlier model's columns, order, types, labels and units: `--like`.
+//! A table to learn from that keeps an earlier model's columns, order, types, categories and units: `--like`.
 
 use std::sync::Arc;
 
 use super::against::{self, Wanted};
 use super::raw::RawTable;
+use super::renaming::loosely;
 use super::roles::{self, Outcome, Role};
-use super::stand_ins::loosely;
 use super::{Source, assemble, raw_table};
 use crate::data::{Attribute, Kind, Notation, Schema, Table, Units};
 use crate::error::{Error, Result, listed, quoted};
@@ -17,11 +17,11 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
     notation.weight = options.weight.clone().or_else(|| model.notation.weight.clone());
     notation.features_are_unnamed = model.notation.features_are_unnamed;
     notation.class_is_unnamed = model.notation.class_is_unnamed;
-    let with_other_label = model.features_with_other_category();
+    let with_other_category = model.features_with_other_category();
     let mut wanted = Wanted {
-        with_other_label: with_other_label.clone(),
+        with_other_category: with_other_category.clone(),
         is_for_learning: true,
-        adds_labels: true,
+        adds_categories: true,
         group: options.group.as_deref(),
         ..Wanted::all_of(&model.schema, &notation)
     };
@@ -37,8 +37,8 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
         table.notes.push(format!("left out {}, which the `--like` model does not have", listed(new_columns)));
     }
     let is_scaled = model.number().largest_integer().is_some();
-    let exponents = model.inputs.iter().filter(|_| is_scaled).map(|input| input.exponent).collect();
-    table.units = Some(Units { kind: model.number(), exponents, with_other_label });
+    let exponents = if is_scaled { model.inputs.iter().map(|input| input.exponent).collect() } else { Vec::new() };
+    table.units = Some(Units { kind: model.number(), exponents, with_other_label: with_other_category });
     table.notes.extend(assemble::notes_on_the_class(&table));
     Ok(table)
 }

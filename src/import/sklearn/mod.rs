@@ -16,8 +16,11 @@ use versions::Version;
 
 pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
     let name = short_name(class);
-    let family =
-        name.strip_suffix("Classifier").or(name.strip_suffix("Regressor")).filter(|_| class.starts_with("sklearn."));
+    let family = if class.starts_with("sklearn.") {
+        name.strip_suffix("Classifier").or(name.strip_suffix("Regressor"))
+    } else {
+        None
+    };
     // The version from which each takes NaN.
     let takes_nan = match family {
         Some("HistGradientBoosting") => Some(Version(0, 22)),
@@ -48,7 +51,7 @@ pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
     };
     let names = model.or_default("feature_names_in_", Part::names)?;
     let library = format!("scikit-learn {version_text}, {name}");
-    let mut draft = Draft::new(&library, width.index()?, names, model.allowance())?;
+    let mut draft = Draft::new(&library, width.index()?, names, model.work_limit())?;
     if takes_nan.is_none_or(|first| version < first) {
         let remark =
             "scikit-learn rejects a missing value for this model. Here it takes one fixed branch of each test.";

@@ -7,9 +7,10 @@ mod wrapper;
 
 pub(super) use wrapper::read_pickled;
 
-use super::allowance::{Allowance, as_index, at, damaged, run};
 use super::document::Part;
-use super::draft::{Draft, Fork, Found, lists, refusal};
+use super::draft::{BinarySplit, Draft, SourceNode, lists, refusal};
+use super::faults::{as_index, at, damaged, run};
+use super::work_limit::WorkLimit;
 use super::wrapper::Wrapper;
 use crate::error::{Result, quoted};
 use crate::model::Node;
@@ -40,7 +41,7 @@ fn single(number: f64) -> f32 {
     if is_halfway { number.to_string().parse().unwrap_or(number as f32) } else { number as f32 }
 }
 
-pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) -> Result<Draft<'a>> {
+pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, work_limit: &'a WorkLimit) -> Result<Draft<'a>> {
     let root = root.find("Model")?.unwrap_or(root);
     let learner = root.get("learner")?;
     let version = root.or_default("version", Part::names)?.join(".");
@@ -59,7 +60,7 @@ pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, allowance: &'a Allowance) 
     }
     let width = parameters.get("num_feature")?.index()?;
     let names = learner.or_default("feature_names", Part::names)?;
-    let mut draft = Draft::new(&format!("XGBoost {version}"), width, names, allowance)?;
+    let mut draft = Draft::new(&format!("XGBoost {version}"), width, names, work_limit)?;
     draft.number = Number::F32;
     draft.ensemble.precision = Number::F32;
     let wrapper = if wrapper.is_classifier.is_some() { wrapper.clone() } else { wrapper::in_attributes(learner)? };
@@ -127,26 +128,26 @@ fn add_tree(draft: &mut Draft, tree: Part, score: usize, weight: f32) -> Result<
         |draft, node| {
             if at(&left, node)? == -1.0 && outputs > 1 {
                 let row = if has_leaf_rows { as_index(at(&right, node)?)? } else { node };
-                draft.allowance.spend(outputs)?;
-                return Ok(Found::Node(Node::shares(
+                draft.work_limit.spend(outputs)?;
+                return Ok(SourceNode::Node(Node::shares(
                     run(&vectors, row.saturating_mul(outputs), outputs)?.iter().copied().map(weighted),
                 )));
             }
             if at(&left, node)? == -1.0 {
-                return Ok(Found::Node(Node::scalar(weighted(at(&conditions, node)?))));
+                return Ok(SourceNode::Node(Node::scalar(weighted(at(&conditions, node)?))));
             }
-            let fork = Fork {
+            let split = BinarySplit {
                 feature: as_index(at(&features, node)?)?,
                 passing: as_index(left[node])?,
                 failing: as_index(at(&right, node)?)?,
                 missing_passes: at(&goes_left, node)? != 0.0,
             };
             match kinds.get(node).copied().unwrap_or(0.0) {
-                0.0 => Ok(draft.below(single(at(&conditions, node)?).into(), fork)),
+                0.0 => Ok(draft.below(single(at(&conditions, node)?).into(), split)),
                 // The listed categories go right.
                 1.0 => draft.one_of(
                     listed.get(&node).ok_or_else(|| damaged("a split lacks its categories"))?.iter().copied(),
-                    fork.reversed(),
+                    split.reversed(),
                 ),
                 kind => Err(refusal(format!("the `split_type` {kind}"), "update treegen")),
             }

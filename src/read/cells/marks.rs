@@ -42,7 +42,8 @@ impl TextColumn<'_> {
         let has_comma = self.cells.contains(",");
         // Only beside semicolons or decimal commas may `1.234` be over a thousand.
         let is_plain = given.is_none() && delimiter != Some(b';') && shown != Some(Comma);
-        if let Some(mark) = (!has_comma && is_plain).then_some(Point).or(given) {
+        let settled = if !has_comma && is_plain { Some(Point) } else { given };
+        if let Some(mark) = settled {
             return Ok(mark);
         }
         let mut only_point = 0;
@@ -58,9 +59,10 @@ impl TextColumn<'_> {
                 (None, None) => {}
             }
         }
-        let Some((row, point, comma)) = open.filter(|_| only_point + only_comma == 0) else {
+        if only_point + only_comma > 0 {
             return Ok(if only_comma > only_point { Comma } else { Point });
-        };
+        }
+        let Some((row, point, comma)) = open else { return Ok(Point) };
         // Other columns may confirm that the mark is a decimal one, but never make a value 1,000 times larger.
         let own = if self.cells.get(row).contains(',') { Comma } else { Point };
         shown.filter(|&shown| shown == own && (own == Point || delimiter != Some(b','))).or(trained).ok_or_else(|| {
