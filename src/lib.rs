@@ -26,7 +26,7 @@
 //!
 //! | Job | Call |
 //! |---|---|
-//! | Load | [`Table::read`] for a table, [`Model::parse`] for a model, [`Model::read_rows`] for a model's rows |
+//! | Load | [`Table::read`] for a table, [`Model::parse`] for a model, [`Model::read_rows`] for rows to predict, [`Model::read_labelled_rows`] for rows to score |
 //! | Fit | [`Model::fit`] |
 //! | Predict | [`Model::predict`] for one row, a [`Predictor`] for many |
 //! | Evaluate | [`Trainer::evaluate`] for options, [`Model::score`] for a finished model; [`Trainer::evaluate_regression`] and [`Model::score_regression`] where the target is a number |
@@ -70,8 +70,7 @@ mod view;
 pub use api::{Input, OutputFile, Trainer};
 pub use data::{Attribute, Schema, Survey, Table, TableBuilder};
 pub use error::{Error, ErrorKind, OptionMention, Result};
-pub use eval::{ClassScores, Protocol, Scores, StricterScore, ValueScores};
-pub use learn::{FeatureGain, Gains};
+pub use eval::{ClassScores, FeatureGain, Gains, Protocol, Scores, StricterScore, ValueScores};
 pub use model::{IfMissing, LabelRule, Leaf, Link, Model, ModelBuilder, Node, NodeId, Prediction, Split, Test, Tree};
 pub use options::{
     Algorithm, Criterion, DecimalMark, Dialect, Lang, Layout, Missing, Number, Options, Prune, Search, SelfTest,
@@ -83,7 +82,7 @@ pub use view::{PredictionFormat, TreeFormat};
 /// What the command, the macro and the build helper are built on. It may change in any release.
 #[doc(hidden)]
 pub mod front_end {
-    pub use crate::api::{Contents, Purpose, RowsFor, discard_unfinished_files, output_format};
+    pub use crate::api::{Contents, Purpose, discard_unfinished_files, output_format};
     pub use crate::error::{Spelling, spell_options};
     pub use crate::eval::Performance;
     pub use crate::options::{Arity, CommandKind, OptionGroup, OptionSpec, Stage, Tag};

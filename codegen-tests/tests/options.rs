@@ -37,7 +37,10 @@ fn each_learner() {
     for flags in
         ["algorithm=cart", "algorithm=cart layout=table missing=heaviest", "algorithm=compact max_leaves=12 number=i16"]
     {
-        assert!(check(&table, flags).show(TreeFormat::Text).unwrap().contains(" in {"), "{flags} has no set of categories");
+        assert!(
+            check(&table, flags).show(TreeFormat::Text).unwrap().contains(" in {"),
+            "{flags} has no set of categories"
+        );
     }
 }
 

@@ -12,7 +12,7 @@ use crate::options::{Missing, Options};
 use crate::read::Wanted;
 
 impl Trainer<'_> {
-    /// Reads rows for [`Protocol::Test`], as [`Model::read_rows`] does, but with every feature and the target.
+    /// Reads rows for [`Protocol::Test`], as [`Model::read_labelled_rows`] does, but with every feature.
     pub fn read_test_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
         second_file(path.as_ref(), options, &Wanted::all_of(&self.table.schema, &self.table.notation))
     }
@@ -45,7 +45,7 @@ impl Trainer<'_> {
 }
 
 impl Model {
-    /// Scores this very classifier on rows from [`Model::read_rows`], or on its training table.
+    /// Scores this very classifier on rows from [`Model::read_labelled_rows`], or on its training table.
     ///
     /// ```
     /// # use treegen::{Model, Options, Table};

@@ -56,21 +56,8 @@ impl Survey {
     }
 }
 
-/// What a command reads a model's rows for.
-#[derive(Debug, Clone, Copy)]
-pub enum RowsFor<'a> {
-    /// The target is not read.
-    Predicting {
-        /// The columns that the predictions start with a copy of.
-        kept: &'a [String],
-    },
-    /// The file must have the target.
-    Scoring,
-}
-
 impl Model {
-    /// Reads rows to predict or to [score](Model::score) on. Columns and categories are matched by name, and no type
-    /// is guessed again. The target is read too if the file has a column of its name.
+    /// Reads rows to predict. Columns and categories are matched by name, and no type is guessed again.
     ///
     /// Only the features that the model tests are read, so a model that tests others refuses the rows. `options` say
     /// how this file is saved (its sheet, delimiter, encoding, header and decimal mark) where that is not clear.
@@ -80,20 +67,21 @@ impl Model {
     /// # let model = Model::fit(&Table::read("examples/iris.arff", &Options::new())?, &Options::new())?;
     /// let rows = model.read_rows("examples/iris.arff", &Options::new())?;
     /// assert_eq!(treegen::Predictor::new(&model).classify(&rows)?[..2], [0, 0]);
-    /// assert_eq!(model.score(&rows)?.accuracy, 0.98);
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn read_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        self.read_wanted(path.as_ref(), options, TargetColumn::Optional, &[])
+        self.read_wanted(path.as_ref(), options, TargetColumn::Skipped, &[])
     }
 
-    /// Like [`Model::read_rows`], for a caller that knows whether it needs the target.
+    /// Reads rows to [score](Model::score) on: as [`Model::read_rows`] does, and with each row's label or value.
+    pub fn read_labelled_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
+        self.read_wanted(path.as_ref(), options, TargetColumn::Required, &[])
+    }
+
+    /// Like [`Model::read_rows`], and the predictions start with a copy of the `kept` columns.
     #[doc(hidden)]
-    pub fn read_rows_for(&self, rows_for: RowsFor, path: &Path, options: &Options) -> Result<Table> {
-        match rows_for {
-            RowsFor::Predicting { kept } => self.read_wanted(path, options, TargetColumn::Skipped, kept),
-            RowsFor::Scoring => self.read_wanted(path, options, TargetColumn::Required, &[]),
-        }
+    pub fn read_rows_keeping(&self, path: &Path, options: &Options, kept: &[String]) -> Result<Table> {
+        self.read_wanted(path, options, TargetColumn::Skipped, kept)
     }
 
     fn read_wanted(&self, path: &Path, options: &Options, target: TargetColumn, kept: &[String]) -> Result<Table> {

@@ -14,6 +14,5 @@ mod verify;
 
 pub use contents::Contents;
 pub use input::{Input, Purpose};
-pub use load::RowsFor;
 pub use output::{OutputFile, discard_unfinished_files, output_format};
 pub use train::Trainer;

@@ -65,7 +65,7 @@ impl Trainer<'_> {
 }
 
 impl Model {
-    /// A report on this very model, scored on rows from [`Model::read_rows`].
+    /// A report on this very model, scored on rows from [`Model::read_labelled_rows`].
     pub fn report(&self, test: &Table, options: &Options) -> Result<String> {
         let performance = self.performance(test)?;
         let code = code(self, options);

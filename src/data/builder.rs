@@ -99,7 +99,7 @@ impl TableBuilder {
         limits::CLASSES.check(class.category_count())?;
         let mut names = FxHashSet::default();
         for (attribute, values) in &self.columns {
-            limits::LABELS.check(attribute.category_count())?;
+            limits::CATEGORIES.check(attribute.category_count())?;
             let fault = if !names.insert(&attribute.name) {
                 "is there twice".to_owned()
             } else if values.len() != classes.len() {

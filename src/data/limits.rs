@@ -32,7 +32,7 @@ pub(crate) const SHEET_CELLS: Limit = Limit { most: 20_000_000, unit: "cell", ho
 const SHRINK_SHEET: &str = "delete stray cells outside the table, or save it as CSV";
 pub(crate) const COLUMNS: Limit =
     Limit { most: 200_000, unit: "column", holder: "a table", help: "check the delimiter, or remove columns" };
-pub(crate) const LABELS: Limit = Limit {
+pub(crate) const CATEGORIES: Limit = Limit {
     most: 100_000,
     unit: "category",
     holder: "a column",

@@ -40,7 +40,7 @@ pub struct Table {
 pub(crate) struct Units {
     pub kind: Number,
     pub exponents: Vec<i32>,
-    pub with_other_label: Vec<usize>,
+    pub with_other_category: Vec<usize>,
 }
 
 /// A column that predictions copy, as the file spells it.

@@ -12,10 +12,10 @@ use crate::model::{Model, Test};
 const MOST_LEFT: usize = 6;
 
 /// A threshold, and whether it belongs to the values below it.
-type Bound = (f64, bool);
+type RangeEnd = (f64, bool);
 
 enum ValueSet {
-    Range(Option<Bound>, Option<Bound>),
+    Range(Option<RangeEnd>, Option<RangeEnd>),
     In(Vec<u32>),
     NotIn(Vec<u32>),
 }
@@ -39,7 +39,7 @@ impl ValueSet {
     }
 
     fn and(&mut self, other: Self) {
-        let tighter = |a: Option<Bound>, b: Option<Bound>, is_low: bool| {
+        let tighter = |a: Option<RangeEnd>, b: Option<RangeEnd>, is_low: bool| {
             a.into_iter().chain(b).reduce(|a, b| if (a > b) == is_low { a } else { b })
         };
         match (&mut *self, other) {
@@ -67,8 +67,9 @@ impl FeatureCondition {
         let attribute = &model.schema.features[self.feature];
         let name = printable(&attribute.name);
         let value = |value| words::value(model, self.feature, value);
-        let upper =
-            |(threshold, is_included): Bound| format!("{} {}", if is_included { "<=" } else { "<" }, value(threshold));
+        let upper = |(threshold, is_included): RangeEnd| {
+            format!("{} {}", if is_included { "<=" } else { "<" }, value(threshold))
+        };
         let text = match &self.values {
             ValueSet::Range(Some((f64::INFINITY, _)), _) => return format!("{name} is missing"),
             ValueSet::Range(None, None) => format!("{name} is known"),

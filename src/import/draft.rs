@@ -113,18 +113,18 @@ impl<'a> Draft<'a> {
 
     pub fn set_categories(&mut self, feature: usize, categories: Vec<String>) -> Result<()> {
         self.feature(feature)?;
-        limits::LABELS.check(categories.len())?;
+        limits::CATEGORIES.check(categories.len())?;
         self.features[feature].kind = Kind::Nominal { categories };
         Ok(())
     }
 
     /// For categories that have no names. Codes from `count` on are all alike.
     pub fn set_codes(&mut self, feature: usize, count: usize) -> Result<()> {
-        limits::LABELS.check(count)?;
+        limits::CATEGORIES.check(count)?;
         self.work_limit.spend(count)?;
         if !self.has_codes {
             self.remarks
-                .push("The file has no names for categories, so their labels are the library's codes.".to_owned());
+                .push("The file has no names for categories, so each is named by the library's code.".to_owned());
         }
         self.feature(feature)?;
         self.has_codes = true;

@@ -56,9 +56,9 @@ fn table(classes: usize, has_missing: bool, is_weighted: bool, mut random: Rng) 
 }
 
 /// The rows of each branch.
-pub(super) type Sides = [Vec<usize>; 2];
+pub(super) type SideTotals = [Vec<usize>; 2];
 
-pub(super) fn divided(rows: &[usize], goes_first: impl Fn(usize) -> bool) -> Sides {
+pub(super) fn divided(rows: &[usize], goes_first: impl Fn(usize) -> bool) -> SideTotals {
     rows.iter().partition(|&&row| goes_first(row)).into()
 }
 
@@ -69,7 +69,7 @@ pub(super) fn category(table: &Table, row: usize, feature: usize) -> usize {
 }
 
 /// Every threshold or set of categories, with the missing values on either side. Some leave a side empty.
-pub(super) fn every_split(table: &Table, rows: &[usize], feature: usize) -> Vec<Sides> {
+pub(super) fn every_split(table: &Table, rows: &[usize], feature: usize) -> Vec<SideTotals> {
     if table.schema.features[feature].is_nominal() {
         let sets = 0..1 << (CATEGORIES.len() + 1);
         return sets.map(|set| divided(rows, |row| set >> category(table, row, feature) & 1 == 1)).collect();
@@ -89,7 +89,7 @@ pub(super) fn walk(
     tree: &Tree,
     table: &Table,
     rows: Vec<usize>,
-    mut on_split: impl FnMut(&Split, &[usize], &Sides),
+    mut on_split: impl FnMut(&Split, &[usize], &SideTotals),
     mut on_leaf: impl FnMut(&Leaf, &[usize], usize),
 ) {
     let mut pending = vec![(0, rows, 0)];
@@ -110,7 +110,7 @@ pub(super) fn walk(
 }
 
 /// The highest score of the `splits` that leave `least_rows` on each side, or minus infinity.
-pub(super) fn best_score(splits: &[Sides], least_rows: usize, score: impl Fn(&[usize]) -> f64) -> f64 {
+pub(super) fn best_score(splits: &[SideTotals], least_rows: usize, score: impl Fn(&[usize]) -> f64) -> f64 {
     let allowed = splits.iter().filter(|sides| sides.iter().all(|side| side.len() >= least_rows));
     allowed.map(|[first, second]| score(first) + score(second)).fold(f64::NEG_INFINITY, f64::max)
 }

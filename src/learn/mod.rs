@@ -28,7 +28,6 @@ mod sorted;
 mod standardised;
 mod tree_options;
 
-pub use crate::eval::{FeatureGain, Gains};
 pub(crate) use counted::CountedTree;
 use counted::{CountedNode, CountedSplit, Spread};
 pub(crate) use descent::errors_as_leaves;

@@ -115,7 +115,7 @@ pub(super) fn choose(
     let kind = number_type(table, settings)?;
     let features = &table.schema.features;
     let mut inputs = vec![FeatureInput::of_type(kind); features.len()];
-    for &feature in table.units.iter().flat_map(|units| &units.with_other_label) {
+    for &feature in table.units.iter().flat_map(|units| &units.with_other_category) {
         inputs[feature].has_other_category = true;
     }
     let misfit = |feature: usize, how: &str, help: String| {

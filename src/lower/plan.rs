@@ -33,7 +33,7 @@ pub(super) struct Plan {
     pub comparison: Comparison,
     /// For `Summation::Binned` and `Batch::Blocks`.
     pub bins: Option<BinnedTrees>,
-    /// For `Kernel::Sweep`.
+    /// For `BlockKernel::Sweep`.
     pub sweep: Option<Vec<Vec<SweptSplit>>>,
 }
 
@@ -74,14 +74,14 @@ pub(super) enum Batch {
     },
     /// Blocks of this many rows are quantised, and go through one tree after another.
     Blocks {
-        kernel: Kernel,
+        kernel: BlockKernel,
         rows: usize,
     },
 }
 
 /// How a block of rows finds its leaves in one tree of an ensemble.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kernel {
+pub(super) enum BlockKernel {
     /// Every split is put to every row, in loops that compilers turn into vector instructions.
     Sweep,
     /// Rows go down the tree in step.
@@ -201,9 +201,9 @@ fn rows_per_block(model: &Model, bins: &BinnedTrees) -> usize {
 
 fn batch_of_ensemble(rows: usize, sweeps: bool) -> Batch {
     if sweeps {
-        Batch::Blocks { kernel: Kernel::Sweep, rows: rows / ROWS_PER_VECTOR * ROWS_PER_VECTOR }
+        Batch::Blocks { kernel: BlockKernel::Sweep, rows: rows / ROWS_PER_VECTOR * ROWS_PER_VECTOR }
     } else if rows >= LANES {
-        Batch::Blocks { kernel: Kernel::Walk, rows: rows / LANES * LANES }
+        Batch::Blocks { kernel: BlockKernel::Walk, rows: rows / LANES * LANES }
     } else {
         Batch::RowByRow
     }

@@ -13,7 +13,7 @@ pub(crate) struct Program {
     pub header: Vec<String>,
     pub class: Attribute,
     pub fields: Vec<Field>,
-    pub markers: MissingSpellings,
+    pub markers: MissingValues,
     /// Whether a category may come in any letter case.
     pub merges_case: bool,
     /// Whether the names of the fields are made up.
@@ -71,13 +71,13 @@ impl Reads {
 }
 
 /// The values that are missing in such a language, besides its own null.
-pub(crate) struct MissingSpellings {
+pub(crate) struct MissingValues {
     /// Trimmed and in lower case.
     pub words: Vec<String>,
     pub numbers: Vec<f64>,
 }
 
-impl MissingSpellings {
+impl MissingValues {
     pub(super) fn new(notation: &Notation) -> Self {
         let usual = [""].into_iter().chain(MARKERS_AS_SPELT).chain(MARKERS_IN_ANY_CASE);
         let given = notation.na.iter().map(String::as_str);
@@ -148,7 +148,7 @@ impl Program {
             header,
             class: model.schema.class.clone(),
             fields: (0..model.schema.features.len()).map(|feature| Field::new(model, feature)).collect(),
-            markers: MissingSpellings::new(&model.notation),
+            markers: MissingValues::new(&model.notation),
             merges_case: model.notation.merge_case,
             features_are_unnamed: model.notation.features_are_unnamed,
             spaces_are_underscores: model.notation.spaces_are_underscores,

@@ -80,7 +80,7 @@ fn check_schema(schema: &Schema) -> Checked {
     )?;
     attributes().try_for_each(|attribute| {
         let categories = attribute.categories().unwrap_or_default();
-        let is_sound = categories.len() <= limits::LABELS.most && distinct(categories.iter());
+        let is_sound = categories.len() <= limits::CATEGORIES.most && distinct(categories.iter());
         require(is_sound, &format!("{} has a category twice, or too many", quoted(&attribute.name)))
     })
 }

@@ -157,7 +157,7 @@ macro_rules! define_options {
                 placeholder: first_of!($(stringify!($placeholder),)? ""),
                 help: $help.trim_ascii(),
                 stage: Stage::$stage,
-                arity: <field_type!($form $($type)?) as value::Slot>::ARITY,
+                arity: <field_type!($form $($type)?) as value::OptionField>::ARITY,
                 choices: first_of!($(<$type as OptionValue>::CHOICES,)? &[]),
                 group: OptionGroup::$group,
                 commands: first_of!($(&[$(CommandKind::$command),*],)? OptionGroup::$group.commands()),
@@ -166,7 +166,7 @@ macro_rules! define_options {
             },)*)*];
 
             $($(crate::option_setter! { #[doc = $help] $name $form $(($type))? => |this, value| {
-                value::Slot::put(&mut this.$part.$name, value);
+                value::OptionField::put(&mut this.$part.$name, value);
                 this
             }})*)*
 

@@ -63,19 +63,19 @@ impl OptionValue for SelfTest {
 }
 
 /// Where an option keeps what it was given.
-pub(super) trait Slot {
+pub(super) trait OptionField {
     type Item;
     const ARITY: Arity;
     fn put(&mut self, item: Self::Item);
 }
 
-/// A [`Slot`] of any type, reached by the option's name.
+/// A [`OptionField`] of any type, reached by the option's name.
 pub(super) trait AnySlot {
     fn parse(&mut self, text: &str) -> Result<(), &'static str>;
     fn texts(&self) -> Vec<String>;
 }
 
-impl Slot for bool {
+impl OptionField for bool {
     type Item = bool;
     const ARITY: Arity = Arity::Switch;
     fn put(&mut self, on: bool) {
@@ -83,7 +83,7 @@ impl Slot for bool {
     }
 }
 
-impl<T: OptionValue> Slot for Option<T> {
+impl<T: OptionValue> OptionField for Option<T> {
     type Item = T;
     const ARITY: Arity = T::ARITY;
     fn put(&mut self, item: T) {
@@ -91,7 +91,7 @@ impl<T: OptionValue> Slot for Option<T> {
     }
 }
 
-impl<T: OptionValue> Slot for Vec<T> {
+impl<T: OptionValue> OptionField for Vec<T> {
     type Item = T;
     const ARITY: Arity = Arity::Many;
     fn put(&mut self, item: T) {

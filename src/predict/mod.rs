@@ -41,11 +41,11 @@ const LEAST_SCORES_PER_ROW: usize = 8;
 pub struct Predictor {
     /// Its thresholds take raw values.
     model: Model,
-    method: Method,
+    kernel: Kernel,
 }
 
 /// What takes a block of rows through the trees.
-enum Method {
+enum Kernel {
     Bins(Box<BinnedScorer>),
     /// One per tree.
     Levels(Vec<LevelWalk>),
@@ -55,11 +55,11 @@ impl Predictor {
     /// Lays the model out. The predictor owns all that it needs.
     pub fn new(model: &Model) -> Self {
         let model = with_raw_thresholds(model);
-        let method = match BinnedScorer::of(&model) {
-            Some(scorer) => Method::Bins(Box::new(scorer)),
-            None => Method::Levels(model.trees().par_iter().map(|tree| LevelWalk::new(&model, tree)).collect()),
+        let kernel = match BinnedScorer::of(&model) {
+            Some(scorer) => Kernel::Bins(Box::new(scorer)),
+            None => Kernel::Levels(model.trees().par_iter().map(|tree| LevelWalk::new(&model, tree)).collect()),
         };
-        Self { model, method }
+        Self { model, kernel }
     }
 
     /// Each row's label, as an index into [`Schema::labels`](crate::Schema::labels).
@@ -104,8 +104,8 @@ impl Predictor {
     /// The rows must suit the model.
     pub(crate) fn answers<'a>(&self, rows: impl Into<Rows<'a>>) -> Vec<Answer> {
         let rows = rows.into();
-        match &self.method {
-            Method::Levels(walks) if walks.len() == 1 => self.leaf_answers(&walks[0], rows),
+        match &self.kernel {
+            Kernel::Levels(walks) if walks.len() == 1 => self.leaf_answers(&walks[0], rows),
             _ => self.map_scores(rows, 0..rows.len(), |_, scores| self.model.answer_of(scores)),
         }
     }
@@ -147,11 +147,11 @@ impl Predictor {
         blocks(run, block_size).flat_map_iter(finish_block).collect()
     }
 
-    /// The method's own size, or less so that every thread has a block.
+    /// The kernel's own size, or less so that every thread has a block.
     fn block_size(&self, row_count: usize) -> usize {
-        let most = match &self.method {
-            Method::Bins(scorer) => scorer.rows_per_block(),
-            Method::Levels(_) => levels::BLOCK,
+        let most = match &self.kernel {
+            Kernel::Bins(scorer) => scorer.rows_per_block(),
+            Kernel::Levels(_) => levels::BLOCK,
         };
         row_count.div_ceil(rayon::current_num_threads()).clamp(1, most)
     }
@@ -160,9 +160,9 @@ impl Predictor {
     fn scores(&self, rows: Rows, block: Range<usize>) -> Vec<f64> {
         let model = &self.model;
         let mut sums = model.ensemble.base.repeat(block.len());
-        match &self.method {
-            Method::Bins(scorer) => scorer.add_trees(model, rows, block, &mut sums),
-            Method::Levels(walks) => {
+        match &self.kernel {
+            Kernel::Bins(scorer) => scorer.add_trees(model, rows, block, &mut sums),
+            Kernel::Levels(walks) => {
                 for (tree, walk) in model.trees().iter().zip(walks) {
                     let reached = block.clone().zip(walk.advance(rows, block.clone()));
                     for ((row, node), sums) in reached.zip(sums.chunks_exact_mut(model.ensemble.score_count())) {

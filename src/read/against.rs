@@ -18,13 +18,10 @@ use crate::options::ReadOptions;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum TargetColumn {
     Required,
-    /// It is read if a column has its name.
-    Optional,
     Skipped,
 }
 
 /// What a second file must supply.
-#[derive(Clone)]
 pub(crate) struct Wanted<'a> {
     pub schema: &'a Arc<Schema>,
     pub notation: &'a Notation,
@@ -60,23 +57,10 @@ impl<'a> Wanted<'a> {
 
     fn attributes(&self) -> impl Iterator<Item = &Attribute> {
         let mut attributes: Vec<_> = self.features.iter().map(|&feature| &self.schema.features[feature]).collect();
-        if self.target != TargetColumn::Skipped {
+        if self.needs_target() {
             attributes.push(&self.schema.class);
         }
         attributes.into_iter()
-    }
-
-    /// The same, where an optional target has become required or skipped.
-    fn settled_by(&self, columns: &[RawColumn]) -> Self {
-        let name = loosely(&self.schema.class.name);
-        let target = match self.target {
-            TargetColumn::Optional if columns.iter().any(|column| loosely(&column.name) == name) => {
-                TargetColumn::Required
-            }
-            TargetColumn::Optional => TargetColumn::Skipped,
-            target => target,
-        };
-        Self { target, ..self.clone() }
     }
 
     fn needs_target(&self) -> bool {
@@ -98,7 +82,6 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     if !raw.named {
         name_by_position(&mut columns, schema)?;
     }
-    let wanted = wanted.settled_by(&columns);
     let mut notes = raw.notes.clone();
     notes.extend(renaming::name_columns(&mut columns, schema, wanted.notation, wanted.needs_target())?);
     let converter = Converter::new(&raw, columns.iter(), options, wanted.notation.decimal);
@@ -173,7 +156,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
 /// Adds categories to a feature or, with `None`, to the class.
 fn add_categories(schema: &mut Schema, feature: Option<usize>, new_categories: Vec<String>) -> Result<()> {
     let (attribute, limit) = match feature {
-        Some(feature) => (&mut schema.features[feature], limits::LABELS),
+        Some(feature) => (&mut schema.features[feature], limits::CATEGORIES),
         None => (&mut schema.class, limits::CLASSES),
     };
     if let Kind::Nominal { categories } = &mut attribute.kind {

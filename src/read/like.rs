@@ -38,7 +38,7 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
     }
     let is_scaled = model.number().largest_integer().is_some();
     let exponents = if is_scaled { model.inputs.iter().map(|input| input.exponent).collect() } else { Vec::new() };
-    table.units = Some(Units { kind: model.number(), exponents, with_other_label: with_other_category });
+    table.units = Some(Units { kind: model.number(), exponents, with_other_category });
     table.notes.extend(assemble::notes_on_the_class(&table));
     Ok(table)
 }

@@ -130,15 +130,16 @@ fn an_ensemble_names_the_features_that_moved_its_score() {
 }
 
 #[test]
-fn rows_can_be_scored_if_their_file_has_the_target() {
-    let dir = folder(&[("with.csv", "C,n\nx,1\nx,5\n"), ("without.csv", "id,n\na,1\nb,5\n"), ("bare.csv", "1\n5\n")]);
+fn only_rows_to_score_need_their_target() {
+    let dir = folder(&[("with.csv", "C,n\nx,1\nx,5\n"), ("without.csv", "id,n\na,1\nb,5\n")]);
     let options = treegen::Options::new();
     let table = crate::support::read("t.csv", "n,c\n1,x\n1,x\n5,y\n5,y\n", "").unwrap();
     let model = treegen::Model::fit(&table, &options).unwrap();
-    for (file, accuracy) in [("with.csv", Some(0.5)), ("without.csv", None), ("bare.csv", None)] {
+    for (file, accuracy) in [("with.csv", Some(0.5)), ("without.csv", None)] {
         let rows = model.read_rows(dir.path().join(file), &options).unwrap();
         assert_eq!(treegen::Predictor::new(&model).classify(&rows).unwrap(), [0, 1], "{file}");
-        assert_eq!(model.score(&rows).ok().map(|scores| scores.accuracy), accuracy, "{file}");
+        let labelled = model.read_labelled_rows(dir.path().join(file), &options).ok();
+        assert_eq!(labelled.map(|rows| model.score(&rows).unwrap().accuracy), accuracy, "{file}");
     }
     assert_eq!(model.score_regression(&table).unwrap_err().hint(), Some("call `score`"));
 }

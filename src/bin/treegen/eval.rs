@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use treegen::front_end::{Contents, Purpose, RowsFor};
+use treegen::front_end::{Contents, Purpose};
 use treegen::{Error, Result};
 
 use crate::console::Console;
@@ -32,7 +32,7 @@ impl EvalCommand {
         let console = Console::new(options);
         let performance = if let Some(test) = &self.protocol.test {
             let input = console.open(&self.data, Purpose::Predicting, None)?;
-            let rows = flags.read_rows(|options| input.model().read_rows_for(RowsFor::Scoring, test, options))?;
+            let rows = flags.read_rows(|options| input.model().read_labelled_rows(test, options))?;
             console.notes(rows.notes());
             input.model().performance(&rows)?
         } else {

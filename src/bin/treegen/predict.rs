@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use treegen::front_end::{Purpose, RowsFor};
+use treegen::front_end::Purpose;
 use treegen::{Error, PredictionFormat, Result};
 
 use crate::console::Console;
@@ -48,8 +48,7 @@ impl PredictCommand {
         };
         let console = Console::new(options);
         let input = console.open(&self.input, Purpose::Predicting, None)?;
-        let rows_for = RowsFor::Predicting { kept: &self.keep };
-        let rows = flags.read_rows(|options| input.model().read_rows_for(rows_for, &self.rows, options))?;
+        let rows = flags.read_rows(|options| input.model().read_rows_keeping(&self.rows, options, &self.keep))?;
         console.notes(rows.notes());
         if format == PredictionFormat::Json {
             console.name_the_class(input.model());

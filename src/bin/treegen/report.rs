@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use treegen::front_end::{Contents, RowsFor};
+use treegen::front_end::Contents;
 use treegen::{Error, Options, Protocol, Result, Table};
 
 use crate::console::Console;
@@ -45,7 +45,7 @@ impl ReportCommand {
                 return Err(Error::usage("`--budgets` learns new trees, so it needs a table and not a model"));
             }
             Contents::Model(model) => {
-                let test = read_test_rows(&|path, options| model.read_rows_for(RowsFor::Scoring, path, options))?;
+                let test = read_test_rows(&|path, options| model.read_labelled_rows(path, options))?;
                 let needs_rows =
                     || Error::usage("a report on a model needs rows to score it on").help("add `--test FILE`");
                 model.report(&test.ok_or_else(needs_rows)?, options)?

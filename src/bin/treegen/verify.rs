@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use treegen::front_end::{Purpose, RowsFor};
+use treegen::front_end::Purpose;
 use treegen::{Error, Lang, Options, Result, Verifier};
 
 use crate::console::{self, Console};
@@ -37,8 +37,7 @@ impl VerifyCommand {
         let model = input.model();
         let mut rows = None;
         if let Some(path) = &self.rows {
-            let table =
-                flags.read_rows(|options| model.read_rows_for(RowsFor::Predicting { kept: &[] }, path, options))?;
+            let table = flags.read_rows(|options| model.read_rows(path, options))?;
             console.notes(table.notes());
             rows = Some(table);
         }

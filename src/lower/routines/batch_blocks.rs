@@ -7,7 +7,7 @@ use super::scores::divide;
 use crate::layout::LANES;
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, TableName, Type, Var, call, index};
 use crate::lower::lowering::Lowering;
-use crate::lower::plan::Kernel;
+use crate::lower::plan::BlockKernel;
 
 /// A sweep takes as long for part of a block as for all of it, so the rows must fill about this share to pay.
 const SWEPT_SHARE: usize = 4;
@@ -16,13 +16,13 @@ const SWEPT_SHARE: usize = 4;
 pub(super) fn answer_blocks(
     cx: &Lowering,
     body: &mut Body,
-    kernel: Kernel,
+    kernel: BlockKernel,
     block: usize,
     [rows, count, answers]: [Var; 3],
 ) -> Var {
     body.doc("A block of rows goes through each tree together, with no branch to mispredict.");
     let done = body.let_mut("done", 0);
-    let fewest = if kernel == Kernel::Sweep { block / SWEPT_SHARE } else { LANES };
+    let fewest = if kernel == BlockKernel::Sweep { block / SWEPT_SHARE } else { LANES };
     body.if_(count.at_least(fewest), |body| {
         let bins = body.create("bins", Type::Array(cx.bin_type(), Constant::BlockInputs));
         let sums = body.reserve("sums", Type::Array(cx.score, Constant::BlockSums));
@@ -37,7 +37,7 @@ pub(super) fn answer_blocks(
 fn answer_block(
     cx: &Lowering,
     body: &mut Body,
-    kernel: Kernel,
+    kernel: BlockKernel,
     [rows, count, answers]: [Var; 3],
     [bins, sums, done]: [Var; 3],
 ) {
@@ -45,8 +45,8 @@ fn answer_block(
     body.if_(size.above(Constant::Block), |body| body.set(size, Constant::Block));
     body.for_("row", 0, size, |body, row| {
         let (first, stride) = match kernel {
-            Kernel::Sweep => (row.into(), Constant::Block.into()),
-            Kernel::Walk => (row * Constant::Quantisers, index(1)),
+            BlockKernel::Sweep => (row.into(), Constant::Block.into()),
+            BlockKernel::Walk => (row * Constant::Quantisers, index(1)),
         };
         body.call(Routine::Quantise, [rows.at(done + row).borrow(), bins.borrow_mut(), first, stride]);
     });
@@ -57,7 +57,7 @@ fn answer_block(
     });
     body.for_("tree", 0, Constant::Trees, |body, tree| {
         let mut arguments = vec![bins.borrow(), tree.into()];
-        if kernel == Kernel::Walk {
+        if kernel == BlockKernel::Walk {
             arguments.push(size.into());
         }
         arguments.push(sums.borrow_mut());

@@ -134,7 +134,7 @@ fn categories(tokens: &mut Tokens, fault: &mut Option<Error>) -> Result<Vec<Stri
             }
             Some(category) => {
                 categories.push(category.to_owned());
-                limits::LABELS.check(categories.len())
+                limits::CATEGORIES.check(categories.len())
             }
         };
         if let (Err(error), None) = (checked, &fault) {

@@ -200,7 +200,7 @@ impl<'a> TextColumn<'a> {
                 Some(held) if (entry.rows, &held.0) > (held.1, &text) => *held = (text, entry.rows),
                 Some(_) => {}
             }
-            limits::LABELS.check(spellings.len()).map_err(|error| self.fault(entry.first_row, error))?;
+            limits::CATEGORIES.check(spellings.len()).map_err(|error| self.fault(entry.first_row, error))?;
         }
         let (categories, sorted) = sorted_categories(&spellings.iter().map(|(text, _)| text).collect::<Vec<_>>());
         let of_entry: Vec<_> =
