@@ -8,7 +8,7 @@ use super::size_penalty::SizePenalty;
 use super::stochastic;
 use crate::data::Table;
 use crate::learn::binned::{Binned, Cuts, TreeLimits};
-use crate::learn::brute_force::{Sides, assert_near, best_score, category, divided, every_split, tables, walk};
+use crate::learn::brute_force::{SideTotals, assert_near, best_score, category, divided, every_split, tables, walk};
 use crate::math::Random;
 use crate::model::{FeatureInput, Leaf, Node, Tree};
 
@@ -63,7 +63,7 @@ impl Derivatives {
     }
 
     /// Boosting does not try every set of categories, only each cut of their order by smoothed mean gradient.
-    fn category_cuts(&self, table: &Table, rows: &[usize], feature: usize) -> Vec<Sides> {
+    fn category_cuts(&self, table: &Table, rows: &[usize], feature: usize) -> Vec<SideTotals> {
         let [gradient, hessian] = self.sums(rows);
         let mean = gradient / (hessian + L2_PENALTY);
         let key = |wanted: &usize| {
