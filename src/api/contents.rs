@@ -64,13 +64,13 @@ fn check_options(options: &Options, is_allowed: impl Fn(&OptionSpec) -> bool) ->
         return Ok(());
     };
     let error = Error::usage(format!(
-        "`--{}` cannot change a saved model, which takes only options about the output",
+        "`--{}` cannot change a trained model, which takes only options about the output",
         spec.flag()
     ));
     let help = if spec.has(Tag::PerFile) {
         "it describes a table; give it with the file of rows"
     } else {
-        "drop it, or train a new model"
+        "drop it, or give a table to train a new model on"
     };
     Err(error.help(help).refusing(spec.name))
 }

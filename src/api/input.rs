@@ -1,4 +1,4 @@
-//! A path that holds either a table, which is trained on, or a saved model.
+//! A path that holds either a table, which is trained on, or a saved or imported model.
 
 use std::path::Path;
 

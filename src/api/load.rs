@@ -6,7 +6,7 @@ use super::{Contents, files};
 use crate::data::{Survey, Table};
 use crate::error::{Error, Result};
 use crate::model::Model;
-use crate::options::Options;
+use crate::options::{Missing, Options, Stage};
 use crate::read::{self, LoadedFile, TargetColumn, Wanted};
 
 impl Table {
@@ -41,9 +41,36 @@ impl Table {
                 .help("save one with `treegen train`")
                 .in_file(&path.to_string_lossy()));
         };
-        let options = earlier.notation.completing(&options.read);
-        read::table_like(&files::table_source(file, &options)?, &options, &earlier)
+        let reading = earlier.notation.completing(&options.read);
+        let mut table = read::table_like(&files::table_source(file, &reading)?, &reading, &earlier)?;
+        let dropped = dropped_learning_flags(&earlier, options);
+        if !dropped.is_empty() {
+            table.notes.push(format!(
+                "the `--like` model was trained with {}; give any that you still want again",
+                dropped.join(", ")
+            ));
+        }
+        Ok(table)
     }
+}
+
+/// How `earlier` was learned, where `options` are silent and `--like` does not carry it over.
+fn dropped_learning_flags(earlier: &Model, options: &Options) -> Vec<String> {
+    let option_of =
+        |flag: &str| flag.trim_start_matches('-').split([' ', '=']).next().map(|name| name.replace('-', "_"));
+    let given: Vec<_> = options.flags(&[Stage::Read, Stage::Learn]).iter().filter_map(|flag| option_of(flag)).collect();
+    let is_dropped = |name: String| match name.as_str() {
+        _ if given.contains(&name) => false,
+        "number" | "scale" => false,
+        "group" => true,
+        _ => Options::spec(&name).is_ok_and(|spec| spec.stage == Stage::Learn),
+    };
+    let mut dropped = earlier.origin.flags.clone();
+    dropped.retain(|flag| option_of(flag).is_some_and(is_dropped));
+    if earlier.missing != Missing::Blend && options.emit.missing.is_none() {
+        dropped.push(format!("--missing {}", earlier.missing));
+    }
+    dropped.iter().map(|flag| format!("`{flag}`")).collect()
 }
 
 impl Survey {

@@ -107,7 +107,7 @@ impl<'a> Trainer<'a> {
         &self.notes
     }
 
-    /// Learns a tree from the whole table.
+    /// Learns a model from the whole table.
     pub fn fit(&self) -> Result<Model> {
         let mut model = self.fit_with(self.progress)?;
         model.origin.changed_by_heaviest = Some(changed_by_heaviest(&model, self.table));

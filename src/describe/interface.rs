@@ -7,6 +7,7 @@
 //! ```
 
 use rustc_hash::FxHashMap;
+use serde_json::json;
 
 use crate::data::Attribute;
 use crate::error::{listed, quoted};
@@ -38,8 +39,9 @@ struct InterfaceColumn {
 enum ColumnKind {
     /// With the power of ten that it is multiplied by.
     Number(i32),
-    /// `None` where a header left them out.
-    Categories(Option<Vec<String>>),
+    Categories(Vec<String>),
+    /// With their checksum, which a header has in place of a long list.
+    UnlistedCategories(u32),
 }
 
 impl Interface {
@@ -47,7 +49,7 @@ impl Interface {
         let column = |attribute: &Attribute, exponent: i32| InterfaceColumn {
             name: attribute.name.clone(),
             kind: match attribute.categories() {
-                Some(categories) => ColumnKind::Categories(Some(categories.to_vec())),
+                Some(categories) => ColumnKind::Categories(categories.to_vec()),
                 None => ColumnKind::Number(exponent),
             },
         };
@@ -56,16 +58,15 @@ impl Interface {
         let class = column(&model.schema.class, 0);
         let number = model.number().to_string();
 
-        let mut checksum = flate2::Crc::new();
-        checksum.update(number.as_bytes());
+        let mut everything = vec![json!(number)];
         for column in features.iter().chain([&class]) {
-            let json = match &column.kind {
-                ColumnKind::Number(exponent) => serde_json::json!([column.name, exponent]),
-                ColumnKind::Categories(categories) => serde_json::json!([column.name, categories]),
-            };
-            checksum.update(json.to_string().as_bytes());
+            everything.push(match &column.kind {
+                ColumnKind::Number(exponent) => json!([column.name, exponent]),
+                ColumnKind::Categories(categories) => json!([column.name, categories]),
+                ColumnKind::UnlistedCategories(checksum) => json!([column.name, checksum]),
+            });
         }
-        Self { checksum: checksum.sum(), number, features, is_whole: true, class }
+        Self { checksum: checksum(&json!(everything)), number, features, is_whole: true, class }
     }
 
     /// The paragraph for a header.
@@ -133,6 +134,8 @@ impl Interface {
         }
         if changes.is_empty() {
             changes.push("a name or a category differs where the header does not spell it out".to_owned());
+        } else if !(self.is_whole && new.is_whole) {
+            changes.push("other features may differ too, since the header has no room for them all".to_owned());
         }
         changes
     }
@@ -144,10 +147,11 @@ impl InterfaceColumn {
         match &self.kind {
             ColumnKind::Number(0) => name,
             ColumnKind::Number(exponent) => format!("{name} x1e{exponent}"),
-            ColumnKind::Categories(Some(categories)) if categories.len() <= MOST_CATEGORIES => {
+            ColumnKind::Categories(categories) if categories.len() <= MOST_CATEGORIES => {
                 format!("{name} {{{}}}", categories.iter().map(|text| word(text)).collect::<Vec<_>>().join(", "))
             }
-            ColumnKind::Categories(_) => format!("{name} {{{ELLIPSIS}}}"),
+            ColumnKind::Categories(categories) => format!("{name} {{{ELLIPSIS}{:08x}}}", checksum(&json!(categories))),
+            ColumnKind::UnlistedCategories(checksum) => format!("{name} {{{ELLIPSIS}{checksum:08x}}}"),
         }
     }
 
@@ -155,8 +159,10 @@ impl InterfaceColumn {
         let (name, rest) = text.split_once(' ').unwrap_or((text, ""));
         let rest = rest.trim();
         let kind = match rest.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
-            Some(ELLIPSIS) => ColumnKind::Categories(None),
-            Some(list) => ColumnKind::Categories(Some(list.split(',').map(|word| word.trim().to_owned()).collect())),
+            Some(list) => match list.strip_prefix(ELLIPSIS) {
+                Some(digits) => ColumnKind::UnlistedCategories(u32::from_str_radix(digits, 16).ok()?),
+                None => ColumnKind::Categories(list.split(',').map(|word| word.trim().to_owned()).collect()),
+            },
             None if rest.is_empty() => ColumnKind::Number(0),
             None => ColumnKind::Number(rest.strip_prefix("x1e")?.parse().ok()?),
         };
@@ -166,16 +172,20 @@ impl InterfaceColumn {
     fn changes(&self, title: &str, new: &Self) -> Vec<String> {
         match (&self.kind, &new.kind) {
             (old, new) if old == new => Vec::new(),
-            (ColumnKind::Categories(Some(old)), ColumnKind::Categories(Some(new))) => {
-                list_changes(title, old, new, true)
-            }
-            (ColumnKind::Categories(_), ColumnKind::Categories(_)) => {
-                vec![format!("{} has another number of categories", quoted(title))]
-            }
+            (ColumnKind::Categories(old), ColumnKind::Categories(new)) => list_changes(title, old, new, true),
             (ColumnKind::Number(_), ColumnKind::Number(_)) => vec![format!("{} has another unit", quoted(title))],
-            _ => vec![format!("{} has another type", quoted(title))],
+            (ColumnKind::Number(_), _) | (_, ColumnKind::Number(_)) => {
+                vec![format!("{} has another type", quoted(title))]
+            }
+            _ => vec![format!("{} has other categories, too many for the header to list", quoted(title))],
         }
     }
+}
+
+fn checksum(value: &serde_json::Value) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(value.to_string().as_bytes());
+    crc.sum()
 }
 
 /// A name as one word that no comment would alter, and that holds none of the description's own marks.
@@ -183,7 +193,7 @@ fn word(text: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-+.<>=%".contains(c);
     let ascii = deunicode::deunicode(text);
     let word: String = ascii.chars().map(|c| if is_plain(c) { c } else { '_' }).take(LONGEST_NAME).collect();
-    if ["", "->", ELLIPSIS].contains(&word.as_str()) { word + "_" } else { word }
+    if word.is_empty() || word == "->" || word.starts_with(ELLIPSIS) { format!("_{word}") } else { word }
 }
 
 /// Divides a list at the commas that are outside braces.

@@ -94,7 +94,8 @@ impl Tree {
         self.adds_to
     }
 
-    /// The training weight that reached a node, where the model knows it. Without weights, it is a number of rows.
+    /// The training weight that reached a node, where the model knows it. Without weights, it is a number of rows,
+    /// except that XGBoost gives the sum of their Hessians.
     pub fn cover(&self, node: NodeId) -> Option<f64> {
         self.covers.get(node).copied()
     }

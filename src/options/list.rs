@@ -70,7 +70,7 @@ macro_rules! with_option_list {
                 in_order in Training [EveryLearner]: switch;
                 /// How a node chooses its split (default: the learner's own).
                 criterion <NAME> in Growing [C45, Id3, Cart, Random]: one($crate::Criterion);
-                /// How a node finds its split (default: `exact`).
+                /// How a node finds its split (default: `exact`). Only `id3` and `cart` can `evolve`.
                 search <HOW> in Growing [C45, Id3, Cart, Random]: one($crate::Search);
                 /// The pruning method (default: the learner's own).
                 prune <HOW> in Pruning [C45, Id3, Cart, Random]: one($crate::Prune);
@@ -106,7 +106,7 @@ macro_rules! with_option_list {
                 max_depth <N> in Learner [C45, Id3, Cart, Random, Compact, Forest, Boost, Budget]: one(u32);
                 /// The most leaves per tree.
                 max_leaves <N> in Learner [Common, C45, Id3, Cart, Random, Compact, Forest, Boost]: one(u32);
-                /// Learn the best model that fits N bytes of flash. The bytes are those of the deciding function on a Cortex-M0.
+                /// Learn the best packed model that fits N bytes of flash. The bytes are those of the deciding function on a Cortex-M0.
                 max_bytes <N> in Learner [Common, Budget]: one(u32);
                 /// The least that a split must gain.
                 min_gain <GAIN> in Growing [C45, Id3, Cart, Random, Compact]: one(f64);
@@ -116,8 +116,8 @@ macro_rules! with_option_list {
                 seed -'Q' <N> in Training [EveryLearner]: one(i64);
                 /// The type of numeric features (default: `f64`). The data is rounded to it before training.
                 number <TYPE> in Training [EveryLearner]: one($crate::Number);
-                /// Fix the power of ten that an integer feature is multiplied by, as in `width=100`. Repeat for more.
-                scale <PIN> in Training [EveryLearner]: texts(String);
+                /// Fix the unit of an integer feature: `width=100` multiplies it by 100. Repeat for more.
+                scale <UNIT> in Training [EveryLearner]: texts(String);
             }
             Emit emit: EmitOptions {
                 /// The language, such as `rust`, `c` or `sql`. The default is what the file's extension says, otherwise `rust`.

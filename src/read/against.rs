@@ -32,8 +32,8 @@ pub(crate) struct Wanted<'a> {
     pub target: TargetColumn,
     /// Whether a tree learns from the rows, so that they cannot hold an infinite value.
     pub is_for_learning: bool,
-    /// Whether a category that the schema lacks is numbered after the others. Otherwise it is missing.
-    pub adds_categories: bool,
+    /// For `--like`: a category that the schema lacks is numbered after the others, and is not missing.
+    pub is_retraining: bool,
     /// The column of groups, and those that predictions copy, as the user names them.
     pub group: Option<&'a str>,
     pub kept: &'a [String],
@@ -49,7 +49,7 @@ impl<'a> Wanted<'a> {
             features: (0..schema.features.len()).collect(),
             target: TargetColumn::Required,
             is_for_learning: false,
-            adds_categories: false,
+            is_retraining: false,
             group: None,
             kept: &[],
         }
@@ -103,7 +103,12 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     }
     if let Some((absent, _)) = found.iter().find(|(_, column)| column.is_none()) {
         let error = Error::data(format!("the model needs column {}, which this file lacks", quoted(&absent.name)));
-        let error = error.help(format!("add it or correct its name; the file has {}", listed(&file.names)));
+        let remedy = if wanted.is_retraining && absent.name != schema.class.name {
+            "add it, correct its name, or name it with `--ignore` to keep its field unused"
+        } else {
+            "add it or correct its name"
+        };
+        let error = error.help(format!("{remedy}; the file has {}", listed(&file.names)));
         return Err(raw.at_name(error, file.header_at, ""));
     }
     let has_other_category = |index| {
@@ -113,7 +118,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         .into_par_iter()
         .enumerate()
         .filter_map(|(index, (attribute, column))| {
-            let unlisted = match (has_other_category(index), wanted.adds_categories) {
+            let unlisted = match (has_other_category(index), wanted.is_retraining) {
                 (true, _) => Unlisted::Other,
                 (_, true) => Unlisted::New,
                 _ => Unlisted::Missing,

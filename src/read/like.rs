@@ -21,7 +21,7 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
     let mut wanted = Wanted {
         with_other_category: with_other_category.clone(),
         is_for_learning: true,
-        adds_categories: true,
+        is_retraining: true,
         group: options.group.as_deref(),
         ..Wanted::all_of(&model.schema, &notation)
     };

@@ -29,7 +29,8 @@ fn the_least_budget_that_the_error_names_is_enough() {
     let refusal = run("examples/iris.arff --max-bytes 100");
     let least = refusal.err.split_once("the least is ").unwrap().1.split_once(' ').unwrap().0;
     let least: usize = least.parse().unwrap();
-    refusal.fails(2, &["100 bytes"]);
+    refusal.fails(2, &["100 bytes", "`--max-leaves 4` with `--number i32` and `--missing heaviest`"]);
+    run("examples/iris.arff --max-leaves 4 --number i32 --missing heaviest").ok();
     run(&format!("examples/iris.arff --max-bytes {}", least - 1)).fails(2, &["the least is"]);
     assert!(run(&format!("show examples/iris.arff --max-bytes {least}")).ok().contains("2 leaves"));
 }

@@ -25,6 +25,17 @@ fn columns_labels_and_units_keep_their_places() {
 }
 
 #[test]
+fn learning_options_that_are_not_given_again_are_named() {
+    let dir = folder(&[]);
+    run_in(&dir, "train examples/iris.arff --number i16 --missing heaviest --max-leaves 4 -U -o old.json").ok();
+    let said = run_in(&dir, "train examples/iris.arff --like old.json -U -o new.json").err;
+    assert!(said.contains("trained with `--max-leaves 4`, `--missing heaviest`; give"), "{said}");
+    let again = "train examples/iris.arff --like old.json -U --max-leaves 3 --missing heaviest -o new.json";
+    let said = run_in(&dir, again).err;
+    assert!(!said.contains("trained with"), "{said}");
+}
+
+#[test]
 fn what_contradicts_the_earlier_model_is_refused() {
     let dir = project("");
     for (flags, words) in
@@ -34,7 +45,7 @@ fn what_contradicts_the_earlier_model_is_refused() {
     }
     run_in(&dir, "new.csv --like old.csv").fails(2, &["takes a model"]);
     run_in(&dir, "eval new.csv --cv 2 --like model.json -o model.json").fails(1, &["is an input"]);
-    run_in(&dir, "narrow.csv --like model.json").fails(1, &["`wood`"]);
+    run_in(&dir, "narrow.csv --like model.json").fails(1, &["`wood`", "`--ignore`"]);
     assert!(run_in(&dir, "narrow.csv --like model.json --ignore wood").ok().contains("pub wood: Option<Wood>"));
 }
 
@@ -93,4 +104,16 @@ fn check_notices_a_change_that_the_header_has_no_room_for() {
     };
     assert!(changes(&table("width"), &table("height"), "").contains("where the header does not spell it out"));
     assert!(changes(&table("width"), &table("width"), "").contains("features and labels are the same"));
+}
+
+#[test]
+fn check_names_a_long_list_of_categories_that_changed_beside_another_change() {
+    let table = |state: &str, other: &str| {
+        let states: Vec<_> = (0..50).map(|number| format!("s{number}")).collect();
+        arff(&[format!("state {{{},{state}}}", states.join(",")), format!("{other} numeric")], "s0,1,x")
+    };
+    let said = changes(&table("old", "width"), &table("new", "height"), "");
+    assert!(said.contains("gains `height`") && said.contains("`state` has other categories"), "{said}");
+    let said = changes(&table("old", "width"), &table("old", "height"), "");
+    assert!(!said.contains("`state`"), "{said}");
 }

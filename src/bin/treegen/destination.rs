@@ -72,7 +72,7 @@ fn check(files: &[OutputFile]) -> Result<()> {
         Some(changes) if changes.is_empty() => message += "; its features and labels are the same",
         Some(changes) => {
             message += &format!(", and its interface changes:\n- {}", changes.join("\n- "));
-            help = "train with `--like` and the earlier model to keep the interface, or run without `--check` and update the callers";
+            help = "run without `--check`, and update the callers. To keep what they already use, train with `--like` and the earlier model";
         }
         None => {}
     }

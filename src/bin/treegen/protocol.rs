@@ -15,7 +15,7 @@ pub struct ProtocolFlags {
     /// The rows are shuffled first. `--split alternate` trains on the odd rows, and tests on the even rows.
     #[arg(long, value_name = "PERCENT", value_parser = parse_split)]
     split: Option<Protocol<'static>>,
-    /// Train on every row, and test on this file
+    /// Test on this file. If DATA is a table, all of its rows are for training
     #[arg(long, value_name = "FILE")]
     pub test: Option<PathBuf>,
 }

@@ -54,8 +54,12 @@ pub(super) fn learn(context: &FitContext, settings: &BudgetSettings) -> Result<L
     let budgets = budgets_up_to(most);
     let trainer = CandidateTrainer::new(context, settings.size, context.table);
     let too_small = || {
-        let error = Error::usage(format!("no model of this table fits in {}", counted(most, "byte")));
-        error.help(format!("the least is {}", counted(trainer.least_bytes(), "byte")))
+        let error = Error::usage(format!("no packed model of this table fits in {}", counted(most, "byte")));
+        error.help(format!(
+            "the least is {}, most of it the code that unpacks the model. A few nested tests may take less: \
+             in place of `--max-bytes`, try `--max-leaves 4` with `--number i32` and `--missing heaviest`",
+            counted(trainer.least_bytes(), "byte")
+        ))
     };
     if most < trainer.least_bytes() {
         return Err(too_small());
