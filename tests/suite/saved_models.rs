@@ -83,7 +83,7 @@ fn a_saved_model_gives_the_code_of_its_table() {
             run(&format!("examples/iris.arff -C 0.1 -A --number f32 --missing heaviest --lang {lang}")).ok()
         );
     }
-    run_in(&dir, "iris.json -M 3").fails(2, &["--min-leaf", "saved model"]);
+    run_in(&dir, "iris.json -M 3").fails(2, &["--min-leaf", "trained model"]);
     run_in(&dir, "eval iris.json").fails(2, &["saved model"]);
 }
 
