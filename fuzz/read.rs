@@ -11,7 +11,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         2 => Options::new().prune(Prune::ReducedError).binary(true).target("first"),
         _ => Options::new(),
     };
+    // CatBoost's categories need the table that the seeds were trained on.
+    let with_data = Options::new().data(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/models/doors.csv"));
     let model = Model::parse("fuzz", bytes, &Options::new())
+        .or_else(|_| Model::parse("fuzz", bytes, &with_data))
         .or_else(|_| Table::parse("fuzz", bytes, &options).and_then(|table| Model::fit(&table, &options)));
     match model {
         Ok(model) => {
@@ -22,6 +25,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                     .layout([Layout::If, Layout::Table][bytes.len() % 2])
                     .lang([Lang::Rust, Lang::C, Lang::Java][bytes.len() / 6 % 3]),
             );
+            let _ = model.emit(&Options::new().lang(Lang::Sql));
+            let _ = model.show_tree(0, TreeFormat::Rules);
             let _ = model
                 .show([TreeFormat::Text, TreeFormat::Rules, TreeFormat::Svg, TreeFormat::Matrix][bytes.len() / 18 % 4]);
         }

@@ -82,7 +82,7 @@ pub use view::{PredictionFormat, TreeFormat};
 /// What the command, the macro and the build helper are built on. It may change in any release.
 #[doc(hidden)]
 pub mod front_end {
-    pub use crate::api::{Contents, Purpose, discard_unfinished_files, output_format};
+    pub use crate::api::{Contents, Purpose, RowsFile, discard_unfinished_files, output_format};
     pub use crate::error::{Spelling, spell_options};
     pub use crate::eval::Performance;
     pub use crate::options::{Arity, CommandKind, OptionGroup, OptionSpec, Stage, Tag};

@@ -287,3 +287,12 @@ fn each_dialect_quotes_in_its_own_way() {
         assert!(parts.iter().all(|part| query.contains(part)), "{query}");
     }
 }
+
+#[test]
+fn three_labels_that_nearly_tie_get_the_models_answer() {
+    let rows = "a,w,y\n1,3333325,n\n2,3333333,p\n3,3333341,q\n";
+    let flags = "weight=w numeric=a algorithm=cart prune=none";
+    let table = treegen::Table::parse("ties", rows.as_bytes(), &options(flags)).unwrap();
+    // The second label is not clearly ahead of the first, but the third is.
+    assert_eq!(codegen_tests::check(&table, flags).predict(&[f64::NAN]).label, 2);
+}

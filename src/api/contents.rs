@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::files;
+use super::{RowsFile, files};
 use crate::data::Table;
 use crate::error::{Error, Result};
-use crate::import::{self, Format};
+use crate::import::{self, DataFile, Format};
 use crate::model::Model;
 use crate::options::{OptionSpec, Options, Stage, Tag};
 use crate::read::{self, LoadedFile, Source};
@@ -22,17 +22,20 @@ pub enum Contents {
 impl Contents {
     /// Reads the file once, so that it can be standard input.
     pub fn read(path: &Path, options: &Options) -> Result<Self> {
-        Self::of(files::open(path)?, options)
+        Self::of(files::open(path)?, options, None)
     }
 
-    fn of(file: LoadedFile, options: &Options) -> Result<Self> {
+    /// The same for a model that is to answer only these rows. CatBoost's then needs no `--data`.
+    pub fn read_for(rows: Option<&RowsFile>, path: &Path, options: &Options) -> Result<Self> {
+        Self::of(files::open(path)?, options, rows)
+    }
+
+    fn of(file: LoadedFile, options: &Options, rows: Option<&RowsFile>) -> Result<Self> {
         options.check()?;
         let path = file.path.clone();
         let model = if let Some(format) = Format::of(&file.bytes) {
-            let name = Path::new(&path).file_name().unwrap_or_default().to_string_lossy();
-            check_options(options, |spec| spec.has(Tag::Import)).and_then(|()| {
-                import::model(format, &file.bytes, &name, &options.read).map_err(Error::for_finished_model)
-            })
+            check_options(options, |spec| spec.has(Tag::Import))
+                .and_then(|()| imported_model(format, &file, options, rows).map_err(Error::for_finished_model))
         } else if options.read.like.is_some() {
             return Ok(Self::Table(Box::new(Table::of_file(file, options)?)));
         } else {
@@ -47,6 +50,23 @@ impl Contents {
         let missing = options.emit.missing.unwrap_or(model.missing);
         Ok(Self::Model(Box::new(model.with_missing(missing))))
     }
+}
+
+fn imported_model(format: Format, file: &LoadedFile, options: &Options, rows: Option<&RowsFile>) -> Result<Model> {
+    let name = Path::new(&file.path).file_name().unwrap_or_default().to_string_lossy();
+    let given = options.read.data.as_deref().map(|path| RowsFile::open(path, &Options::new())).transpose()?;
+    let Some(table) = given.as_ref().or(rows) else {
+        return import::model(format, &file.bytes, &name, &options.read, None);
+    };
+    let data = DataFile {
+        read: &|is_wanted| {
+            let reading = &table.options.read;
+            read::spelt_columns(&files::table_source(table.file.clone(), reading)?, reading, is_wanted)
+        },
+        is_to_be_predicted: given.is_none(),
+        target: options.read.target.as_deref(),
+    };
+    import::model(format, &file.bytes, &name, &options.read, Some(&data))
 }
 
 fn saved_model(source: &Source, options: &Options) -> Result<Model> {
@@ -88,7 +108,7 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn parse(name: &str, bytes: &[u8], options: &Options) -> Result<Self> {
-        match Contents::of(files::from_bytes(name, bytes)?, options)? {
+        match Contents::of(files::from_bytes(name, bytes)?, options, None)? {
             Contents::Model(model) => Ok(*model),
             Contents::Table(_) => {
                 Err(Error::usage("this is a table, not a model").help("learn from it with `Model::fit`").in_file(name))

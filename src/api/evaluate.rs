@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Trainer;
+use super::files;
 use super::load::second_file;
 use crate::data::Table;
 use crate::error::{Error, Result, listed};
@@ -14,7 +15,7 @@ use crate::read::Wanted;
 impl Trainer<'_> {
     /// Reads rows for [`Protocol::Test`], as [`Model::read_labelled_rows`] does, but with every feature.
     pub fn read_test_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        second_file(path.as_ref(), options, &Wanted::all_of(&self.table.schema, &self.table.notation))
+        second_file(files::open(path.as_ref())?, options, &Wanted::all_of(&self.table.schema, &self.table.notation))
     }
 
     /// Scores what a classifier learned with these options would answer for rows that it has not seen.

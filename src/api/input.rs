@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::generate::stem;
-use super::{Contents, OutputFile, Trainer};
+use super::{Contents, OutputFile, RowsFile, Trainer};
 use crate::data::Table;
 use crate::emit::backend;
 use crate::error::{Error, Result, counted};
@@ -32,12 +32,14 @@ pub struct Input {
 }
 
 /// What a model is opened for, which tells how much work training can skip.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+#[derive(Debug, Clone, Copy)]
+pub enum Purpose<'a> {
     /// It may be saved, so nothing is skipped.
     Saving,
     /// It will not be saved, which spares a pass over the rows.
-    Predicting,
+    Showing,
+    /// The same, and it is to answer only these rows.
+    Answering(&'a RowsFile),
     /// The same, and training stops as soon as the model is too large for source code.
     Code,
 }
@@ -53,7 +55,8 @@ impl Input {
     pub fn open_for(purpose: Purpose, path: &Path, options: &Options, listener: &(dyn Fn(f64) + Sync)) -> Result<Self> {
         let stem = stem(path);
         let emit = options.emit.clone();
-        let table = match Contents::read(path, options)? {
+        let rows = if let Purpose::Answering(rows) = purpose { Some(rows) } else { None };
+        let table = match Contents::read_for(rows, path, options)? {
             Contents::Model(model) => {
                 let notes = model.origin.cautions.clone();
                 return Ok(Self { model: *model, table: None, stem, notes, emit });
@@ -64,7 +67,7 @@ impl Input {
         let mut notes = trainer.notes().to_vec();
         let model = match purpose {
             Purpose::Saving => trainer.fit()?,
-            Purpose::Predicting => fit_without_saving(trainer)?,
+            Purpose::Showing | Purpose::Answering(_) => fit_without_saving(trainer)?,
             Purpose::Code => fit_without_saving(trainer.for_code())?,
         };
         notes.extend(model.cautions(&table)?);

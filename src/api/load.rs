@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Contents, files};
+use super::{Contents, RowsFile, files};
 use crate::data::{Survey, Table};
 use crate::error::{Error, Result};
 use crate::model::Model;
@@ -97,36 +97,36 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn read_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        self.read_wanted(path.as_ref(), options, TargetColumn::Skipped, &[])
+        RowsFile::open(path.as_ref(), options)?.read(self, &[])
     }
 
     /// Reads rows to [score](Model::score) on: as [`Model::read_rows`] does, and with each row's label or value.
     pub fn read_labelled_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        self.read_wanted(path.as_ref(), options, TargetColumn::Required, &[])
+        RowsFile::open(path.as_ref(), options)?.read_labelled(self)
     }
 
-    /// Like [`Model::read_rows`], and the predictions start with a copy of the `kept` columns.
-    #[doc(hidden)]
-    pub fn read_rows_keeping(&self, path: &Path, options: &Options, kept: &[String]) -> Result<Table> {
-        self.read_wanted(path, options, TargetColumn::Skipped, kept)
-    }
-
-    fn read_wanted(&self, path: &Path, options: &Options, target: TargetColumn, kept: &[String]) -> Result<Table> {
+    pub(super) fn read_wanted(
+        &self,
+        file: LoadedFile,
+        options: &Options,
+        target: TargetColumn,
+        kept: &[String],
+    ) -> Result<Table> {
         let wanted = Wanted {
-            with_other_category: self.features_with_other_category(),
+            unlisted: self.unlisted(),
             features: self.tested_features(),
             target,
             kept,
             ..Wanted::all_of(&self.schema, &self.notation)
         };
-        let mut table = second_file(path, options, &wanted).map_err(Error::for_finished_model)?;
+        let mut table = second_file(file, options, &wanted).map_err(Error::for_finished_model)?;
         let features = 0..table.schema.features.len();
         table.unread_features = features.filter(|feature| wanted.features.binary_search(feature).is_err()).collect();
         Ok(table)
     }
 }
 
-pub(super) fn second_file(path: &Path, options: &Options, wanted: &Wanted) -> Result<Table> {
+pub(super) fn second_file(file: LoadedFile, options: &Options, wanted: &Wanted) -> Result<Table> {
     let options = wanted.notation.completing(&options.read);
-    read::rows(&files::table_source(files::open(path)?, &options)?, &options, wanted)
+    read::rows(&files::table_source(file, &options)?, &options, wanted)
 }

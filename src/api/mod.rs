@@ -9,10 +9,12 @@ mod input;
 mod load;
 mod output;
 mod report;
+mod rows_file;
 mod train;
 mod verify;
 
 pub use contents::Contents;
 pub use input::{Input, Purpose};
 pub use output::{OutputFile, discard_unfinished_files, output_format};
+pub use rows_file::RowsFile;
 pub use train::Trainer;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::files;
 use super::load::second_file;
 use crate::data::Table;
 use crate::error::{Error, Result};
@@ -69,7 +70,7 @@ impl<'a> Trainer<'a> {
         }
         let settings = Settings::new(options, !table.schema.class.is_nominal())?;
         let wanted = Wanted { is_for_learning: true, ..Wanted::all_of(&table.schema, &table.notation) };
-        let read = |path: &Path| second_file(path, &Options::new(), &wanted);
+        let read = |path: &Path| second_file(files::open(path)?, &Options::new(), &wanted);
         let validation = options.learn.validation.as_deref().map(read).transpose()?;
         let mut notes = table.notes.clone();
         if let Some(rows) = &validation {
@@ -153,7 +154,8 @@ fn changed_by_heaviest(model: &Model, table: &Table) -> usize {
     if !model.can_blend() || !model.tested_features().iter().any(has_missing) {
         return 0;
     }
-    let [blended, followed] = [Missing::Blend, Missing::Heaviest]
-        .map(|missing| Predictor::new(&model.clone().with_missing(missing)).answers(table));
+    let answers = |missing| Predictor::new(&model.clone().with_missing(missing)).answers(table);
+    let blended = answers(Missing::Blend);
+    let followed = answers(Missing::Heaviest);
     blended.iter().zip(followed).filter(|&(&blended, followed)| blended != followed).count()
 }

@@ -16,3 +16,14 @@ pub(crate) fn sorted_categories(categories: &[impl AsRef<str>]) -> (Vec<String>,
     }
     (order.into_iter().map(|index| text(index).to_owned()).collect(), indices)
 }
+
+/// What a feature makes of a value that is none of its categories.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Unlisted {
+    #[default]
+    Missing,
+    /// The last category stands for every other value, such as one that training never saw.
+    OtherName,
+    /// The categories are a library's codes 0, 1, 2 and so on, and the last stands for every other number.
+    OtherCode,
+}

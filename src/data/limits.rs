@@ -61,6 +61,25 @@ pub(crate) const MODEL_ITEMS: Limit = Limit {
     holder: "a model's file",
     help: "save the model alone, without its data",
 };
+pub(crate) const MEMBERS: Limit =
+    Limit { most: 100, unit: "member", holder: "a calibrated model", help: "calibrate with `ensemble=False`" };
+const FEWER_STATISTICS: &str = "train with a lower `max_ctr_complexity` or `depth`";
+pub(crate) const LOOKUPS: Limit = Limit { most: 20_000, unit: "lookup", holder: "a model", help: FEWER_STATISTICS };
+pub(crate) const LOOKUP_VALUES: Limit =
+    Limit { most: 200_000_000, unit: "value", holder: "the lookups of a model", help: FEWER_STATISTICS };
+pub(crate) const LOOKUP_VALUES_IN_CODE: Limit = Limit {
+    most: 20_000_000,
+    unit: "value",
+    holder: "the lookups of a model, to become source code,",
+    help: FEWER_STATISTICS,
+};
+/// A double holds each key exactly.
+pub(crate) const COMBINATIONS: Limit = Limit {
+    most: 1_000_000_000_000_000_u64 as usize,
+    unit: "possible combination",
+    holder: "the categories of one lookup",
+    help: FEWER_STATISTICS,
+};
 pub(crate) const RANKED_PROBABILITIES: Limit = Limit {
     most: 20_000_000,
     unit: "point",

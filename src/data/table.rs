@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Column, Notation, Schema};
+use super::{Column, Notation, Schema, Unlisted};
 use crate::options::Number;
 
 /// The class of a row that has none.
@@ -40,7 +40,7 @@ pub struct Table {
 pub(crate) struct Units {
     pub kind: Number,
     pub exponents: Vec<i32>,
-    pub with_other_category: Vec<usize>,
+    pub unlisted: Vec<Unlisted>,
 }
 
 /// A column that predictions copy, as the file spells it.

@@ -60,7 +60,7 @@ impl<'a> Outline<'a> {
             };
             let rest_is_a_leaf = split.children.get(listed.len()).is_none_or(|&rest| tree[rest].split().is_none());
             if spells_out && rest_is_a_leaf {
-                for category in (0..model.schema.features[split.feature].category_count() as u32).rev() {
+                for category in (0..model.attribute(split.feature).category_count() as u32).rev() {
                     pending.push(by(split.test.branch(category.into()).unwrap_or(0), Some(category)));
                 }
             } else {
@@ -102,11 +102,8 @@ impl<'a> Outline<'a> {
         let model = self.model;
         let class = &self.model.schema.class;
         let score = |score: usize| {
-            if model.ensemble.score_count() > 1 {
-                format!(" for {}", words::label(class, score))
-            } else {
-                String::new()
-            }
+            let count = model.scores_per_member();
+            if count > 1 { format!(" for {}", words::label(class, score % count)) } else { String::new() }
         };
         match (&self.tree[entry.node], self.label(entry)) {
             (Node::Split(split), _) => self.feature(split),
@@ -124,7 +121,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn feature(&self, split: &Split) -> String {
-        printable(&self.model.schema.features[split.feature].name)
+        printable(&self.model.attribute(split.feature).name)
     }
 
     /// What follows the feature's name on the way to an entry: `<= 0.6`, `= red`. Unless it `is_plain`, it is
@@ -132,7 +129,7 @@ impl<'a> Outline<'a> {
     pub fn outcome(&self, arrival: Arrival, is_plain: bool) -> String {
         let model = self.model;
         let Arrival { split, branch, category, .. } = arrival;
-        let attribute = &model.schema.features[split.feature];
+        let attribute = model.attribute(split.feature);
         let number =
             |value| if is_plain { words::value(model, split.feature, value) } else { model.number().text(value) };
         // J48 writes `!=` for the rest of a test of one category.

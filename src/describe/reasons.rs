@@ -69,15 +69,23 @@ fn contributions(
     label: usize,
 ) -> std::collections::BTreeMap<usize, f64> {
     let mut moved = std::collections::BTreeMap::new();
+    let per_member = model.scores_per_member();
+    let divisor = model.ensemble.divisor * (model.ensemble.score_count() / per_member) as f64;
     // Of two labels with one score, a lower score speaks for the first.
-    let (score, sign) = if model.output.label_rule.takes_one_score() { (0, [-1.0, 1.0][label]) } else { (label, 1.0) };
+    let (score, sign) = if per_member == 1 && !model.predicts_value() { (0, [-1.0, 1.0][label]) } else { (label, 1.0) };
     for (tree, means) in model.trees().iter().zip(means) {
-        let mean = |node: usize| means[node].iter().find(|part| part.0 as usize == score).map_or(0.0, |part| part.1);
+        let mean = |node: usize| {
+            means[node].iter().find(|part| part.0 as usize % per_member == score).map_or(0.0, |part| part.1)
+        };
         let mut node = 0;
         while let Some(split) = tree[node].split() {
-            let branch = model.branch(split, row(split.feature)).unwrap_or_else(|| split.default_branch());
+            let branch = model.branch(split, row).unwrap_or_else(|| split.default_branch());
             let child = split.children[branch];
-            *moved.entry(split.feature).or_default() += sign * (mean(child) - mean(node)) / model.ensemble.divisor;
+            let features = model.features_behind(split.feature);
+            for &feature in &features {
+                *moved.entry(feature).or_default() +=
+                    sign * (mean(child) - mean(node)) / divisor / features.len() as f64;
+            }
             node = child;
         }
     }

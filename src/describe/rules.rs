@@ -64,7 +64,7 @@ impl ValueSet {
 
 impl FeatureCondition {
     fn text(&self, model: &Model) -> String {
-        let attribute = &model.schema.features[self.feature];
+        let attribute = model.attribute(self.feature);
         let name = printable(&attribute.name);
         let value = |value| words::value(model, self.feature, value);
         let upper = |(threshold, is_included): RangeEnd| {
@@ -107,7 +107,7 @@ pub(super) fn categories_left(outline: &Outline, arrival: Arrival) -> Option<Vec
     for above in above.filter(|above| above.split.feature == feature) {
         values.and(ValueSet::new(above));
     }
-    let attribute = &outline.model.schema.features[feature];
+    let attribute = outline.model.attribute(feature);
     match values {
         ValueSet::In(categories) => is_shorter_as_a_list(categories.len(), listed.len()).then_some(categories),
         ValueSet::NotIn(barred) => {

@@ -28,7 +28,7 @@ pub(crate) fn category_set(attribute: &Attribute, categories: &[u32], is_in: boo
 
 /// A threshold as a person would write it.
 pub(crate) fn value(model: &Model, feature: usize, value: f64) -> String {
-    model.schema.features[feature].date_format().map_or_else(|| model.number().text(value), |format| format.text(value))
+    model.attribute(feature).date_format().map_or_else(|| model.number().text(value), |format| format.text(value))
 }
 
 /// What follows the feature's name on a branch: `<= 0.6`, `= red`. `number` writes a threshold.

@@ -3,7 +3,7 @@
 use super::names::{Case, Names};
 use super::text::comment;
 use crate::data::Attribute;
-use crate::lower::Program;
+use crate::lower::{Field, Program};
 
 pub(super) struct Identifiers<'a> {
     /// `None` for regression.
@@ -26,6 +26,8 @@ pub(super) struct Enum<'a> {
     pub members: Vec<String>,
     /// The members as the table spells them.
     pub texts: &'a [String],
+    /// Whether parsing gives the last member for text that is none of the others.
+    pub takes_any_name: bool,
 }
 
 /// How a language names things, and the words that each kind of name must not be.
@@ -45,6 +47,7 @@ impl<'a> Enum<'a> {
             doc: format!("The categories of `{}`.", comment(&attribute.name)),
             members: texts.iter().map(member).collect(),
             texts,
+            takes_any_name: false,
         }
     }
 }
@@ -76,7 +79,11 @@ impl<'a> Identifiers<'a> {
             label.doc = format!("The labels of `{}`.", comment(&program.class.name));
         }
         let letters = |text: &str| text.to_lowercase().replace(['_', '-', ' '], "");
-        let field = |(field, categories): (&crate::lower::Field, _)| {
+        let field = |(field, mut categories): (&Field, Option<Enum<'a>>)| {
+            if let Some(enumeration) = categories.as_mut().filter(|_| field.takes_any_name()) {
+                enumeration.takes_any_name = true;
+                enumeration.doc += " The last stands for all others.";
+            }
             let column = &field.attribute.name;
             let unit = field.unit_remark();
             let name = names.add_between("", column, &field.unit_suffix(), &[]);

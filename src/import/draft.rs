@@ -1,17 +1,21 @@
 //! A model on its way in: what every importer needs beyond the builder.
 
+use rustc_hash::FxHashMap;
+
 use super::faults::damaged;
 use super::work_limit::WorkLimit;
-use crate::data::{Attribute, Kind, Notation, Schema, limits};
+use crate::data::{Attribute, Kind, LeftOut, Notation, Schema, Unlisted, limits};
 use crate::error::{Error, Result, printable};
 use crate::model::{
-    Ensemble, FeatureInput, IfMissing, LabelRule, Link, Model, ModelBuilder, Node, Origin, Output, Split, Test, Tree,
+    Ensemble, FeatureInput, IfMissing, LabelRule, Link, Lookups, Model, ModelBuilder, Node, Origin, Output, Split,
+    Test, Tree,
 };
 use crate::options::Number;
 
 pub(super) struct Draft<'a> {
     pub work_limit: &'a WorkLimit,
     features: Vec<Attribute>,
+    left_out: Vec<LeftOut>,
     pub notation: Notation,
     /// `None` for regression.
     pub labels: Option<Vec<String>>,
@@ -19,13 +23,53 @@ pub(super) struct Draft<'a> {
     pub number: Number,
     /// One per feature. They get their number type when the model is built.
     pub inputs: Vec<FeatureInput>,
+    pub lookups: Lookups,
     pub ensemble: Ensemble,
     pub output: Output,
     pub remarks: Vec<String>,
     pub cautions: Vec<String>,
+    pub missing_rule: MissingRule,
+    /// A number that the estimator takes for missing, which is still to be worked into the splits.
+    pub missing_value: Option<f64>,
+    /// Whether a zero that a sparse matrix leaves out is missing to the estimator.
+    pub absent_is_missing: bool,
+    /// Whether the estimator has a `decision_function`, which gives the scores.
+    pub has_decision_function: bool,
     has_codes: bool,
+    /// The codes of each feature whose categories are only a few of many.
+    sparse_codes: FxHashMap<usize, Vec<usize>>,
     node_count: usize,
 }
+
+/// What the header must say about missing values.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum MissingRule {
+    AsInTheLibrary,
+    /// The library raises an error.
+    Rejected,
+    /// The library may take another number for missing too, and its file does not say.
+    Unrecorded,
+}
+
+impl MissingRule {
+    fn remark(self) -> Option<&'static str> {
+        match self {
+            Self::AsInTheLibrary => None,
+            Self::Rejected => Some(
+                "scikit-learn rejects a missing value for this model. Here it takes one fixed branch of each test.",
+            ),
+            Self::Unrecorded => Some(
+                "Only NaN is missing here. If the model was trained with another `missing` value, which its file does \
+                 not record, give that with `--missing-value`.",
+            ),
+        }
+    }
+}
+
+/// Codes up to this each get a category, whether the model knows them or not, so that a category's index is its code.
+const MOST_DENSE_CODES: usize = 256;
+/// So do larger ones, while the model knows at least one in this many.
+const MOST_CODES_PER_KNOWN: usize = 4;
 
 /// What an importer finds at one of its own node numbers.
 pub(super) enum SourceNode {
@@ -49,7 +93,7 @@ impl BinarySplit {
         Self { passing: self.failing, failing: self.passing, missing_passes: !self.missing_passes, ..self }
     }
 
-    fn on(self, test: Test) -> SourceNode {
+    pub fn on(self, test: Test) -> SourceNode {
         if test == Test::IsKnown && self.missing_passes {
             return SourceNode::Shortcut(self.passing);
         }
@@ -61,6 +105,15 @@ impl BinarySplit {
 pub(super) fn numbered(count: usize) -> Result<Vec<String>> {
     limits::CLASSES.check(count)?;
     Ok((0..count).map(|number| number.to_string()).collect())
+}
+
+/// The name of the category that stands for all but these.
+pub(super) fn name_for_others(names: &[String]) -> String {
+    let mut name = "other".to_owned();
+    while names.iter().any(|known| known.trim().eq_ignore_ascii_case(&name)) {
+        name.insert_str(0, "any ");
+    }
+    name
 }
 
 /// Whether a list of words separated by spaces has this one.
@@ -90,17 +143,59 @@ impl<'a> Draft<'a> {
             labels: None,
             number: Number::F64,
             inputs: vec![FeatureInput::default(); width],
+            left_out: Vec::new(),
+            lookups: Lookups::default(),
             ensemble: Ensemble::new(1, Vec::new()),
             output: Output::new(Link::Identity, LabelRule::Largest),
             remarks: vec![format!("Imported from: {}", printable(library))],
             cautions: Vec::new(),
+            missing_rule: MissingRule::AsInTheLibrary,
+            missing_value: None,
+            absent_is_missing: false,
+            has_decision_function: false,
             has_codes: false,
+            sparse_codes: FxHashMap::default(),
             node_count: 0,
         })
     }
 
     pub fn width(&self) -> usize {
         self.features.len()
+    }
+
+    /// The features' names, or none if they are made up.
+    pub fn given_names(&self) -> Vec<String> {
+        let named = self.features.iter().filter(|_| !self.notation.features_are_unnamed);
+        named.map(|feature| feature.name.clone()).collect()
+    }
+
+    /// A draft with this one's output and way of adding, but with other features of doubles, and no trees yet.
+    pub fn with_features(&self, width: usize, names: Vec<String>) -> Result<Self> {
+        let mut draft = Self::new("", width, names, self.work_limit)?;
+        draft.notation.spaces_are_underscores = self.notation.spaces_are_underscores;
+        draft.labels = self.labels.clone();
+        draft.ensemble.divisor = self.ensemble.divisor;
+        draft.ensemble.precision = self.ensemble.precision;
+        draft.output = self.output.clone();
+        draft.remarks = self.remarks.clone();
+        Ok(draft)
+    }
+
+    /// Leaves out the other features. There must be no trees yet.
+    pub fn keep_features(&mut self, is_kept: &[bool]) {
+        let all = std::mem::take(&mut self.features).into_iter().zip(std::mem::take(&mut self.inputs));
+        for ((feature, input), &is_kept) in all.zip(is_kept) {
+            if is_kept {
+                self.features.push(feature);
+                self.inputs.push(input);
+            } else {
+                self.left_out.push(LeftOut { name: feature.name, position: feature.position });
+            }
+        }
+    }
+
+    pub fn rename(&mut self, feature: usize, name: &str) {
+        name.clone_into(&mut self.features[feature].name);
     }
 
     pub fn splits(&self) -> impl Iterator<Item = &Split> {
@@ -118,18 +213,24 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// For categories that have no names. Codes from `count` on are all alike.
-    pub fn set_codes(&mut self, feature: usize, count: usize) -> Result<()> {
-        limits::CATEGORIES.check(count)?;
-        self.work_limit.spend(count)?;
-        if !self.has_codes {
+    /// For categories that have no names. `known` are the codes that the model tells apart, in rising order.
+    pub fn set_codes(&mut self, feature: usize, mut known: Vec<usize>) -> Result<()> {
+        self.feature(feature)?;
+        if !std::mem::replace(&mut self.has_codes, true) {
             self.remarks
                 .push("The file has no names for categories, so each is named by the library's code.".to_owned());
         }
-        self.feature(feature)?;
-        self.has_codes = true;
-        self.inputs[feature].has_other_category = true;
-        self.set_categories(feature, (0..count).map(|code| code.to_string()).chain(["other".to_owned()]).collect())
+        let count = known.last().map_or(0, |last| last + 1);
+        if count <= MOST_DENSE_CODES.max(MOST_CODES_PER_KNOWN * known.len()) {
+            limits::CATEGORIES.check(count)?;
+            known = (0..count).collect();
+            self.inputs[feature].unlisted = Unlisted::OtherCode;
+        } else {
+            self.sparse_codes.insert(feature, known.clone());
+            self.inputs[feature].unlisted = Unlisted::OtherName;
+        }
+        self.work_limit.spend(known.len())?;
+        self.set_categories(feature, known.iter().map(usize::to_string).chain([name_for_others(&[])]).collect())
     }
 
     /// The model has these labels, and one score per label.
@@ -168,12 +269,14 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Passes the categories with these indices. Any that the feature lacks are passed over.
+    /// Passes the categories with these codes. Any that the feature lacks are passed over.
     pub fn one_of(&self, listed: impl IntoIterator<Item = usize>, split: BinarySplit) -> Result<SourceNode> {
         let count = self.feature(split.feature)?.category_count();
         let mut categories = Vec::new();
-        for category in listed {
+        let sparse_codes = self.sparse_codes.get(&split.feature);
+        for code in listed {
             self.work_limit.spend(1)?;
+            let category = sparse_codes.map_or(code, |codes| codes.binary_search(&code).unwrap_or(count));
             if category < count {
                 categories.push(category as u32);
             }
@@ -246,24 +349,28 @@ impl<'a> Draft<'a> {
 
     /// The file does not say what the predicted column is called, so its name is made up.
     pub fn into_model(self, source: &str) -> Result<Model> {
-        let Self { features, notation, labels, number, inputs, ensemble, output, remarks, cautions, .. } = self;
-        let is_taken = |name: &str| features.iter().any(|feature| feature.name.eq_ignore_ascii_case(name));
+        let Self { features, left_out, notation, labels, number, inputs, lookups, ensemble, output, .. } = self;
+        let Self { mut remarks, cautions, missing_rule, .. } = self;
+        remarks.extend(missing_rule.remark().map(str::to_owned));
+        let names = || features.iter().map(|feature| &feature.name).chain(left_out.iter().map(|column| &column.name));
+        let is_taken = |name: &str| names().any(|taken| taken.eq_ignore_ascii_case(name));
         let usual = if labels.is_some() { ["label", "prediction"] } else { ["value", "prediction"] };
         let name = usual.into_iter().find(|name| !is_taken(name)).unwrap_or("the prediction").to_owned();
         let class = Attribute {
             name,
-            position: features.len(),
+            position: features.len() + left_out.len(),
             kind: labels.map_or(Kind::Numeric, |labels| Kind::Nominal { categories: labels }),
         };
-        let mut builder = ModelBuilder::of_schema(Schema { features, class, left_out: Vec::new() }.into());
+        let mut builder = ModelBuilder::of_schema(Schema { features, class, left_out }.into());
         builder.notation = notation;
         builder.inputs = inputs.into_iter().map(|input| FeatureInput { number, ..input }).collect();
+        builder.lookups = lookups;
         builder.ensemble = ensemble;
         builder.output = output;
         builder.origin = Origin { table: source.to_owned(), remarks, cautions, ..Origin::default() };
         let mut model = builder.build()?;
         model.origin.needs_f64 =
-            model.number() == Number::F64 && model.splits().any(|split| split.test.threshold().is_some());
+            model.number() == Number::F64 && model.tests().any(|(_, test)| test.threshold().is_some());
         Ok(model)
     }
 }

@@ -1,6 +1,6 @@
 //! Telling a model's format by its first bytes.
 
-use super::catboost::SAVE_AS_JSON;
+use super::catboost;
 use super::compression::{self, Compression};
 use crate::error::Error;
 
@@ -9,6 +9,7 @@ pub(crate) enum Format {
     Json,
     Ubjson,
     LightGbm,
+    CatBoost,
     Onnx,
     Pickle,
     Compressed(Compression),
@@ -54,7 +55,6 @@ const UNREADABLE: &[(&[&[u8]], &str, &str)] = &[
 /// The same for files that hold zero bytes. A table's first name could start as they do.
 const UNREADABLE_BINARY: &[(&[&[u8]], &str, &str)] = &[
     (&[b"binf", b"CONFIG-offset:"], OLD_XGBOOST, CONVERT_XGBOOST),
-    (&[b"CBM1"], "CatBoost's binary format", SAVE_AS_JSON),
     (&[b"ARROW1", b"FEA1"], "an Arrow or Feather file", SAVE_AS_CSV),
     (&[b"\x93NUMPY"], "a NumPy array", SAVE_AS_CSV),
     (&[b"SQLite format 3"], "an SQLite database", SAVE_AS_CSV),
@@ -93,6 +93,8 @@ impl Format {
             [b'{', b'L', 0, ..] => return Some(Self::Ubjson),
             // The first field is the version, a small number.
             [0x08, 1..=30, 0x12..=0x42, ..] => return Some(Self::Onnx),
+            // A table's first name could start so, but holds no zero byte.
+            _ if bytes.starts_with(catboost::MAGIC) && head.contains(&0) => return Some(Self::CatBoost),
             _ if in_object.is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\"")) => {
                 let is_own = memchr::memmem::find(text, crate::model::FORMAT.as_bytes()).is_some();
                 return (!is_own).then_some(Self::Json);

@@ -4,6 +4,7 @@
 
 mod catboost;
 mod compression;
+mod data_file;
 mod document;
 mod draft;
 mod faults;
@@ -11,11 +12,13 @@ mod format;
 mod lightgbm;
 mod onnx;
 mod pickled;
+mod pipeline;
 mod sklearn;
 mod work_limit;
 mod wrapper;
 mod xgboost;
 
+pub(crate) use data_file::DataFile;
 pub(crate) use format::Format;
 
 use std::sync::Arc;
@@ -26,33 +29,49 @@ use crate::model::Model;
 use crate::options::ReadOptions;
 use document::{Document, Part};
 use draft::Draft;
+use pipeline::Whole;
 use work_limit::WorkLimit;
 use wrapper::Wrapper;
 
 /// `name` is the file's, for the header of generated code.
-pub(crate) fn model(format: Format, bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Model> {
+pub(crate) fn model(
+    format: Format,
+    bytes: &[u8],
+    name: &str,
+    options: &ReadOptions,
+    data: Option<&DataFile>,
+) -> Result<Model> {
     limits::MODEL_BYTES.check(bytes.len())?;
+    if options.missing_value.is_some_and(|marker| !(marker as f32).is_finite()) {
+        return Err(Error::usage("`--missing-value` takes a finite number").help("NaN is always missing"));
+    }
     let work_limit = WorkLimit::for_bytes(bytes.len());
+    let unwrapped = Wrapper::default();
     let document;
-    let mut draft = match format {
+    let whole: Whole = match format {
         Format::Json => {
             document = Document::from_json(bytes, &work_limit)?;
-            from_json(document.root())?
+            from_json(document.root(), data)?.into()
         }
         Format::Ubjson => {
-            xgboost::read(Document::from_ubjson(bytes, &work_limit)?.root(), &Wrapper::default(), &work_limit)?
+            xgboost::read(Document::from_ubjson(bytes, &work_limit)?.root(), &unwrapped, data, &work_limit)?.into()
         }
-        Format::LightGbm => lightgbm::read(&String::from_utf8_lossy(bytes), &Wrapper::default(), &work_limit)?,
-        Format::Onnx => onnx::read(bytes, &work_limit)?,
+        Format::LightGbm => lightgbm::read(&String::from_utf8_lossy(bytes), &unwrapped, data, &work_limit)?.into(),
+        Format::CatBoost => catboost::read_binary(bytes, data, &work_limit)?.into(),
+        Format::Onnx => onnx::read(bytes, &work_limit)?.into(),
         Format::Pickle => {
             document = Document::from_pickle(bytes, &work_limit)?;
-            pickled::read(document.root())?
+            pickled::read(document.root(), data)?
         }
         Format::Compressed(compression) => {
-            return model(Format::Pickle, &compression::unpack(compression, bytes)?, name, options);
+            return model(Format::Pickle, &compression::unpack(compression, bytes)?, name, options, data);
         }
         Format::Unreadable { .. } => return Err(format.error_as_table()),
     };
+    let mut draft = whole.into_draft(options.missing_value)?;
+    if let Some(data) = data.filter(|data| !data.is_to_be_predicted) {
+        data.restore_names(&mut draft)?;
+    }
     if let Some(names) = &options.labels {
         name_labels(&mut draft, names)?;
     }
@@ -70,12 +89,12 @@ pub(crate) fn with_class_name(mut model: Model, target: Option<&str>) -> Result<
     Ok(model)
 }
 
-fn from_json(root: Part<'_>) -> Result<Draft<'_>> {
+fn from_json<'a>(root: Part<'a>, data: Option<&DataFile>) -> Result<Draft<'a>> {
     if root.find("learner")?.is_some() || root.find("Model")?.is_some() {
-        return xgboost::read(root, &Wrapper::default(), root.work_limit());
+        return xgboost::read(root, &Wrapper::default(), data, root.work_limit());
     }
     if root.find("features_info")?.is_some() {
-        return catboost::read(root);
+        return catboost::read_json(root, data);
     }
     let (what, help) = if root.find("tree_info")?.is_some() {
         ("LightGBM's `dump_model` output", "save the model with `booster.save_model(\"model.txt\")`")

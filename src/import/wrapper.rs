@@ -15,8 +15,8 @@ pub(super) struct Wrapper {
     pub rounds: Option<usize>,
     /// The trees per round and score, which old XGBoost keeps only here.
     pub parallel_trees: Option<usize>,
-    /// Whether it says that only NaN is missing.
-    pub has_nan_as_missing: bool,
+    /// The value that it says is missing.
+    pub missing: Option<f64>,
 }
 
 impl Wrapper {

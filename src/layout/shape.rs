@@ -10,7 +10,7 @@ pub(crate) fn affords_entry_per_category(model: &Model, splits_per_entry: usize)
     /// Past that, the table may be this many times as long as the model's own lists of categories.
     const MOST_GROWTH: usize = 8;
     let listed: usize = model.splits().filter_map(|split| split.test.categories()).map(<[_]>::len).sum();
-    let all: usize = model.splits().map(|split| model.schema.features[split.feature].category_count()).sum();
+    let all: usize = model.splits().map(|split| model.attribute(split.feature).category_count()).sum();
     all / splits_per_entry <= ALWAYS_AFFORDABLE.max(MOST_GROWTH * listed)
 }
 

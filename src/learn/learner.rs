@@ -16,7 +16,7 @@ use crate::data::Table;
 use crate::error::{Error, Result};
 
 use crate::model::{Counts, FeatureInput, Model, ModelBuilder, Origin, Test};
-use crate::options::{Missing, Number};
+use crate::options::Number;
 
 /// Squares of larger values could overflow.
 const LARGEST_VALUE: f64 = 1e100;
@@ -124,7 +124,7 @@ impl Learner {
         let schema = table.schema.clone();
         let notation = table.notation.clone();
         let inputs = self.inputs.clone();
-        ModelBuilder { origin, schema, notation, inputs, ensemble, output, missing: Missing::Blend }.build()
+        ModelBuilder { origin, notation, inputs, ensemble, output, ..ModelBuilder::of_schema(schema) }.build()
     }
 
     /// The table rounded and with its classes weighed, and those weights.

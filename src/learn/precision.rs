@@ -115,8 +115,8 @@ pub(super) fn choose(
     let kind = number_type(table, settings)?;
     let features = &table.schema.features;
     let mut inputs = vec![FeatureInput::of_type(kind); features.len()];
-    for &feature in table.units.iter().flat_map(|units| &units.with_other_category) {
-        inputs[feature].has_other_category = true;
+    for (input, &unlisted) in inputs.iter_mut().zip(table.units.iter().flat_map(|units| &units.unlisted)) {
+        input.unlisted = unlisted;
     }
     let misfit = |feature: usize, how: &str, help: String| {
         Error::data(format!("column {} does not fit `{kind}` {how}", quoted(&features[feature].name))).help(help)

@@ -33,6 +33,15 @@ impl Array {
         Self::narrowest(table, Scalar::Index, doc, values.into_iter().map(|value| value as f64).collect())
     }
 
+    /// Where each of several runs starts, and where the last one ends.
+    pub(super) fn of_starts(table: TableName, doc: &'static str, lengths: impl IntoIterator<Item = usize>) -> Self {
+        let mut starts = vec![0];
+        for length in lengths {
+            starts.push(starts[starts.len() - 1] + length);
+        }
+        Self::of_indices(table, doc, starts)
+    }
+
     /// Values that are used as they are stored, since converting them would cost time or a library routine.
     pub(super) fn exact(table: TableName, scalar: Scalar, doc: &'static str, values: Vec<f64>) -> Self {
         Self { table, doc, stored_as: scalar, read_as: scalar, values }

@@ -23,13 +23,18 @@ pub(super) fn arrays(model: &Model, bins: &BinnedTrees, comparison: Comparison, 
     arrays
 }
 
-fn of_bins(bins: &BinnedTrees, table: TableName, doc: &'static str, values: impl IntoIterator<Item = u32>) -> Array {
+pub(super) fn of_bins(
+    bins: &BinnedTrees,
+    table: TableName,
+    doc: &'static str,
+    values: impl IntoIterator<Item = u32>,
+) -> Array {
     let top = bins.top_bin();
     Array::exact(table, bin_type(bins), doc, values.into_iter().map(|bin| bin.min(top).into()).collect())
 }
 
 fn quantiser_arrays(model: &Model, bins: &BinnedTrees, comparison: Comparison, tables: &Tables) -> [Array; 6] {
-    let quantisers = &bins.quantisers;
+    let quantisers = &bins.quantisers[..bins.first_lookup()];
     let mut starts = Vec::new();
     let mut edges = Vec::new();
     let mut category_bins = Vec::new();
@@ -48,9 +53,10 @@ fn quantiser_arrays(model: &Model, bins: &BinnedTrees, comparison: Comparison, t
                 starts.push(category_bins.len());
                 category_bins.extend(own.iter().map(|&bin| u32::from(bin)));
             }
+            BinEdges::Lookup => unreachable!("the lookups come last"),
         }
     }
-    let levels = 0..quantisers[0].search_levels();
+    let levels = 0..bins.quantisers[0].search_levels();
     let at_level = levels.map(|level| quantisers.partition_point(|quantiser| quantiser.search_levels() > level));
     let slots = quantisers.iter().map(|quantiser| tables.slot_of[quantiser.feature]);
     let missing_bins = quantisers.iter().map(|quantiser| quantiser.missing_bin);
@@ -78,7 +84,11 @@ fn quantiser_arrays(model: &Model, bins: &BinnedTrees, comparison: Comparison, t
 }
 
 /// The three parts of some tests.
-fn test_arrays(bins: &BinnedTrees, [quantiser, mask, bound]: [TableName; 3], tests: &[MaskedTest]) -> Vec<Array> {
+pub(super) fn test_arrays(
+    bins: &BinnedTrees,
+    [quantiser, mask, bound]: [TableName; 3],
+    tests: &[MaskedTest],
+) -> Vec<Array> {
     let quantisers = tests.iter().map(|test| test.quantiser as usize);
     vec![
         Array::of_indices(quantiser, "The quantiser whose bin each node looks at.", quantisers),
@@ -116,9 +126,7 @@ fn walk_arrays(model: &Model, bins: &BinnedTrees, tables: &Tables) -> Vec<Array>
 
 pub(super) fn sweep_arrays(bins: &BinnedTrees, trees: &[Vec<SweptSplit>]) -> Vec<Array> {
     let mut splits = Vec::new();
-    let mut starts = Vec::new();
     for tree in trees {
-        starts.push(splits.len());
         splits.extend_from_slice(tree);
         splits.push(SweptSplit::default());
     }
@@ -130,7 +138,11 @@ pub(super) fn sweep_arrays(bins: &BinnedTrees, trees: &[Vec<SweptSplit>]) -> Vec
     arrays.extend([
         of_bins(bins, TableName::SweepLeftmost, "The leftmost leaf below each split, within its tree.", leftmost),
         of_bins(bins, TableName::SweepSkipped, "The leaves below each split's first branch. A 0 ends a tree.", skipped),
-        Array::of_indices(TableName::SweepStart, "Where each tree's splits start.", starts),
+        Array::of_starts(
+            TableName::SweepStart,
+            "Where each tree's splits start.",
+            trees.iter().map(|tree| tree.len() + 1),
+        ),
         Array::of_indices(TableName::SweepLeaves, "Where each tree's leaves start.", bins.first_leaves.iter().copied()),
     ]);
     arrays

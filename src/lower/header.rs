@@ -60,7 +60,7 @@ pub(super) fn method(plan: &Plan) -> Option<String> {
             "the trees are stored in tables. A loop takes the row down each tree to a leaf, and the sums of those \
              leaves give the answer."
         }
-        (_, Summation::Binned) => {
+        (_, Summation::Binned | Summation::Symmetric) => {
             "the trees are stored in tables. Each value is turned into its bin, the bins choose one leaf per tree, \
              and the sums of those leaves give the answer."
         }

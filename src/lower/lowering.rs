@@ -6,6 +6,7 @@ use super::ir::{Body, Constant, Expr, Function, Routine, Scalar, Statement, Tabl
 use super::plan::{Batch, Plan, Summation, bin_type};
 use super::tables::Tables;
 use super::target::Target;
+use super::{curve_tables, lookup_tables};
 use crate::layout::LANES;
 use crate::layout::bins::BinnedTrees;
 use crate::model::Model;
@@ -51,17 +52,23 @@ fn constants(model: &Model, plan: &Plan, tables: &Tables) -> Vec<(Constant, usiz
         (Constant::Splits, tables.split_count),
         (Constant::Tested, tables.slots.len()),
         (Constant::Lanes, LANES),
+        (Constant::Combinations, model.lookups.combinations.len()),
     ];
+    if let Some(calibration) = &model.output.calibration {
+        constants.push((Constant::MemberScores, calibration.scores_per_member()));
+    }
     let mut row_width = tables.slots.len();
     if let Some(bins) = &plan.bins {
         row_width = bins.quantisers.len();
         constants.push((Constant::Quantisers, row_width));
+        constants.push((Constant::Searches, bins.numeric_count()));
         constants.push((Constant::Window, TREES_PER_WINDOW.min(model.trees().len().next_multiple_of(LANES))));
     }
     if let Some(Batch::Lanes { rows } | Batch::Blocks { rows, .. }) = plan.batch {
         constants.push((Constant::Block, rows));
         constants.push((Constant::BlockInputs, rows * row_width));
         constants.push((Constant::BlockSums, rows * scores));
+        constants.push((Constant::BlockKeys, rows * model.lookups.combinations.len()));
     }
     constants
 }
@@ -87,8 +94,12 @@ impl<'a> Lowering<'a> {
         if let Some(bins) = &plan.bins {
             tables.arrays.extend(bin_tables::arrays(model, bins, plan.comparison, &tables));
             if let Some(sweep) = &plan.sweep {
-                tables.arrays.extend(bin_tables::sweep_arrays(bins, sweep));
+                tables.arrays.extend(bin_tables::sweep_arrays(bins, &sweep.trees));
             }
+            tables.arrays.extend(lookup_tables::arrays(model, bins, &tables));
+        }
+        if let Some(calibration) = &model.output.calibration {
+            tables.arrays.extend(curve_tables::arrays(calibration));
         }
         Self {
             model,
@@ -107,6 +118,10 @@ impl<'a> Lowering<'a> {
 
     pub fn blends(&self) -> bool {
         self.plan.summation == Summation::Blend
+    }
+
+    pub fn has_lookups(&self) -> bool {
+        !self.model.lookups.is_empty()
     }
 
     pub fn bins(&self) -> &'a BinnedTrees {

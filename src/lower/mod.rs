@@ -3,9 +3,11 @@
 
 mod array;
 mod bin_tables;
+mod curve_tables;
 mod flash;
 mod header;
 mod ir;
+mod lookup_tables;
 mod lowering;
 mod nested;
 mod plan;
@@ -45,6 +47,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
     if model.is_ensemble() {
         limits::NODES_IN_CODE.check(model.stored_node_count())?;
     }
+    limits::LOOKUP_VALUES_IN_CODE.check(model.lookups.tables.iter().map(|lookup| lookup.values.len()).sum())?;
     let mut model = model.clone().with_missing(options.missing.unwrap_or(model.missing));
     // Rules are in the words of the model as it is, before a pass moves its thresholds.
     let explanations = if options.explain { explanations(&model, target)? } else { Vec::new() };

@@ -6,9 +6,9 @@ use super::ir::Scalar;
 use super::target::Target;
 use crate::error::{Error, Result};
 use crate::layout::LANES;
-use crate::layout::bins::{BinnedTrees, SweptSplit};
+use crate::layout::bins::{BinnedTrees, Sweep};
 use crate::layout::packed::PackedModel;
-use crate::model::{Model, Split};
+use crate::model::{Model, Test};
 use crate::options::{EmitOptions, Layout};
 use crate::passes::{Comparison, with_comparison};
 
@@ -18,6 +18,8 @@ const MOST_ROWS_OF_TREE: usize = 128;
 /// The same for an ensemble.
 const ENSEMBLE_STACK_BYTES: usize = 65_536;
 const MOST_ROWS_OF_ENSEMBLE: usize = 512;
+/// With lookups, a row has about a thousand bins. Such a model is too large for a small processor anyway.
+const LOOKUP_STACK_BYTES: usize = 98_304;
 /// Beside its bins and scores, a row of a block has two indices: its node, and its place in a list.
 const INDEX_BYTES_PER_ROW: usize = 16;
 /// The largest array that a 16-bit compiler accepts.
@@ -31,10 +33,10 @@ pub(super) struct Plan {
     pub batch: Option<Batch>,
     /// How tables compare with their thresholds. Nested tests keep the model's own comparisons.
     pub comparison: Comparison,
-    /// For `Summation::Binned` and `Batch::Blocks`.
+    /// For `Summation::Binned`, `Summation::Symmetric` and `Batch::Blocks`.
     pub bins: Option<BinnedTrees>,
-    /// For `BlockKernel::Sweep`.
-    pub sweep: Option<Vec<Vec<SweptSplit>>>,
+    /// For `Summation::Symmetric` and `BlockKernel::Sweep`.
+    pub sweep: Option<Sweep>,
 }
 
 /// How the deciding function finds its answer.
@@ -60,6 +62,8 @@ pub(super) enum Summation {
     Nested,
     /// The row is quantised, and then walks several trees in step.
     Binned,
+    /// The row is quantised, and each level of a symmetric tree gives one bit of its leaf's number.
+    Symmetric,
     /// The tables are walked, one tree after another.
     TreeByTree,
 }
@@ -91,7 +95,7 @@ pub(super) enum BlockKernel {
 impl Plan {
     pub fn choose(model: &Model, options: &EmitOptions, target: &Target) -> Result<Self> {
         let has_splits = model.splits().next().is_some();
-        let nests = !has_splits || nests(model, options, target);
+        let nests = !has_splits || nests(model, options, target)?;
         let decision = if has_splits && packs(model, options, target)? {
             Decision::Packed(Box::new(PackedModel::of(model)?))
         } else if model.is_ensemble() {
@@ -106,35 +110,40 @@ impl Plan {
 
         let comparison = Comparison::suiting(model);
         let walks_in_step = !matches!(decision, Decision::Packed(_)) && can_walk_in_step(model, target);
+        let has_lookups = !model.lookups.is_empty();
         let mut bins = None;
-        if walks_in_step && model.is_ensemble() && (!nests || options.batch) {
+        if has_lookups || walks_in_step && model.is_ensemble() && (!nests || options.batch) {
             bins = BinnedTrees::of(&with_comparison(model, comparison));
         }
+        let mut sweep = bins.as_ref().and_then(|bins| bins.sweep(model));
         let summation = if model.blends() {
             Summation::Blend
         } else if has_splits && !model.is_ensemble() {
             Summation::OneLeaf
         } else if nests {
             Summation::Nested
+        } else if sweep.as_ref().is_some_and(|sweep| sweep.is_symmetric) {
+            Summation::Symmetric
         } else if bins.is_some() {
             Summation::Binned
         } else {
             Summation::TreeByTree
         };
 
-        let mut sweep = None;
         let batch = match &bins {
             _ if !options.batch => None,
             Some(bins) => {
-                let rows = rows_per_block(model, bins);
-                if target.vectorises && rows >= ROWS_PER_VECTOR {
-                    sweep = bins.sweep(model);
-                }
-                Some(batch_of_ensemble(rows, sweep.is_some()))
+                // Lookups have no walk of their own, and a symmetric tree needs none.
+                let may_walk = !has_lookups && summation != Summation::Symmetric;
+                Some(batch_of_ensemble(rows_per_block(model, bins), sweep.is_some() && target.vectorises, may_walk))
             }
             None if walks_in_step && !model.is_ensemble() => Some(batch_of_tree(model)),
             None => Some(Batch::RowByRow),
         };
+        if summation != Summation::Symmetric && !matches!(batch, Some(Batch::Blocks { kernel: BlockKernel::Sweep, .. }))
+        {
+            sweep = None;
+        }
         Ok(Self { decision, summation, batch, comparison, bins, sweep })
     }
 
@@ -167,20 +176,24 @@ pub(crate) fn packs(model: &Model, options: &EmitOptions, target: &Target) -> Re
     }
 }
 
-fn nests(model: &Model, options: &EmitOptions, target: &Target) -> bool {
+fn nests(model: &Model, options: &EmitOptions, target: &Target) -> Result<bool> {
     let nodes = model.stored_node_count();
+    let has_lookups = !model.lookups.is_empty();
     let is_wanted = match options.layout {
+        Some(Layout::If) if has_lookups => {
+            return Err(Error::usage("this model has lookups, which `--layout if` cannot write").help("drop it"));
+        }
         Some(layout) => layout == Layout::If,
-        None => !model.is_ensemble() || nodes <= target.most_nested_nodes,
+        None => !has_lookups && (!model.is_ensemble() || nodes <= target.most_nested_nodes),
     };
-    is_wanted && (nodes <= target.most_nested_levels || model.depth() <= target.most_nested_levels)
+    Ok(is_wanted && (nodes <= target.most_nested_levels || model.depth() <= target.most_nested_levels))
 }
 
 fn can_walk_in_step(model: &Model, target: &Target) -> bool {
     // The largest threshold may become infinite in a table, and Java's steps would subtract it from an infinite value.
     let largest = Scalar::from(model.number()).largest();
-    let is_extreme = |split: &Split| split.test.threshold().is_some_and(|threshold| threshold.abs() == largest);
-    target.walks_in_step && !model.splits().any(is_extreme)
+    let is_extreme = |test: &Test| test.threshold().is_some_and(|threshold| threshold.abs() == largest);
+    target.walks_in_step && !model.tests().any(|(_, test)| is_extreme(test))
 }
 
 fn batch_of_tree(model: &Model) -> Batch {
@@ -195,14 +208,18 @@ fn batch_of_tree(model: &Model) -> Batch {
 /// As many rows as the stack has room for.
 fn rows_per_block(model: &Model, bins: &BinnedTrees) -> usize {
     let bin_bytes = bins.quantisers.len() * bin_type(bins).bytes();
-    let row_bytes = bin_bytes + size_of::<f64>() * model.ensemble.score_count() + INDEX_BYTES_PER_ROW;
+    let doubles = model.ensemble.score_count() + model.lookups.combinations.len();
+    let row_bytes = bin_bytes + size_of::<f64>() * doubles + INDEX_BYTES_PER_ROW;
+    if !model.lookups.is_empty() {
+        return (LOOKUP_STACK_BYTES / row_bytes).min(MOST_ROWS_OF_ENSEMBLE);
+    }
     (ENSEMBLE_STACK_BYTES / row_bytes).min(LARGEST_ARRAY_BYTES / bin_bytes).min(MOST_ROWS_OF_ENSEMBLE)
 }
 
-fn batch_of_ensemble(rows: usize, sweeps: bool) -> Batch {
-    if sweeps {
+fn batch_of_ensemble(rows: usize, may_sweep: bool, may_walk: bool) -> Batch {
+    if may_sweep && rows >= ROWS_PER_VECTOR {
         Batch::Blocks { kernel: BlockKernel::Sweep, rows: rows / ROWS_PER_VECTOR * ROWS_PER_VECTOR }
-    } else if rows >= LANES {
+    } else if may_walk && rows >= LANES {
         Batch::Blocks { kernel: BlockKernel::Walk, rows: rows / LANES * LANES }
     } else {
         Batch::RowByRow

@@ -3,7 +3,7 @@
 use super::array::Array;
 use super::ir::{Constant, Expr, Function, Routine, Scalar};
 use super::query::Query;
-use crate::data::{Attribute, DateFormat, MARKERS_AS_SPELT, MARKERS_IN_ANY_CASE, Notation, Synonyms};
+use crate::data::{Attribute, DateFormat, MARKERS_AS_SPELT, MARKERS_IN_ANY_CASE, Notation, Synonyms, Unlisted};
 use crate::layout::packed::{PackedAnswer, PackedModel, Window};
 use crate::model::Model;
 use crate::options::EmitOptions;
@@ -46,11 +46,12 @@ pub(crate) struct Field {
     pub attribute: Attribute,
     /// For a number held as an integer: the power of ten that it is multiplied by, and the most that it holds.
     pub unit: Option<(i32, f64)>,
-    /// Whether its categories are codes, the last of which stands for all others.
-    pub has_other_category: bool,
+    pub unlisted: Unlisted,
     pub synonyms: Synonyms,
     /// Numbers from the first to the second are missing.
     pub missing_between: Option<[f64; 2]>,
+    /// The number that any other missing value then stands for.
+    pub fill: Option<f64>,
 }
 
 /// What a language that takes values of any type must make of a field's.
@@ -216,6 +217,10 @@ impl Program {
         self.fields.iter().any(|field| !field.attribute.is_nominal())
     }
 
+    pub fn takes_any_names(&self) -> bool {
+        self.fields.iter().any(Field::takes_any_name)
+    }
+
     pub fn has_nominals(&self) -> bool {
         self.fields.iter().any(|field| field.attribute.is_nominal())
     }
@@ -236,11 +241,13 @@ impl Field {
         let largest_integer = input.number.largest_integer().filter(|_| !attribute.is_nominal());
         Self {
             unit: largest_integer.map(|largest| (input.exponent, input.in_data_units(largest))),
-            has_other_category: input.has_other_category,
-            synonyms: match attribute.categories() {
-                Some(categories) if !input.has_other_category => Synonyms::of(categories),
+            unlisted: input.unlisted,
+            synonyms: match (attribute.categories(), input.unlisted) {
+                (Some(categories), Unlisted::Missing) => Synonyms::of(categories),
+                (Some([listed @ .., _]), Unlisted::OtherName) => Synonyms::of(listed),
                 _ => Synonyms::default(),
             },
+            fill: input.fill,
             missing_between: input.missing_marker.map(|marker| [marker.least, marker.most]),
             attribute,
         }
@@ -248,12 +255,17 @@ impl Field {
 
     pub fn reads(&self) -> Reads {
         match self.attribute.date_format() {
-            _ if self.has_other_category => Reads::Code,
+            _ if self.unlisted == Unlisted::OtherCode => Reads::Code,
             _ if self.attribute.is_nominal() => Reads::Category,
             Some(DateFormat::Time) => Reads::Time,
             Some(_) => Reads::Date,
             None => Reads::Number,
         }
+    }
+
+    /// Whether its last category stands for every name that it does not list.
+    pub fn takes_any_name(&self) -> bool {
+        self.unlisted == Unlisted::OtherName
     }
 
     /// The unit's part of the field's name, so that a new unit breaks the caller's build.

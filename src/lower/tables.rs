@@ -45,7 +45,7 @@ impl Tables {
     pub fn new(model: &Model, plan: &Plan) -> Self {
         let features = &model.schema.features;
         let slots = slots(model);
-        let mut slot_of = vec![0; features.len()];
+        let mut slot_of = vec![0; features.len() + model.lookups.tables.len()];
         for (slot, &feature) in slots.iter().enumerate() {
             slot_of[feature] = slot;
         }
@@ -166,7 +166,7 @@ impl Tables {
 
 fn stored_threshold(model: &Model, split: &Split) -> f64 {
     match split.test {
-        Test::AtMost(threshold) | Test::Below(threshold) => model.inputs[split.feature].stored(threshold),
+        Test::AtMost(threshold) | Test::Below(threshold) => model.input(split.feature).stored(threshold),
         // Nothing is above NaN, or above the largest integer.
         Test::IsKnown => model.number().largest_integer().unwrap_or(f64::NAN),
         Test::OneOf(_) | Test::EachOf(_) => 0.0,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Ensemble, FeatureInput, LabelRule, Link, MissingMarker, Model, Origin, Output, Tree, validate};
+use super::{Ensemble, FeatureInput, LabelRule, Link, Lookups, MissingMarker, Model, Origin, Output, Tree, validate};
 use crate::data::{Attribute, Kind, Notation, Schema, limits};
 use crate::error::{Error, Result};
 use crate::options::{Missing, Number};
@@ -37,6 +37,7 @@ pub struct ModelBuilder {
     pub(crate) schema: Arc<Schema>,
     pub(crate) notation: Notation,
     pub(crate) inputs: Vec<FeatureInput>,
+    pub(crate) lookups: Lookups,
     /// With no base yet, there is one score per label.
     pub(crate) ensemble: Ensemble,
     pub(crate) output: Output,
@@ -66,6 +67,7 @@ impl ModelBuilder {
             inputs: vec![FeatureInput::default(); schema.features.len()],
             schema,
             notation: Notation::default(),
+            lookups: Lookups::default(),
             ensemble: Ensemble::new(0, Vec::new()),
             output: Output::new(Link::Identity, LabelRule::Largest),
             missing: Missing::default(),
@@ -171,15 +173,20 @@ impl ModelBuilder {
     /// Checks everything, so that nothing that uses the model can go wrong.
     pub fn build(mut self) -> Result<Model> {
         let label_count = self.schema.labels().len();
+        let has_one_score_for_two =
+            label_count == 2 && self.ensemble.score_count() == 1 && self.output.calibration.is_none();
         let rule = &mut self.output.label_rule;
         if self.ensemble.base.is_empty() {
             self.ensemble.base = vec![0.0; if rule.takes_one_score() { 1 } else { label_count.max(1) }];
-        } else if label_count == 2 && self.ensemble.score_count() == 1 && *rule == LabelRule::Largest {
+        } else if has_one_score_for_two && *rule == LabelRule::Largest {
             *rule = LabelRule::Above(0.0);
         }
         validate::check(&self).map_err(|fault| Error::data(format!("the model is not sound: {fault}")))?;
-        let Self { origin, schema, notation, inputs, mut ensemble, output, missing } = self;
+        let Self { origin, schema, notation, inputs, lookups, mut ensemble, output, missing } = self;
         ensemble.trees = ensemble.trees.into_par_iter().map(Tree::in_preorder).collect();
-        Ok(Model { origin, schema, notation, inputs, ensemble: Arc::new(ensemble), output, missing })
+        let lookup_attributes = lookups.attributes(&schema).into();
+        let lookups = Arc::new(lookups);
+        let ensemble = Arc::new(ensemble);
+        Ok(Model { origin, schema, notation, inputs, lookups, lookup_attributes, ensemble, output, missing })
     }
 }

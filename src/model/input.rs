@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::data::Unlisted;
 use crate::math::power_of_ten;
 use crate::options::Number;
 
@@ -15,8 +16,9 @@ pub(crate) struct FeatureInput {
     /// For an integer type, the power of ten that values are multiplied by.
     pub exponent: i32,
     pub missing_marker: Option<MissingMarker>,
-    /// Whether the last category stands for every value that is neither another category nor NaN.
-    pub has_other_category: bool,
+    /// With a marker: a number that NaN stands for, so that only the marked numbers take the default branches.
+    pub fill: Option<f64>,
+    pub unlisted: Unlisted,
 }
 
 /// Numbers that mean "missing", besides NaN: those from `least` to `most`.
@@ -62,12 +64,9 @@ impl FeatureInput {
     /// What a split sees of a raw number: NaN if it is missing.
     #[inline]
     pub fn tested(&self, value: f64) -> f64 {
-        if self.is_marked_missing(value) { f64::NAN } else { self.round(value) }
-    }
-
-    #[inline]
-    pub fn is_marked_missing(&self, value: f64) -> bool {
-        self.missing_marker.is_some_and(|marker| marker.contains(value))
+        let Some(marker) = self.missing_marker else { return self.round(value) };
+        let value = self.fill.filter(|_| value.is_nan()).unwrap_or(value);
+        if marker.contains(value) { f64::NAN } else { self.round(value) }
     }
 
     /// The one of `count` categories that a raw value stands for, or `None` if it is missing.
@@ -75,9 +74,10 @@ impl FeatureInput {
     #[inline]
     pub fn category(&self, value: f64, count: usize) -> Option<usize> {
         let is_in_range = value >= 0.0 && value < count as f64;
-        if is_in_range && (value.fract() == 0.0 || self.has_other_category) {
+        let has_codes = self.unlisted == Unlisted::OtherCode;
+        if is_in_range && (value.fract() == 0.0 || has_codes) {
             Some(value as usize)
-        } else if self.has_other_category && !value.is_nan() {
+        } else if has_codes && !value.is_nan() {
             Some(count - 1)
         } else {
             None

@@ -3,12 +3,15 @@
 //! A row's raw values pass through the *inputs*, the *ensemble* turns them into scores, and the *output* turns those
 //! into probabilities, a label or a value.
 
+mod arithmetic;
 mod builder;
+mod calibration;
 mod counts;
 mod ensemble;
 mod file;
 mod input;
 mod link;
+mod lookup;
 mod origin;
 mod output;
 mod reference;
@@ -16,13 +19,15 @@ mod split;
 mod tree;
 mod validate;
 
+pub(crate) use arithmetic::{Arithmetic, ScoreList};
 pub use builder::ModelBuilder;
+pub(crate) use calibration::{Calibration, Curve, Segment};
 pub(crate) use counts::{Counts, Tally};
 pub(crate) use ensemble::Ensemble;
 pub(crate) use file::FORMAT;
 pub(crate) use input::{FeatureInput, MissingMarker};
-pub(crate) use link::Arithmetic;
 pub use link::Link;
+pub(crate) use lookup::{Combination, Condition, Lookup, Lookups, MOST_CONDITIONS, radix};
 pub(crate) use origin::Origin;
 pub use output::LabelRule;
 pub(crate) use output::{Cutoff, Output};
@@ -34,7 +39,7 @@ pub use tree::{Leaf, Node, Tree};
 
 use std::sync::Arc;
 
-use crate::data::{Notation, Schema, Table};
+use crate::data::{Attribute, Notation, Schema, Table, Unlisted};
 use crate::error::{Error, Result, counted};
 use crate::options::{Missing, Number};
 
@@ -58,6 +63,9 @@ pub struct Model {
     pub(crate) notation: Notation,
     /// One per feature.
     pub(crate) inputs: Vec<FeatureInput>,
+    pub(crate) lookups: Arc<Lookups>,
+    /// One per lookup.
+    pub(crate) lookup_attributes: Arc<[Attribute]>,
     pub(crate) ensemble: Arc<Ensemble>,
     pub(crate) output: Output,
     /// `Heaviest` overrules every split that would blend.
@@ -88,7 +96,7 @@ impl Model {
 
     /// The number of leaves, counted in the same way.
     pub fn leaf_count(&self) -> usize {
-        let added = |split: &Split| split.test.width(self.schema.features[split.feature].category_count()) - 1;
+        let added = |split: &Split| split.test.width(self.attribute(split.feature).category_count()) - 1;
         self.trees().len() + self.splits().map(added).sum::<usize>()
     }
 
@@ -135,6 +143,11 @@ impl Model {
         self.trees().first().filter(|_| self.trees().len() == 1)
     }
 
+    /// Only a calibration has several members. Each has scores of its own.
+    pub(crate) fn scores_per_member(&self) -> usize {
+        self.output.calibration.as_ref().map_or(self.ensemble.score_count(), Calibration::scores_per_member)
+    }
+
     pub(crate) fn splits(&self) -> impl Iterator<Item = &Split> {
         self.trees().iter().flat_map(|tree| tree.splits().map(|(_, split)| split))
     }
@@ -154,16 +167,36 @@ impl Model {
         self.inputs.iter().any(|input| input.missing_marker.is_some())
     }
 
-    /// The features whose last category stands for all others, in rising order.
-    pub(crate) fn features_with_other_category(&self) -> Vec<usize> {
-        (0..self.inputs.len()).filter(|&feature| self.inputs[feature].has_other_category).collect()
+    /// What each feature makes of a value that it does not list.
+    pub(crate) fn unlisted(&self) -> Vec<Unlisted> {
+        self.inputs.iter().map(|input| input.unlisted).collect()
     }
 
-    /// The features that some node tests, in rising order.
+    /// The feature or the lookup that splits know by this number.
+    pub(crate) fn attribute(&self, feature: usize) -> &Attribute {
+        let features = &self.schema.features;
+        features.get(feature).unwrap_or_else(|| &self.lookup_attributes[feature - features.len()])
+    }
+
+    /// How that feature or lookup is taken in.
+    #[inline]
+    pub(crate) fn input(&self, feature: usize) -> FeatureInput {
+        self.inputs.get(feature).copied().unwrap_or_default()
+    }
+
+    /// Each test of one of the model's own features, in a split or in a lookup, with that feature.
+    pub(crate) fn tests(&self) -> impl Iterator<Item = (usize, &Test)> {
+        let in_splits = self.splits().map(|split| (split.feature, &split.test));
+        let in_lookups = self.lookups.conditions().map(|condition| (condition.feature, &condition.test));
+        in_splits.filter(|&(feature, _)| feature < self.inputs.len()).chain(in_lookups)
+    }
+
+    /// The features that an answer depends on, in rising order.
     pub(crate) fn tested_features(&self) -> Vec<usize> {
         let mut is_tested = vec![false; self.schema.features.len()];
-        for split in self.splits() {
-            is_tested[split.feature] = true;
+        let combined = self.lookups.combinations.iter().flat_map(|combination| combination.features.iter().copied());
+        for feature in self.tests().map(|(feature, _)| feature).chain(combined) {
+            is_tested[feature] = true;
         }
         (0..is_tested.len()).filter(|&feature| is_tested[feature]).collect()
     }

@@ -2,16 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::link::{Arithmetic, Doubles, Link};
-use crate::math::above;
+use super::arithmetic::ScoreList;
+use super::{Calibration, FeatureInput, Link};
+use crate::math::{EPSILON, last_double_where};
+use crate::options::Number;
+
+/// No score reaches this, and a 32-bit float can hold it.
+const FARTHEST_CUTOFF: f64 = 1e29;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Output {
     /// The steps from the scores to probabilities or a value, in order. None is `Identity`.
     pub links: Vec<Link>,
-    /// It looks at the scores, so that no label depends on how a language rounds `exp`.
+    /// It follows the links.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<Calibration>,
+    /// It looks at the scores, so that no label depends on how a language rounds `exp`. Only with a calibration does it
+    /// look at the probabilities.
     pub label_rule: LabelRule,
+    /// The steps from the scores to those that callers get, where their library reports them on another scale.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reporting_links: Vec<Link>,
 }
 
 /// How the scores choose a label.
@@ -60,9 +72,13 @@ impl LabelRule {
         }
     }
 
-    /// Whether a later label's score takes the lead from the best so far.
+    /// A later label takes the lead where its score exceeds the leader's by more than this.
+    pub(crate) fn margin(self) -> f64 {
+        if self == Self::ClearlyLargest { EPSILON } else { 0.0 }
+    }
+
     pub(crate) fn prefers(self, later: f64, best: f64) -> bool {
-        if self == Self::ClearlyLargest { above(later, best) } else { later > best }
+        later - best > self.margin()
     }
 
     pub(crate) fn takes_one_score(self) -> bool {
@@ -86,7 +102,7 @@ impl LabelRule {
 
 impl Output {
     pub fn new(link: Link, label_rule: LabelRule) -> Self {
-        let mut output = Self { links: Vec::new(), label_rule };
+        let mut output = Self { links: Vec::new(), calibration: None, label_rule, reporting_links: Vec::new() };
         output.add_link(link);
         output
     }
@@ -97,49 +113,99 @@ impl Output {
         }
     }
 
-    pub fn has_softmax(&self) -> bool {
-        self.links.first() == Some(&Link::Softmax)
-    }
-
     /// Whether the scores are already the probabilities or the value.
     pub fn is_identity(&self) -> bool {
-        self.links.is_empty() && !self.label_rule.takes_one_score()
+        self.links.is_empty() && self.calibration.is_none() && !self.label_rule.takes_one_score()
     }
 
-    /// One score through the links, after any softmax.
-    pub fn linked<A: Arithmetic>(&self, math: &A, score: A::Value) -> A::Value {
-        self.links.iter().fold(score, |value, link| link.apply(math, value))
+    /// Whether the label is that of the leading score.
+    pub fn follows_leading_score(&self) -> bool {
+        self.calibration.is_none() && self.label_rule.cutoff().is_none()
+    }
+
+    #[inline]
+    pub fn apply_links<L: ScoreList + ?Sized>(&self, scores: &mut L) {
+        for link in &self.links {
+            link.apply(scores);
+        }
+    }
+
+    /// Turns the scores into those that callers get.
+    pub fn report<L: ScoreList + ?Sized>(&self, scores: &mut L) {
+        for link in &self.reporting_links {
+            link.apply(scores);
+        }
     }
 
     pub fn value(&self, scores: &[f64]) -> f64 {
-        self.linked(&Doubles, scores[0])
+        let mut value = [scores[0]];
+        self.apply_links(&mut value[..]);
+        value[0]
+    }
+
+    pub fn label(&self, scores: &[f64]) -> usize {
+        let Some(calibration) = &self.calibration else { return self.label_rule.choose(scores) };
+        let mut probabilities = vec![0.0; calibration.scores_per_member().max(2)];
+        self.write_probabilities(scores, &mut probabilities);
+        self.label_rule.choose(&probabilities)
     }
 
     /// Writes one probability per label.
     pub fn write_probabilities(&self, scores: &[f64], probabilities: &mut [f64]) {
-        if self.label_rule.takes_one_score() {
+        if let Some(calibration) = &self.calibration {
+            self.write_calibrated(calibration, scores, probabilities);
+        } else if self.label_rule.takes_one_score() {
             probabilities[1] = self.value(scores);
             probabilities[0] = 1.0 - probabilities[1];
-            return;
-        }
-        probabilities.copy_from_slice(scores);
-        if self.has_softmax() {
-            softmax(probabilities);
-        }
-        for probability in probabilities {
-            *probability = self.linked(&Doubles, *probability);
+        } else {
+            probabilities.copy_from_slice(scores);
+            self.apply_links(probabilities);
         }
     }
-}
 
-fn softmax(scores: &mut [f64]) {
-    let largest = scores.iter().copied().fold(f64::MIN, f64::max);
-    let mut total = 0.0;
-    for score in scores.iter_mut() {
-        *score = libm::exp(*score - largest);
-        total += *score;
+    fn write_calibrated(&self, calibration: &Calibration, scores: &[f64], probabilities: &mut [f64]) {
+        let count = calibration.scores_per_member();
+        let mut scores = scores.to_vec();
+        probabilities.fill(0.0);
+        for (shares, curves) in scores.chunks_exact_mut(count).zip(calibration.curves.chunks_exact(count)) {
+            calibration.apply(&self.links, shares, |scores| {
+                for (score, curve) in scores.iter_mut().zip(curves) {
+                    *score = curve.at(*score);
+                }
+            });
+            if let [second] = *shares {
+                probabilities[0] += 1.0 - second;
+                probabilities[1] += second;
+                continue;
+            }
+            for (sum, share) in probabilities.iter_mut().zip(shares) {
+                *sum += *share;
+            }
+        }
+        for sum in probabilities {
+            *sum /= calibration.members as f64;
+        }
     }
-    for score in scores {
-        *score /= total;
+
+    /// The rule that answers `label`, one of two, where its probability is at least `threshold`.
+    /// `None` where that hangs on two scores at once, as with a softmax.
+    pub fn rule_for_threshold(&self, label: usize, threshold: f64, precision: Number) -> Option<LabelRule> {
+        let held = FeatureInput::of_type(precision);
+        let round_down = |cutoff: f64| held.round_down(cutoff.clamp(-FARTHEST_CUTOFF, FARTHEST_CUTOFF));
+        let round_up = |cutoff: f64| -round_down(-cutoff);
+        if self.calibration.is_some() {
+            return Some(LabelRule::Cutoff { label, at_least: threshold });
+        }
+        if self.is_identity() {
+            return Some(LabelRule::Cutoff { label, at_least: round_up(threshold) });
+        }
+        if !self.label_rule.takes_one_score() {
+            return None;
+        }
+        let gives_first_label = |score: f64| {
+            let second = self.value(&[score]);
+            score < -FARTHEST_CUTOFF || if label == 1 { second < threshold } else { 1.0 - second >= threshold }
+        };
+        Some(LabelRule::Above(round_down(last_double_where(gives_first_label))))
     }
 }

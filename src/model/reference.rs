@@ -2,7 +2,7 @@
 //!
 //! A row is a function from a feature to its raw value.
 
-use super::{Leaf, Model, Node, NodeId, Split, Tree};
+use super::{Leaf, Model, Node, NodeId, Split, Test, Tree};
 
 /// A model's answer for one row.
 #[derive(Debug, Clone, PartialEq)]
@@ -77,13 +77,19 @@ impl Model {
         self.prediction_of(&self.scores(&row, 0.0), &row)
     }
 
-    /// The branch that a raw value takes, unless it is missing.
+    /// The branch that a row takes, unless the tested value is missing.
     #[inline]
-    pub(crate) fn branch(&self, split: &Split, value: f64) -> Option<usize> {
-        if split.test.categories().is_none() {
-            return split.test.branch(self.inputs[split.feature].tested(value));
+    pub(crate) fn branch(&self, split: &Split, row: &impl Fn(usize) -> f64) -> Option<usize> {
+        self.branch_of(split.feature, &split.test, self.value_of(split.feature, row))
+    }
+
+    /// The same for a feature's raw value.
+    #[inline]
+    pub(super) fn branch_of(&self, feature: usize, test: &Test, value: f64) -> Option<usize> {
+        if test.categories().is_none() {
+            return test.branch(self.input(feature).tested(value));
         }
-        split.test.branch(self.category(split.feature, value)? as f64)
+        test.branch(self.category(feature, value)? as f64)
     }
 
     /// The category that a raw value stands for, unless it is missing.
@@ -96,7 +102,7 @@ impl Model {
     #[inline]
     pub(crate) fn descend(&self, tree: &Tree, mut node: NodeId, row: &impl Fn(usize) -> f64) -> NodeId {
         while let Some(split) = tree[node].split()
-            && let Some(branch) = self.branch(split, row(split.feature)).or_else(|| split.missing_branch(self.missing))
+            && let Some(branch) = self.branch(split, row).or_else(|| split.missing_branch(self.missing))
         {
             node = split.children[branch];
         }
@@ -167,7 +173,7 @@ impl Model {
         if self.predicts_value() {
             Answer::Value(self.output.value(scores))
         } else {
-            Answer::Label(self.output.label_rule.choose(scores))
+            Answer::Label(self.output.label(scores))
         }
     }
 
@@ -177,7 +183,7 @@ impl Model {
         // A leaf holds few of what may be thousands of labels, and one with no share cannot take the lead.
         if let Leaf::Shares { parts, whole } = leaf
             && self.ensemble.score_count() > 1
-            && rule.cutoff().is_none()
+            && self.output.follows_leading_score()
             && parts.iter().all(|&(_, part)| part > 0.0)
             && self.ensemble.is_plain_tree()
         {

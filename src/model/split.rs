@@ -11,7 +11,8 @@ pub type NodeId = usize;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Split {
-    /// An index into [`Schema::features`](crate::Schema::features).
+    /// An index into [`Schema::features`](crate::Schema::features). In a CatBoost model, a larger one stands for a
+    /// statistic of several features.
     pub feature: usize,
     /// Which branch a value takes.
     pub test: Test,

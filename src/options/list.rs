@@ -18,6 +18,10 @@ macro_rules! with_option_list {
                 regression in Columns: switch;
                 /// Name the classes of an imported model that only numbers them, as in `no,yes`.
                 labels <NAMES> in Columns for (Generate, Train, Show, Predict, Eval, Report, Verify) [Import, Unrecorded]: text(String);
+                /// The training table of an imported model. It supplies the names of columns and categories that the model's file lacks.
+                data <FILE> in Columns for (Generate, Train, Show, Predict, Eval, Report, Verify) [Import, Unrecorded]: text(::std::path::PathBuf);
+                /// A number that an imported model takes as missing, such as -999, where its file does not say so.
+                missing_value <N> in Cells for (Generate, Train, Show, Predict, Eval, Report, Verify) [Import, Unrecorded]: one(f64);
                 /// Leave a column out. Repeat for more.
                 ignore <COLUMN> in Columns [Common]: texts(String);
                 /// Take each row's weight from this column.

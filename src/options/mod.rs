@@ -269,7 +269,7 @@ impl Options {
     }
 
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.learn.validation.iter_mut().chain(&mut self.read.like)
+        self.learn.validation.iter_mut().chain(&mut self.read.like).chain(&mut self.read.data)
     }
 
     /// Takes each relative path among the options to start at `folder`, and returns the files that they name.

@@ -2,7 +2,7 @@
 //!
 //! Every node keeps its number. A threshold at the end of its type's range may become infinite.
 
-use super::map_splits;
+use super::map_tests;
 use crate::math::last_double_where;
 use crate::model::{FeatureInput, Model, Test};
 use crate::options::Number;
@@ -20,14 +20,14 @@ impl Comparison {
     /// A test of the other kind moves by one float. `x < 0` would become a comparison with a subnormal number, which
     /// some processors take for 0, so a model with such a test keeps `Below`.
     pub fn suiting(model: &Model) -> Self {
-        let has_at_most = model.splits().any(|split| matches!(split.test, Test::AtMost(_)));
-        let has_below = model.splits().any(|split| matches!(split.test, Test::Below(_)));
+        let has_at_most = model.tests().any(|(_, test)| matches!(test, Test::AtMost(_)));
+        let has_below = model.tests().any(|(_, test)| matches!(test, Test::Below(_)));
         if has_below && !(has_at_most && Self::at_most_is_safe(model)) { Self::Below } else { Self::AtMost }
     }
 
     /// Whether `AtMost` gives no subnormal threshold in place of 0.
     pub fn at_most_is_safe(model: &Model) -> bool {
-        model.splits().all(|split| split.test != Test::Below(0.0))
+        model.tests().all(|(_, test)| *test != Test::Below(0.0))
     }
 
     fn converted(self, test: &Test, input: &FeatureInput) -> Option<Test> {
@@ -40,12 +40,12 @@ impl Comparison {
 }
 
 pub(crate) fn with_comparison(model: &Model, comparison: Comparison) -> Model {
-    if model.splits().all(|split| comparison.converted(&split.test, &model.inputs[split.feature]).is_none()) {
+    if model.tests().all(|(feature, test)| comparison.converted(test, &model.inputs[feature]).is_none()) {
         return model.clone();
     }
-    map_splits(model, |split| {
-        if let Some(test) = comparison.converted(&split.test, &model.inputs[split.feature]) {
-            split.test = test;
+    map_tests(model, |feature, test| {
+        if let Some(converted) = comparison.converted(test, &model.inputs[feature]) {
+            *test = converted;
         }
     })
 }
@@ -56,11 +56,11 @@ pub(crate) fn with_raw_thresholds(model: &Model) -> Model {
     if model.number() == Number::F64 {
         return with_comparison(model, Comparison::AtMost);
     }
-    let mut raw = map_splits(model, |split| {
-        if split.test.threshold().is_some() {
-            let input = &model.inputs[split.feature];
-            let last = last_double_where(|value| split.test.branch(input.round(value)) == Some(0));
-            split.test = if last == f64::INFINITY { Test::IsKnown } else { Test::AtMost(last) };
+    let mut raw = map_tests(model, |feature, test| {
+        if test.threshold().is_some() {
+            let input = &model.inputs[feature];
+            let last = last_double_where(|value| test.branch(input.round(value)) == Some(0));
+            *test = if last == f64::INFINITY { Test::IsKnown } else { Test::AtMost(last) };
         }
     });
     for input in &mut raw.inputs {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::model::{Ensemble, Model, Node, Split, Tree};
+use crate::model::{Ensemble, Model, Node, Test, Tree};
 
 fn map_trees(model: &Model, change: impl Fn(Tree) -> Tree + Sync) -> Model {
     let &Ensemble { ref trees, ref base, divisor, precision, laplace } = &*model.ensemble;
@@ -20,14 +20,20 @@ fn map_trees(model: &Model, change: impl Fn(Tree) -> Tree + Sync) -> Model {
     Model { ensemble: Arc::new(Ensemble { trees, base: base.clone(), divisor, precision, laplace }), ..model.clone() }
 }
 
-/// Every node keeps its number.
-fn map_splits(model: &Model, change: impl Fn(&mut Split) + Sync) -> Model {
-    map_trees(model, |mut tree| {
+/// Changes each of [`Model::tests`]. Every node keeps its number.
+fn map_tests(model: &Model, change: impl Fn(usize, &mut Test) + Sync) -> Model {
+    let mut changed = map_trees(model, |mut tree| {
         for node in tree.nodes_mut() {
-            if let Node::Split(split) = node {
-                change(split);
+            if let Node::Split(split) = node
+                && model.lookup(split.feature).is_none()
+            {
+                change(split.feature, &mut split.test);
             }
         }
         tree
-    })
+    });
+    for condition in Arc::make_mut(&mut changed.lookups).tables.iter_mut().flat_map(|lookup| &mut lookup.conditions) {
+        change(condition.feature, &mut condition.test);
+    }
+    changed
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{map_splits, map_trees};
+use super::map_trees;
 use crate::data::Schema;
-use crate::model::Model;
+use crate::model::{Model, Node};
 
 /// The model without the splits whose leaves are all equal. A tree of class counts is left as it is.
 pub(crate) fn without_idle_splits(model: &Model) -> Model {
@@ -32,9 +32,26 @@ pub(crate) fn without_untested_features(model: &Model) -> Model {
         kept.push(0);
     }
     let features = kept.iter().map(|&feature| model.schema.features[feature].clone()).collect();
-    Model {
-        schema: Arc::new(Schema { features, class: model.schema.class.clone(), left_out: Vec::new() }),
-        inputs: kept.iter().map(|&feature| model.inputs[feature]).collect(),
-        ..map_splits(model, |split| split.feature = kept.partition_point(|&feature| feature < split.feature))
+    let renumbered = |feature: usize| {
+        let lookup_number = feature.saturating_sub(model.inputs.len());
+        kept.partition_point(|&other| other < feature) + lookup_number
+    };
+    let mut smaller = map_trees(model, |mut tree| {
+        for node in tree.nodes_mut() {
+            if let Node::Split(split) = node {
+                split.feature = renumbered(split.feature);
+            }
+        }
+        tree
+    });
+    let lookups = Arc::make_mut(&mut smaller.lookups);
+    for feature in lookups.combinations.iter_mut().flat_map(|combination| &mut combination.features) {
+        *feature = renumbered(*feature);
     }
+    for condition in lookups.tables.iter_mut().flat_map(|lookup| &mut lookup.conditions) {
+        condition.feature = renumbered(condition.feature);
+    }
+    smaller.schema = Arc::new(Schema { features, class: model.schema.class.clone(), left_out: Vec::new() });
+    smaller.inputs = kept.iter().map(|&feature| model.inputs[feature]).collect();
+    smaller
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Rows;
-use crate::layout::bins::{BinEdges, BinnedTrees, SweptSplit, WalkNode};
+use super::lookups::look_up;
+use crate::layout::bins::{BinEdges, BinnedTrees, Quantiser, Sweep, SweptSplit, WalkNode};
 use crate::model::Model;
 
 /// A sweep keeps its bins in the nearest cache.
@@ -14,7 +15,7 @@ const ROWS_PER_WALK: usize = 2048;
 /// Binned trees with their leaves laid out flat.
 pub(super) struct BinnedScorer {
     trees: BinnedTrees,
-    sweep: Option<Vec<Vec<SweptSplit>>>,
+    sweep: Option<Sweep>,
     /// The scores that the leaves add to, and how much.
     amounts: Vec<(usize, f64)>,
     /// Where each leaf's amounts start.
@@ -50,34 +51,20 @@ impl BinnedScorer {
         if let Some(sweep) = &self.sweep {
             let mut bins = vec![0; width * count];
             let mut leaves = vec![0; count];
-            self.quantise(model, rows, block, |quantiser, row, bin| bins[quantiser * count + row] = bin as u8);
-            for (splits, first) in sweep.iter().zip(&trees.first_leaves) {
-                sweep_tree(splits, &bins, &mut leaves);
+            let own = &trees.quantisers[..trees.first_lookup()];
+            quantise(model, own, rows, block.clone(), |quantiser, row, bin| bins[quantiser * count + row] = bin as u8);
+            look_up(model, trees, rows, block, &mut bins);
+            for (splits, first) in sweep.trees.iter().zip(&trees.first_leaves) {
+                sweep_tree(splits, sweep.is_symmetric, &bins, &mut leaves);
                 self.add_leaves(model, leaves.iter().map(|&leaf| first + usize::from(leaf)), sums);
             }
         } else {
             let mut bins = vec![0; count * width];
             let mut reached = vec![0; count];
-            self.quantise(model, rows, block, |quantiser, row, bin| bins[row * width + quantiser] = bin);
+            quantise(model, &trees.quantisers, rows, block, |quantiser, row, bin| bins[row * width + quantiser] = bin);
             for tree in 0..trees.roots.len() {
                 self.walk_tree(tree, &bins, &mut reached);
                 self.add_leaves(model, reached.iter().map(|&node| trees.nodes[node as usize].leaf as usize), sums);
-            }
-        }
-    }
-
-    /// Gives `keep` each quantiser's number, each row's place in the block, and its bin.
-    fn quantise(&self, model: &Model, rows: Rows, block: Range<usize>, mut keep: impl FnMut(usize, usize, u32)) {
-        for (number, quantiser) in self.trees.quantisers.iter().enumerate() {
-            let input = &model.inputs[quantiser.feature];
-            for row in block.clone() {
-                let value = rows.get(row, quantiser.feature);
-                let bin = match &quantiser.edges {
-                    BinEdges::Categories(bins) => input.category(value, bins.len()).map(|found| bins[found].into()),
-                    BinEdges::Thresholds(_) if value.is_nan() || input.is_marked_missing(value) => None,
-                    BinEdges::Thresholds(edges) => Some(edges.partition_point(|&edge| value > edge) as u32),
-                };
-                keep(number, row - block.start, bin.unwrap_or(quantiser.missing_bin));
             }
         }
     }
@@ -128,6 +115,31 @@ impl BinnedScorer {
     }
 }
 
+/// Gives `keep` each quantiser's number, each row's place in the block, and its bin.
+fn quantise(
+    model: &Model,
+    quantisers: &[Quantiser],
+    rows: Rows,
+    block: Range<usize>,
+    mut keep: impl FnMut(usize, usize, u32),
+) {
+    for (number, quantiser) in quantisers.iter().enumerate() {
+        let input = model.input(quantiser.feature);
+        for row in block.clone() {
+            let value = || rows.get(row, quantiser.feature);
+            let bin = match &quantiser.edges {
+                BinEdges::Categories(bins) => input.category(value(), bins.len()).map(|found| bins[found].into()),
+                BinEdges::Thresholds(edges) => {
+                    let value = input.tested(value());
+                    (!value.is_nan()).then(|| edges.partition_point(|&edge| value > edge) as u32)
+                }
+                BinEdges::Lookup => Some(model.value_of(quantiser.feature, &rows.row(row)) as u32),
+            };
+            keep(number, row - block.start, bin.unwrap_or(quantiser.missing_bin));
+        }
+    }
+}
+
 #[inline]
 fn next_node(nodes: &[WalkNode], node: u32, bins: &[u32]) -> u32 {
     let WalkNode { test, next, .. } = nodes[node as usize];
@@ -135,14 +147,14 @@ fn next_node(nodes: &[WalkNode], node: u32, bins: &[u32]) -> u32 {
 }
 
 /// Finds the leaf that each row reaches. The bins lie quantiser after quantiser.
-fn sweep_tree(splits: &[SweptSplit], bins: &[u8], leaves: &mut [u8]) {
+fn sweep_tree(splits: &[SweptSplit], is_symmetric: bool, bins: &[u8], leaves: &mut [u8]) {
     leaves.fill(0);
     for &SweptSplit { test, leftmost, skipped } in splits {
         let column = &bins[test.quantiser as usize * leaves.len()..];
         let mask = test.mask as u8;
         let bound = test.bound as u8;
         for (leaf, &bin) in leaves.iter_mut().zip(column) {
-            *leaf += u8::from((*leaf == leftmost) & (bin & mask > bound)) * skipped;
+            *leaf += u8::from((is_symmetric | (*leaf == leftmost)) & (bin & mask > bound)) * skipped;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod binned;
 mod levels;
+mod lookups;
 mod rows;
 
 pub use rows::Rows;

@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use crate::math::Random;
-use crate::model::{Answer, FeatureInput, Model, Node, NodeId, Split, Test, Tree};
+use crate::model::{Answer, Condition, FeatureInput, Lookup, Model, Node, NodeId, Split, Test, Tree};
 use crate::options::Number;
 
 /// How often to look for a row whose answer depends on which branch of one split it takes.
 const TRIES: usize = 40;
 /// The categories that a test does not list all go one way, so only this many of them are tried.
 const MOST_UNLISTED: usize = 32;
+/// A lookup has too many values to try them all.
+const ROWS_PER_LOOKUP: usize = 8;
 
 /// What the tests so far allow one feature to be.
 #[derive(Clone)]
@@ -57,24 +59,30 @@ pub(crate) fn probes(model: &Model, spacing: Number, mut visit: impl FnMut(&[f64
                 for (branch, &child) in split.children.iter().enumerate().rev() {
                     pending.push((child, Some((split, branch)), mark));
                 }
-                prober.probe(tree, split, &mut visit);
+                if model.lookup(split.feature).is_none() {
+                    prober.probe(tree, split, &mut visit);
+                }
             }
         }
+    }
+    prober.rewind(0);
+    for lookup in &model.lookups.tables {
+        prober.probe_lookup(lookup, &mut visit);
     }
 }
 
 impl Prober<'_> {
-    fn slot(&self, split: &Split) -> usize {
-        self.tested.partition_point(|&feature| feature < split.feature)
+    fn slot(&self, feature: usize) -> usize {
+        self.tested.partition_point(|&other| other < feature)
     }
 
     /// The last number that takes the first branch of a threshold, and the first that takes the second.
-    fn sides(&self, split: &Split, threshold: f64) -> [f64; 2] {
-        let input = FeatureInput { number: self.spacing, ..self.model.inputs[split.feature] };
+    fn sides(&self, feature: usize, test: &Test, threshold: f64) -> [f64; 2] {
+        let input = FeatureInput { number: self.spacing, ..self.model.inputs[feature] };
         // Many processors are set to take subnormal numbers for 0.
         let is_float_zero = threshold == 0.0 && self.spacing.largest_integer().is_none();
         let least_normal = f64::from(f32::MIN_POSITIVE);
-        let [mut low, mut high] = match split.test {
+        let [mut low, mut high] = match test {
             Test::Below(_) if is_float_zero => [-least_normal, threshold],
             Test::Below(_) => [input.next_down(input.round(threshold)), threshold],
             _ if is_float_zero => [threshold, least_normal],
@@ -93,10 +101,13 @@ impl Prober<'_> {
 
     /// Narrows what is allowed to one branch of a split, if any row can take it.
     fn take(&mut self, split: &Split, branch: usize) -> bool {
-        let slot = self.slot(split);
+        if self.model.lookup(split.feature).is_some() {
+            return true;
+        }
+        let slot = self.slot(split.feature);
         let values = match (&self.allowed[slot].values, &split.test) {
             (&AllowedValues::Between(least, most), test) => {
-                match (test.threshold().map(|threshold| self.sides(split, threshold)), branch) {
+                match (test.threshold().map(|threshold| self.sides(split.feature, &split.test, threshold)), branch) {
                     (Some([low, _]), 0) => AllowedValues::Between(least, most.min(low)),
                     (Some([_, high]), _) => AllowedValues::Between(least.max(high), most),
                     (None, 0) => AllowedValues::Between(least, most),
@@ -152,11 +163,11 @@ impl Prober<'_> {
 
     /// The values to try at a split, apart from the missing one.
     fn values(&self, split: &Split) -> Vec<f64> {
-        let allowed = &self.allowed[self.slot(split)];
+        let allowed = &self.allowed[self.slot(split.feature)];
         match (&allowed.values, split.test.threshold()) {
             (&AllowedValues::Between(least, most), Some(threshold)) => {
                 // A threshold outside the allowed range is met from the range's end.
-                self.sides(split, threshold)
+                self.sides(split.feature, &split.test, threshold)
                     .iter()
                     .filter(|_| least <= most)
                     .map(|side| side.clamp(least, most))
@@ -178,7 +189,7 @@ impl Prober<'_> {
     }
 
     fn probe(&mut self, tree: &Tree, split: &Split, visit: &mut impl FnMut(&[f64])) {
-        let slot = self.slot(split);
+        let slot = self.slot(split.feature);
         let mark = self.undo.len();
         let values = self.values(split);
         // In one tree, a misplaced threshold shows only where its two sides disagree. In an ensemble, the scores show it.
@@ -199,6 +210,29 @@ impl Prober<'_> {
             visit(&row);
         }
         self.rewind(mark);
+    }
+
+    /// A few rows with categories that the lookup has seen together, each just to one side of every condition.
+    fn probe_lookup(&mut self, lookup: &Lookup, visit: &mut impl FnMut(&[f64])) {
+        let model = self.model;
+        let combination = &model.lookups.combinations[lookup.combination];
+        for _ in 0..ROWS_PER_LOOKUP {
+            let mut row: Vec<_> = self.allowed.iter().map(Allowed::example).collect();
+            for Condition { feature, test, .. } in &lookup.conditions {
+                let choices = match (test.threshold(), test.categories()) {
+                    (Some(threshold), _) => self.sides(*feature, test, threshold),
+                    (_, Some(listed)) => [listed[0].into(), f64::NAN],
+                    _ => [0.0, f64::NAN],
+                };
+                row[self.slot(*feature)] = choices[self.random.below(2)];
+            }
+            // One choice in so many stands for the keys that it has not seen.
+            let key = combination.seen.get(self.random.below(combination.seen.len() + 1));
+            for (feature, category) in key.map_or(Vec::new(), |&key| combination.digits(&model.schema, key)) {
+                row[self.slot(feature)] = category as f64;
+            }
+            visit(&row);
+        }
     }
 }
 

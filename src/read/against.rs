@@ -5,11 +5,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cells::TextColumn;
 use super::convert::Converter;
 use super::raw::{RawColumn, RawTable, RawValues};
-use super::renaming::{self, loosely};
+use super::renaming;
 use super::roles;
-use crate::data::{Attribute, Column, KeptColumn, Kind, Notation, Schema, Table, limits};
+use crate::data::{Attribute, Column, KeptColumn, Kind, Notation, Schema, Table, Unlisted, limits, loosely};
 use crate::error::{Error, Result, counted, listed, quoted};
 use crate::model::FeatureInput;
 use crate::options::ReadOptions;
@@ -25,8 +26,8 @@ pub(crate) enum TargetColumn {
 pub(crate) struct Wanted<'a> {
     pub schema: &'a Arc<Schema>,
     pub notation: &'a Notation,
-    /// The features whose last category stands for any that the model does not list.
-    pub with_other_category: Vec<usize>,
+    /// One per feature, or none if every unlisted value is missing.
+    pub unlisted: Vec<Unlisted>,
     /// The features to read, in rising order. The others are neither needed nor checked.
     pub features: Vec<usize>,
     pub target: TargetColumn,
@@ -45,7 +46,7 @@ impl<'a> Wanted<'a> {
         Self {
             schema,
             notation,
-            with_other_category: Vec::new(),
+            unlisted: Vec::new(),
             features: (0..schema.features.len()).collect(),
             target: TargetColumn::Required,
             is_for_learning: false,
@@ -111,19 +112,12 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         let error = error.help(format!("{remedy}; the file has {}", listed(&file.names)));
         return Err(raw.at_name(error, file.header_at, ""));
     }
-    let has_other_category = |index| {
-        wanted.features.get(index).is_some_and(|feature| wanted.with_other_category.binary_search(feature).is_ok())
-    };
+    let unlisted_at = |index| wanted.features.get(index).and_then(|&feature| wanted.unlisted.get(feature)).copied();
     let read: Vec<_> = found
         .into_par_iter()
         .enumerate()
         .filter_map(|(index, (attribute, column))| {
-            let unlisted = match (has_other_category(index), wanted.is_retraining) {
-                (true, _) => Unlisted::Other,
-                (_, true) => Unlisted::New,
-                _ => Unlisted::Missing,
-            };
-            Some(values(&converter, column?, attribute, unlisted))
+            Some(values(&converter, column?, attribute, unlisted_at(index).unwrap_or_default(), wanted.is_retraining))
         })
         .collect();
 
@@ -238,15 +232,6 @@ impl ByName {
     }
 }
 
-/// What becomes of a category that the schema does not list.
-#[derive(PartialEq)]
-enum Unlisted {
-    Missing,
-    /// The last category stands for it.
-    Other,
-    New,
-}
-
 struct MatchedColumn {
     values: Column,
     new_categories: Vec<String>,
@@ -258,26 +243,33 @@ fn values(
     column: RawColumn,
     attribute: &Attribute,
     unlisted: Unlisted,
+    is_retraining: bool,
 ) -> Result<MatchedColumn> {
     let rows = converter.table.row_count();
     let values = match (&attribute.kind, &column.values) {
         (Kind::Numeric, _) | (Kind::Date { .. }, RawValues::Typed(Kind::Numeric, _)) => {
             converter.numbers_and_booleans(column)?
         }
-        (Kind::Nominal { categories }, _) if unlisted == Unlisted::Other => {
-            let help = "the model knows this column's categories only by their codes, so give those";
+        (Kind::Nominal { categories }, _) if unlisted == Unlisted::OtherCode => {
+            let help = "the model knows this column's categories only by their codes, so give those; or, for XGBoost, \
+                        give the training table with `--data`";
             let codes = converter.numbers_and_booleans(column).map_err(|error| error.help(help))?;
             codes.map(rows, |code| {
-                FeatureInput { has_other_category: true, ..FeatureInput::default() }
+                FeatureInput { unlisted, ..FeatureInput::default() }
                     .category(code, categories.len())
                     .map_or(f64::NAN, |category| category as f64)
             })
+        }
+        (Kind::Nominal { categories }, _) if unlisted == Unlisted::OtherName => {
+            let other = categories.len() - 1;
+            let known = |text: TextColumn| Ok(((), text.known_categories(&categories[..other], converter.case)?));
+            converter.reread(&column, known)?.1.map(rows, |index| if index < 0.0 { other as f64 } else { index })
         }
         (Kind::Date { format }, _) => converter.dates(column, format)?,
         (kind, RawValues::Typed(declared, values)) if kind == declared => {
             converter.without_markers(kind, values.clone())
         }
-        (Kind::Nominal { categories }, _) => return matched_categories(converter, column, categories, unlisted),
+        (Kind::Nominal { categories }, _) => return matched_categories(converter, column, categories, is_retraining),
     };
     Ok(MatchedColumn { values, new_categories: Vec::new(), note: None })
 }
@@ -286,14 +278,14 @@ fn matched_categories(
     converter: &Converter,
     column: RawColumn,
     categories: &[String],
-    unlisted: Unlisted,
+    is_retraining: bool,
 ) -> Result<MatchedColumn> {
     let rows = converter.table.row_count();
     let name = quoted(&column.name);
     let ((), indices) =
         converter.reread(&column, |text| Ok(((), text.known_categories(categories, converter.case)?)))?;
     let strays: Vec<_> = indices.stored().filter(|&(_, index)| index < 0.0).map(|(row, _)| row).collect();
-    if strays.is_empty() || unlisted == Unlisted::Missing {
+    if strays.is_empty() || !is_retraining {
         let amount = counted(strays.len(), "row");
         let note =
             format!("{amount} in column {name} had a value that the model does not list, and counted as missing");

@@ -12,6 +12,7 @@ const GZIP_START: &[u8] = b"\x1f\x8b";
 type NotATable = fn(&[u8]) -> bool;
 
 /// A file's name for messages, and its bytes with any gzip undone.
+#[derive(Debug, Clone)]
 pub(crate) struct LoadedFile {
     pub path: String,
     pub bytes: Vec<u8>,

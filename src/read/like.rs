@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::against::{self, Wanted};
 use super::raw::RawTable;
-use super::renaming::loosely;
 use super::roles::{self, Outcome, Role};
 use super::{Source, assemble, raw_table};
-use crate::data::{Attribute, Kind, Notation, Schema, Table, Units};
+use crate::data::{Attribute, Kind, Notation, Schema, Table, Units, loosely};
 use crate::error::{Error, Result, listed, quoted};
 use crate::model::Model;
 use crate::options::ReadOptions;
@@ -17,9 +16,8 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
     notation.weight = options.weight.clone().or_else(|| model.notation.weight.clone());
     notation.features_are_unnamed = model.notation.features_are_unnamed;
     notation.class_is_unnamed = model.notation.class_is_unnamed;
-    let with_other_category = model.features_with_other_category();
     let mut wanted = Wanted {
-        with_other_category: with_other_category.clone(),
+        unlisted: model.unlisted(),
         is_for_learning: true,
         is_retraining: true,
         group: options.group.as_deref(),
@@ -38,7 +36,7 @@ pub(super) fn table(source: &Source, options: &ReadOptions, model: &Model) -> Re
     }
     let is_scaled = model.number().largest_integer().is_some();
     let exponents = if is_scaled { model.inputs.iter().map(|input| input.exponent).collect() } else { Vec::new() };
-    table.units = Some(Units { kind: model.number(), exponents, with_other_category });
+    table.units = Some(Units { kind: model.number(), exponents, unlisted: model.unlisted() });
     table.notes.extend(assemble::notes_on_the_class(&table));
     Ok(table)
 }

@@ -16,6 +16,7 @@ mod roles;
 mod sheet;
 mod skipped;
 mod source;
+mod spelt;
 mod survey;
 #[cfg(feature = "workbooks")]
 mod workbook;
@@ -25,7 +26,7 @@ pub(crate) use condition::keep_rows_where;
 pub(crate) use file::LoadedFile;
 pub(crate) use source::Source;
 
-use crate::data::{Survey, Table};
+use crate::data::{SpeltColumn, Survey, Table};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::options::ReadOptions;
@@ -54,6 +55,16 @@ pub(crate) fn rows(source: &Source, options: &ReadOptions, wanted: &Wanted) -> R
     table.map_err(|error| error.in_file(&source.path))
 }
 
+/// Reads every column's name, and the cells of those that `is_wanted` picks by their places and names.
+pub(crate) fn spelt_columns(
+    source: &Source,
+    options: &ReadOptions,
+    is_wanted: &dyn Fn(usize, &str) -> bool,
+) -> Result<Vec<SpeltColumn>> {
+    let raw = raw_table(source, options, None).map_err(|error| error.in_file(&source.path))?;
+    Ok(spelt::columns(&raw, options, is_wanted))
+}
+
 fn raw_table<'a>(source: &'a Source, options: &ReadOptions, wanted: Option<&Wanted>) -> Result<RawTable<'a>> {
     for (first, second, both) in [
         ("header", "no-header", options.header && options.no_header),
@@ -65,6 +76,12 @@ fn raw_table<'a>(source: &'a Source, options: &ReadOptions, wanted: Option<&Want
     }
     if options.labels.is_some() && wanted.is_none() {
         return Err(Error::usage("`--labels` is for another library's model, and a table has its own labels"));
+    }
+    if options.data.is_some() && wanted.is_none() {
+        return Err(Error::usage("`--data` is for another library's model, and a table has its own names"));
+    }
+    if options.missing_value.is_some() && wanted.is_none() {
+        return Err(Error::usage("`--missing-value` is for another library's model").help("for a table, say `--na`"));
     }
     if source.is_json() {
         return Err(

@@ -3,13 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::raw::RawColumn;
-use crate::data::{Notation, Schema};
+use crate::data::{Notation, Schema, loosely};
 use crate::error::{Error, Result, counted, listed, quoted};
-
-/// A name without its letter case, with the underscores that LightGBM puts for spaces, and with none around it.
-pub(super) fn loosely(name: &str) -> String {
-    name.to_lowercase().replace(' ', "_").trim_matches('_').to_owned()
-}
 
 /// Gives the file's columns the model's names where there is only one way to, and returns notes that say so.
 pub(super) fn name_columns(

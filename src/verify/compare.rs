@@ -18,12 +18,13 @@ const TOLERANCE_OF_F32: f64 = 1e-6;
 /// The numbers of one line of the driver's output. `Harness` describes them.
 fn expected(subject: &Subject, row: impl Fn(usize) -> f64) -> Vec<f64> {
     let model = subject.model;
-    let scores = model.scores(&row, 0.0);
+    let mut scores = model.scores(&row, 0.0);
     let mut numbers = vec![model.answer_of(&scores).number(); 2];
     if subject.program.gives_probabilities() {
         numbers.extend(model.prediction_of(&scores, &row).probabilities);
     }
     if subject.program.has(Routine::Scores) {
+        model.output.report(&mut scores[..]);
         numbers.extend(scores);
     }
     numbers

@@ -42,21 +42,21 @@ impl<'a> CheckedRows<'a> {
     fn add_awkward_values(&mut self, base: &[f64]) {
         let model = self.model;
         let mut is_done = vec![false; self.tested.len()];
-        for split in model.splits() {
-            let slot = self.tested.partition_point(|&feature| feature < split.feature);
+        for (feature, test) in model.tests() {
+            let slot = self.tested.partition_point(|&other| other < feature);
             if std::mem::replace(&mut is_done[slot], true) {
                 continue;
             }
-            let near = match split.test.threshold() {
+            let near = match test.threshold() {
                 Some(threshold) => {
-                    let input = &model.inputs[split.feature];
-                    let is_below = matches!(split.test, Test::Below(_));
+                    let input = &model.inputs[feature];
+                    let is_below = matches!(test, Test::Below(_));
                     let across = if is_below { input.next_down(threshold) } else { input.next_up(threshold) };
                     let halfway = threshold.midpoint(across);
                     [halfway, halfway.next_down(), halfway.next_up()]
                         .map(|value| if value.is_subnormal() || (value as f32).is_subnormal() { 0.0 } else { value })
                 }
-                _ => [-1.0, 0.5, model.schema.features[split.feature].category_count() as f64],
+                _ => [-1.0, 0.5, model.schema.features[feature].category_count() as f64],
             };
             for value in near.into_iter().chain([f64::INFINITY, f64::NEG_INFINITY, 1e30, -1e30]) {
                 // With the rest missing, blending is sure to reach the test.

@@ -43,7 +43,10 @@ pub(super) fn importance(model: &Model) -> Importance {
             None => vec![1.0; tree.len()],
         };
         for (id, split) in tree.splits() {
-            amounts[split.feature] += gains[id].max(0.0);
+            let features = model.features_behind(split.feature);
+            for &feature in &features {
+                amounts[feature] += gains[id].max(0.0) / features.len() as f64;
+            }
         }
     }
     let total = amounts.iter().sum::<f64>().max(f64::MIN_POSITIVE);
@@ -66,10 +69,18 @@ pub(super) fn combination(model: &Model) -> String {
         Link::Softmax => ", and go through a softmax",
         Link::Exp => ", and go through exp",
         Link::Softplus => ", and go through a softplus",
-        Link::SignedSquare => ", and are squared",
+        Link::SignedSquare | Link::Square => ", and are squared",
         Link::Step => ", and count by their sign",
+        Link::Linear { .. } => ", and are rescaled",
+        Link::Logit(_) => ", and go through a logit",
+        Link::InverseBoxCox(_) | Link::InverseYeoJohnson(_) => ", and go back through a power transform",
     };
-    let steps: String = model.output.links.iter().map(step).collect();
+    let mut steps: String = model.output.links.iter().map(step).collect();
+    match model.output.calibration.as_ref().map(|calibration| calibration.members) {
+        None => {}
+        Some(1) => steps += ", and are calibrated",
+        Some(members) => steps += &format!(", and are calibrated. The answer is the mean of {members} such models"),
+    }
     format!("The leaves are {}{steps}.", if model.ensemble.divisor == 1.0 { "summed" } else { "averaged" })
 }
 

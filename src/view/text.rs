@@ -57,7 +57,7 @@ pub(super) fn matrix(outline: &Outline) -> Result<String> {
     let entries = &outline.entries;
     let help = "use `--nominal all` with `c45` or `id3`; or use another format";
     if let Some((_, split)) = outline.tree.splits().find(|(_, split)| !matches!(split.test, Test::EachOf(_))) {
-        let feature = &model.schema.features[split.feature];
+        let feature = model.attribute(split.feature);
         return Err(Error::data(format!(
             "the matrix describes only trees with one branch per category, and this one splits {feature} in two"
         ))

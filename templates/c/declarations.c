@@ -83,7 +83,10 @@ extern "C" {
 {%- for enumeration in c.names.enums() if !program.is_minimal %}
 {%- if loop.first %}
 
-/* To and from the table's spelling. Parsing returns 1, or 0 for text that is none of the values. */
+/* To and from the table's spelling. Parsing returns 1, or 0 for text that is none of the values.
+{%- if program.takes_any_names() %}
+ * Where the last value stands for all others, only empty text gives 0.
+{%- endif %} */
 {%- endif %}
 {{ c.public() }}const char *{{ enumeration.name }}_name({{ enumeration.name }} value);
 {{ c.public() }}int {{ enumeration.name }}_parse(const char *text, {{ enumeration.name }} *out);

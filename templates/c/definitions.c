@@ -99,6 +99,12 @@ static inline int {{ p }}_same_text(const char *a, const char *b) {
             return 1;
         }
     }
+{%- if enumeration.takes_any_name %}
+    if (text[0] != '\0') {
+        *out = {{ enumeration.members[enumeration.texts.len() - 1] }};
+        return 1;
+    }
+{%- endif %}
     return 0;
 }
 {% endfor %}

@@ -31,7 +31,7 @@ static void load({{ p }}_features *x, const double *row) {
 
 int main(void) {
     static size_t tested[WIDTH];
-    static double row[WIDTH], numbers[{{ program.class.category_count() + 1 }}];
+    static double row[WIDTH], numbers[{{ program.class.category_count() + 1 }}{% if program.has(Routine::Scores) %} + {{ up }}_SCORE_COUNT{% endif %}];
     static {{ p }}_features rows[CHUNK];
     static {% if program.predicts_value() %}double{% else %}{{ p }}_label{% endif %} answers[CHUNK];
     size_t left = next_count(), width = next_count();

@@ -51,8 +51,16 @@ func (value {{ enumeration.name }}) String() string {
 }
 
 // {{ go.parsers[loop.index0] }} gives the value that the table spells so, and whether there is one.
+{%- if enumeration.takes_any_name %}
+// Any other text gives the last value, unless it is empty.
+{%- endif %}
 func {{ go.parsers[loop.index0] }}(text string) ({{ enumeration.name }}, bool) {
 	at := placeOf(textsOf{{ enumeration.name }}, text)
+{%- if enumeration.takes_any_name %}
+	if at == len(textsOf{{ enumeration.name }}) && text != "" {
+		return {{ enumeration.members[enumeration.texts.len() - 1] }}, true
+	}
+{%- endif %}
 	return {{ enumeration.name }}(at), at < len(textsOf{{ enumeration.name }})
 }
 {%- endif %}

@@ -40,11 +40,18 @@
         {{ enumeration.name }}(String text) {
             this.text = text;
         }
-
+{% if enumeration.takes_any_name %}
+        /** The value that the table spells so, or the last for any other text. Null and empty text give null. */
+        public static {{ enumeration.name }} parse(String text) {
+            int index = indexOf(all, text);
+            return index >= 0 ? all[index] : text == null || text.isEmpty() ? null : all[all.length - 1];
+        }
+{%- else %}
         /** The value that the table spells so; throws IllegalArgumentException for any other text. */
         public static {{ enumeration.name }} parse(String text) {
             return require(all, text);
         }
+{%- endif %}
 
         @Override
         public String toString() {

@@ -4,6 +4,9 @@
 /**
  * A row, by the table's own names for its columns. Other keys are passed over.
  * A value that is left out, null, NaN or empty is missing, and so is a category that the model does not know.
+{%- if program.takes_any_names() %}
+ * But where a feature's last category stands for all others, an unknown one counts as that.
+{%- endif %}
  * @typedef {{ "{{" }}
 {%- for feature in 0..program.fields.len() %}
  *   {{ js.property_type(*feature) }},

@@ -200,9 +200,24 @@ function categoryReader(column, categories, synonyms) {
     return near;
   };
 }
+{%- if js.reads_any_names() %}
+
+/**
+ * The same where the last category stands for every value that the model does not list.
+ * @param {string} column
+ * @param {readonly string[]} categories
+ * @param {[string | number, number][]} synonyms
+ * @returns {(value: unknown) => string | null}
+ */
+function openCategoryReader(column, categories, synonyms) {
+  const listed = categoryReader(column, categories.slice(0, -1), synonyms);
+  const isMissing = (/** @type {unknown} */ value) => MISSING_WORDS.has(String(value ?? "").trim().toLowerCase());
+  return value => listed(value) ?? (isMissing(value) ? null : categories[categories.length - 1]);
+}
+{%- endif %}
 {% for field in tested %}
 {%- if field.reads == Reads::Category %}
-const {{ field.reader }} = categoryReader({{ field.name }}, {{ field.prefix }}_CATEGORIES, [{{ field.synonyms }}]);
+const {{ field.reader }} = {% if field.takes_any_name %}openCategoryReader{% else %}categoryReader{% endif %}({{ field.name }}, {{ field.prefix }}_CATEGORIES, [{{ field.synonyms }}]);
 {%- endif %}
 {%- endfor %}
 {%- endif %}

@@ -110,6 +110,20 @@ class _Categories(dict[object, "_Category | None"]):
             raise _unreadable(value, self.column, f"the spelling {near.value!r}")
 {%- endif %}
         return near
+{%- if program.takes_any_names() %}
+
+
+class _OpenCategories(_Categories[_Category]):
+    """The same where the last category stands for every value that the model does not list."""
+
+    def __init__(self, column: str, members: list[_Category], synonyms: dict[object, int]) -> None:
+        super().__init__(column, members, synonyms)
+        del self.by_lower_case[members[-1].value]
+
+    def __missing__(self, value: object) -> _Category | None:
+        found = super().__missing__(value)
+        return self.members[-2] if found is None and str(value).strip().lower() not in _MISSING_WORDS else found
+{%- endif %}
 {%- if python.reads(Reads::Code) %}
 
 

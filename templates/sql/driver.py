@@ -14,8 +14,8 @@ def time(value):
     return date(value)[11:]
 
 
-def label(labels):
-    unknown = max(labels, key=len, default="") + "?"
+def label(labels, takes_any_name):
+    unknown = None if takes_any_name else max(labels, key=len, default="") + "?"
     return lambda value: labels[int(value)] if 0 <= value < len(labels) and value % 1 == 0 else unknown
 
 
@@ -25,8 +25,8 @@ def quoted(name):
 
 COLUMNS = [
 {%- for field in program.fields %}
-    ({{ literals::unicode_string(field.attribute.name()) }}, {% if field.has_other_category %}float
-    {%- else if let Some(labels) = field.attribute.categories() %}label({{ self::python_list(labels.iter()) }})
+    ({{ literals::unicode_string(field.attribute.name()) }}, {% if field.reads() == Reads::Code %}float
+    {%- else if let Some(labels) = field.attribute.categories() %}label({{ self::python_list(labels.iter()) }}, {% if field.takes_any_name() %}True{% else %}False{% endif %})
     {%- else if let Some(DateFormat::Time) = field.attribute.date_format() %}time
     {%- else if field.attribute.date_format().is_some() %}date{% else %}float{% endif %}),
 {%- endfor %}

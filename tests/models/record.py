@@ -12,7 +12,7 @@ import skl2onnx
 import xgboost
 from onnxmltools.convert.common.data_types import FloatTensorType
 from recording import NAMES, THREE, TWO, VALUE, VIEWS, X, record
-from sklearn import ensemble, pipeline, preprocessing, tree
+from sklearn import ensemble, tree
 
 
 def from_sklearn(model, path):
@@ -53,7 +53,6 @@ record(
 record("xgboost-vector.pkl", xgboost.XGBClassifier(**XGB, multi_strategy="multi_output_tree"), "numbers", THREE)
 stopped = xgboost.XGBClassifier(n_estimators=9, max_depth=1, early_stopping_rounds=1)
 record("xgboost-stopped.json", stopped, "numbers", TWO, eval_set=[(VIEWS["numbers"](X), 1 - TWO)], verbose=False)
-record("refused-missing.pkl", xgboost.XGBClassifier(**XGB, missing=0), "numbers", TWO)
 
 LGB = {"n_estimators": 2, "num_leaves": 5, "verbose": -1, "min_data_per_group": 5}
 record("lightgbm-categories.txt", lightgbm.LGBMClassifier(**LGB), "all", TWO)
@@ -69,8 +68,6 @@ record("sklearn-zlib.joblib", tree.DecisionTreeRegressor(**SMALL), "numbers", VA
 record("sklearn-extra.joblib", ensemble.ExtraTreesRegressor(2, **SMALL), "numbers", VALUE, ("bz2", 3))
 record("sklearn-boost.joblib", ensemble.GradientBoostingClassifier(n_estimators=2, **SMALL), "whole", NAMES, ("xz", 3))
 record("sklearn-histogram.pkl", ensemble.HistGradientBoostingClassifier(max_iter=2, **SMALL), "all", TWO, 5)
-scaled = pipeline.make_pipeline(preprocessing.StandardScaler(), tree.DecisionTreeClassifier(**SMALL))
-record("refused-pipeline.pkl", scaled, "numbers", TWO)
 
 CAT = {"iterations": 2, "depth": 2, "verbose": 0, "allow_writing_files": False, "thread_count": 1}
 record(

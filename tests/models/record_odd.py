@@ -43,8 +43,6 @@ record("sklearn-dill", tree.DecisionTreeRegressor(max_depth=2), "numbers", VALUE
 record("refused-none.joblib", tree.DecisionTreeRegressor(max_depth=2, categorical_features=[2]), "none", VALUE, 3)
 search = model_selection.GridSearchCV(tree.DecisionTreeRegressor(), {"max_depth": [1]}, cv=2, refit=False)
 record("refused-search.joblib", search, "numbers", VALUE, 3)
-cutoff = model_selection.FixedThresholdClassifier(tree.DecisionTreeClassifier(max_depth=1), threshold=0.3)
-record("refused-cutoff.joblib", cutoff, "numbers", TWO, 3)
 save(ensemble.RandomForestClassifier(), HERE / "imported" / "refused-unfitted.joblib", 3)
 
 LGB = {"n_estimators": 2, "num_leaves": 5, "verbose": -1, "min_data_per_group": 5}
@@ -59,9 +57,6 @@ record("lightgbm-as-advised.joblib", hasty.set_params(pred_early_stop=False), "n
 XGB = {"n_estimators": 2, "max_depth": 2}
 record("xgboost-dummies.json", xgboost.XGBClassifier(**XGB), "dummies", TWO)
 record("xgboost-dill", xgboost.XGBRegressor(**XGB), "numbers", VALUE, with_dill)
-marked = xgboost.XGBClassifier(n_estimators=9, max_depth=1, early_stopping_rounds=1, missing=-999)
-marked.fit(NUMBERS.fillna(-999), TWO, eval_set=[(NUMBERS.fillna(-999), 1 - TWO)], verbose=False)
-record("xgboost-as-advised.joblib", marked.set_params(missing=float("nan")), "numbers", None, 3)
 one_hot = sparse.csr_matrix(pd.get_dummies(X.wood).to_numpy(np.float32))
 save(xgboost.XGBRegressor(**XGB).fit(one_hot, VALUE), HERE / "imported" / "cautioned-sparse.json", None)
 

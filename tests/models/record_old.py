@@ -3,6 +3,7 @@
 scikit-learn==0.22.2.post1 xgboost==0.90 lightgbm==2.0.12
 scikit-learn==0.23.2 xgboost==1.0.2
 scikit-learn==1.0.2 xgboost==1.5.2
+scikit-learn==1.3.2 xgboost==1.7.6
 """
 
 import sklearn
@@ -29,6 +30,10 @@ elif xgboost.__version__.startswith("1.0"):
     # As the refusal of the old file advises.
     booster = xgboost.Booster(model_file=str(HERE / "imported" / "refused-xgboost-0.90.bin"))
     booster.save_model(str(HERE / "imported" / "converted-xgboost-0.90.json"))
+elif xgboost.__version__.startswith("1.7"):
+    VIEWS["filled"] = lambda table: table.assign(wood=table.wood.astype(object).fillna("unsaid").astype("category"))
+    categorical = xgboost.XGBRegressor(**XGB, enable_categorical=True, tree_method="hist")
+    record("xgboost-1.7.json", categorical, "filled", VALUE, needs_data=True)
 else:
     stopped = xgboost.XGBClassifier(n_estimators=9, max_depth=1, num_parallel_tree=2)
     watched = {"eval_set": [(VIEWS["numbers"](X), 2 - TWO)], "early_stopping_rounds": 1, "verbose": False}

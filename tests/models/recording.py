@@ -60,6 +60,8 @@ def answers(model, path, rows):
         if len(outputs) == 1:
             return {"values": outputs[0].ravel().tolist()}
         return {"labels": [str(label) for label in outputs[0]], "shares": [list(row.values()) for row in outputs[1]]}
+    if hasattr(model, "score_samples"):
+        return {"labels": model.predict(rows).astype(str).tolist(), "scores": model.decision_function(rows).tolist()}
     if not hasattr(model, "predict_proba"):
         return {"values": model.predict(rows).tolist()}
     return {
@@ -68,10 +70,15 @@ def answers(model, path, rows):
     }
 
 
-def record(file, model, view, y, how=None, **fitting):
-    """Fits the model unless `y` is None."""
+def record(file, model, view, y, how=None, needs_data=False, missing_value=None, **fitting):
+    """Fits the model unless `y` is None. `needs_data` and `missing_value` stand for the flags that treegen needs."""
     path, rows = HERE / "imported" / file, VIEWS[view](ROWS)
     save(model if y is None else model.fit(VIEWS[view](X), y, **fitting), path, how)
     if not file.startswith("refused"):
         table = pd.DataFrame(rows, columns=getattr(rows, "columns", ROWS.columns)).to_csv(index=False, na_rep="NA")
-        (HERE / "answers" / f"{file}.json").write_text(json.dumps({"rows": table, **answers(model, path, rows)}) + "\n")
+        recorded = {"rows": table, **answers(model, path, rows)}
+        if needs_data:
+            recorded["needs_data"] = True
+        if missing_value is not None:
+            recorded["missing_value"] = missing_value
+        (HERE / "answers" / f"{file}.json").write_text(json.dumps(recorded) + "\n")

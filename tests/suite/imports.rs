@@ -1,71 +1,20 @@
-//! Other libraries' models, against the answers that the scripts in `tests/models` recorded from those libraries.
-
-use std::path::PathBuf;
+//! Other libraries' models: their answers, what is refused, and damaged files.
 
 use codegen_tests::check_model;
-use serde_json::Value;
 use treegen::{Model, Options};
 
+use crate::recorded::{Recorded, beside, bytes, parse, text};
 use crate::support::{folder, run, run_in};
-
-fn path(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests/models", name].iter().collect()
-}
-
-fn bytes(name: &str) -> Vec<u8> {
-    std::fs::read(path("imported").join(name)).unwrap()
-}
-
-fn text(name: &str) -> String {
-    String::from_utf8(bytes(name)).unwrap()
-}
-
-fn parse(bytes: &[u8]) -> treegen::Result<Model> {
-    Model::parse("model", bytes, &Options::new())
-}
-
-/// Each model's file name, with its rows and answers.
-fn recorded() -> Vec<(String, Value)> {
-    let read = |entry: std::io::Result<std::fs::DirEntry>| {
-        let path = entry.unwrap().path();
-        (
-            path.file_stem().unwrap().to_str().unwrap().to_owned(),
-            serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap(),
-        )
-    };
-    let mut all: Vec<(String, Value)> = std::fs::read_dir(path("answers")).unwrap().map(read).collect();
-    all.sort_by(|a, b| a.0.cmp(&b.0));
-    assert_eq!(all.len(), 40);
-    all
-}
-
-/// A folder in which the model has a name that says nothing of its format.
-fn beside(name: &str, rows: &str) -> tempfile::TempDir {
-    let dir = folder(&[("rows.csv", rows)]);
-    std::fs::write(dir.path().join("model"), bytes(name)).unwrap();
-    dir
-}
 
 #[test]
 fn each_model_gives_its_librarys_answers_also_once_saved() {
-    let is_near = |ours: &Value, theirs: &Value| (ours.as_f64().unwrap() - theirs.as_f64().unwrap()).abs() < 2e-6;
-    for (name, expected) in recorded() {
-        let dir = beside(&name, expected["rows"].as_str().unwrap());
-        let printed = run_in(&dir, "predict model rows.csv --format json").ok();
-        let answers: Vec<Value> = serde_json::from_str(&printed).unwrap();
-        assert_eq!(answers.len(), 40, "{name}");
-        for (row, answer) in answers.iter().enumerate() {
-            let is_right = match answer["probabilities"].as_array() {
-                Some(shares) => {
-                    answer["label"] == expected["labels"][row]
-                        && (0..shares.len()).all(|at| is_near(&shares[at], &expected["shares"][row][at]))
-                }
-                None => is_near(&answer["value"], &expected["values"][row]),
-            };
-            assert!(is_right, "{name}, row {row}: {answer}");
-        }
-        run_in(&dir, "train model -o saved.json").ok();
-        assert_eq!(run_in(&dir, "predict saved.json rows.csv --format json").ok(), printed, "{name}");
+    for recorded in Recorded::all() {
+        let dir = recorded.folder();
+        let flags = recorded.flags();
+        let printed = run_in(&dir, &format!("predict model rows.csv --format json {flags}")).ok();
+        recorded.check(&serde_json::from_str::<Vec<_>>(&printed).unwrap(), "predict");
+        run_in(&dir, &format!("train model -o saved.json {flags}")).ok();
+        assert_eq!(run_in(&dir, "predict saved.json rows.csv --format json").ok(), printed, "{}", recorded.name);
     }
 }
 
@@ -131,16 +80,13 @@ fn what_cannot_be_reproduced_is_refused_by_name() {
         text(name).replace(from, to).into_bytes()
     };
     for (file, words) in [
-        (bytes("refused-missing.pkl"), "`missing=0`"),
         (bytes("refused-linear.txt"), "linear leaves"),
-        (bytes("refused-pipeline.pkl"), "`StandardScaler`"),
         (changed("xgboost-categories.json", "binary:logistic", "binary:novel"), "`binary:novel`"),
         (changed("xgboost-categories.json", "\"parents\"", "\"leaf_slopes\""), "`leaf_slopes`"),
         (changed("lightgbm-categories.txt", "objective=binary", "objective=novel"), "`novel`"),
-        (changed("catboost-classes.json", "\"FloatFeature\"", "\"OnlineCtr\""), "`OnlineCtr`"),
+        (changed("catboost-classes.json", "\"MultiClass\"", "\"Novel\""), "`Novel`"),
         (b"|--- petal width <= 0.80\n|   |--- class: 0\n".to_vec(), "`export_text`"),
         (b"\nJ48 pruned tree\n------------------\n".to_vec(), "Weka"),
-        (b"CBM1\0\0".to_vec(), "CatBoost's binary"),
         (b"{\"tree_info\": [1]}".to_vec(), "`dump_model`"),
         (
             changed("lightgbm-categories.txt", r#"["ash", "elm", "oak", "yew"]"#, "[1, 2, 3, 1152921504606846977]"),
@@ -148,7 +94,6 @@ fn what_cannot_be_reproduced_is_refused_by_name() {
         ),
         (bytes("refused-none.joblib"), "`None` as a category of `wood`"),
         (bytes("refused-search.joblib"), "`refit=False`"),
-        (bytes("refused-cutoff.joblib"), "FixedThresholdClassifier"),
         (bytes("refused-unfitted.joblib"), "before it was fitted"),
         (bytes("refused-ordered.joblib"), "which columns they belong to"),
         (bytes("refused-early-stop.joblib"), "`pred_early_stop`"),
@@ -192,9 +137,7 @@ fn what_a_newer_scikit_learn_adds_is_refused() {
 
 #[test]
 fn the_advice_of_a_refusal_gives_a_model() {
-    // `record_odd.py` and `record_old.py` follow the advice. The answers of the first two are among those recorded.
-    let marked = parse(&bytes("xgboost-as-advised.joblib")).unwrap();
-    assert!(marked.emit(&Options::new()).unwrap().contains("ends at its best round"));
+    // `record_odd.py` and `record_old.py` follow the advice. The answers of the first are among those recorded.
     assert_eq!(parse(&bytes("lightgbm-as-advised.joblib")).unwrap().trees().len(), 2);
     assert_eq!(parse(&bytes("converted-xgboost-0.90.json")).unwrap().trees().len(), 2);
 }
@@ -282,9 +225,10 @@ fn cycles_and_endless_nesting_are_errors() {
 #[test]
 fn a_damaged_file_is_an_error_or_a_sound_model() {
     let mut random = fastrand::Rng::with_seed(1);
-    for (name, _) in recorded() {
-        let whole = bytes(&name);
-        assert!(parse(&whole[..whole.len() / 4]).is_err(), "{name}");
+    for recorded in Recorded::all() {
+        let whole = bytes(&recorded.name);
+        let parse = |bytes: &[u8]| Model::parse("model", bytes, &recorded.options());
+        assert!(parse(&whole[..whole.len() / 4]).is_err(), "{}", recorded.name);
         for _ in 0..60 {
             let mut damaged = whole.clone();
             damaged[random.usize(..whole.len())] = if random.bool() { random.u8(..) } else { random.u8(b'0'..=b'9') };

@@ -1,8 +1,9 @@
-//! Models that are learned while this crate compiles, and one from XGBoost.
+//! Models that are learned while this crate compiles, one from XGBoost, and a scikit-learn pipeline.
 
 treegen_macros::include_tree!("../ball.arff");
 treegen_macros::include_tree!("../staff.csv", name = rank, vis = pub, target = "status", min_leaf = 1);
 treegen_macros::include_tree!("../iris-xgboost.json", name = iris, vis = pub, labels = "setosa,versicolor,virginica");
+treegen_macros::include_tree!("../pumps-pipeline.joblib", name = pump, vis = pub);
 treegen_macros::include_tree!("../iris.arff", name = boosted, vis = pub, algorithm = boost, trees = 20);
 treegen_macros::include_tree!("../iris.arff", name = tiny, vis = pub, max_bytes = 400);
 
@@ -25,6 +26,14 @@ mod tests {
     fn wide_petals_are_virginica() {
         let flower = iris::Features { petallength: 5.8, petalwidth: 2.2, ..Default::default() };
         assert_eq!(iris::classify(&flower), iris::Label::Virginica);
+    }
+
+    #[test]
+    fn a_pipeline_takes_an_unseen_casing_and_a_missing_temperature() {
+        let reading = pump::Features { casing: "titanium".parse().ok(), vibration: 6.1, ..Default::default() };
+        assert_eq!(reading.casing, Some(pump::Casing::Other));
+        // This is scikit-learn's own answer.
+        assert!((pump::probabilities(&reading)[0] - 0.537_102_56).abs() < 1e-8);
     }
 
     #[test]

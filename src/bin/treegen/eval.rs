@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use treegen::front_end::{Contents, Purpose};
+use treegen::front_end::{Contents, Purpose, RowsFile};
 use treegen::{Error, Result};
 
 use crate::console::Console;
@@ -13,7 +13,8 @@ use crate::protocol::ProtocolFlags;
 #[derive(clap::Args)]
 pub struct EvalCommand {
     /// The table or, with --test, a model; - is standard input
-    data: PathBuf,
+    #[arg(value_name = "DATA")]
+    input: PathBuf,
     #[command(flatten)]
     protocol: ProtocolFlags,
     /// How to write the scores
@@ -31,12 +32,13 @@ impl EvalCommand {
         let is_json = self.destination.format(self.format.as_deref(), &["text", "json"])? == "json";
         let console = Console::new(options);
         let performance = if let Some(test) = &self.protocol.test {
-            let input = console.open(&self.data, Purpose::Predicting, None)?;
-            let rows = flags.read_rows(|options| input.model().read_labelled_rows(test, options))?;
+            let rows = flags.read_rows(|options| RowsFile::open(test, options))?;
+            let input = console.open(&self.input, Purpose::Answering(&rows), None)?;
+            let rows = flags.read_rows(|_| rows.read_labelled(input.model()))?;
             console.notes(rows.notes());
             input.model().performance(&rows)?
         } else {
-            let Contents::Table(table) = Contents::read(&self.data, options)? else {
+            let Contents::Table(table) = Contents::read(&self.input, options)? else {
                 return Err(Error::usage("a saved model needs rows to score it on").help("add `--test FILE`"));
             };
             console.train_on(&table, |trainer| trainer.performance(&self.protocol.within_table()))?
@@ -48,6 +50,6 @@ impl EvalCommand {
         let write = |out: &mut dyn std::io::Write| {
             if is_json { performance.write_json(out) } else { write!(out, "{performance}") }
         };
-        self.destination.stream(write, &self.protocol.files(&self.data), options)
+        self.destination.stream(write, &self.protocol.files(&self.input), options)
     }
 }

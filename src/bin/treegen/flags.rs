@@ -3,7 +3,7 @@
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use treegen::front_end::{Arity, CommandKind, OptionGroup, OptionSpec, Tag};
-use treegen::{Algorithm, Error, OptionMention, Options, Result, Table};
+use treegen::{Algorithm, Error, OptionMention, Options, Result};
 
 /// Starts the flags that describe a second file.
 const ROWS_PREFIX: &str = "rows-";
@@ -25,7 +25,7 @@ impl Flags {
     }
 
     /// Reads the second file. An error names the flags for this file, and not those for the table.
-    pub fn read_rows(&self, read: impl FnOnce(&Options) -> Result<Table>) -> Result<Table> {
+    pub fn read_rows<T>(&self, read: impl FnOnce(&Options) -> Result<T>) -> Result<T> {
         read(&self.rows).map_err(|error| error.with_spelling(as_rows_flag))
     }
 }

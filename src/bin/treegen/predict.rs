@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use treegen::front_end::Purpose;
+use treegen::front_end::{Purpose, RowsFile};
 use treegen::{Error, PredictionFormat, Result};
 
 use crate::console::Console;
@@ -47,8 +47,9 @@ impl PredictCommand {
             _ => PredictionFormat::Csv,
         };
         let console = Console::new(options);
-        let input = console.open(&self.input, Purpose::Predicting, None)?;
-        let rows = flags.read_rows(|options| input.model().read_rows_keeping(&self.rows, options, &self.keep))?;
+        let rows = flags.read_rows(|options| RowsFile::open(&self.rows, options))?;
+        let input = console.open(&self.input, Purpose::Answering(&rows), None)?;
+        let rows = flags.read_rows(|_| rows.read(input.model(), &self.keep))?;
         console.notes(rows.notes());
         if format == PredictionFormat::Json {
             console.name_the_class(input.model());

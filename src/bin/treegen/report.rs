@@ -13,7 +13,8 @@ use crate::protocol::ProtocolFlags;
 #[derive(clap::Args)]
 pub struct ReportCommand {
     /// The table or, with --test, a model; - is standard input
-    data: PathBuf,
+    #[arg(value_name = "DATA")]
+    input: PathBuf,
     #[command(flatten)]
     protocol: ProtocolFlags,
     /// Also plot the score against the model's size
@@ -36,7 +37,7 @@ impl ReportCommand {
             console.notes(rows.notes());
             Ok(Some(rows))
         };
-        let html = match Contents::read(&self.data, options)? {
+        let html = match Contents::read(&self.input, options)? {
             Contents::Table(table) => console.train_on(&table, |trainer| {
                 let test = read_test_rows(&|path, options| trainer.read_test_rows(path, options))?;
                 trainer.report(&test.as_ref().map_or(self.protocol.within_table(), Protocol::Test), self.budgets)
@@ -51,6 +52,6 @@ impl ReportCommand {
                 model.report(&test.ok_or_else(needs_rows)?, options)?
             }
         };
-        self.destination.send(html, &self.protocol.files(&self.data), options)
+        self.destination.send(html, &self.protocol.files(&self.input), options)
     }
 }

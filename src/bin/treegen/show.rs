@@ -39,7 +39,7 @@ impl ShowCommand {
         let name = self.destination.format(self.format.map(|format| names[format as usize]), &names)?;
         let format = TreeFormat::from_str(name, false).expect("it is one of the names");
         let console = Console::new(options);
-        let input = console.open(&self.input, Purpose::Predicting, None)?;
+        let input = console.open(&self.input, Purpose::Showing, None)?;
         if format == TreeFormat::Matrix {
             console.name_the_class(input.model());
         }

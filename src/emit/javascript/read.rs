@@ -35,6 +35,7 @@ pub(super) fn property(owner: &str, column: &str) -> String {
 
 struct TestedField<'a> {
     reads: Reads,
+    takes_any_name: bool,
     prefix: &'a str,
     /// The column's name as a string, and as a key in an object literal.
     name: String,
@@ -92,7 +93,18 @@ impl JavaScript<'_> {
         let words = field.synonyms.words.iter().map(|(word, index)| format!("[\"{word}\", {index}]"));
         let numbers = field.synonyms.numbers.iter().map(|(number, index)| format!("[{number}, {index}]"));
         let synonyms = list(words.chain(numbers));
-        TestedField { reads: field.reads(), prefix, name, key, in_row, own_in_row, reader, synonyms, conversion }
+        TestedField {
+            reads: field.reads(),
+            takes_any_name: field.takes_any_name(),
+            prefix,
+            name,
+            key,
+            in_row,
+            own_in_row,
+            reader,
+            synonyms,
+            conversion,
+        }
     }
 
     fn is_plain_number(&self, value: &str) -> String {
@@ -116,6 +128,10 @@ impl JavaScript<'_> {
 
     fn reads(&self, kind: Reads) -> bool {
         self.program.slots.iter().any(|&feature| self.program.fields[feature].reads() == kind)
+    }
+
+    fn reads_any_names(&self) -> bool {
+        self.program.slots.iter().any(|&feature| self.program.fields[feature].takes_any_name())
     }
 
     fn reads_numbers(&self) -> bool {

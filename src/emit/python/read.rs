@@ -47,7 +47,11 @@ impl Python<'_> {
         let mut lines = Vec::new();
         for (feature, field) in self.program.fields.iter().enumerate() {
             let Some(members) = &self.names.fields[feature].categories else { continue };
-            let class = if field.reads() == Reads::Code { "_Codes" } else { "_Categories" };
+            let class = match field.reads() {
+                Reads::Code => "_Codes",
+                _ if field.takes_any_name() => "_OpenCategories",
+                _ => "_Categories",
+            };
             let words = field.synonyms.words.iter().map(|(word, index)| format!("\"{word}\": {index}"));
             let numbers = field.synonyms.numbers.iter().map(|(number, index)| format!("{number}: {index}"));
             let synonyms = text::list(words.chain(numbers), "");

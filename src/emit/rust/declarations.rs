@@ -165,6 +165,11 @@ impl Rust<'_> {
         } else {
             quote!(match self { #(Self::#variants => #texts,)* })
         };
+        let found = quote!(Self::ALL.iter().copied().find(|value| value.as_str() == text));
+        let parsed = match variants.last().filter(|_| enumeration.takes_any_name) {
+            Some(other) => quote!(#found.or((!text.is_empty()).then_some(Self::#other)).ok_or(UnknownLabel)),
+            None => quote!(#found.ok_or(UnknownLabel)),
+        };
         let conversions = if !self.program.is_minimal {
             quote! {
                 impl #name {
@@ -182,7 +187,7 @@ impl Rust<'_> {
                 impl ::core::str::FromStr for #name {
                     type Err = UnknownLabel;
                     fn from_str(text: &str) -> Result<Self, UnknownLabel> {
-                        Self::ALL.iter().copied().find(|value| value.as_str() == text).ok_or(UnknownLabel)
+                        #parsed
                     }
                 }
             }
@@ -191,7 +196,7 @@ impl Rust<'_> {
         } else {
             quote!()
         };
-        let (serde, renames) = self.serde_attributes(texts);
+        let (serde, renames) = self.serde_attributes(enumeration);
         quote! {
             #summary
             #[derive(#derived Clone, Copy, PartialEq, Eq, Hash)]

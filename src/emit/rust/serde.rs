@@ -5,13 +5,19 @@ use quote::quote;
 
 use super::Rust;
 use super::declarations::ident;
+use crate::emit::identifiers::Enum;
 use crate::lower::Scalar;
 
 impl Rust<'_> {
     /// What lets an enum use serde, and the attribute of each of its variants.
-    pub(super) fn serde_attributes(&self, texts: &[String]) -> (Option<TokenStream>, Vec<Option<TokenStream>>) {
-        let renames = texts.iter().map(|text| self.has_serde.then(|| quote!(#[serde(rename = #text)])));
-        (self.has_serde.then(|| quote!(#[derive(::serde::Serialize, ::serde::Deserialize)])), renames.collect())
+    pub(super) fn serde_attributes(&self, enumeration: &Enum) -> (Option<TokenStream>, Vec<Option<TokenStream>>) {
+        let texts = enumeration.texts;
+        let attribute = |(index, text): (usize, &String)| {
+            let other = (enumeration.takes_any_name && index + 1 == texts.len()).then(|| quote!(, other));
+            self.has_serde.then(|| quote!(#[serde(rename = #text #other)]))
+        };
+        let derive = self.has_serde.then(|| quote!(#[derive(::serde::Serialize, ::serde::Deserialize)]));
+        (derive, texts.iter().enumerate().map(attribute).collect())
     }
 
     /// A row as the table has it stands between serde and `Features`, so that missing is `None` and units are the table's.

@@ -115,6 +115,17 @@ impl Dialect {
         format!("CAST({value} AS {double})")
     }
 
+    /// `start` is a double that holds a whole number from 1.
+    pub(super) fn substring(self, text: &str, start: &str, length: usize) -> String {
+        let (function, integer) = match self {
+            Self::Standard => ("SUBSTR", "INTEGER"),
+            Self::Mysql => ("SUBSTR", "SIGNED"),
+            Self::Bigquery => ("SUBSTR", "INT64"),
+            Self::Sqlserver => ("SUBSTRING", "INT"),
+        };
+        format!("{function}({text}, CAST({start} AS {integer}), {length})")
+    }
+
     pub(super) fn logarithm(self) -> &'static str {
         if self == Self::Sqlserver { "LOG" } else { "LN" }
     }

@@ -7,7 +7,7 @@ use super::{NamedValue, Sql, Step};
 use crate::emit::names::{Case, Names, name_in};
 use crate::emit::text;
 use crate::error::Result;
-use crate::lower::{Field, Program};
+use crate::lower::{Field, Program, Reads};
 use crate::options::Dialect;
 
 /// What an input is where its column holds no value of the right kind. The row then gets no answer.
@@ -86,7 +86,7 @@ impl Sql<'_> {
 
     /// `value`, or `otherwise` for a row in which some input could not be read.
     pub(super) fn if_readable(&self, value: &str, otherwise: &str) -> String {
-        let may_be_unreadable = |field: &Field| !field.attribute.is_nominal() || field.has_other_category;
+        let may_be_unreadable = |field: &Field| field.reads() != Reads::Category;
         let features = self.program.slots.iter().filter(|&&feature| may_be_unreadable(&self.program.fields[feature]));
         let inputs: Vec<_> = features.map(|&feature| self.input(feature)).collect();
         if inputs.is_empty() {
@@ -149,7 +149,8 @@ impl InputReader<'_> {
     fn input(&mut self) -> Result<String> {
         let attribute = &self.field.attribute;
         match (attribute.categories(), attribute.date_format()) {
-            (Some(codes), _) if self.field.has_other_category => self.code(codes.len() - 1),
+            (Some(codes), _) if self.field.reads() == Reads::Code => self.code(codes.len() - 1),
+            (Some([listed @ .., _]), _) if self.field.takes_any_name() => self.category(listed),
             (Some(categories), _) => self.category(categories),
             (_, Some(format)) => self.milliseconds(format),
             _ => self.measurement(),
@@ -206,23 +207,24 @@ impl InputReader<'_> {
         Ok(case("", &arms))
     }
 
-    /// Conditions under which a number is missing.
-    fn markers_of(&self, number: &str) -> Vec<String> {
-        let markers = self.sql.program.markers.numbers.iter();
-        let mut conditions: Vec<_> = markers.map(|&marker| format!("{number} = {}", comparand(marker))).collect();
-        if let Some([least, most]) = self.field.missing_between {
-            conditions.push(format!("{number} BETWEEN {} AND {}", double(least), double(most)));
-        }
-        conditions
-    }
-
     fn measurement(&mut self) -> Result<String> {
         let number = self.number(None)?;
-        if self.sql.program.markers.numbers.is_empty() && self.field.missing_between.is_none() {
+        let markers = &self.sql.program.markers.numbers;
+        if markers.is_empty() && self.field.missing_between.is_none() {
             return Ok(number);
         }
         let number = self.add_part("number", false, number);
-        Ok(format!("CASE WHEN {} THEN NULL ELSE {number} END", self.markers_of(&number).join(" OR ")))
+        let mut is_missing: Vec<_> =
+            markers.iter().map(|&marker| format!("{number} = {}", comparand(marker))).collect();
+        is_missing.push(format!("{number} IS NULL"));
+        let fill = self.field.fill.map_or("NULL".to_owned(), double);
+        let mut arms = vec![format!("WHEN {} THEN {fill}", is_missing.join(" OR "))];
+        if let Some([least, most]) = self.field.missing_between {
+            let is_marked = format!("{number} BETWEEN {} AND {}", double(least), double(most));
+            arms.push(format!("WHEN {is_marked} AND {number} <> {UNREADABLE} THEN NULL"));
+        }
+        arms.push(format!("ELSE {number}"));
+        Ok(case("", &arms))
     }
 
     /// A library's code for a category. `other` stands for all from itself on.
@@ -245,7 +247,7 @@ impl InputReader<'_> {
         Ok(case("", &arms))
     }
 
-    /// The first of several lookups that finds a category. Any other value is missing.
+    /// The first of several lookups that finds a category. Any other value is missing, or comes after `categories`.
     fn category(&mut self, categories: &[String]) -> Result<String> {
         let dialect = self.sql.dialect;
         let spelling = self.add_cell(format!("spelling_{}", self.place), true, dialect.as_text(&self.column()?));
@@ -278,6 +280,10 @@ impl InputReader<'_> {
             let number = self.add_part("number", false, case("", &[arm]));
             let arms = synonyms.numbers.iter().map(|&(value, index)| format!("WHEN {} THEN {index}", comparand(value)));
             lookups.push(case(&number, &arms.collect::<Vec<_>>()));
+        }
+        if self.field.takes_any_name() {
+            let text = self.plain_text()?;
+            lookups.push(format!("CASE WHEN {} THEN NULL ELSE {} END", self.is_missing(&text)?, categories.len()));
         }
         Ok(match &lookups[..] {
             [] => dialect.as_double("NULL"),

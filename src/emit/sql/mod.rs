@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::{Backend, Harness, SourceFile, Unit, literals, text};
 use crate::data::DateFormat;
 use crate::error::{Error, Result, counted, quoted};
-use crate::lower::{Program, Query, Target};
+use crate::lower::{Program, Query, Reads, Target};
 use crate::options::Dialect;
 
 pub(super) const BACKEND: Backend = Backend {
@@ -42,7 +42,7 @@ struct Sql<'a> {
     input_names: FxHashMap<usize, inputs::InputName>,
 }
 
-/// InputValues that are worked out once per row, as the dialect spells them.
+/// Values that are worked out once per row, as the dialect spells them.
 struct Step {
     name: String,
     /// Lines of comment above it.

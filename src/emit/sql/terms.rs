@@ -12,6 +12,7 @@ use crate::options::Dialect;
 const MOST_OPERANDS: usize = 200;
 /// A `CASE` that is no longer than this may stand on one line.
 const LONGEST_LINE: usize = 150;
+const ARMS_PER_LINE: usize = 6;
 const MOST_CATEGORIES_IN_REMARK: usize = 4;
 
 impl Sql<'_> {
@@ -32,7 +33,7 @@ impl Sql<'_> {
             let expression = self.term(&column.value)?.text;
             values.push(NamedValue { name: column.name.clone(), is_text: column.is_text, expression });
         }
-        Ok(Step { name: stage.name.to_owned(), remark: stage.remark, values })
+        Ok(Step { name: stage.name.clone(), remark: stage.remark, values })
     }
 
     pub(super) fn term(&self, term: &Term) -> Result<Text> {
@@ -46,6 +47,9 @@ impl Sql<'_> {
             Term::Text(text) => self.dialect.string(text)?.into(),
             Term::Null => "NULL".to_owned().into(),
             Term::Column(stage, name) => self.reference(stage, name).into(),
+            &Term::Input(feature) => self.input(feature).into(),
+            Term::PlaceAmong(number, numbers) => self.place_among(number, numbers)?.into(),
+            Term::Item(items, place) => self.item(items, place)?.into(),
             Term::Case(arms, last) => self.case(arms, last)?.into(),
             Term::Sum(terms) => self.chain(terms, '+', Binds::Sum)?,
             Term::Product(terms) => self.chain(terms, '*', Binds::Product)?,
@@ -60,6 +64,24 @@ impl Sql<'_> {
                 format!("{name}({})", self.term(argument)?.text).into()
             }
         })
+    }
+
+    fn place_among(&self, number: &Term, numbers: &[u64]) -> Result<String> {
+        if numbers.is_empty() {
+            return Ok("0".to_owned());
+        }
+        let arms: Vec<_> = (0..).zip(numbers).map(|(place, number)| format!("WHEN {number} THEN {place}")).collect();
+        let mut lines: Vec<_> = arms.chunks(ARMS_PER_LINE).map(|arms| arms.join(" ")).collect();
+        lines.push(format!("ELSE {}", numbers.len()));
+        Ok(case(&self.term(number)?.text, &lines))
+    }
+
+    /// The items are written as one string, in which each has equally many digits.
+    fn item(&self, items: &[u8], place: &Term) -> Result<String> {
+        let width = items.iter().max().map_or(1, |largest| largest.to_string().len());
+        let digits: String = items.iter().map(|item| format!("{item:0width$}")).collect();
+        let start = format!("{} * {width} + 1", self.term(place)?.within(Binds::Product));
+        Ok(self.dialect.as_double(&self.dialect.substring(&format!("'{digits}'"), &start, width)))
     }
 
     /// A term beside a double, which gives a literal its type.

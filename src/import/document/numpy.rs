@@ -69,9 +69,19 @@ impl<'a> Part<'a> {
 
     /// What `read` makes of each element, or of one field of each record.
     fn elements<T>(self, field: Option<&'static str>, read: impl Fn(Element, &[u8]) -> Option<T>) -> Result<Vec<T>> {
-        let Item::Array { dtype, data, is_by_column: false } = *self.item() else {
+        if !matches!(self.item(), Item::Array { is_by_column: false, .. }) {
             return Err(self.is_not("a NumPy array in row order"));
-        };
+        }
+        self.stored_elements(field, read)
+    }
+
+    /// The same, in the order in which they are stored.
+    fn stored_elements<T>(
+        self,
+        field: Option<&'static str>,
+        read: impl Fn(Element, &[u8]) -> Option<T>,
+    ) -> Result<Vec<T>> {
+        let Item::Array { dtype, data, .. } = *self.item() else { return Err(self.is_not("a NumPy array")) };
         let record = self.at(dtype).element()?;
         let data = self.at(data).bytes()?;
         let (element, offset) = match field {
@@ -92,6 +102,18 @@ impl<'a> Part<'a> {
     /// The numbers of an array, or of one field of an array of records.
     pub fn column(self, field: Option<&'static str>) -> Result<Vec<f64>> {
         self.elements(field, Element::number)
+    }
+
+    /// The columns of a matrix that has `width` of them.
+    pub fn matrix_columns(self, width: usize) -> Result<Vec<Vec<f64>>> {
+        let numbers = self.stored_elements(None, Element::number)?;
+        if numbers.is_empty() || !numbers.len().is_multiple_of(width) {
+            return Err(self.is_not("a matrix with one column per feature"));
+        }
+        if matches!(self.item(), Item::Array { is_by_column: true, .. }) {
+            return Ok(numbers.chunks(numbers.len() / width).map(<[_]>::to_vec).collect());
+        }
+        Ok((0..width).map(|column| numbers[column..].iter().copied().step_by(width).collect()).collect())
     }
 
     /// The fields of an array of records.

@@ -139,7 +139,8 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn printed(self) -> Result<String> {
+    /// One item, as Python prints it.
+    pub fn printed(self) -> Result<String> {
         Ok(match *self.item() {
             Item::Null => "None".to_owned(),
             Item::Bool(truth) => printed_truth(truth),
@@ -153,7 +154,38 @@ impl<'a> Part<'a> {
     /// The dotted name of an object's class.
     pub fn class(self) -> Option<&'a str> {
         let Item::Object { class, .. } = *self.item() else { return None };
-        if let Item::Global(name) = self.at(class).item() { Some(name) } else { None }
+        self.at(class).global()
+    }
+
+    /// The dotted name of a class or a function.
+    pub fn global(self) -> Option<&'a str> {
+        if let Item::Global(name) = self.item() { Some(name) } else { None }
+    }
+
+    /// The name of a NumPy type, however it is given: `float32` for the class or the text, and `f4` for a dtype.
+    pub fn type_name(self) -> Option<&'a str> {
+        let of_dtype = || self.arguments().ok()?.first::<1>().ok()?[0].as_text();
+        self.as_text().or_else(|| self.global()?.rsplit('.').next()).or_else(of_dtype)
+    }
+
+    /// The objects that dicts, lists and tuples hold, each once. It does not look inside them.
+    pub fn objects_within(self) -> Vec<Self> {
+        let mut objects = Vec::new();
+        let mut is_visited = vec![false; self.document.items.len()];
+        let mut pending = vec![self.id];
+        while let Some(id) = pending.pop() {
+            if std::mem::replace(&mut is_visited[id], true) {
+                continue;
+            }
+            match *self.at(id).item() {
+                Item::List(ref items) => pending.extend(items.iter().rev()),
+                Item::Map(ref entries) => pending.extend(entries.iter().rev().map(|&[_, value]| value)),
+                Item::Array { data, .. } => pending.push(data),
+                Item::Object { .. } => objects.push(self.at(id)),
+                _ => {}
+            }
+        }
+        objects
     }
 
     /// What an object's class is called with.

@@ -82,7 +82,7 @@ impl<'m, 'a> Machine<'m, 'a> {
         Ok(self.stack.split_off(mark))
     }
 
-    /// Adds to the list or map on top. Subclasses, such as an `OrderedDict`, hold nothing that a model needs.
+    /// Adds to the list or map on top. Their other subclasses hold nothing that a model needs.
     fn extend(&mut self, added: &[ItemId]) -> Result<()> {
         let top = self.top()?;
         match &mut self.document.items[top] {
@@ -187,6 +187,7 @@ impl<'m, 'a> Machine<'m, 'a> {
                 let [data, dtype, _, order] = given.first()?;
                 Item::Array { dtype: dtype.id, data: data.id, is_by_column: order.as_text() != Some("C") }
             }
+            "collections.OrderedDict" | "collections.defaultdict" => Item::Map(Vec::new()),
             // dill wraps types and arrays in calls of its own.
             "dill._dill._load_type" | "dill.dill._load_type" => {
                 let [name] = given.first()?;
@@ -224,6 +225,8 @@ impl<'m, 'a> Machine<'m, 'a> {
             // scikit-learn once had a copy of joblib inside it.
             (Some(class), _) if class.ends_with("joblib.numpy_pickle.NumpyArrayWrapper") => self.inline_array(state)?,
             (_, &Item::Object { class, arguments, .. }) => Item::Object { class, arguments, state: Some(state) },
+            // An `OrderedDict` may have attributes beside its entries.
+            (_, Item::Map(_)) => return Ok(()),
             _ => return Err(muddled()),
         };
         self.document.items[id] = built;

@@ -1,9 +1,11 @@
 //! LightGBM's text models. Everything is a 64-bit float.
 
 mod categories;
+mod matching;
 mod section;
 mod tree;
 
+use super::DataFile;
 use super::document::Part;
 use super::draft::{Draft, lists, refusal};
 use super::faults::damaged;
@@ -16,7 +18,7 @@ use tree::TreeArrays;
 
 const PLAIN: &str = "regression regression_l1 huber fair quantile mape lambdarank rank_xendcg custom";
 
-pub(super) fn read_pickled<'a>(object: Part<'a>, class: &str) -> Result<Draft<'a>> {
+pub(super) fn read_pickled<'a>(object: Part<'a>, class: &str, data: Option<&DataFile>) -> Result<Draft<'a>> {
     let (mut wrapper, booster) = Wrapper::around(object, class)?;
     // Of all the settings that the wrapper hands to `predict`, only this one changes an answer.
     let stops_early = object.or_default("_other_params", |settings| settings.find("pred_early_stop"))?;
@@ -32,10 +34,18 @@ pub(super) fn read_pickled<'a>(object: Part<'a>, class: &str) -> Result<Draft<'a
     let rounds = booster.or_default("best_iteration", Part::number)? as usize;
     wrapper.rounds = if rounds > 0 { Some(rounds) } else { None };
     let text = booster.find("_handle")?.map_or_else(|| booster.get("handle"), Ok)?.text()?;
-    read(text, &wrapper, object.work_limit())
+    let mut draft = read(text, &wrapper, data, object.work_limit())?;
+    // The pickle does not name its version. This attribute came with `decision_function`, in 4.7.
+    draft.has_decision_function = object.find("_fitted_with_feature_names")?.is_some();
+    Ok(draft)
 }
 
-pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, work_limit: &'a WorkLimit) -> Result<Draft<'a>> {
+pub(super) fn read<'a>(
+    text: &str,
+    wrapper: &Wrapper,
+    data: Option<&DataFile>,
+    work_limit: &'a WorkLimit,
+) -> Result<Draft<'a>> {
     // Early files go straight on to the importances.
     let parts = text.split_once("\nend of trees").or_else(|| text.split_once("\nfeature importances:"));
     let (body, footer) = parts.ok_or_else(|| damaged("the file ends too soon"))?;
@@ -70,10 +80,11 @@ pub(super) fn read<'a>(text: &str, wrapper: &Wrapper, work_limit: &'a WorkLimit)
     if header.0.contains_key("average_output") {
         draft.ensemble.divisor = (trees.len() / per_round).max(1) as f64;
     }
-    categories::declare(&mut draft, &header, footer, &trees)?;
+    categories::declare(&mut draft, &header, footer, &trees, data.filter(|data| !data.is_to_be_predicted))?;
     for feature in trees.iter().flat_map(TreeArrays::features_with_zero_missing) {
-        draft.feature(feature)?;
-        draft.inputs[feature].missing_marker = Some(MissingMarker::ZERO);
+        if !draft.feature(feature)?.is_nominal() {
+            draft.inputs[feature].missing_marker = Some(MissingMarker::ZERO);
+        }
     }
     for (number, tree) in trees.iter().enumerate() {
         tree.add_to(&mut draft, number % per_round)?;

@@ -109,6 +109,14 @@ impl TreeArrays {
         let has_default = decision & (ZERO_IS_MISSING | NAN_IS_MISSING) != 0;
         let zero_passes = 0.0 <= threshold;
         split.missing_passes = if has_default { decision & DEFAULT_IS_LEFT != 0 } else { zero_passes };
+        // Ordered categories are tested by their codes.
+        if let Some(categories) = draft.feature(feature)?.categories() {
+            let passes = |&code: &usize| match code {
+                0 if decision & ZERO_IS_MISSING != 0 => split.missing_passes,
+                _ => code as f64 <= threshold,
+            };
+            return draft.one_of((0..categories.len()).filter(passes), split);
+        }
         if decision & NAN_IS_MISSING != 0
             && split.missing_passes != zero_passes
             && draft.inputs.get(feature).is_some_and(|input| input.missing_marker.is_some())

@@ -1,6 +1,6 @@
 //! The nodes of an ensemble, from either form of the operator, and the trees that they make.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -129,20 +129,17 @@ impl Nodes {
 
     /// A feature that is tested for equality holds the codes of categories.
     pub fn declare_categories(&self, draft: &mut Draft) -> Result<()> {
-        let mut counts = BTreeMap::new();
+        let mut known_codes = BTreeMap::new();
         for entry in &self.entries {
             let TreeNode::OneOf(codes, split) = entry else { continue };
-            let count: &mut usize = counts.entry(split.feature).or_default();
+            let known: &mut BTreeSet<usize> = known_codes.entry(split.feature).or_default();
             for &code in codes {
-                *count = (*count).max(
-                    1 + as_index(code).map_err(|_| {
-                        refusal(format!("a test for the value {code}"), "use whole numbers from 0 for categories")
-                    })?,
-                );
+                let help = "use whole numbers from 0 for categories";
+                known.insert(as_index(code).map_err(|_| refusal(format!("a test for the value {code}"), help))?);
             }
         }
-        for (feature, count) in counts {
-            draft.set_codes(feature, count)?;
+        for (feature, known) in known_codes {
+            draft.set_codes(feature, known.into_iter().collect())?;
         }
         Ok(())
     }

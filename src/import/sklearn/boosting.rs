@@ -44,7 +44,7 @@ pub(super) fn read(draft: &mut Draft, model: Part, classes: Option<Vec<String>>,
     };
     let rate = model.get("learning_rate")?.number()?;
     for (number, estimator) in fitted(model, "estimators_")?.items()?.into_iter().enumerate() {
-        tree::add(draft, estimator, number % scores.max(1), 1, |values| Node::scalar(rate * values[0]))?;
+        tree::add(draft, estimator, None, (number % scores.max(1), 1), |_, values| Node::scalar(rate * values[0]))?;
     }
     Ok(())
 }

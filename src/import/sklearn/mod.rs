@@ -3,21 +3,23 @@
 mod boosting;
 mod categories;
 mod histogram;
+mod isolation;
 mod tree;
 mod versions;
 
+pub(super) use versions::{Version, check_settings};
+
 use super::document::Part;
-use super::draft::{Draft, refusal};
+use super::draft::{Draft, MissingRule, refusal};
 use super::wrapper::{fitted, short_name};
 use crate::error::{Error, Result, quoted};
 use crate::model::{Link, Node};
 use crate::options::Number;
-use versions::Version;
 
 pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
     let name = short_name(class);
     let family = if class.starts_with("sklearn.") {
-        name.strip_suffix("Classifier").or(name.strip_suffix("Regressor"))
+        Some(name.strip_suffix("Classifier").or(name.strip_suffix("Regressor")).unwrap_or(name))
     } else {
         None
     };
@@ -26,11 +28,11 @@ pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
         Some("HistGradientBoosting") => Some(Version(0, 22)),
         Some("DecisionTree") => Some(Version(1, 3)),
         Some("RandomForest") => Some(Version(1, 4)),
-        Some("ExtraTree" | "ExtraTrees") => Some(Version(1, 6)),
+        Some("ExtraTree" | "ExtraTrees" | "IsolationForest") => Some(Version(1, 6)),
         Some("GradientBoosting") => None,
         _ => {
-            let help =
-                "treegen reads decision trees, random forests, extra trees, gradient boosting and histogram boosting";
+            let help = "treegen reads decision trees, random forests, extra trees, isolation forests, gradient boosting \
+                and histogram boosting";
             let package = class.split('.').next().unwrap_or_default();
             return Err(refusal(format!("the class {}", quoted(&format!("{package}.{name}"))), help));
         }
@@ -40,7 +42,7 @@ pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
     }
     let version_text = model.or_default("_sklearn_version", Part::text)?;
     let version = Version::parse(version_text);
-    versions::check_settings(model, version)?;
+    check_settings(model)?;
     if family.is_some_and(|family| family.ends_with("Boosting")) {
         versions::check_boosting(version)?;
     }
@@ -53,15 +55,15 @@ pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
     let library = format!("scikit-learn {version_text}, {name}");
     let mut draft = Draft::new(&library, width.index()?, names, model.work_limit())?;
     if takes_nan.is_none_or(|first| version < first) {
-        let remark =
-            "scikit-learn rejects a missing value for this model. Here it takes one fixed branch of each test.";
-        draft.remarks.push(remark.to_owned());
+        draft.missing_rule = MissingRule::Rejected;
     }
+    draft.has_decision_function = family.is_some_and(|family| family.ends_with("Boosting"));
     let classes = if name.ends_with("Classifier") { Some(fitted(model, "classes_")?.names()?) } else { None };
     categories::declare(&mut draft, model)?;
     match family {
         Some("HistGradientBoosting") => histogram::read(&mut draft, model, classes)?,
         Some("GradientBoosting") => boosting::read(&mut draft, model, classes, version)?,
+        Some("IsolationForest") => isolation::read(&mut draft, model)?,
         _ => read_forest(&mut draft, model, classes)?,
     }
     Ok(draft)
@@ -77,9 +79,9 @@ fn read_forest(draft: &mut Draft, model: Part, classes: Option<Vec<String>>) -> 
         draft.classify(classes, Link::Identity)?;
     }
     let outputs = draft.ensemble.score_count();
-    let leaf = |values: &[f64]| if is_classifier { shares(values) } else { Node::scalar(values[0]) };
+    let leaf = |_, values: &[f64]| if is_classifier { shares(values) } else { Node::scalar(values[0]) };
     for estimator in trees {
-        tree::add(draft, estimator, 0, outputs, leaf)?;
+        tree::add(draft, estimator, None, (0, outputs), leaf)?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! One `tree_`, as decision trees, forests and gradient boosting hold it.
 
-use super::versions::{self, Version};
+use super::versions;
 use crate::error::Result;
 use crate::import::document::Part;
 use crate::import::draft::{BinarySplit, Draft, SourceNode, refusal, set_bits};
@@ -17,15 +17,16 @@ const BY_THRESHOLD: f64 = 0.0;
 const BY_SET: f64 = 1.0;
 const BY_HASH: f64 = 2.0;
 
-/// `leaf` makes a node of a leaf's `outputs` values.
+/// The tree adds to `score`, and `leaf` makes a node of a leaf's number and its `outputs` values.
+/// A tree that saw only a `subset` of the features numbers them by their places in that.
 pub(super) fn add(
     draft: &mut Draft,
     estimator: Part,
-    score: usize,
-    outputs: usize,
-    leaf: impl Fn(&[f64]) -> Node,
+    subset: Option<&[usize]>,
+    (score, outputs): (usize, usize),
+    leaf: impl Fn(usize, &[f64]) -> Node,
 ) -> Result<()> {
-    versions::check_settings(estimator, Version::parse(estimator.or_default("_sklearn_version", Part::text)?))?;
+    versions::check_settings(estimator)?;
     let tree = fitted(estimator, "tree_")?;
     let nodes = tree.get("nodes")?;
     let fields = versions::node_fields(tree, TREE_FIELDS, NODE_FIELDS)?;
@@ -49,10 +50,11 @@ pub(super) fn add(
     let find = |draft: &Draft, node: usize| {
         if at(&left, node)? == -1.0 {
             draft.work_limit.spend(outputs)?;
-            return Ok(SourceNode::Node(leaf(run(&values, node * outputs, outputs)?)));
+            return Ok(SourceNode::Node(leaf(node, run(&values, node * outputs, outputs)?)));
         }
+        let feature = as_index(features[node])?;
         let split = BinarySplit {
-            feature: as_index(features[node])?,
+            feature: subset.map_or(Ok(feature), |subset| at(subset, feature))?,
             passing: as_index(left[node])?,
             failing: as_index(right[node])?,
             missing_passes: goes_left.get(node).is_some_and(|&flag| flag != 0.0),

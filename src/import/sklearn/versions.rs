@@ -5,7 +5,7 @@ use crate::import::document::Part;
 use crate::import::draft::{lists, refusal};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) struct Version(pub u32, pub u32);
+pub(in crate::import) struct Version(pub u32, pub u32);
 
 const NEWEST_KNOWN: Version = Version(1, 10);
 /// Before this, boosting started from other kinds of estimator, and histogram boosting had no missing values.
@@ -23,7 +23,31 @@ const ATTRIBUTES: &str = "_baseline_prediction _bin_mapper _categorical_counts _
     oob_decision_function_ oob_improvement_ oob_prediction_ oob_score oob_score_ oob_scores_ quantile random_state \
     scoring splitter subsample tol train_score_ tree_ validation_fraction validation_score_ verbose warm_start";
 
+/// The same for the steps of pipelines, the wrappers around estimators and the isolation forest.
+const ATTRIBUTES_AROUND_TREES: &str = "_average_path_length_per_tree _columns _curve_scorer _decision_path_lengths \
+    _default_to_infrequent_mappings _drop_idx_after_grouping _encoder _fill_dtype _fit_dtype _infrequent_enabled \
+    _infrequent_indices _max_features _max_samples _metadata_request _missing_indices _n_features_outs _precomputed \
+    _remainder _scaler _seeds _sklearn_output_config _training_dim _transformer_to_input_indices \
+    _transformers_feature_names_out accept_sparse add_indicator best_score_ best_threshold_ bin_edges_ bin_thresholds_ \
+    bootstrap_features calibrated_classifiers_ categories categories_ center_ check_inverse clip contamination copy cv \
+    cv_results_ data_max_ data_min_ data_range_ direction drop drop_idx_ dtype encode encoded_missing_value encodings_ \
+    ensemble error_on_new estimators_features_ feature_name_combiner feature_names_out feature_range features \
+    features_ fill_value func handle_unknown importance_getter indicator_ inv_kw_args inverse_func is_categorical k \
+    keep_empty_features known_categories kw_args lambdas_ max_abs_ max_categories max_n_threads max_samples_ mean_ \
+    method min_ min_features_to_select min_frequency missing_values missing_values_bin_idx_ mode n_bins n_bins_ \
+    n_bins_non_missing_ n_features_ n_features_to_select n_features_to_select_ n_samples_seen_ norm_order offset_ \
+    output_indices_ param percentile pos_label prefit pvalues_ quantile_method quantile_range ranking_ refit regressor \
+    regressor_ remainder response_method scale_ score_func scores_ shuffle smooth sparse sparse_output sparse_output_ \
+    sparse_threshold standardize statistics_ step store_cv_results strategy support_ target_mean_ target_type \
+    target_type_ threshold thresholds transformer transformer_ transformer_list transformer_weights transformers \
+    transformers_ unit_variance unknown_value validate var_ variances_ verbose_feature_names_out with_centering \
+    with_mean with_scaling with_std";
+
 impl Version {
+    pub fn of(estimator: Part) -> Result<Self> {
+        Ok(Self::parse(estimator.or_default("_sklearn_version", Part::text)?))
+    }
+
     /// The oldest files have no version, which counts as 0.
     pub fn parse(text: &str) -> Self {
         let mut numbers = text.split(|c: char| !c.is_ascii_digit()).map(|number| number.parse().unwrap_or(0));
@@ -38,11 +62,12 @@ pub(super) fn from_newer_version(part: String) -> Error {
 }
 
 /// In a known version, any other attribute is the user's own, and `predict` does not look at it.
-pub(super) fn check_settings(estimator: Part, version: Version) -> Result<()> {
-    if version <= NEWEST_KNOWN {
+pub(in crate::import) fn check_settings(estimator: Part) -> Result<()> {
+    if Version::of(estimator)? <= NEWEST_KNOWN {
         return Ok(());
     }
-    match estimator.entries()?.find(|&(name, value)| !lists(ATTRIBUTES, name) && !value.is_unset()) {
+    let is_known = |name| lists(ATTRIBUTES, name) || lists(ATTRIBUTES_AROUND_TREES, name);
+    match estimator.entries()?.find(|&(name, value)| !is_known(name) && !value.is_unset()) {
         Some((name, _)) => Err(from_newer_version(format!("the setting {}", quoted(name)))),
         None => Ok(()),
     }

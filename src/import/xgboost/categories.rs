@@ -1,10 +1,11 @@
 //! Categorical features: their names, where the file has them, and what each split lists.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, quoted};
+use crate::import::data_file::{DataFile, pandas_categories};
 use crate::import::document::Part;
 use crate::import::draft::{Draft, refusal};
 use crate::import::faults::{as_index, at, run};
@@ -23,27 +24,47 @@ pub(super) fn listed(tree: Part) -> Result<FxHashMap<usize, Vec<usize>>> {
 }
 
 /// With `cuts_names`, the version that saved it counted the characters of names but cut their bytes.
-pub(super) fn declare(draft: &mut Draft, learner: Part, model: Part, trees: &[Part], cuts_names: bool) -> Result<()> {
+pub(super) fn declare(
+    draft: &mut Draft,
+    [learner, model]: [Part; 2],
+    trees: &[Part],
+    cuts_names: bool,
+    data: Option<&DataFile>,
+) -> Result<()> {
     let kinds = learner.or_default("feature_types", Part::names)?;
-    let mut counts: BTreeMap<_, _> =
-        (0..kinds.len()).filter(|&feature| kinds[feature] == "c").map(|feature| (feature, 0)).collect();
+    let categorical = (0..kinds.len()).filter(|&feature| kinds[feature] == "c");
+    let mut known_codes: BTreeMap<_, _> = categorical.map(|feature| (feature, BTreeSet::new())).collect();
     for &tree in trees {
         let features = tree.get("split_indices")?.numbers()?;
         for (node, codes) in listed(tree)? {
-            let count = counts.entry(as_index(at(&features, node)?)?).or_default();
-            *count = codes.into_iter().fold(*count, |count, code| count.max(code + 1));
+            known_codes.entry(as_index(at(&features, node)?)?).or_default().extend(codes);
         }
     }
     let encodings = model.or_default("cats", |categories| categories.get("enc")?.items())?;
-    for (feature, count) in counts {
+    // Only a data frame has categories with names, and its columns have names too.
+    let data = data.filter(|_| !draft.notation.features_are_unnamed);
+    let mut unnamed = Vec::new();
+    for (&feature, codes) in &known_codes {
+        let column = quoted(&draft.feature(feature)?.name);
         let names = encodings.get(feature).map_or(Ok(Some(Vec::new())), |&encoding| names(encoding))?;
-        let Some(names) = names.filter(|names| !cuts_names || names.iter().all(|name| name.is_ascii())) else {
-            let part =
-                format!("the categories of {}, whose names XGBoost cut short", quoted(&draft.feature(feature)?.name));
-            return Err(refusal(part, "train with a newer XGBoost, or give the categories ASCII names"));
-        };
-        if names.is_empty() { draft.set_codes(feature, count)? } else { draft.set_categories(feature, names)? }
+        match names.filter(|names| !cuts_names || names.iter().all(|name| name.is_ascii())) {
+            Some(names) if !names.is_empty() => draft.set_categories(feature, names)?,
+            _ if data.is_some() => unnamed.push(feature),
+            Some(_) => draft.set_codes(feature, codes.iter().copied().collect())?,
+            None => {
+                let part = format!("the categories of {column}, whose names XGBoost cut short");
+                return Err(refusal(part, "give the training table with `--data`, or train with a newer XGBoost"));
+            }
+        }
     }
+    let Some(data) = data.filter(|_| !unnamed.is_empty()) else { return Ok(()) };
+    for (column, feature) in data.columns(draft, &unnamed)?.iter().zip(unnamed) {
+        let code_count = known_codes[&feature].last().map_or(0, |last| last + 1);
+        draft.set_categories(feature, pandas_categories(column, code_count)?)?;
+    }
+    let remark =
+        "The categories have their names from `--data`, in the sorted order that pandas gives them by default.";
+    draft.remarks.push(remark.to_owned());
     Ok(())
 }
 

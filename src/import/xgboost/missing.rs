@@ -3,17 +3,15 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Result, listed};
-use crate::import::draft::Draft;
+use crate::import::draft::{Draft, MissingRule};
 use crate::import::wrapper::Wrapper;
 
 /// Where a feature is 1 or missing, XGBoost tells the two apart just outside twice that, or just below 0.
 const THRESHOLDS_AROUND_ONE: [f32; 3] = [2.00001, 2.000_001, -9.536_743e-7];
 
 pub(super) fn add_remarks(draft: &mut Draft, wrapper: &Wrapper) -> Result<()> {
-    if !wrapper.has_nan_as_missing {
-        let remark = "Only NaN is missing here. If the model was trained with another `missing` value, which its file \
-                      does not record, pass NaN in place of that.";
-        draft.remarks.push(remark.to_owned());
+    if wrapper.missing.is_none() {
+        draft.missing_rule = MissingRule::Unrecorded;
     }
     let mut is_one_or_missing = BTreeMap::new();
     for split in draft.splits() {
@@ -27,7 +25,7 @@ pub(super) fn add_remarks(draft: &mut Draft, wrapper: &Wrapper) -> Result<()> {
     if !names.is_empty() {
         draft.cautions.push(format!(
             "the model tells 1 only from a missing value in {}, so it was probably trained on a sparse matrix, where \
-             every 0 is missing. If so, pass NaN in place of 0 in all columns; in `predict`, say `--rows-na 0`",
+             every 0 is missing. If so, say `--missing-value 0`",
             listed(names)
         ));
     }

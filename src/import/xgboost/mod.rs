@@ -7,6 +7,7 @@ mod wrapper;
 
 pub(super) use wrapper::read_pickled;
 
+use super::DataFile;
 use super::document::Part;
 use super::draft::{BinarySplit, Draft, SourceNode, lists, refusal};
 use super::faults::{as_index, at, damaged, run};
@@ -41,7 +42,12 @@ fn single(number: f64) -> f32 {
     if is_halfway { number.to_string().parse().unwrap_or(number as f32) } else { number as f32 }
 }
 
-pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, work_limit: &'a WorkLimit) -> Result<Draft<'a>> {
+pub(super) fn read<'a>(
+    root: Part,
+    wrapper: &Wrapper,
+    data: Option<&DataFile>,
+    work_limit: &'a WorkLimit,
+) -> Result<Draft<'a>> {
     let root = root.find("Model")?.unwrap_or(root);
     let learner = root.get("learner")?;
     let version = root.or_default("version", Part::names)?.join(".");
@@ -64,6 +70,8 @@ pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, work_limit: &'a WorkLimit)
     draft.number = Number::F32;
     draft.ensemble.precision = Number::F32;
     let wrapper = if wrapper.is_classifier.is_some() { wrapper.clone() } else { wrapper::in_attributes(learner)? };
+    draft.absent_is_missing = true;
+    draft.missing_value = wrapper.missing.filter(|missing| !missing.is_nan());
     objective::apply(&mut draft, learner, &wrapper)?;
 
     let mut trees = model.get("trees")?.items()?;
@@ -82,7 +90,14 @@ pub(super) fn read<'a>(root: Part, wrapper: &Wrapper, work_limit: &'a WorkLimit)
                 .push(format!("It keeps the trees after its best round, {rounds}, as `Booster.predict` does."));
         }
     }
-    categories::declare(&mut draft, learner, model, &trees, version.starts_with("3.1.") || version == "3.2.0")?;
+    let cuts_names = version.starts_with("3.1.") || version == "3.2.0";
+    categories::declare(
+        &mut draft,
+        [learner, model],
+        &trees,
+        cuts_names,
+        data.filter(|data| !data.is_to_be_predicted),
+    )?;
     let weights = booster.find("weight_drop")?.or(model.find("weight_drop")?).map_or(Ok(Vec::new()), Part::numbers)?;
     for (number, &tree) in trees.iter().enumerate() {
         let weight = if weights.is_empty() { 1.0 } else { single(at(&weights, number)?) };

@@ -1,12 +1,13 @@
 //! What XGBoost's scikit-learn interface adds to a booster, in a pickle or among the booster's attributes.
 
 use crate::error::Result;
+use crate::import::DataFile;
 use crate::import::document::{Document, Part};
 use crate::import::draft::{Draft, refusal};
 use crate::import::format::OLD_XGBOOST;
 use crate::import::wrapper::Wrapper;
 
-pub(in crate::import) fn read_pickled<'a>(object: Part<'a>, class: &str) -> Result<Draft<'a>> {
+pub(in crate::import) fn read_pickled<'a>(object: Part<'a>, class: &str, data: Option<&DataFile>) -> Result<Draft<'a>> {
     let (wrapper, booster) = Wrapper::around(object, class)?;
     let wrapper = with_settings(wrapper, object)?;
     let work_limit = object.work_limit();
@@ -19,7 +20,7 @@ pub(in crate::import) fn read_pickled<'a>(object: Part<'a>, class: &str) -> Resu
             return Err(refusal(format!("a pickle that holds {OLD_XGBOOST}"), help));
         }
     };
-    super::read(document.root(), &wrapper, work_limit)
+    super::read(document.root(), &wrapper, data, work_limit)
 }
 
 /// The wrapper that saved a booster, if one did.
@@ -37,7 +38,7 @@ pub(super) fn in_attributes(learner: Part) -> Result<Wrapper> {
 
 fn with_settings(wrapper: Wrapper, settings: Part) -> Result<Wrapper> {
     let missing = settings.find("missing")?.map(Part::number).transpose()?;
-    if let Some(missing) = missing.filter(|missing| !missing.is_nan()) {
+    if let Some(missing) = missing.filter(|&missing| (missing as f32).is_infinite()) {
         let help = "call `set_params(missing=float(\"nan\"))` and save it again, then pass NaN in place of that value";
         return Err(refusal(format!("the setting `missing={missing}`"), help));
     }
@@ -45,7 +46,7 @@ fn with_settings(wrapper: Wrapper, settings: Part) -> Result<Wrapper> {
         // Old versions encode the classes, and `predict` decodes them.
         classes: settings.or_default("_le", |encoder| encoder.or_default("classes_", Part::names))?,
         parallel_trees: settings.find("num_parallel_tree")?.map(Part::index).transpose()?,
-        has_nan_as_missing: missing.is_some(),
+        missing,
         ..wrapper
     })
 }

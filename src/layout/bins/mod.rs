@@ -8,7 +8,7 @@ mod quantisers;
 mod sweep;
 
 pub(crate) use quantisers::{BinEdges, MaskedTest, Quantiser};
-pub(crate) use sweep::SweptSplit;
+pub(crate) use sweep::{Sweep, SweptSplit};
 
 use super::shape::leaves_before;
 use super::{LANES, affords_entry_per_category, mean_path_length};
@@ -26,6 +26,8 @@ pub(crate) struct BinnedTrees {
     pub quantisers: Vec<Quantiser>,
     /// The test of each split, tree by tree in preorder.
     pub tests: Vec<MaskedTest>,
+    /// The test of each condition, lookup by lookup.
+    pub conditions: Vec<MaskedTest>,
     /// The nodes of each tree, level by level.
     pub nodes: Vec<WalkNode>,
     /// Where each tree starts among the nodes.
@@ -48,20 +50,24 @@ pub(crate) struct WalkNode {
 }
 
 impl BinnedTrees {
-    /// `None` where bins would not pay, or cannot stand for the model's splits.
+    /// `None` where bins would not pay, or cannot stand for the model's splits. A model with lookups is always binned.
     /// All of the model's thresholds must have [one comparison](crate::passes::with_comparison).
     pub fn of(model: &Model) -> Option<Self> {
         let trees = model.trees();
         let is_binary = model.splits().all(|split| split.children.len() == 2);
-        if trees.len() < LANES || !is_binary || !affords_entry_per_category(model, quantisers::SETS_PER_BYTE) {
+        let may_pay = trees.len() >= LANES && is_binary && affords_entry_per_category(model, quantisers::SETS_PER_BYTE);
+        if !may_pay && model.lookups.is_empty() {
             return None;
         }
-        let (quantisers, tests) = quantisers::of_model(model);
+        let (quantisers, mut tests) = quantisers::of_model(model);
+        let conditions = tests.split_off(model.splits().count());
         let depths: Vec<_> = trees.iter().map(Tree::depth).collect();
         let mean_paths: Vec<_> = trees.iter().map(mean_path_length).collect();
         let steps_per_row: usize = mean_paths.iter().sum();
         let comparisons: usize = quantisers.iter().map(|quantiser| quantiser.search_levels() + 1).sum();
-        if !(1..=MOST_QUANTISERS).contains(&quantisers.len()) || comparisons > COMPARISONS_PER_STEP * steps_per_row {
+        let pays =
+            (1..=MOST_QUANTISERS).contains(&quantisers.len()) && comparisons <= COMPARISONS_PER_STEP * steps_per_row;
+        if !pays && model.lookups.is_empty() {
             return None;
         }
 
@@ -77,7 +83,17 @@ impl BinnedTrees {
         }
         let has_longer_paths = depths.iter().sum::<usize>() as f64 > LOPSIDED * steps_per_row as f64;
         let common_steps = if has_longer_paths { mean_paths } else { depths };
-        Some(Self { quantisers, tests, nodes, roots, first_leaves, common_steps, has_longer_paths })
+        Some(Self { quantisers, tests, conditions, nodes, roots, first_leaves, common_steps, has_longer_paths })
+    }
+
+    /// How many quantisers, from the first on, search thresholds.
+    pub fn numeric_count(&self) -> usize {
+        self.quantisers.partition_point(Quantiser::is_numeric)
+    }
+
+    /// The first quantiser that is a lookup, or the number of quantisers.
+    pub fn first_lookup(&self) -> usize {
+        self.quantisers.partition_point(|quantiser| !matches!(quantiser.edges, BinEdges::Lookup))
     }
 
     /// No bin is above this, which is one less than a power of two.

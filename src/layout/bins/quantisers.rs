@@ -25,22 +25,24 @@ pub(crate) enum BinEdges {
     Thresholds(Vec<f64>),
     /// The bin of each category. It has one bit per test, which is set where the category takes the second branch.
     Categories(Vec<u8>),
+    /// The feature is a lookup, whose value is its bin.
+    Lookup,
 }
 
 /// A split in terms of bins. It takes its second branch where `bin & mask > bound`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct MaskedTest {
     pub quantiser: u32,
     pub mask: u32,
     pub bound: u32,
 }
 
-/// The splits of one feature that send every value the same way.
+/// The splits and conditions of one feature that send every value the same way.
 struct SharedTest<'a> {
     test: &'a Test,
     missing_takes_second: bool,
-    /// Their numbers among all of the model's splits.
-    splits: Vec<usize>,
+    /// Their numbers among all of the model's splits, which its lookups' conditions follow.
+    users: Vec<usize>,
 }
 
 impl Quantiser {
@@ -48,7 +50,7 @@ impl Quantiser {
     pub fn search_levels(&self) -> usize {
         match &self.edges {
             BinEdges::Thresholds(thresholds) => (thresholds.len() + 1).next_power_of_two().ilog2() as usize,
-            BinEdges::Categories(_) => 0,
+            BinEdges::Categories(_) | BinEdges::Lookup => 0,
         }
     }
 
@@ -76,8 +78,9 @@ impl Quantiser {
     }
 }
 
-/// The quantisers that decide all of a model's splits, and each split's test. Those with the most thresholds come
-/// first, and those of categories last. The splits have two branches.
+/// The quantisers that decide all of a model's splits, and the test of each split and then of each lookup's conditions.
+/// The quantisers with the most thresholds come first, then those of categories, and then the lookups. The splits have
+/// two branches.
 pub(super) fn of_model(model: &Model) -> (Vec<Quantiser>, Vec<MaskedTest>) {
     let is_nominal = |feature: usize| model.schema.features[feature].is_nominal();
     let mut runs = Vec::new();
@@ -97,7 +100,7 @@ pub(super) fn of_model(model: &Model) -> (Vec<Quantiser>, Vec<MaskedTest>) {
     }
     quantisers.sort_by_key(|(quantiser, _)| (!quantiser.is_numeric(), Reverse(quantiser.search_levels())));
 
-    let mut bin_tests = vec![MaskedTest::default(); model.splits().count()];
+    let mut bin_tests = vec![MaskedTest::default(); model.splits().count() + model.lookups.conditions().count()];
     for (number, (quantiser, tests)) in (0..).zip(&quantisers) {
         for (place, shared) in (0..).zip(*tests) {
             let bin_test = if quantiser.is_numeric() {
@@ -105,28 +108,41 @@ pub(super) fn of_model(model: &Model) -> (Vec<Quantiser>, Vec<MaskedTest>) {
             } else {
                 MaskedTest { quantiser: number, mask: 1 << place, bound: 0 }
             };
-            for &split in &shared.splits {
-                bin_tests[split] = bin_test;
+            for &user in &shared.users {
+                bin_tests[user] = bin_test;
             }
         }
     }
-    (quantisers.into_iter().map(|(quantiser, _)| quantiser).collect(), bin_tests)
+
+    let mut quantisers: Vec<_> = quantisers.into_iter().map(|(quantiser, _)| quantiser).collect();
+    let first_lookup = model.inputs.len();
+    for (split, bin_test) in model.splits().zip(&mut bin_tests) {
+        if let (Some(lookup), Some(bound)) = (split.feature.checked_sub(first_lookup), split.test.threshold()) {
+            *bin_test =
+                MaskedTest { quantiser: (quantisers.len() + lookup) as u32, mask: u32::MAX, bound: bound as u32 };
+        }
+    }
+    for feature in first_lookup..first_lookup + model.lookups.tables.len() {
+        quantisers.push(Quantiser { feature, edges: BinEdges::Lookup, missing_bin: 0 });
+    }
+    (quantisers, bin_tests)
 }
 
-/// The distinct tests of each feature.
+/// The distinct tests of each of the model's own features.
 fn shared_tests(model: &Model) -> Vec<Vec<SharedTest<'_>>> {
     let mut by_feature: Vec<Vec<SharedTest>> = model.schema.features.iter().map(|_| Vec::new()).collect();
     let mut places = FxHashMap::default();
-    for (number, split) in model.splits().enumerate() {
-        let test = &split.test;
-        let tests = &mut by_feature[split.feature];
-        let missing_takes_second = split.default_branch() == 1;
-        let key = (split.feature, test.threshold().map(f64::to_bits), test.categories(), missing_takes_second);
+    let splits = model.splits().map(|split| (split.feature, &split.test, split.default_branch()));
+    let conditions = model.lookups.conditions().map(|it| (it.feature, &it.test, it.default_branch));
+    for (number, (feature, test, default_branch)) in splits.chain(conditions).enumerate() {
+        let Some(tests) = by_feature.get_mut(feature) else { continue };
+        let missing_takes_second = default_branch == 1;
+        let key = (feature, test.threshold().map(f64::to_bits), test.categories(), missing_takes_second);
         let place = *places.entry(key).or_insert(tests.len());
         if place == tests.len() {
-            tests.push(SharedTest { test, missing_takes_second, splits: Vec::new() });
+            tests.push(SharedTest { test, missing_takes_second, users: Vec::new() });
         }
-        tests[place].splits.push(number);
+        tests[place].users.push(number);
     }
     by_feature
 }

@@ -39,6 +39,8 @@ impl IntegerLeaves {
         if !model.is_ensemble() && !model.predicts_value() {
             let labels = per_leaf(&model.trees()[0], |leaf| Some(model.leaf_answer(leaf).number() as u32))?;
             Some(Self { answer: PackedAnswer::Leaf, bases: Vec::new(), numbers: vec![labels] })
+        } else if model.output.calibration.is_some() {
+            None
         } else if model.ensemble.has_scalar_leaves() {
             Self::of_scalars(model)
         } else {

@@ -69,6 +69,9 @@ impl PackedModel {
         if model.blends() {
             return Err(refusal("it blends missing values", "add `--missing heaviest`"));
         }
+        if !model.lookups.is_empty() {
+            return Err(refusal("it has lookups", USE_A_TABLE));
+        }
         if model.has_missing_markers() {
             return Err(refusal("it takes some numbers for missing values", USE_A_TABLE));
         }

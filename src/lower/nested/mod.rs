@@ -112,9 +112,22 @@ impl Writer<'_, '_> {
 
     /// With no comparison, the condition is that the feature is missing.
     fn condition(&self, feature: usize, comparison: Option<ThresholdTest>) -> Expr {
+        let condition = self.condition_without_fill(feature, comparison);
+        let Some(fill) = self.lowering.model.inputs[feature].fill else { return condition };
+        let is_nan = self.lowering.field(self.x, feature).is_missing();
+        if comparison.is_some_and(|comparison| comparison.holds_for(fill)) {
+            is_nan.or(condition)
+        } else {
+            (!is_nan).and(condition)
+        }
+    }
+
+    /// Where the feature has a fill, this is right for all but NaN.
+    fn condition_without_fill(&self, feature: usize, comparison: Option<ThresholdTest>) -> Expr {
         let lowering = &self.lowering;
         let field = self.lowering.field(self.x, feature);
         let is_missing = || match lowering.is_marked_missing(self.x, feature) {
+            Some(is_marked) if lowering.model.inputs[feature].fill.is_some() => is_marked,
             Some(is_marked) => field.clone().is_missing().or(is_marked),
             None => field.clone().is_missing(),
         };

@@ -41,6 +41,13 @@ pub(super) struct ThresholdTest {
     pub if_missing: Option<bool>,
 }
 
+impl ThresholdTest {
+    pub fn holds_for(self, number: f64) -> bool {
+        let is_lower = if self.is_strict { number < self.threshold } else { number <= self.threshold };
+        is_lower != self.is_upper
+    }
+}
+
 struct NodeBuilder<'a> {
     lowering: &'a Lowering<'a>,
     tree: &'a Tree,
@@ -107,7 +114,7 @@ fn wins_any_blend(model: &Model, leaf: &Leaf, label: u32) -> bool {
     let margin = 4.0 * EPSILON * whole;
     let wins_ties =
         |other: u32| other == label || (other > label && model.output.label_rule == LabelRule::ClearlyLargest);
-    model.output.label_rule.cutoff().is_none()
+    model.output.follows_leading_score()
         && model.ensemble.score_count() == model.schema.labels().len()
         && own > margin
         && parts.iter().all(|&(other, part)| own - part > margin || (wins_ties(other) && part <= own))

@@ -1,16 +1,16 @@
 //! From the columns that hold the scores to a label, a value or probabilities.
 
 use super::QueryStage;
-use super::term::{Condition, MathFunction, Term};
+use super::score_list::{Steps, of_largest};
+use super::term::{Condition, Term};
 use crate::error::{Error, Result, counted};
 use crate::lower::ir::Operator;
-use crate::math::EPSILON;
-use crate::model::{Arithmetic, Cutoff, LabelRule, Model};
+use crate::model::{Cutoff, Model};
 
 /// Each score is compared with every later one.
 const MOST_SCORES: usize = 200;
-/// PostgreSQL stops at an overflow or an underflow, which `exp` has a little past this.
-const LARGEST_POWER: f64 = 700.0;
+/// The term of the leading score doubles with each label, until a stage names it. MySQL joins at most 61 stages.
+const LEADERS_PER_STAGE: usize = 4;
 
 pub(super) fn check_score_count(model: &Model) -> Result<()> {
     if model.ensemble.score_count() <= MOST_SCORES {
@@ -24,9 +24,13 @@ pub(super) fn check_score_count(model: &Model) -> Result<()> {
     }))
 }
 
-pub(super) fn answer(model: &Model, scores: &[Term]) -> Term {
+/// `scores` are what the label rule looks at. It may add stages.
+pub(super) fn answer(model: &Model, scores: &[Term], stages: &mut Vec<QueryStage>) -> Term {
     if model.predicts_value() {
-        return model.output.linked(&Terms, scores[0].clone());
+        let mut steps = Steps::new(stages);
+        let mut value = steps.list(scores);
+        model.output.apply_links(&mut value);
+        return value.terms.remove(0);
     }
     let label = |index: usize| Term::Text(model.schema.labels()[index].clone());
     let rule = model.output.label_rule;
@@ -35,85 +39,62 @@ pub(super) fn answer(model: &Model, scores: &[Term]) -> Term {
         let is_past = Condition::Compare(scores[score].clone(), operator, Term::Number(cutoff));
         return Term::if_else(is_past, label(past), label(1 - past));
     }
-    of_leader(scores, if rule == LabelRule::ClearlyLargest { EPSILON } else { 0.0 }, label)
-}
-
-/// The outcome of the first score that no later one exceeds by more than `margin`.
-fn of_leader(scores: &[Term], margin: f64, outcome: impl Fn(usize) -> Term) -> Term {
-    let last = scores.len() - 1;
-    let mut arms = Vec::new();
-    for (index, score) in scores[..last].iter().enumerate() {
-        let reach = if margin == 0.0 { score.clone() } else { Term::Sum(vec![score.clone(), Term::Number(margin)]) };
-        let leads = |later: &Term| Condition::Compare(reach.clone(), Operator::AtLeast, later.clone());
-        arms.push((scores[index + 1..].iter().map(leads).collect(), outcome(index)));
+    match rule.margin() {
+        0.0 => of_largest(scores, label),
+        margin => of_last_leader(scores, margin, label, stages),
     }
-    if arms.is_empty() { outcome(last) } else { Term::Case(arms, outcome(last).into()) }
 }
 
-/// One term per label. Softmax adds stages of its own.
+/// The outcome of the last score to take the lead, which needs more than `margin` over the leader before it.
+fn of_last_leader(scores: &[Term], margin: f64, outcome: impl Fn(usize) -> Term, stages: &mut Vec<QueryStage>) -> Term {
+    let mut leader = scores[0].clone();
+    let mut arms = Vec::new();
+    for (index, score) in scores.iter().enumerate().skip(1) {
+        let takes_lead =
+            Condition::Compare(score.clone().minus(leader.clone()), Operator::Greater, Term::Number(margin));
+        arms.push((vec![takes_lead.clone()], outcome(index)));
+        leader = Term::if_else(takes_lead, score.clone(), leader);
+        if index.is_multiple_of(LEADERS_PER_STAGE) && index + 1 < scores.len() {
+            let mut stage = QueryStage::new(format!("lead_{index}"));
+            leader = stage.add_number(format!("leader_{index}"), leader);
+            stages.push(stage);
+        }
+    }
+    arms.reverse();
+    if arms.is_empty() { outcome(0) } else { Term::Case(arms, outcome(0).into()) }
+}
+
+/// One term per label. It may add stages.
 pub(super) fn probabilities(model: &Model, scores: &[Term], stages: &mut Vec<QueryStage>) -> Vec<Term> {
     let output = &model.output;
-    if output.label_rule.takes_one_score() {
-        let second = output.linked(&Terms, scores[0].clone());
-        return vec![Term::Number(1.0).minus(second.clone()), second];
+    let mut steps = Steps::new(stages);
+    let Some(calibration) = &output.calibration else {
+        let mut list = steps.list(scores);
+        output.apply_links(&mut list);
+        return per_label(model, list.terms);
+    };
+    let count = calibration.scores_per_member();
+    let mut sums = vec![Vec::new(); model.schema.labels().len()];
+    for (scores, curves) in scores.chunks_exact(count).zip(calibration.curves.chunks_exact(count)) {
+        let mut list = steps.list(scores);
+        calibration.apply(&output.links, &mut list, |list| list.through_curves(curves));
+        list.name_terms();
+        for (sum, share) in sums.iter_mut().zip(per_label(model, list.terms)) {
+            sum.push(share);
+        }
     }
-    let values = if output.has_softmax() { softmax(scores, stages) } else { scores.to_vec() };
-    values.into_iter().map(|value| output.linked(&Terms, value)).collect()
+    let mean = |shares| Term::Sum(shares).divided_by(Term::Number(calibration.members as f64));
+    let mut stage = QueryStage::new("calibrated");
+    let named = |(label, shares)| stage.add_number(format!("mean_{label}"), mean(shares));
+    let means = sums.into_iter().enumerate().map(named).collect();
+    stages.push(stage);
+    means
 }
 
-fn softmax(scores: &[Term], stages: &mut Vec<QueryStage>) -> Vec<Term> {
-    let mut leader = QueryStage::new("leader");
-    let largest = leader.add_number("largest", of_leader(scores, 0.0, |index| scores[index].clone()));
-    let mut powers = QueryStage::new("powers");
-    let mut exponentials = Vec::new();
-    for (index, score) in scores.iter().enumerate() {
-        exponentials.push(powers.add_number(format!("power_{index}"), Terms.exp(score.clone().minus(largest.clone()))));
-    }
-    let mut totals = QueryStage::new("totals");
-    let total = totals.add_number("total", Term::Sum(exponentials.clone()));
-    stages.extend([leader, powers, totals]);
-    exponentials.into_iter().map(|exponential| exponential.divided_by(total.clone())).collect()
-}
-
-struct Terms;
-
-impl Arithmetic for Terms {
-    type Value = Term;
-
-    fn number(&self, number: f64) -> Term {
-        Term::Number(number)
-    }
-
-    fn add(&self, left: Term, right: Term) -> Term {
-        Term::Sum(vec![left, right])
-    }
-
-    fn multiply(&self, left: Term, right: Term) -> Term {
-        Term::Product(vec![left, right])
-    }
-
-    fn divide(&self, left: Term, right: Term) -> Term {
-        left.divided_by(right)
-    }
-
-    fn abs(&self, value: Term) -> Term {
-        value.through(MathFunction::Abs)
-    }
-
-    fn exp(&self, power: Term) -> Term {
-        let limit_at = |operator, limit| {
-            (vec![Condition::Compare(power.clone(), operator, Term::Number(limit))], Term::Number(limit))
-        };
-        let arms = vec![limit_at(Operator::Less, -LARGEST_POWER), limit_at(Operator::Greater, LARGEST_POWER)];
-        Term::Case(arms, power.into()).through(MathFunction::Exp)
-    }
-
-    fn ln_1p(&self, value: Term) -> Term {
-        self.add(Term::Number(1.0), value).through(MathFunction::Ln)
-    }
-
-    fn one_if_positive(&self, value: Term) -> Term {
-        let is_positive = Condition::Compare(value, Operator::Greater, Term::Number(0.0));
-        Term::if_else(is_positive, Term::Number(1.0), Term::Number(0.0))
+/// A single probability is that of the second of two labels.
+fn per_label(model: &Model, probabilities: Vec<Term>) -> Vec<Term> {
+    match &probabilities[..] {
+        [second] if model.schema.labels().len() == 2 => vec![Term::Number(1.0).minus(second.clone()), second.clone()],
+        _ => probabilities,
     }
 }

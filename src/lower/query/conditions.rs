@@ -1,6 +1,7 @@
 //! The condition of each branch, and the limit on how many a query holds.
 
-use super::term::{Condition, InputValues};
+use super::lookups;
+use super::term::{Condition, InputValues, Term};
 use crate::error::{Error, Result, counted};
 use crate::lower::ir::Operator;
 use crate::model::{Model, Split, Test};
@@ -47,7 +48,18 @@ impl<'a> Conditions<'a> {
 
     /// That a row takes this branch and no other.
     pub fn takes(&self, split: &Split, branch: usize) -> Condition {
-        let values = match (&split.test, branch) {
+        if let (Some(lookup), Some(bound)) =
+            (split.feature.checked_sub(self.model.inputs.len()), split.test.threshold())
+        {
+            let operator = if branch == 0 { Operator::AtMost } else { Operator::Greater };
+            return Condition::Compare(lookups::column(lookup), operator, Term::Number(bound));
+        }
+        self.passes(split.feature, &split.test, branch, split.missing_branch(self.model.missing) == Some(branch))
+    }
+
+    /// That a feature's value takes this branch of a test or, with `or_missing`, is missing.
+    pub fn passes(&self, feature: usize, test: &Test, branch: usize, or_missing: bool) -> Condition {
+        let values = match (test, branch) {
             (&Test::AtMost(threshold), 0) => InputValues::Compared(Operator::AtMost, threshold),
             (&Test::AtMost(threshold), _) => InputValues::Compared(Operator::Greater, threshold),
             (&Test::Below(threshold), 0) => InputValues::Compared(Operator::Less, threshold),
@@ -60,8 +72,7 @@ impl<'a> Conditions<'a> {
             }
             (Test::OneOf(listed) | Test::EachOf(listed), _) => InputValues::Unlisted(indices(listed)),
         };
-        let or_missing = split.missing_branch(self.model.missing) == Some(branch);
-        Condition::Input { feature: split.feature, values, or_missing }
+        Condition::Input { feature, values, or_missing }
     }
 }
 

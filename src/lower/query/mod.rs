@@ -6,7 +6,9 @@ mod answers;
 mod blend;
 mod cases;
 mod conditions;
+mod lookups;
 mod outputs;
+mod score_list;
 mod term;
 
 pub(super) use outputs::renamed_outputs;
@@ -30,7 +32,7 @@ pub(crate) struct Query {
 }
 
 pub(crate) struct QueryStage {
-    pub name: &'static str,
+    pub name: String,
     /// Lines of comment above it.
     pub remark: &'static [&'static str],
     pub columns: Vec<QueryColumn>,
@@ -44,15 +46,15 @@ pub(crate) struct QueryColumn {
 }
 
 impl QueryStage {
-    fn new(name: &'static str) -> Self {
-        Self { name, remark: &[], columns: Vec::new() }
+    fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), remark: &[], columns: Vec::new() }
     }
 
     /// Returns the term by which later stages use the column.
     fn add(&mut self, name: impl Into<String>, is_text: bool, value: Term) -> Term {
         let name = name.into();
         self.columns.push(QueryColumn { name: name.clone(), is_text, value });
-        Term::Column(self.name, name)
+        Term::Column(self.name.clone(), name)
     }
 
     fn add_number(&mut self, name: impl Into<String>, value: Term) -> Term {
@@ -65,20 +67,19 @@ pub(super) fn of_model(model: &Model, options: &EmitOptions, explanations: &[Str
     if options.probabilities && model.predicts_value() {
         return Err(Error::usage("`--probabilities` is for a model of classes, and this one predicts a number"));
     }
-    let mut builder = QueryBuilder { model, conditions: Conditions::new(model), stages: Vec::new() };
+    let mut conditions = Conditions::new(model);
+    let stages = lookups::stages(&mut conditions)?;
+    let mut builder = QueryBuilder { model, conditions, stages };
     let answers = match model.only_tree() {
         Some(tree) => builder.one_tree(tree, options.probabilities, explanations)?,
-        None => builder.ensemble()?,
+        None => builder.ensemble(options.probabilities)?,
     };
 
     let names = outputs::names(model, options)?;
     let mut outputs =
         vec![QueryColumn { name: names.prediction, is_text: !model.predicts_value(), value: answers.prediction }];
-    if options.probabilities {
-        let values = answers::probabilities(model, &answers.scores, &mut builder.stages);
-        for (name, value) in names.probabilities.into_iter().zip(values) {
-            outputs.push(QueryColumn { name, is_text: false, value });
-        }
+    for (name, value) in names.probabilities.into_iter().zip(answers.probabilities) {
+        outputs.push(QueryColumn { name, is_text: false, value });
     }
     let has_rule = answers.rule.is_some();
     if let Some((name, value)) = names.rule.zip(answers.rule) {
@@ -102,28 +103,35 @@ struct QueryBuilder<'a> {
 
 struct Answers {
     prediction: Term,
-    /// The scores that probabilities come from.
-    scores: Vec<Term>,
+    /// Empty unless they are needed.
+    probabilities: Vec<Term>,
     rule: Option<Term>,
 }
 
 impl QueryBuilder<'_> {
-    fn ensemble(&mut self) -> Result<Answers> {
-        answers::check_score_count(self.model)?;
+    fn ensemble(&mut self, needs_probabilities: bool) -> Result<Answers> {
+        let model = self.model;
+        answers::check_score_count(model)?;
         let mut stage = QueryStage::new("scores");
         let mut scores = Vec::new();
-        for score in 0..self.model.ensemble.score_count() {
+        for score in 0..model.ensemble.score_count() {
             scores.push(stage.add_number(format!("score_{score}"), self.score(score, 0.0)?));
         }
         self.stages.push(stage);
-        Ok(Answers { prediction: answers::answer(self.model, &scores), scores, rule: None })
+        let is_calibrated = model.output.calibration.is_some();
+        let mut probabilities = Vec::new();
+        if needs_probabilities || is_calibrated {
+            probabilities = answers::probabilities(model, &scores, &mut self.stages);
+        }
+        let prediction = answers::answer(model, if is_calibrated { &probabilities } else { &scores }, &mut self.stages);
+        Ok(Answers { prediction, probabilities, rule: None })
     }
 
     fn one_tree(&mut self, tree: &Tree, needs_probabilities: bool, explanations: &[String]) -> Result<Answers> {
         let model = self.model;
         let (answer, rule) = self.walk(tree, explanations)?;
         if !model.blends() && !needs_probabilities {
-            return Ok(Answers { prediction: answer, scores: Vec::new(), rule });
+            return Ok(Answers { prediction: answer, probabilities: Vec::new(), rule });
         }
         answers::check_score_count(model)?;
         let mut stage = QueryStage::new("scores");
@@ -144,9 +152,16 @@ impl QueryBuilder<'_> {
             }
         }
         self.stages.push(stage);
-        let prediction =
-            if model.blends() { Term::if_else(is_blended, answers::answer(model, &deciding), answer) } else { answer };
-        Ok(Answers { prediction, scores: if is_smoothed { smoothed } else { deciding }, rule })
+        let mut prediction = answer;
+        if model.blends() {
+            prediction = Term::if_else(is_blended, answers::answer(model, &deciding, &mut self.stages), prediction);
+        }
+        let mut probabilities = Vec::new();
+        if needs_probabilities {
+            probabilities =
+                answers::probabilities(model, if is_smoothed { &smoothed } else { &deciding }, &mut self.stages);
+        }
+        Ok(Answers { prediction, probabilities, rule })
     }
 
     /// The stage that reads like the tree. Its answer is NULL for a row that is blended.

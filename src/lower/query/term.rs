@@ -8,7 +8,13 @@ pub(crate) enum Term {
     Text(String),
     Null,
     /// A column of an earlier stage, by the names of both.
-    Column(&'static str, String),
+    Column(String, String),
+    /// A feature's value, which for a category is its index.
+    Input(usize),
+    /// The place of a number among these, or their count if it is none of them.
+    PlaceAmong(Box<Term>, Vec<u64>),
+    /// The one of these numbers that stands at a place, counted from 0.
+    Item(Vec<u8>, Box<Term>),
     /// The first term whose conditions all hold, or else the last.
     Case(Vec<(Vec<Condition>, Term)>, Box<Term>),
     /// Added from left to right.
@@ -38,7 +44,7 @@ pub(crate) enum Condition {
     IsNull(Term),
 }
 
-/// InputValues of a feature that are not missing.
+/// Values of a feature that are not missing.
 #[derive(Clone)]
 pub(crate) enum InputValues {
     None,
@@ -68,14 +74,15 @@ impl Term {
     /// The conditions in it, which are most of what an engine has to compile.
     pub fn condition_count(&self) -> usize {
         match self {
-            Self::Number(_) | Self::Text(_) | Self::Null | Self::Column(..) => 0,
+            Self::Number(_) | Self::Text(_) | Self::Null | Self::Column(..) | Self::Input(_) => 0,
+            Self::PlaceAmong(_, numbers) => numbers.len(),
             Self::Case(arms, last) => {
                 let in_arms = arms.iter().map(|(conditions, then)| conditions.len() + then.condition_count());
                 in_arms.sum::<usize>() + last.condition_count()
             }
             Self::Sum(terms) | Self::Product(terms) => terms.iter().map(Self::condition_count).sum(),
             Self::Difference(terms) | Self::Quotient(terms) => terms.iter().map(Self::condition_count).sum(),
-            Self::Call(_, argument) => argument.condition_count(),
+            Self::Call(_, argument) | Self::Item(_, argument) => argument.condition_count(),
         }
     }
 }

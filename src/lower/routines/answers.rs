@@ -1,13 +1,13 @@
 //! The functions that give callers their answers.
 
-use super::links::linked;
+use super::score_lists::{ScoreArray, linked};
 use super::scores::{add_trees_to, return_largest, summed};
 use super::walks::{gathered, reached_leaf, walk};
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, TableName, Type, Var, call, index, real};
 use crate::lower::lowering::Lowering;
 use crate::lower::nested::{self, Outcomes};
 use crate::lower::plan::Decision;
-use crate::model::{Arithmetic, Cutoff};
+use crate::model::Cutoff;
 
 /// `classify` or `predict`.
 pub(super) fn decide(cx: &mut Lowering, body: &mut Body) {
@@ -72,15 +72,24 @@ fn answer_by_scores(cx: &Lowering, body: &mut Body, x: Var) {
 }
 
 /// Returns the label or the value that these scores give.
-pub(super) fn answer_of(cx: &Lowering, body: &mut Body, sums: Var) {
-    let rule = cx.model.output.label_rule;
+pub(super) fn answer_of(cx: &Lowering, body: &mut Body, mut scores: Var) {
+    let output = &cx.model.output;
     if cx.model.predicts_value() {
-        body.ret(linked(cx, sums.at(0)));
-    } else if let Some(Cutoff { score, cutoff, includes_cutoff, label }) = rule.cutoff() {
-        let is_past = if includes_cutoff { sums.at(score).at_least(cutoff) } else { sums.at(score).above(cutoff) };
-        body.if_else(is_past, |body| body.ret(Expr::Label(label)), |body| body.ret(Expr::Label(1 - label)));
-    } else {
-        return_largest(body, sums, rule);
+        let value = linked(cx, body, scores.at(0));
+        return body.ret(value);
+    }
+    if output.calibration.is_some() {
+        let calibrated = body.create("calibrated", Type::Array(Scalar::F64, Constant::LabelCount));
+        body.call(Routine::Calibrate, [scores.borrow(), calibrated.borrow_mut()]);
+        scores = calibrated;
+    }
+    match output.label_rule.cutoff() {
+        Some(Cutoff { score, cutoff, includes_cutoff, label }) => {
+            let score = scores.at(score);
+            let is_past = if includes_cutoff { score.at_least(cutoff) } else { score.above(cutoff) };
+            body.if_else(is_past, |body| body.ret(Expr::Label(label)), |body| body.ret(Expr::Label(1 - label)));
+        }
+        None => return_largest(body, scores, output.label_rule),
     }
 }
 
@@ -105,43 +114,28 @@ pub(super) fn probabilities(cx: &Lowering, body: &mut Body) {
             return add_trees_to(cx, body, x, 1.0, out);
         }
         let sums = summed(cx, body, x, 1.0);
-        if output.label_rule.takes_one_score() {
-            body.set(out.at(1), linked(cx, sums.at(0)));
+        if output.calibration.is_some() {
+            body.call(Routine::Calibrate, [sums.borrow(), out.borrow_mut()]);
+        } else if output.label_rule.takes_one_score() {
+            let second = linked(cx, body, sums.at(0));
+            body.set(out.at(1), second);
             body.set(out.at(0), real(1.0) - out.at(1));
-        } else if output.has_softmax() {
-            let total = softmax_powers(cx, body, sums, out);
-            body.for_("label", 0, Constant::LabelCount, |body, label| {
-                body.set(out.at(label), linked(cx, out.at(label) / total))
-            });
         } else {
-            body.for_("label", 0, Constant::LabelCount, |body, label| {
-                body.set(out.at(label), linked(cx, sums.at(label)))
-            });
+            output.apply_links(&mut ScoreArray::copying(cx, body, (out, Constant::LabelCount), |label| sums.at(label)));
         }
     });
 }
 
-/// Writes the exponentials of the scores, relative to the largest so that none overflows, and returns their total.
-fn softmax_powers(cx: &Lowering, body: &mut Body, sums: Var, out: Var) -> Var {
-    let largest = body.let_mut("largest", sums.at(0));
-    body.for_("label", 1, Constant::LabelCount, |body, label| {
-        body.if_(sums.at(label).above(largest), |body| body.set(largest, sums.at(label)))
-    });
-    let total = body.let_mut("total", 0.0);
-    body.for_("label", 0, Constant::LabelCount, |body, label| {
-        body.set(out.at(label), cx.exp(sums.at(label).to(Scalar::F64) - largest.to(Scalar::F64)));
-        body.add(total, out.at(label));
-    });
-    total
-}
-
 pub(super) fn scores(cx: &Lowering, body: &mut Body) {
-    body.doc("Gives the sums of the trees, before they are turned into probabilities or a value.");
+    let output = &cx.model.output;
+    body.doc(if output.reporting_links.is_empty() {
+        "Gives the sums of the trees, before they are turned into probabilities or a value."
+    } else {
+        "Gives the scores on the scale of the library that trained the model."
+    });
     let x = body.parameter("x", Type::Features);
     array_result(cx, body, Constant::ScoreCount, |body, out| {
         let sums = summed(cx, body, x, 0.0);
-        body.for_("score", 0, Constant::ScoreCount, |body, score| {
-            body.set(out.at(score), sums.at(score).to(Scalar::F64))
-        });
+        output.report(&mut ScoreArray::copying(cx, body, (out, Constant::ScoreCount), |score| sums.at(score)));
     });
 }

@@ -1,6 +1,7 @@
 //! A block of rows through a binned ensemble, one tree at a time.
 
 use super::answers::answer_of;
+use super::bins::quantise_into;
 use super::lanes::{finish_longer_paths, looked_at};
 use super::leaves::score_of;
 use super::scores::divide;
@@ -26,8 +27,9 @@ pub(super) fn answer_blocks(
     body.if_(count.at_least(fewest), |body| {
         let bins = body.create("bins", Type::Array(cx.bin_type(), Constant::BlockInputs));
         let sums = body.reserve("sums", Type::Array(cx.score, Constant::BlockSums));
+        let keys = cx.has_lookups().then(|| body.create("keys", Type::Array(Scalar::F64, Constant::BlockKeys)));
         body.while_((done + fewest).at_most(count), |body| {
-            answer_block(cx, body, kernel, [rows, count, answers], [bins, sums, done])
+            answer_block(cx, body, kernel, [rows, count, answers], [bins, sums, done], keys)
         });
     });
     done
@@ -40,16 +42,20 @@ fn answer_block(
     kernel: BlockKernel,
     [rows, count, answers]: [Var; 3],
     [bins, sums, done]: [Var; 3],
+    keys: Option<Var>,
 ) {
     let size = body.let_mut("size", count - done);
     body.if_(size.above(Constant::Block), |body| body.set(size, Constant::Block));
     body.for_("row", 0, size, |body, row| {
-        let (first, stride) = match kernel {
-            BlockKernel::Sweep => (row.into(), Constant::Block.into()),
-            BlockKernel::Walk => (row * Constant::Quantisers, index(1)),
+        let spacing = match kernel {
+            BlockKernel::Sweep => [row.into(), Constant::Block.into()],
+            BlockKernel::Walk => [row * Constant::Quantisers, index(1)],
         };
-        body.call(Routine::Quantise, [rows.at(done + row).borrow(), bins.borrow_mut(), first, stride]);
+        quantise_into(cx, body, rows.at(done + row).borrow(), bins, keys, spacing);
     });
+    if let Some(keys) = keys {
+        body.call(Routine::LookUpBlock, [keys.borrow(), bins.borrow_mut()]);
+    }
     body.for_("score", 0, cx.score_count(), |body, score| {
         body.for_("row", 0, Constant::Block, |body, row| {
             body.set(sum_of(cx, sums, row, score), cx.read(TableName::ScoreBase, score))
@@ -132,8 +138,17 @@ fn walk(cx: &Lowering, body: &mut Body, bins: Var, tree: Var, size: Var) -> Var 
 
 /// The leaf that each row reaches, counted from the tree's leftmost.
 fn sweep(cx: &Lowering, body: &mut Body, bins: Var, tree: Var) -> Var {
-    body.comment("Each row starts at the leftmost leaf. Where it is at a split's leftmost leaf and takes the second");
-    body.comment("branch, it skips the leaves of the first. Parents come first, so it ends at its own leaf.");
+    let is_symmetric = cx.plan.sweep.as_ref().is_some_and(|sweep| sweep.is_symmetric);
+    if is_symmetric {
+        body.comment(
+            "Each row starts at the leftmost leaf. At each level, the second branch skips the first's leaves.",
+        );
+    } else {
+        body.comment(
+            "Each row starts at the leftmost leaf. Where it is at a split's leftmost leaf and takes the second",
+        );
+        body.comment("branch, it skips the leaves of the first. Parents come first, so it ends at its own leaf.");
+    }
     let leaves = body.create("leaves", Type::Array(Scalar::U8, Constant::Block));
     let split = body.let_mut("split", cx.read(TableName::SweepStart, tree));
     // Were the splits counted, gcc's -O3 would merge two rounds of this loop and then fail to vectorise them.
@@ -142,12 +157,15 @@ fn sweep(cx: &Lowering, body: &mut Body, bins: Var, tree: Var) -> Var {
             .let_("column", bins.part(cx.read(TableName::SweepQuantiser, split) * Constant::Block, Constant::Block));
         let mask = cx.tables.tests_categories().then(|| body.let_("mask", cx.read(TableName::SweepMask, split)));
         let bound = body.let_("bound", cx.read(TableName::SweepBound, split));
-        let leftmost = body.let_("leftmost", cx.read(TableName::SweepLeftmost, split));
+        let leftmost = (!is_symmetric).then(|| body.let_("leftmost", cx.read(TableName::SweepLeftmost, split)));
         let skipped = body.let_("skipped", cx.read(TableName::SweepSkipped, split));
         body.for_("row", 0, Constant::Block, |body, row| {
             let bin = body.let_("bin", mask.map_or(column.at(row), |mask| column.at(row) & mask));
-            let skips =
-                body.let_("skips", leaves.at(row).equals(leftmost).to(Scalar::U8) & bin.above(bound).to(Scalar::U8));
+            let mut skips = bin.above(bound).to(Scalar::U8);
+            if let Some(leftmost) = leftmost {
+                skips = leaves.at(row).equals(leftmost).to(Scalar::U8) & skips;
+            }
+            let skips = body.let_("skips", skips);
             body.add(leaves.at(row), skips * skipped);
         });
         body.add(split, 1);

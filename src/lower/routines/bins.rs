@@ -2,6 +2,7 @@
 
 use super::lanes::{finish_longer_paths, in_step, looked_at};
 use super::leaves::Sums;
+use super::lookups::write_keys;
 use super::walks::gathered;
 use crate::layout::LANES;
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, TableName, Type, Var, index};
@@ -10,17 +11,24 @@ use crate::passes::Comparison;
 
 pub(super) fn quantise(cx: &Lowering, body: &mut Body) {
     body.doc("Turns the tested values of `x` into bins. A number's bin is how many bin edges it has passed.");
-    let quantisers = &cx.bins().quantisers;
-    let numeric_count = quantisers.partition_point(|quantiser| quantiser.is_numeric());
+    let numeric_count = cx.bins().numeric_count();
+    let first_lookup = cx.bins().first_lookup();
     let x = body.parameter("x", Type::Features);
-    let bins = body.output("bins", Type::Slice(cx.bin_type()));
+    // Where the trees test only lookups of categories, a row has no other bins.
+    let bins = (first_lookup > 0).then(|| body.output("bins", Type::Slice(cx.bin_type())));
+    let keys = cx.has_lookups().then(|| body.output("keys", Type::Slice(Scalar::F64)));
     let spacing =
         cx.plan.has_rows_of_bins().then(|| ["first", "stride"].map(|name| body.parameter(name, Scalar::Index)));
+    let spaced = |place: Var| spacing.map_or(place.into(), |[first, stride]| first + place * stride);
     let values = gathered(cx, body, x);
+    if let Some(keys) = keys {
+        write_keys(cx, body, values, |combination| keys.at(spaced(combination)));
+    }
+    let Some(bins) = bins else { return };
     let value = |quantiser: Var| values.at(cx.read(TableName::QuantiserSlot, quantiser));
     let write_bins = |body: &mut Body, from: usize, to: usize, known_bin: &dyn Fn(Var) -> Expr| {
         body.for_("quantiser", from, to, |body, quantiser| {
-            let place = bins.at(spacing.map_or(quantiser.into(), |[first, stride]| first + quantiser * stride));
+            let place = bins.at(spaced(quantiser));
             body.if_else(
                 value(quantiser).is_missing(),
                 |body| body.set(place.clone(), cx.read(TableName::BinOfMissing, quantiser)),
@@ -32,8 +40,8 @@ pub(super) fn quantise(cx: &Lowering, body: &mut Body) {
         let passed = search_edges(cx, body, value);
         write_bins(body, 0, numeric_count, &|quantiser| passed.at(quantiser).to(cx.bin_type()));
     }
-    if numeric_count < quantisers.len() {
-        write_bins(body, numeric_count, quantisers.len(), &|quantiser| {
+    if numeric_count < first_lookup {
+        write_bins(body, numeric_count, first_lookup, &|quantiser| {
             cx.read(
                 TableName::BinOfCategory,
                 cx.read(TableName::EdgeStart, quantiser) + value(quantiser).to(Scalar::Index),
@@ -45,7 +53,7 @@ pub(super) fn quantise(cx: &Lowering, body: &mut Body) {
 /// A new array with the number of edges that each quantiser's value passes.
 fn search_edges(cx: &Lowering, body: &mut Body, value: impl Fn(Var) -> Expr) -> Var {
     let levels = cx.bins().quantisers[0].search_levels();
-    let passed = body.create("passed", Type::Array(Scalar::Index, Constant::Quantisers));
+    let passed = body.create("passed", Type::Array(Scalar::Index, Constant::Searches));
     if levels == 0 {
         return passed;
     }
@@ -68,13 +76,51 @@ fn search_edges(cx: &Lowering, body: &mut Body, value: impl Fn(Var) -> Expr) -> 
     passed
 }
 
-pub(super) fn add_trees(cx: &Lowering, body: &mut Body, x: Var, sums: Sums) {
-    let bins = body.reserve("bins", Type::Array(cx.bin_type(), Constant::Quantisers));
-    let mut arguments = vec![x.into(), bins.borrow_mut()];
+/// Quantises `x`. Where the arrays hold several rows, `spacing` is this row's first place and the stride.
+pub(super) fn quantise_into(cx: &Lowering, body: &mut Body, x: Expr, bins: Var, keys: Option<Var>, spacing: [Expr; 2]) {
+    let mut arguments = vec![x];
+    if cx.bins().first_lookup() > 0 {
+        arguments.push(bins.borrow_mut());
+    }
+    arguments.extend(keys.map(Var::borrow_mut));
     if cx.plan.has_rows_of_bins() {
-        arguments.extend([index(0), index(1)]);
+        arguments.extend(spacing);
     }
     body.call(Routine::Quantise, arguments);
+}
+
+/// A new array with the bins of `x`.
+fn bins_of(cx: &Lowering, body: &mut Body, x: Var) -> Var {
+    let bins = body.reserve("bins", Type::Array(cx.bin_type(), Constant::Quantisers));
+    let keys = cx.has_lookups().then(|| body.reserve("keys", Type::Array(Scalar::F64, Constant::Combinations)));
+    quantise_into(cx, body, x.into(), bins, keys, [index(0), index(1)]);
+    if let Some(keys) = keys {
+        body.call(Routine::LookUp, [keys.borrow(), bins.borrow_mut()]);
+    }
+    bins
+}
+
+/// 1 where `bin` takes the second branch of the test at `place` in the tables `mask` and `bound`, and otherwise 0.
+pub(super) fn outcome(cx: &Lowering, bin: Expr, [mask, bound]: [TableName; 2], place: Var) -> Expr {
+    let masked = if cx.tables.tests_categories() { bin & cx.read(mask, place) } else { bin };
+    Expr::OneIfAbove([masked, cx.read(bound, place)].into())
+}
+
+pub(super) fn add_symmetric_trees(cx: &Lowering, body: &mut Body, x: Var, sums: Sums) {
+    let bins = bins_of(cx, body, x);
+    body.for_("tree", 0, Constant::Trees, |body, tree| {
+        let leaf = body.let_mut("leaf", 0);
+        let end = body.let_("end", cx.read(TableName::SweepStart, tree + 1) - 1);
+        body.for_("level", cx.read(TableName::SweepStart, tree), end, |body, level| {
+            let bin = bins.at(cx.read(TableName::SweepQuantiser, level));
+            body.set(leaf, leaf + leaf + outcome(cx, bin, [TableName::SweepMask, TableName::SweepBound], level));
+        });
+        sums.add_leaf(cx, body, cx.read(TableName::SweepLeaves, tree) + leaf, None, tree.into());
+    });
+}
+
+pub(super) fn add_trees(cx: &Lowering, body: &mut Body, x: Var, sums: Sums) {
+    let bins = bins_of(cx, body, x);
     let places = body.reserve("places", Type::Array(Scalar::Index, Constant::Window));
     let first = body.let_mut("first", 0);
     // Through memory, each addition would wait several times as long for the last.

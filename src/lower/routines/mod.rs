@@ -5,12 +5,15 @@ mod batch;
 mod batch_blocks;
 mod batch_lanes;
 mod bins;
+mod calibration;
 mod cells;
 mod lanes;
 mod leaves;
-mod links;
+mod lookups;
+mod math;
 mod packed;
 mod rows;
+mod score_lists;
 mod scores;
 mod self_test;
 mod walks;
@@ -20,6 +23,7 @@ use rustc_hash::FxHashSet;
 use super::ir::{Body, Expr, Function, Routine};
 use super::lowering::Lowering;
 use crate::error::Result;
+use lookups::RowCount;
 
 /// Writes the routines that callers get, and whatever those call. The deciding function comes first, then the other
 /// public ones, then the pieces that were cut off, then the rest.
@@ -86,10 +90,14 @@ fn write(lowering: &mut Lowering, routine: Routine) -> Result<Function> {
         Routine::Leaf => walks::leaf(lowering, body),
         Routine::Branch => walks::branch(lowering, body),
         Routine::Tested => walks::tested(lowering, body),
-        Routine::Abs => links::abs(body),
-        Routine::Ln1p => links::ln_1p(body),
-        Routine::OneIfPositive => links::one_if_positive(body),
-        Routine::Exponential => links::exponential(body),
+        Routine::Abs => math::abs(body),
+        Routine::Clamp => math::clamp(body),
+        Routine::Ln => math::ln(body),
+        Routine::Calibrate => calibration::calibrate(lowering, body),
+        Routine::CurveAt => calibration::curve_at(lowering, body),
+        Routine::Ln1p => math::ln_1p(body),
+        Routine::OneIfPositive => math::one_if_positive(body),
+        Routine::Exponential => math::exponential(body),
         Routine::FromRow => rows::from_row(lowering, body),
         Routine::Clear => rows::clear(lowering, body),
         Routine::Index => rows::category_index(body),
@@ -97,6 +105,8 @@ fn write(lowering: &mut Lowering, routine: Routine) -> Result<Function> {
         Routine::Rounded => rows::rounded(lowering, body),
         Routine::ClassifyBatch | Routine::PredictBatch => batch::batch(lowering, body),
         Routine::Quantise => bins::quantise(lowering, body),
+        Routine::LookUp => lookups::look_up(lowering, body, RowCount::One),
+        Routine::LookUpBlock => lookups::look_up(lowering, body, RowCount::Block),
         Routine::WalkTrees => bins::walk_trees(lowering, body),
         Routine::WalkRows => lanes::walk_rows(lowering, body),
         Routine::WalkStep => lanes::step(lowering, body),

@@ -1,5 +1,6 @@
 //! From a row of doubles to the features.
 
+use crate::data::Unlisted;
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, Type, Var, call, index, real};
 use crate::lower::lowering::Lowering;
 use crate::math::power_of_ten;
@@ -41,7 +42,7 @@ pub(super) fn from_row(cx: &mut Lowering, body: &mut Body) {
 fn field_value(cx: &Lowering, row: Var, feature: usize) -> Expr {
     let input = &cx.model.inputs[feature];
     if let Some(categories) = cx.model.schema.features[feature].categories() {
-        let routine = if input.has_other_category { Routine::IndexOrLast } else { Routine::Index };
+        let routine = if input.unlisted == Unlisted::OtherCode { Routine::IndexOrLast } else { Routine::Index };
         let category = call(routine, [row.into(), index(feature), index(categories.len())], Scalar::Index);
         Expr::CategoryAt(feature, category.into())
     } else if cx.number.is_float() {

@@ -6,7 +6,6 @@ use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, Statement, TableNa
 use crate::lower::lowering::Lowering;
 use crate::lower::nested::{self, Outcomes};
 use crate::lower::plan::Summation;
-use crate::math::EPSILON;
 use crate::model::{LabelRule, Leaf};
 
 /// A new array with the scores of `x`. `prior` is Laplace's correction, where the model has it.
@@ -30,9 +29,9 @@ pub(super) fn add_trees_to(cx: &Lowering, body: &mut Body, x: Var, prior: f64, s
 pub(super) fn return_largest(body: &mut Body, sums: Var, rule: LabelRule) {
     let best = body.let_mut("best", 0);
     body.for_("label", 1, Constant::LabelCount, |body, label| {
-        let leads = match rule {
-            LabelRule::ClearlyLargest => (sums.at(label) - sums.at(best)).above(EPSILON),
-            _ => sums.at(label).above(sums.at(best)),
+        let leads = match rule.margin() {
+            0.0 => sums.at(label).above(sums.at(best)),
+            margin => (sums.at(label) - sums.at(best)).above(margin),
         };
         body.if_(leads, |body| body.set(best, label));
     });
@@ -71,6 +70,7 @@ pub(super) fn add_trees(cx: &mut Lowering, body: &mut Body) {
         }
         Summation::Nested => nested_trees(cx, body, x, sums),
         Summation::Binned => super::bins::add_trees(cx, body, x, sums),
+        Summation::Symmetric => super::bins::add_symmetric_trees(cx, body, x, sums),
         Summation::TreeByTree => {
             let values = gathered(cx, body, x);
             body.for_("tree", 0, Constant::Trees, |body, tree| {

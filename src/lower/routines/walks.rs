@@ -36,7 +36,10 @@ pub(super) fn tested(cx: &mut Lowering, body: &mut Body) {
             if is_nominal { Expr::FieldIndex(x, feature, cx.number) } else { cx.field(x, feature) },
         );
         if let Some(is_marked) = cx.is_marked_missing(x, feature) {
-            copy.if_(is_marked, |body| body.set(place, cx.missing_number()));
+            copy.if_(is_marked, |body| body.set(place.clone(), cx.missing_number()));
+        }
+        if let Some(fill) = cx.model.inputs[feature].fill {
+            copy.if_(cx.field(x, feature).is_missing(), |body| body.set(place, fill));
         }
         copies.push(copy.statements.into());
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Ensemble, Model, ModelBuilder, Origin, Output};
+use super::{Ensemble, Lookups, Model, ModelBuilder, Origin, Output};
 use crate::data::{Notation, Schema};
 use crate::error::{Error, Result};
 use crate::options::{Missing, Number};
@@ -37,6 +37,8 @@ struct SavedModel {
     schema: Schema,
     notation: Notation,
     inputs: InputsRecord,
+    #[serde(default, skip_serializing_if = "Lookups::is_empty")]
+    lookups: Lookups,
     ensemble: EnsembleRecord,
     output: Output,
     missing: Missing,
@@ -62,6 +64,7 @@ impl SavedModel {
             inputs: self.inputs.into_inputs(self.schema.features.len())?,
             schema: Arc::new(self.schema),
             notation: self.notation,
+            lookups: self.lookups,
             ensemble: Ensemble { trees, base, divisor, precision, laplace },
             output: self.output,
             missing: self.missing,
@@ -96,6 +99,7 @@ impl Model {
             schema: (*self.schema).clone(),
             notation: self.notation.clone(),
             inputs: InputsRecord::of(&self.inputs),
+            lookups: (*self.lookups).clone(),
             ensemble: EnsembleRecord { base: base.clone(), divisor, precision, laplace },
             output: self.output.clone(),
             missing: self.missing,

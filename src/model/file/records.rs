@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::data::Unlisted;
 use crate::model::{FeatureInput, IfMissing, Leaf, MissingMarker, Node, NodeId, Test, Tree};
 use crate::options::Number;
 
@@ -22,8 +23,13 @@ struct InputRecord {
     exponent: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     missing_marker: Option<MissingMarker>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fill: Option<f64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     has_other_category: bool,
+    /// Whether the categories before that one are names, and not codes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_names: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,7 +72,9 @@ impl InputsRecord {
                     feature,
                     exponent: (input.exponent != 0).then_some(input.exponent),
                     missing_marker: input.missing_marker,
-                    has_other_category: input.has_other_category,
+                    fill: input.fill,
+                    has_other_category: input.unlisted != Unlisted::Missing,
+                    has_names: input.unlisted == Unlisted::OtherName,
                 });
             }
         }
@@ -76,9 +84,14 @@ impl InputsRecord {
     pub fn into_inputs(self, feature_count: usize) -> Result<Vec<FeatureInput>, String> {
         let number = self.number;
         let mut inputs = vec![FeatureInput::of_type(number); feature_count];
-        for InputRecord { feature, exponent, missing_marker, has_other_category } in self.features {
+        for InputRecord { feature, exponent, missing_marker, fill, has_other_category, has_names } in self.features {
             let input = inputs.get_mut(feature).ok_or("an input's feature is out of range")?;
-            *input = FeatureInput { number, exponent: exponent.unwrap_or(0), missing_marker, has_other_category };
+            let unlisted = match (has_other_category, has_names) {
+                (false, _) => Unlisted::Missing,
+                (true, true) => Unlisted::OtherName,
+                (true, false) => Unlisted::OtherCode,
+            };
+            *input = FeatureInput { number, exponent: exponent.unwrap_or(0), missing_marker, fill, unlisted };
         }
         Ok(inputs)
     }

@@ -8,7 +8,7 @@ use super::version_2::OldNumbers;
 use crate::data::{Attribute, LeftOut, Notation, Schema};
 use crate::model::validate::{reach, require};
 use crate::model::{
-    Counts, Ensemble, IfMissing, LabelRule, Link, ModelBuilder, NodeId, Origin, Output, Split, Test, Tree,
+    Counts, Ensemble, IfMissing, LabelRule, Link, Lookups, ModelBuilder, NodeId, Origin, Output, Split, Test, Tree,
 };
 use crate::options::Missing;
 
@@ -78,6 +78,7 @@ impl SavedModel {
         let has_fractions = origin.classes.iter().any(|(_, weight)| weight.fract() != 0.0);
         origin.is_weighted |= notation.weight.is_some() || has_fractions || origin.classes.total() > origin.rows as f64;
         Ok(ModelBuilder {
+            lookups: Lookups::default(),
             origin,
             inputs: self.numbers.into_inputs(features.len())?,
             schema: Arc::new(Schema { features, class, left_out }),

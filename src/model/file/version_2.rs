@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::records::{NodeRecord, TreeRecord};
-use crate::data::{Notation, Schema};
+use crate::data::{Notation, Schema, Unlisted};
 use crate::model::validate::require;
 use crate::model::{
-    Counts, Ensemble, FeatureInput, IfMissing, LabelRule, Link, MissingMarker, ModelBuilder, NodeId, Origin, Output,
-    Test, Tree,
+    Counts, Ensemble, FeatureInput, IfMissing, LabelRule, Link, Lookups, MissingMarker, ModelBuilder, NodeId, Origin,
+    Output, Test, Tree,
 };
 use crate::options::{Missing, Number};
 
@@ -80,6 +80,7 @@ impl SavedModel {
         let OldScoring { base, divisor, sum_as, link, label_rule, laplace } = self.scoring;
         let trees = self.trees.into_iter().map(OldTree::into_tree).collect::<Result<_, _>>()?;
         Ok(ModelBuilder {
+            lookups: Lookups::default(),
             origin: self.origin,
             inputs: self.numbers.into_inputs(self.schema.features.len())?,
             schema: Arc::new(self.schema),
@@ -107,7 +108,7 @@ impl OldNumbers {
             inputs.get_mut(feature).ok_or(OUT_OF_RANGE)?.missing_marker = Some(MissingMarker::ZERO);
         }
         for feature in self.last_label_is_other {
-            inputs.get_mut(feature).ok_or(OUT_OF_RANGE)?.has_other_category = true;
+            inputs.get_mut(feature).ok_or(OUT_OF_RANGE)?.unlisted = Unlisted::OtherCode;
         }
         Ok(inputs)
     }

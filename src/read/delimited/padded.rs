@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::frame::Frame;
 use super::records::{Record, trim};
 use crate::data::Schema;
+use crate::data::loosely;
 use crate::read::cells::Cells;
-use crate::read::renaming::loosely;
 
 /// Each column of a file whose feature has categories that trimming would change, with those categories.
 #[derive(Default)]

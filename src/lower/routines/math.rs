@@ -1,6 +1,6 @@
-//! From a score to a probability or a value, with no math library.
+//! The arithmetic of links, with no math library.
 
-use std::f64::consts::LOG2_E;
+use std::f64::consts::{LN_2, LOG2_E};
 
 use crate::lower::ir::{Body, Expr, Routine, Scalar, call, index, real};
 use crate::lower::lowering::Lowering;
@@ -17,6 +17,10 @@ impl Arithmetic for Lowering<'_> {
         left + right
     }
 
+    fn subtract(&self, left: Expr, right: Expr) -> Expr {
+        left - right
+    }
+
     fn multiply(&self, left: Expr, right: Expr) -> Expr {
         left * right
     }
@@ -27,6 +31,14 @@ impl Arithmetic for Lowering<'_> {
 
     fn abs(&self, value: Expr) -> Expr {
         call(Routine::Abs, [value], Scalar::F64)
+    }
+
+    fn clamp(&self, value: Expr, least: f64, most: f64) -> Expr {
+        call(Routine::Clamp, [value, real(least), real(most)], Scalar::F64)
+    }
+
+    fn ln(&self, value: Expr) -> Expr {
+        call(Routine::Ln, [value], Scalar::F64)
     }
 
     fn exp(&self, power: Expr) -> Expr {
@@ -42,9 +54,27 @@ impl Arithmetic for Lowering<'_> {
     }
 }
 
-/// One score through the model's links, after any softmax.
-pub(super) fn linked(cx: &Lowering, score: Expr) -> Expr {
-    cx.model.output.linked(cx, score.to(Scalar::F64))
+pub(super) fn clamp(body: &mut Body) {
+    let [value, least, most] = ["value", "least", "most"].map(|name| body.parameter(name, Scalar::F64));
+    body.if_(value.below(least), |body| body.ret(least));
+    body.if_(value.above(most), |body| body.ret(most));
+    body.ret(value);
+}
+
+pub(super) fn ln(body: &mut Body) {
+    body.doc("Gives the natural logarithm of a finite value above 0.");
+    let value = body.parameter("value", Scalar::F64);
+    let rest = body.let_mut("rest", value);
+    let halvings = body.let_mut("halvings", 0.0);
+    body.while_(rest.above(2.0), |body| {
+        body.multiply(rest, 0.5);
+        body.add(halvings, 1.0);
+    });
+    body.while_(rest.below(1.0), |body| {
+        body.multiply(rest, 2.0);
+        body.add(halvings, -1.0);
+    });
+    body.ret(halvings * LN_2 + call(Routine::Ln1p, [rest - 1.0], Scalar::F64));
 }
 
 pub(super) fn abs(body: &mut Body) {
@@ -77,7 +107,7 @@ pub(super) fn exponential(body: &mut Body) {
     /// Makes the count of doublings positive.
     const BIAS: usize = 1100;
     /// ln 2 in two parts, of which the first has so few bits that its multiples are exact.
-    const LN_2: [f64; 2] = [0.693359375, -2.1219444005469057e-4];
+    const LN_2_PARTS: [f64; 2] = [0.693359375, -2.1219444005469057e-4];
     /// What is left after the doublings is at most ln 2 / 2, so later terms are below the last place of a double.
     const TERMS: usize = 13;
     body.doc("Gives e to a power, within a few units in the last place: a power of 2 times a short series.");
@@ -87,7 +117,7 @@ pub(super) fn exponential(body: &mut Body) {
     body.if_(power.above(POWERS[1]), |body| body.set(limited, POWERS[1]));
     let doublings = body.let_mut("doublings", (limited * LOG2_E + (BIAS as f64 + 0.5)).to(Scalar::Index));
     let whole = body.let_("whole", doublings.to(Scalar::F64) - BIAS as f64);
-    let rest = body.let_("rest", limited - whole * LN_2[0] + whole * -LN_2[1]);
+    let rest = body.let_("rest", limited - whole * LN_2_PARTS[0] + whole * -LN_2_PARTS[1]);
     let result = body.let_mut("result", 1.0);
     body.for_("term", 0, TERMS, |body, term| {
         body.set(result, real(1.0) + result * (rest / (index(TERMS) - term).to(Scalar::F64)))

@@ -1,0 +1,105 @@
+//! The table that `--data` names, which has the names that a model's file lacks.
+
+use super::draft::Draft;
+use crate::data::{MARKERS_AS_SPELT, SpeltColumn, loosely, sorted_categories};
+use crate::error::{Error, Result, counted, listed, quoted};
+
+/// Says by its place and its name whether a column's cells are wanted.
+pub(crate) type IsWanted<'a> = &'a dyn Fn(usize, &str) -> bool;
+
+pub(crate) struct DataFile<'a> {
+    /// Reads every column's name, and the cells of those that are wanted.
+    pub read: &'a dyn Fn(IsWanted) -> Result<Vec<SpeltColumn>>,
+    /// Whether these are only the rows that are about to be predicted, so that the model need serve no others.
+    pub is_to_be_predicted: bool,
+    /// The column that is no feature.
+    pub target: Option<&'a str>,
+}
+
+impl DataFile<'_> {
+    /// The column of each of these features, if the table has it.
+    pub(super) fn find_columns(&self, draft: &Draft, features: &[usize]) -> Result<Vec<Option<SpeltColumn>>> {
+        let names = (self.read)(&|_, _| false)?.into_iter().map(|column| column.name).collect::<Vec<_>>();
+        let places = self.places_of_features(draft, &names)?;
+        let wanted: Vec<_> = features.iter().map(|&feature| places.get(feature).copied().flatten()).collect();
+        let mut columns = (self.read)(&|place, _| wanted.contains(&Some(place)))?;
+        Ok(wanted.iter().map(|&place| Some(std::mem::take(&mut columns[place?]))).collect())
+    }
+
+    /// The same, and each must be there.
+    pub(super) fn columns(&self, draft: &Draft, features: &[usize]) -> Result<Vec<SpeltColumn>> {
+        let file = if self.is_to_be_predicted { "the file of rows" } else { "`--data`" };
+        let mut columns = Vec::new();
+        for (column, &feature) in self.find_columns(draft, features)?.into_iter().zip(features) {
+            let lacking =
+                Error::data(format!("the model needs column {}, which {file} lacks", draft.feature(feature)?));
+            columns.push(column.ok_or_else(|| lacking.help("add it or correct its name"))?);
+        }
+        Ok(columns)
+    }
+
+    /// Gives the features the table's own names.
+    pub(super) fn restore_names(&self, draft: &mut Draft) -> Result<()> {
+        let names = (self.read)(&|_, _| false)?.into_iter().map(|column| column.name).collect::<Vec<_>>();
+        let places = self.places_of_features(draft, &names)?;
+        if !draft.notation.features_are_unnamed && !draft.notation.spaces_are_underscores {
+            return Ok(());
+        }
+        for (feature, place) in places.iter().enumerate() {
+            if let &Some(place) = place {
+                draft.rename(feature, &names[place]);
+            }
+        }
+        draft.notation.features_are_unnamed = false;
+        draft.notation.spaces_are_underscores &= places.contains(&None);
+        Ok(())
+    }
+
+    fn places_of_features(&self, draft: &Draft, names: &[String]) -> Result<Vec<Option<usize>>> {
+        let loose_names: Vec<_> = names.iter().map(|name| loosely(name)).collect();
+        let mut places = Vec::new();
+        let exact: rustc_hash::FxHashMap<_, _> = names.iter().zip(0..).collect();
+        let loose: rustc_hash::FxHashMap<_, _> = loose_names.iter().zip(0..).collect();
+        for feature in 0..draft.width() {
+            let name = &draft.feature(feature)?.name;
+            places.push(exact.get(name).or_else(|| loose.get(&loosely(name))).copied());
+        }
+        if places.iter().any(Option::is_some) {
+            return Ok(places);
+        }
+        if !draft.notation.features_are_unnamed {
+            return Err(Error::data(format!(
+                "the table has none of the model's columns, such as {}",
+                draft.feature(0)?
+            ))
+            .help(format!("give the table that the model was trained on; this one has {}", listed(names))));
+        }
+        let target = self.target.map(loosely);
+        let places: Vec<_> = (0..names.len()).filter(|&place| Some(&loose_names[place]) != target.as_ref()).collect();
+        if places.len() != draft.width() {
+            let features = counted(draft.width(), "feature");
+            let columns = counted(places.len(), "column");
+            return Err(Error::data(format!("the model has {features} with no names, and the table has {columns}"))
+                .help("keep only the features, in the model's order; `--target NAME` sets the class's column aside"));
+        }
+        Ok(places.into_iter().map(Some).collect())
+    }
+}
+
+/// The cells that pandas would not take for missing, each once.
+pub(super) fn present_texts(column: &SpeltColumn) -> Vec<&str> {
+    let is_missing = |text: &str| text.is_empty() || text != "?" && text != "na" && MARKERS_AS_SPELT.contains(&text);
+    column.texts.iter().map(String::as_str).filter(|text| !is_missing(text)).collect()
+}
+
+/// The categories that pandas gives a column, in the order of their codes. The model knows `code_count` of them.
+pub(super) fn pandas_categories(column: &SpeltColumn, code_count: usize) -> Result<Vec<String>> {
+    let (categories, _) = sorted_categories(&present_texts(column));
+    if categories.len() < code_count {
+        let found = counted(categories.len(), "category");
+        let message =
+            format!("`--data` has {found} in {}, and the model has at least {code_count}", quoted(&column.name));
+        return Err(Error::data(message).help("give the whole training table"));
+    }
+    Ok(categories)
+}
