@@ -11,7 +11,7 @@ import pandas as pd
 import xgboost
 from recording import HERE, THREE, TWO, VALUE, VIEWS, X, record, save
 from scipy import sparse
-from sklearn import ensemble, model_selection, tree
+from sklearn import calibration, ensemble, model_selection, tree
 
 
 def respelt(*names):
@@ -44,6 +44,12 @@ record("refused-none.joblib", tree.DecisionTreeRegressor(max_depth=2, categorica
 search = model_selection.GridSearchCV(tree.DecisionTreeRegressor(), {"max_depth": [1]}, cv=2, refit=False)
 record("refused-search.joblib", search, "numbers", VALUE, 3)
 save(ensemble.RandomForestClassifier(), HERE / "imported" / "refused-unfitted.joblib", 3)
+
+# This version calibrates a booster's probabilities, where earlier ones calibrate its decision function.
+for method, target in [("isotonic", TWO), ("sigmoid", THREE)]:
+    booster = ensemble.HistGradientBoostingClassifier(max_iter=2, max_depth=2)
+    calibrated = calibration.CalibratedClassifierCV(booster, method=method, cv=2, ensemble=False)
+    record(f"output-{method}-1.10.joblib", calibrated, "numbers", target, 3)
 
 LGB = {"n_estimators": 2, "num_leaves": 5, "verbose": -1, "min_data_per_group": 5}
 record("lightgbm-padded.joblib", lightgbm.LGBMRegressor(**LGB), "padded", VALUE, 3)

@@ -53,7 +53,7 @@ impl Recorded {
     pub fn all() -> Vec<Self> {
         let mut files: Vec<_> = std::fs::read_dir(path("answers")).unwrap().map(|file| file.unwrap().path()).collect();
         files.sort();
-        assert_eq!(files.len(), 61);
+        assert_eq!(files.len(), 63);
         files.iter().map(|file| Self::of(file.file_stem().unwrap().to_str().unwrap())).collect()
     }
 

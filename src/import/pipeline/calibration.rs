@@ -11,8 +11,9 @@ use crate::import::wrapper::fitted;
 use crate::model::{Calibration, Curve, LabelRule, Leaf, Link, Node, Segment};
 use crate::options::Number;
 
-/// From this version, the sigmoid method takes the logit of a probability first.
-const LOGITS: Version = Version(1, 10);
+/// From this version, it calibrates `predict_proba` even where there is a `decision_function`. The sigmoid method takes
+/// the logit of that first.
+const PREFERS_PROBABILITIES: Version = Version(1, 10);
 
 pub(super) fn read<'a>(reader: Reader, object: Part<'a>) -> Result<Whole<'a>> {
     let method = object.get("method")?.text()?;
@@ -21,7 +22,7 @@ pub(super) fn read<'a>(reader: Reader, object: Part<'a>) -> Result<Whole<'a>> {
         return Err(refusal(part, "calibrate with `method=\"sigmoid\"` or `method=\"isotonic\"`"));
     }
     let has_sigmoid = method == "sigmoid";
-    let takes_logit = has_sigmoid && Version::of(object)? >= LOGITS;
+    let prefers_probabilities = Version::of(object)? >= PREFERS_PROBABILITIES;
     let calibrated = fitted(object, "calibrated_classifiers_")?.items()?;
     limits::MEMBERS.check(calibrated.len())?;
     let labels = fitted(object, "classes_")?.names()?;
@@ -40,7 +41,12 @@ pub(super) fn read<'a>(reader: Reader, object: Part<'a>) -> Result<Whole<'a>> {
                 "calibrate with `ensemble=False`",
             ));
         }
-        give_response(draft, takes_logit)?;
+        let response = match (prefers_probabilities, has_sigmoid) {
+            (true, true) => Response::Logit,
+            (false, _) if draft.has_decision_function => Response::DecisionFunction,
+            _ => Response::Probability,
+        };
+        give_response(draft, response)?;
         let calibrators = either(pair, "calibrators", "calibrators_")?.items()?;
         if calibrators.len() != draft.ensemble.score_count() {
             return Err(damaged("a calibration has not one curve per score"));
@@ -77,8 +83,15 @@ fn are_alike(first: &Draft, second: &Draft) -> bool {
     kind(first) == kind(second) && first.output.links == second.output.links
 }
 
-/// Makes the draft's links end at what is calibrated: `decision_function` if there is one, and else `predict_proba`.
-fn give_response(draft: &mut Draft, takes_logit: bool) -> Result<()> {
+/// What goes into the curves.
+enum Response {
+    DecisionFunction,
+    Probability,
+    Logit,
+}
+
+/// Makes the draft's links end at the response.
+fn give_response(draft: &mut Draft, response: Response) -> Result<()> {
     let has_two_labels = draft.labels.as_ref().is_some_and(|labels| labels.len() == 2);
     if has_two_labels && draft.ensemble.score_count() == 2 {
         if !draft.output.links.is_empty() {
@@ -86,13 +99,17 @@ fn give_response(draft: &mut Draft, takes_logit: bool) -> Result<()> {
         }
         keep_second_share(draft);
     }
-    if draft.has_decision_function {
-        draft.output.links.clear();
-        // LightGBM's raw scores are sums, even for a forest.
-        draft.ensemble.divisor = 1.0;
-    } else if takes_logit {
-        let is_f32 = draft.ensemble.precision == Number::F32;
-        draft.output.add_link(Link::Logit(if is_f32 { f32::EPSILON.into() } else { f64::EPSILON }));
+    match response {
+        Response::DecisionFunction => {
+            draft.output.links.clear();
+            // LightGBM's raw scores are sums, even for a forest.
+            draft.ensemble.divisor = 1.0;
+        }
+        Response::Probability => {}
+        Response::Logit => {
+            let is_f32 = draft.ensemble.precision == Number::F32;
+            draft.output.add_link(Link::Logit(if is_f32 { f32::EPSILON.into() } else { f64::EPSILON }));
+        }
     }
     Ok(())
 }
