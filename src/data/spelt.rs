@@ -3,8 +3,10 @@
 #[derive(Default)]
 pub(crate) struct SpeltColumn {
     pub name: String,
-    /// Each cell's text, once.
+    /// Each cell's text, once per way that it is padded.
     pub texts: Vec<String>,
+    /// The same, with any spaces around them.
+    pub untrimmed: Vec<String>,
     /// Each row's place among those.
     pub rows: Vec<u32>,
 }

@@ -6,6 +6,8 @@
 const TRUTH_WORDS: [[&str; 2]; 2] = [["false", "true"], ["no", "yes"]];
 /// These count only in a column of truth values, since `f` may well mean female.
 const TRUTH_LETTERS: [[&str; 2]; 2] = [["f", "t"], ["n", "y"]];
+/// Java could not hold a method that compares with many more.
+const MOST_PRINTED_NUMBERS: usize = 1000;
 /// Above this, a double stands for several whole numbers.
 pub(crate) const LARGEST_EXACT_INTEGER: f64 = 9_007_199_254_740_991.0;
 
@@ -83,6 +85,26 @@ impl Synonyms {
                 self.numbers.insert(place, (truth as f64, category));
             }
         }
+    }
+
+    /// The usual ways to print these booleans and numbers, where they are not `categories` themselves.
+    pub fn printed_forms(&self, categories: &[String]) -> Vec<(String, usize)> {
+        let mut forms = Vec::new();
+        for &(word, category) in self.words.iter().filter(|(word, _)| TRUTH_WORDS[0].contains(word)) {
+            let capitalised = word[..1].to_uppercase() + &word[1..];
+            forms.extend([word.to_owned(), capitalised, word.to_uppercase()].map(|form| (form, category)));
+        }
+        for &(number, category) in self.numbers.iter().take(MOST_PRINTED_NUMBERS) {
+            forms.push((number.to_string(), category));
+            if number.fract() == 0.0 {
+                forms.push((format!("{number}.0"), category));
+            }
+        }
+        let known: rustc_hash::FxHashSet<_> = categories.iter().collect();
+        forms.retain(|(form, _)| !known.contains(form));
+        forms.sort();
+        forms.dedup_by(|a, b| a.0 == b.0);
+        forms
     }
 
     fn of_number(&self, value: f64) -> Option<usize> {

@@ -28,6 +28,8 @@ pub(super) struct Enum<'a> {
     pub texts: &'a [String],
     /// Whether parsing gives the last member for text that is none of the others.
     pub takes_any_name: bool,
+    /// Then, the other ways in which programs print a member, each with its index.
+    pub aliases: Vec<(String, usize)>,
 }
 
 /// How a language names things, and the words that each kind of name must not be.
@@ -48,6 +50,7 @@ impl<'a> Enum<'a> {
             members: texts.iter().map(member).collect(),
             texts,
             takes_any_name: false,
+            aliases: Vec::new(),
         }
     }
 }
@@ -82,6 +85,7 @@ impl<'a> Identifiers<'a> {
         let field = |(field, mut categories): (&Field, Option<Enum<'a>>)| {
             if let Some(enumeration) = categories.as_mut().filter(|_| field.takes_any_name()) {
                 enumeration.takes_any_name = true;
+                enumeration.aliases = field.synonyms.printed_forms(enumeration.texts);
                 enumeration.doc += " The last stands for all others.";
             }
             let column = &field.attribute.name;

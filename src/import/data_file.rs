@@ -1,5 +1,9 @@
 //! The table that `--data` names, which has the names that a model's file lacks.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
 use super::draft::Draft;
 use crate::data::{MARKERS_AS_SPELT, SpeltColumn, loosely, sorted_categories};
 use crate::error::{Error, Result, counted, listed, quoted};
@@ -58,8 +62,8 @@ impl DataFile<'_> {
     fn places_of_features(&self, draft: &Draft, names: &[String]) -> Result<Vec<Option<usize>>> {
         let loose_names: Vec<_> = names.iter().map(|name| loosely(name)).collect();
         let mut places = Vec::new();
-        let exact: rustc_hash::FxHashMap<_, _> = names.iter().zip(0..).collect();
-        let loose: rustc_hash::FxHashMap<_, _> = loose_names.iter().zip(0..).collect();
+        let exact: FxHashMap<_, _> = names.iter().zip(0..).collect();
+        let loose: FxHashMap<_, _> = loose_names.iter().zip(0..).collect();
         for feature in 0..draft.width() {
             let name = &draft.feature(feature)?.name;
             places.push(exact.get(name).or_else(|| loose.get(&loosely(name))).copied());
@@ -86,15 +90,24 @@ impl DataFile<'_> {
     }
 }
 
-/// The cells that pandas would not take for missing, each once.
+/// The cells that are not empty, each once.
+fn filled_texts(column: &SpeltColumn) -> Vec<&str> {
+    let texts: BTreeSet<_> = column.texts.iter().map(String::as_str).filter(|text| !text.is_empty()).collect();
+    texts.into_iter().collect()
+}
+
+/// Those that pandas would not take for missing.
 pub(super) fn present_texts(column: &SpeltColumn) -> Vec<&str> {
-    let is_missing = |text: &str| text.is_empty() || text != "?" && text != "na" && MARKERS_AS_SPELT.contains(&text);
-    column.texts.iter().map(String::as_str).filter(|text| !is_missing(text)).collect()
+    let mut texts = filled_texts(column);
+    texts.retain(|&text| text == "?" || text == "na" || !MARKERS_AS_SPELT.contains(&text));
+    texts
 }
 
 /// The categories that pandas gives a column, in the order of their codes. The model knows `code_count` of them.
 pub(super) fn pandas_categories(column: &SpeltColumn, code_count: usize) -> Result<Vec<String>> {
-    let (categories, _) = sorted_categories(&present_texts(column));
+    let present = present_texts(column);
+    // With too few, a word such as `NA` was a category in training.
+    let (categories, _) = sorted_categories(&if present.len() < code_count { filled_texts(column) } else { present });
     if categories.len() < code_count {
         let found = counted(categories.len(), "category");
         let message =

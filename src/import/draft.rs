@@ -233,6 +233,11 @@ impl<'a> Draft<'a> {
         self.set_categories(feature, known.iter().map(usize::to_string).chain([name_for_others(&[])]).collect())
     }
 
+    /// Whether a feature's categories are the library's codes.
+    pub fn is_of_codes(&self, feature: usize) -> bool {
+        self.inputs[feature].unlisted == Unlisted::OtherCode || self.sparse_codes.contains_key(&feature)
+    }
+
     /// The model has these labels, and one score per label.
     pub fn classify(&mut self, labels: Vec<String>, link: Link) -> Result<()> {
         limits::CLASSES.check(labels.len())?;

@@ -48,6 +48,7 @@ pub(crate) fn model(
     let work_limit = WorkLimit::for_bytes(bytes.len());
     let unwrapped = Wrapper::default();
     let document;
+    let mut caution = None;
     let whole: Whole = match format {
         Format::Json => {
             document = Document::from_json(bytes, &work_limit)?;
@@ -61,6 +62,7 @@ pub(crate) fn model(
         Format::Onnx => onnx::read(bytes, &work_limit)?.into(),
         Format::Pickle => {
             document = Document::from_pickle(bytes, &work_limit)?;
+            caution = pickled::caution(document.root());
             pickled::read(document.root(), data)?
         }
         Format::Compressed(compression) => {
@@ -69,6 +71,7 @@ pub(crate) fn model(
         Format::Unreadable { .. } => return Err(format.error_as_table()),
     };
     let mut draft = whole.into_draft(options.missing_value)?;
+    draft.cautions.extend(caution);
     if let Some(data) = data.filter(|data| !data.is_to_be_predicted) {
         data.restore_names(&mut draft)?;
     }

@@ -49,5 +49,9 @@ pub(super) fn fitted<'a>(object: Part<'a>, name: &'static str) -> Result<Part<'a
     if object.entries()?.any(|(name, value)| name.ends_with('_') && !value.is_unset()) {
         return Err(unfamiliar(format!("it lacks `{name}`")));
     }
-    Err(Error::data("the model was saved before it was fitted").help("call `fit`, and save it again"))
+    Err(unfitted())
+}
+
+pub(super) fn unfitted() -> Error {
+    Error::data("the model was saved before it was fitted").help("call `fit`, and save it again")
 }

@@ -30,6 +30,7 @@ use crate::data::{SpeltColumn, Survey, Table};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::options::ReadOptions;
+use delimited::Padding;
 use raw::RawTable;
 
 /// Reads a table to learn from.
@@ -61,11 +62,20 @@ pub(crate) fn spelt_columns(
     options: &ReadOptions,
     is_wanted: &dyn Fn(usize, &str) -> bool,
 ) -> Result<Vec<SpeltColumn>> {
-    let raw = raw_table(source, options, None).map_err(|error| error.in_file(&source.path))?;
+    let raw = padded_table(source, options, None, Padding::Kept).map_err(|error| error.in_file(&source.path))?;
     Ok(spelt::columns(&raw, options, is_wanted))
 }
 
 fn raw_table<'a>(source: &'a Source, options: &ReadOptions, wanted: Option<&Wanted>) -> Result<RawTable<'a>> {
+    padded_table(source, options, wanted, Padding::Trimmed)
+}
+
+fn padded_table<'a>(
+    source: &'a Source,
+    options: &ReadOptions,
+    wanted: Option<&Wanted>,
+    padding: Padding,
+) -> Result<RawTable<'a>> {
     for (first, second, both) in [
         ("header", "no-header", options.header && options.no_header),
         ("merge-case", "keep-case", options.merge_case && options.keep_case),
@@ -93,7 +103,7 @@ fn raw_table<'a>(source: &'a Source, options: &ReadOptions, wanted: Option<&Want
             wanted.map_or_else(|| roles::ignored(names, 0, options), |wanted| Ok(wanted.unneeded(names)))
         })?
     } else {
-        delimited::read(source, options, wanted)?
+        delimited::read(source, options, wanted, padding)?
     };
     if raw.row_starts.is_empty() {
         return Err(Error::data("the table has no rows").help("add rows of data below the header"));

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::convert::Converter;
+use super::delimited::trim;
 use super::raw::RawTable;
 use crate::data::SpeltColumn;
 use crate::options::ReadOptions;
@@ -21,7 +22,8 @@ pub(super) fn columns(
             let mut places = FxHashMap::default();
             for cell in converter.spellings(column) {
                 let place = places.entry(cell).or_insert_with_key(|text| {
-                    spelt.texts.push(text.clone());
+                    spelt.texts.push(trim(text).to_owned());
+                    spelt.untrimmed.push(text.clone());
                     spelt.texts.len() as u32 - 1
                 });
                 spelt.rows.push(*place);

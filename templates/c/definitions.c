@@ -99,6 +99,9 @@ static inline int {{ p }}_same_text(const char *a, const char *b) {
             return 1;
         }
     }
+{%- for (alias, index) in enumeration.aliases %}
+    if ({{ p }}_same_text(text, "{{ alias }}")) return *out = {{ enumeration.members[*index] }}, 1;
+{%- endfor %}
 {%- if enumeration.takes_any_name %}
     if (text[0] != '\0') {
         *out = {{ enumeration.members[enumeration.texts.len() - 1] }};

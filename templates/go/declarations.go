@@ -55,6 +55,14 @@ func (value {{ enumeration.name }}) String() string {
 // Any other text gives the last value, unless it is empty.
 {%- endif %}
 func {{ go.parsers[loop.index0] }}(text string) ({{ enumeration.name }}, bool) {
+{%- if !enumeration.aliases.is_empty() %}
+	switch text {
+{%- for (alias, index) in enumeration.aliases %}
+	case "{{ alias }}":
+		return {{ enumeration.members[*index] }}, true
+{%- endfor %}
+	}
+{%- endif %}
 	at := placeOf(textsOf{{ enumeration.name }}, text)
 {%- if enumeration.takes_any_name %}
 	if at == len(textsOf{{ enumeration.name }}) && text != "" {

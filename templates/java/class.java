@@ -71,7 +71,7 @@ public final class {{ unit.name }} {
     private static <T> T require(T[] values, String text) {
         int index = indexOf(values, text);
         if (index < 0) {
-            throw new IllegalArgumentException("unknown label: " + text);
+            throw new IllegalArgumentException("unknown value: " + text);
         }
         return values[index];
     }

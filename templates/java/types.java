@@ -43,6 +43,14 @@
 {% if enumeration.takes_any_name %}
         /** The value that the table spells so, or the last for any other text. Null and empty text give null. */
         public static {{ enumeration.name }} parse(String text) {
+{%- if !enumeration.aliases.is_empty() %}
+            switch (String.valueOf(text)) {
+{%- for (alias, index) in enumeration.aliases %}
+                case "{{ alias }}": return {{ enumeration.members[*index] }};
+{%- endfor %}
+                default: break;
+            }
+{%- endif %}
             int index = indexOf(all, text);
             return index >= 0 ? all[index] : text == null || text.isEmpty() ? null : all[all.length - 1];
         }

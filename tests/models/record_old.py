@@ -33,7 +33,7 @@ elif xgboost.__version__.startswith("1.0"):
 elif xgboost.__version__.startswith("1.7"):
     VIEWS["filled"] = lambda table: table.assign(wood=table.wood.astype(object).fillna("unsaid").astype("category"))
     categorical = xgboost.XGBRegressor(**XGB, enable_categorical=True, tree_method="hist")
-    record("xgboost-1.7.json", categorical, "filled", VALUE, needs_data=True)
+    record("xgboost-1.7.json", categorical, "filled", VALUE, data="doors.csv")
 else:
     stopped = xgboost.XGBClassifier(n_estimators=9, max_depth=1, num_parallel_tree=2)
     watched = {"eval_set": [(VIEWS["numbers"](X), 2 - TWO)], "early_stopping_rounds": 1, "verbose": False}

@@ -96,6 +96,23 @@ whole("pipeline-sparse", make_pipeline(sparse, xgboost.XGBClassifier(**XGB)), "t
 sampled = make_sampling_pipeline(usual_steps(), RandomOverSampler(random_state=0), lightgbm.LGBMClassifier(**LGB))
 whole("pipeline-search", model_selection.GridSearchCV(sampled, {"lgbmclassifier__max_depth": [2, 3]}), "text", NAMES)
 
+
+# These round otherwise than doubles do, and XGBoost's thresholds are the very values that they gave.
+wide = {"n_estimators": 12, "max_depth": 4}
+VIEWS["f32"] = lambda table: (VIEWS["whole"](table).round(1) * 10 + 70).round().astype("float32")
+VIEWS["i8"] = lambda table: VIEWS["f32"](table).astype("int8")
+jagged = VALUE + np.sin(VIEWS["f32"](X)["door width"].to_numpy(float) * 2)
+for name, view, step in [
+    ("standard", "f32", pre.StandardScaler()),
+    ("min-max", "f32", pre.MinMaxScaler()),
+    ("log", "i8", pre.FunctionTransformer(np.log1p)),
+]:
+    whole(f"pipeline-{view}-{name}", make_pipeline(step, xgboost.XGBRegressor(**wide)), view, jagged)
+coded = make_pipeline(impute.SimpleImputer(), lightgbm.LGBMRegressor(**LGB))
+whole("pipeline-codes", coded, "codes", VALUE, lgbmregressor__categorical_feature=[2])
+VIEWS["typed"] = lambda table: table.assign(wood=table.wood.isin(["ash", "oak"]))[["gap", "wood"]]
+whole("pipeline-typed", make_pipeline(pre.OneHotEncoder(handle_unknown="ignore"), forest()), "typed", TWO)
+
 sigmoid = calibration.CalibratedClassifierCV(make_pipeline(usual_steps(), boost()), cv=2)
 whole("output-sigmoid", sigmoid, "text", TWO)
 isotonic = calibration.CalibratedClassifierCV(forest(), method="isotonic", cv=2)
@@ -111,10 +128,22 @@ whole(
 whole("output-power", compose.TransformedTargetRegressor(regressor, transformer=pre.PowerTransformer()), "text", VALUE)
 
 with_hinges(X).assign(fit=NAMES).to_csv(HERE / "doors.csv", index=False)
-categories = {"cat_features": ["wood", "hinge"], "needs_data": True}
+categories = {"cat_features": ["wood", "hinge"]}
 hinged = VALUE + 3 * ((with_hinges(X).hinge == "iron") == X.wood.isin(["ash", "yew"]))
-record("catboost-categories.cbm", catboost.CatBoostRegressor(**CAT), "hinges", hinged, **categories)
-whole("catboost-pickled", catboost.CatBoostClassifier(**CAT, one_hot_max_size=3), "hinges", NAMES, **categories)
+record("catboost-categories.cbm", catboost.CatBoostRegressor(**CAT), "hinges", hinged, **categories, data="doors.csv")
+whole(
+    "catboost-pickled",
+    catboost.CatBoostClassifier(**CAT, one_hot_max_size=3),
+    "hinges",
+    NAMES,
+    **categories,
+    data="doors.csv",
+)
+VIEWS["padded"] = lambda table: with_hinges(table).assign(wood=" " + with_hinges(table).wood)
+record(
+    "catboost-padded.cbm", catboost.CatBoostRegressor(**CAT), "padded", hinged, **categories, data="doors-padded.csv"
+)
+VIEWS["padded"](X).to_csv(HERE / "doors-padded.csv", index=False)
 scaled = catboost.CatBoostRegressor(**{**CAT, "iterations": 2}).fit(VIEWS["numbers"](X), VALUE)
 scaled.set_scale_and_bias(0.3, [2.0])
 record("catboost-scaled.cbm", scaled, "numbers", None)
@@ -131,6 +160,12 @@ stump = tree.DecisionTreeRegressor(max_depth=1)
 record("refused-scaler.pkl", stump, "numbers", VALUE, beside(scaler=pre.StandardScaler()))
 record("refused-two-models.pkl", stump, "numbers", VALUE, beside(spare=tree.DecisionTreeRegressor()))
 whole("refused-function", make_pipeline(pre.FunctionTransformer(halved), stump), "numbers", VALUE)
+record("refused-beside-function.pkl", stump, "numbers", VALUE, beside(transform=np.log1p))
+folding = [make_pipeline(pre.StandardScaler(with_std=False), pre.FunctionTransformer(np.abs)) for _ in range(31)]
+tent = make_pipeline(*folding, stump).fit(VIEWS["whole"](X), VALUE)
+for step, depth in zip(folding, range(1, 32), strict=True):
+    step[0].mean_[:] = 0.5**depth
+whole("refused-tent", tent, "whole", None)
 reduced = make_pipeline(decomposition.PCA(1), stump)
 whole("refused-pca", reduced, "whole", VALUE)
 # As that refusal advises.

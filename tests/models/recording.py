@@ -70,15 +70,15 @@ def answers(model, path, rows):
     }
 
 
-def record(file, model, view, y, how=None, needs_data=False, missing_value=None, **fitting):
-    """Fits the model unless `y` is None. `needs_data` and `missing_value` stand for the flags that treegen needs."""
+def record(file, model, view, y, how=None, data=None, missing_value=None, **fitting):
+    """Fits the model unless `y` is None. `data` and `missing_value` stand for the flags that treegen needs."""
     path, rows = HERE / "imported" / file, VIEWS[view](ROWS)
     save(model if y is None else model.fit(VIEWS[view](X), y, **fitting), path, how)
     if not file.startswith("refused"):
         table = pd.DataFrame(rows, columns=getattr(rows, "columns", ROWS.columns)).to_csv(index=False, na_rep="NA")
         recorded = {"rows": table, **answers(model, path, rows)}
-        if needs_data:
-            recorded["needs_data"] = True
+        if data is not None:
+            recorded["data"] = data
         if missing_value is not None:
             recorded["missing_value"] = missing_value
         (HERE / "answers" / f"{file}.json").write_text(json.dumps(recorded) + "\n")

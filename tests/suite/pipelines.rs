@@ -166,6 +166,52 @@ fn an_unseen_category_parses_as_the_other_one_and_is_not_missing() {
 }
 
 #[test]
+fn a_boolean_or_a_number_parses_as_programs_print_it() {
+    let model = Recorded::of("pipeline-typed.joblib").model();
+    let c = r#"#include "rule.h"
+        int main(void) {
+            rule_wood wood;
+            rule_gap gap;
+            return !(rule_wood_parse("true", &wood) && wood == RULE_WOOD_TRUE && rule_gap_parse("2.0", &gap) && gap == RULE_GAP_V2);
+        }"#;
+    let rust = r#"#[allow(dead_code)] mod rule;
+        fn main() { assert_eq!(("true".parse(), "2.0".parse()), (Ok(rule::Wood::True), Ok(rule::Gap::V2))); }"#;
+    let java = r#"class Main { public static void main(String[] arguments) {
+            if (Rule.Wood.parse("true") != Rule.Wood.TRUE || Rule.Gap.parse("2.0") != Rule.Gap.V2) throw new Error();
+        } }"#;
+    let go = "package rule\nimport \"testing\"\nfunc TestParse(t *testing.T) {\n\
+              wood, _ := ParseWood(\"true\"); gap, _ := ParseGap(\"2.0\")\nif wood != WoodTrue || gap != GapV2 { t.Fail() }\n}\n";
+    let folder = tools::folder(&[
+        ("rule.h", &source(&model, "lang=c")),
+        ("main.c", c),
+        ("rule.rs", &source(&model, "lang=rust")),
+        ("main.rs", rust),
+        ("Rule.java", &model.emit(&options("lang=java name=Rule")).unwrap()),
+        ("Main.java", java),
+        ("go/rule.go", &source(&model, "lang=go")),
+        ("go/rule_test.go", go),
+    ]);
+    let built = folder.path().join("main").to_string_lossy().into_owned();
+    for (tool, commands) in [
+        ("cc", vec!["cc main.c -o main", &built]),
+        ("rustc", vec!["rustc --edition 2021 main.rs", &built]),
+        ("javac", vec!["javac Rule.java Main.java", "java Main"]),
+        ("go", vec!["go test go/rule.go go/rule_test.go"]),
+    ] {
+        for command in commands.into_iter().filter(|_| tools::has(tool)) {
+            tools::run(folder.path(), command);
+        }
+    }
+}
+
+#[test]
+fn a_note_tells_what_the_file_leaves_in_doubt() {
+    assert!(run_in(beside("sklearn-dict.pkl", ""), "model").err.contains("not `rows` beside it"));
+    assert!(run_in(beside("xgboost-1.7.json", ""), "model").err.contains("`--data`"));
+    assert_eq!(run_in(beside("xgboost-1.7.json", ""), "model --data doors.csv").err, "");
+}
+
+#[test]
 fn the_tests_read_in_the_raw_units_and_the_header_lists_the_steps() {
     let dir = beside("pipeline-usual.joblib", "");
     let code = run_in(&dir, "model --lang c").ok();
@@ -220,6 +266,10 @@ fn an_isolation_forest_gives_its_decision_function_as_the_score() {
 
 #[test]
 fn catboost_predicts_without_the_names_of_its_categories() {
+    let padded = Recorded::of("catboost-padded.cbm");
+    let printed = run_in(padded.folder(), "predict model rows.csv --format json").ok();
+    padded.check(&serde_json::from_str::<Vec<_>>(&printed).unwrap(), "categories with spaces");
+
     let recorded = Recorded::of("catboost-categories.cbm");
     let dir = recorded.folder();
     let check = |printed: String, route| recorded.check(&serde_json::from_str::<Vec<_>>(&printed).unwrap(), route);
@@ -306,6 +356,8 @@ fn what_cannot_be_folded_is_refused_by_name() {
         ("refused-pca.joblib", "`PCA`", "`pipeline[-1]`"),
         ("refused-function.joblib", "halved", "`pipeline[-1]`"),
         ("refused-scaler.pkl", "`StandardScaler`", "`Pipeline`"),
+        ("refused-beside-function.pkl", "log1p", "`Pipeline`"),
+        ("refused-tent.joblib", "too many ranges", "`np.abs`"),
         ("refused-two-models.pkl", "2 models", "by itself"),
     ] {
         let error = parse(&bytes(file)).unwrap_err();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 use treegen::{Model, Options};
 
-use crate::support::{folder, options};
+use crate::support::folder;
 
 /// How far a 32-bit library's probability may be from treegen's.
 const TOLERANCE: f64 = 2e-6;
@@ -53,7 +53,7 @@ impl Recorded {
     pub fn all() -> Vec<Self> {
         let mut files: Vec<_> = std::fs::read_dir(path("answers")).unwrap().map(|file| file.unwrap().path()).collect();
         files.sort();
-        assert_eq!(files.len(), 63);
+        assert_eq!(files.len(), 69);
         files.iter().map(|file| Self::of(file.file_stem().unwrap().to_str().unwrap())).collect()
     }
 
@@ -63,23 +63,32 @@ impl Recorded {
     }
 
     pub fn folder(&self) -> tempfile::TempDir {
-        beside(&self.name, self.rows())
+        let dir = beside(&self.name, self.rows());
+        if let Some(data) = self.data() {
+            std::fs::copy(data, dir.path().join("doors.csv")).unwrap();
+        }
+        dir
+    }
+
+    /// The training table, if the model needs it.
+    fn data(&self) -> Option<PathBuf> {
+        self.answers["data"].as_str().map(path)
     }
 
     /// The flags that supply what the file lacks, for a command that runs in its folder.
     pub fn flags(&self) -> String {
-        match self.answers["missing_value"].as_f64() {
-            Some(marker) => format!("--missing-value {marker}"),
-            None if self.answers["needs_data"] == true => "--data doors.csv".to_owned(),
-            None => String::new(),
+        match (self.answers["missing_value"].as_f64(), self.data()) {
+            (Some(marker), _) => format!("--missing-value {marker}"),
+            (None, Some(_)) => "--data doors.csv".to_owned(),
+            (None, None) => String::new(),
         }
     }
 
     pub fn options(&self) -> Options {
-        match self.answers["missing_value"].as_f64() {
-            Some(marker) => options(&format!("missing_value={marker}")),
-            None if self.answers["needs_data"] == true => Options::new().data(path("doors.csv")),
-            None => Options::new(),
+        match (self.answers["missing_value"].as_f64(), self.data()) {
+            (Some(marker), _) => Options::new().missing_value(marker),
+            (None, Some(data)) => Options::new().data(data),
+            (None, None) => Options::new(),
         }
     }
 

@@ -166,6 +166,12 @@ impl Rust<'_> {
             quote!(match self { #(Self::#variants => #texts,)* })
         };
         let found = quote!(Self::ALL.iter().copied().find(|value| value.as_str() == text));
+        let aliases = enumeration.aliases.iter().map(|(alias, index)| {
+            let variant = &variants[*index];
+            quote!(#alias => Some(Self::#variant),)
+        });
+        let found =
+            if enumeration.aliases.is_empty() { found } else { quote!(match text { #(#aliases)* _ => #found }) };
         let parsed = match variants.last().filter(|_| enumeration.takes_any_name) {
             Some(other) => quote!(#found.or((!text.is_empty()).then_some(Self::#other)).ok_or(UnknownLabel)),
             None => quote!(#found.ok_or(UnknownLabel)),

@@ -14,7 +14,8 @@ impl Rust<'_> {
         let texts = enumeration.texts;
         let attribute = |(index, text): (usize, &String)| {
             let other = (enumeration.takes_any_name && index + 1 == texts.len()).then(|| quote!(, other));
-            self.has_serde.then(|| quote!(#[serde(rename = #text #other)]))
+            let aliases = enumeration.aliases.iter().filter(|alias| alias.1 == index).map(|(alias, _)| alias);
+            self.has_serde.then(|| quote!(#[serde(rename = #text #(, alias = #aliases)* #other)]))
         };
         let derive = self.has_serde.then(|| quote!(#[derive(::serde::Serialize, ::serde::Deserialize)]));
         (derive, texts.iter().enumerate().map(attribute).collect())

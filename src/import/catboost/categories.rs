@@ -12,6 +12,7 @@ use crate::error::{Error, Result, listed};
 use crate::import::DataFile;
 use crate::import::draft::{Draft, name_for_others};
 
+const MOST_CATEGORIES_ALWAYS_NAMED: usize = 255;
 const GIVE_THE_TABLE: &str = "give the training table with `--data`, with any missing values filled in as for training";
 
 /// The named categories of the features that a model tests, by the features' indices.
@@ -69,8 +70,10 @@ pub(super) fn declare(
     };
     for (&feature, own) in &mut candidates {
         let mut unnamed: FxHashSet<_> = one_hots.iter().filter(|it| it.feature == feature).map(|it| it.hash).collect();
+        // Callers expect a name for each category, even for one that the model treats as it treats all others.
+        let is_short = !own.rows.is_empty() && own.names.len() <= MOST_CATEGORIES_ALWAYS_NAMED;
         for (hash, is_used) in own.hashes.iter().zip(&mut own.is_used) {
-            *is_used = unnamed.remove(hash);
+            *is_used = unnamed.remove(hash) || is_short;
         }
         if needs_all && !unnamed.is_empty() {
             return Err(lacking_category(&names_of(&[feature])?));
@@ -124,11 +127,14 @@ fn named_columns(
 
 impl Candidates {
     /// A file may spell the integer 3 as `3.0`, and the boolean that CatBoost hashes as `1` as `True`.
+    /// The spaces around a cell are part of its category, or of the file's layout.
     fn of(column: SpeltColumn, is_known: impl Fn(i32) -> bool) -> Self {
         let mut candidates = Self::default();
         let mut places = FxHashMap::default();
         let mut place_of_text = Vec::new();
-        for text in column.texts {
+        let spellings = || column.texts.iter().zip(&column.untrimmed);
+        let keeps_spaces = spellings().any(|(trimmed, whole)| trimmed != whole && is_known(hash_of(whole)));
+        for text in if keeps_spaces { column.untrimmed } else { column.texts } {
             let number = text.parse::<f64>().ok().or(boolean_number(&text)).filter(|number| number.fract() == 0.0);
             let as_integer = number.map(|number| (number as i64).to_string()).filter(|integer| *integer != text);
             let is_meant = |integer: &String| is_known(hash_of(integer)) && !is_known(hash_of(&text));

@@ -18,6 +18,7 @@ use super::document::{Document, Part};
 use super::draft::{BinarySplit, Draft, SourceNode, refusal};
 use super::faults::{damaged, run};
 use super::work_limit::WorkLimit;
+use super::wrapper::unfitted;
 use crate::error::{Error, Result};
 use crate::model::{MOST_CONDITIONS, Node, Test, Tree};
 use crate::options::Number;
@@ -35,11 +36,19 @@ pub(super) fn read_binary<'a>(file: &[u8], data: Option<&DataFile>, work_limit: 
 }
 
 /// A pickle holds the bytes of the binary file.
-pub(super) fn read_pickled<'a>(object: Part<'a>, data: Option<&DataFile>) -> Result<Draft<'a>> {
-    let Some(file) = object.find("__model")? else {
-        return Err(Error::data("the model was saved before it was fitted").help("call `fit`, and save it again"));
-    };
-    read_binary(file.bytes()?, data, object.work_limit())
+pub(super) fn read_pickled<'a>(object: Part<'a>, data: Option<&DataFile>, has_steps: bool) -> Result<Draft<'a>> {
+    let work_limit = object.work_limit();
+    let (saved, info) = binary::read(object.find("__model")?.ok_or_else(unfitted)?.bytes()?, work_limit)?;
+    if has_steps && !(saved.statistics.is_empty() && saved.one_hots.is_empty()) {
+        return Err(categories_in_a_pipeline());
+    }
+    build(&saved, Document::from_json(info.as_bytes(), work_limit)?.root(), data, work_limit)
+}
+
+pub(super) fn categories_in_a_pipeline() -> Error {
+    let help = "give CatBoost the raw columns, with no step before it and no `--missing-value`; calibrate it with \
+                `ensemble=False`";
+    refusal("steps or several members around a CatBoost model with categories", help)
 }
 
 fn text_features() -> Error {

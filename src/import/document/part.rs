@@ -164,11 +164,14 @@ impl<'a> Part<'a> {
 
     /// The name of a NumPy type, however it is given: `float32` for the class or the text, and `f4` for a dtype.
     pub fn type_name(self) -> Option<&'a str> {
+        if let Item::Array { dtype, .. } = *self.item() {
+            return self.at(dtype).arguments().ok()?.first::<1>().ok()?[0].as_text();
+        }
         let of_dtype = || self.arguments().ok()?.first::<1>().ok()?[0].as_text();
         self.as_text().or_else(|| self.global()?.rsplit('.').next()).or_else(of_dtype)
     }
 
-    /// The objects that dicts, lists and tuples hold, each once. It does not look inside them.
+    /// The objects and functions that dicts, lists and tuples hold, each once. It does not look inside them.
     pub fn objects_within(self) -> Vec<Self> {
         let mut objects = Vec::new();
         let mut is_visited = vec![false; self.document.items.len()];
@@ -181,7 +184,7 @@ impl<'a> Part<'a> {
                 Item::List(ref items) => pending.extend(items.iter().rev()),
                 Item::Map(ref entries) => pending.extend(entries.iter().rev().map(|&[_, value]| value)),
                 Item::Array { data, .. } => pending.push(data),
-                Item::Object { .. } => objects.push(self.at(id)),
+                Item::Object { .. } | Item::Global(_) => objects.push(self.at(id)),
                 _ => {}
             }
         }

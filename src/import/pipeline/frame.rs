@@ -1,5 +1,6 @@
 //! The columns between two steps of a pipeline, each as a function of one raw column.
 
+use super::dtype::Dtype;
 use super::operation::Operation;
 use super::value::Value;
 use crate::data::limits;
@@ -19,8 +20,7 @@ pub(super) struct Column {
 pub(super) struct Frame {
     pub columns: Vec<Column>,
     pub is_sparse: bool,
-    /// Whether it holds floats of under 64 bits, in which a scaler would then work.
-    pub has_narrow_floats: bool,
+    pub dtype: Dtype,
 }
 
 impl Column {
@@ -35,9 +35,9 @@ impl Column {
 }
 
 impl Frame {
-    pub fn of_raw_columns(count: usize) -> Self {
+    pub fn of_raw_columns(count: usize, dtype: Dtype) -> Self {
         let columns = (0..count).map(|source| Column { source, operations: Vec::new() }).collect();
-        Self { columns, ..Self::default() }
+        Self { columns, is_sparse: false, dtype }
     }
 
     /// The same kind of frame, with the columns at these places.
@@ -61,6 +61,21 @@ impl Frame {
         Ok(())
     }
 
+    /// Gives the frame this type, and rounds its values to it.
+    pub fn convert(&mut self, dtype: Dtype) {
+        self.dtype = dtype;
+        if matches!(dtype, Dtype::F16 | Dtype::F32) {
+            self.apply(&Operation::Round(dtype));
+        }
+    }
+
+    /// Like `apply_each`, for arithmetic in the frame's own type.
+    pub fn compute_each(&mut self, parameters: Vec<f64>, operation: impl Fn(f64) -> Operation) -> Result<()> {
+        self.apply_each(parameters, operation)?;
+        self.convert(self.dtype);
+        Ok(())
+    }
+
     pub fn set_sparse(&mut self, is_sparse: bool) {
         if self.is_sparse != is_sparse {
             self.apply(&if is_sparse { Operation::Sparsify } else { Operation::Densify(0.0) });
@@ -70,13 +85,13 @@ impl Frame {
 
     /// Puts frames side by side.
     pub fn joined(frames: Vec<Self>, is_sparse: bool) -> Self {
-        let has_narrow_floats = !frames.is_empty() && frames.iter().all(|frame| frame.has_narrow_floats);
+        let dtype = frames.iter().map(|frame| frame.dtype).reduce(Dtype::joined).unwrap_or_default();
         let mut columns = Vec::new();
         for mut frame in frames {
             frame.set_sparse(is_sparse);
             columns.append(&mut frame.columns);
         }
-        Self { columns, is_sparse, has_narrow_floats }
+        Self { columns, is_sparse, dtype }
     }
 
     pub fn require_width(&self, width: usize) -> Result<()> {

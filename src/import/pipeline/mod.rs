@@ -4,6 +4,7 @@
 //! become the model's output.
 
 mod calibration;
+mod dtype;
 mod fold;
 mod frame;
 mod function;
@@ -14,7 +15,7 @@ mod threshold;
 mod value;
 
 use super::document::Part;
-use super::draft::{Draft, refusal};
+use super::draft::Draft;
 use super::faults::damaged;
 use super::wrapper::{fitted, short_name};
 use super::{DataFile, catboost, lightgbm, sklearn, xgboost};
@@ -44,7 +45,7 @@ impl<'a> From<Draft<'a>> for Whole<'a> {
 
 impl<'a> Whole<'a> {
     pub fn read(object: Part<'a>, data: Option<&DataFile>) -> Result<Self> {
-        Reader { data, level: 0 }.read(object)
+        Reader { data, has_steps: false, level: 0 }.read(object)
     }
 
     /// One model that takes the raw columns. `missing_value` is a number that the user says is missing in them.
@@ -54,9 +55,7 @@ impl<'a> Whole<'a> {
             return Ok(self.members.remove(0).draft);
         }
         if self.members.iter().any(|member| !member.draft.lookups.is_empty()) {
-            let help = "give CatBoost the raw columns, with no step before it and no `--missing-value`; calibrate it \
-                        with `ensemble=False`";
-            return Err(refusal("steps or several members around a CatBoost model with categories", help));
+            return Err(catboost::categories_in_a_pipeline());
         }
         fold::fold(self.members, missing_value)
     }
@@ -84,6 +83,20 @@ pub(super) fn is_model(object: Part) -> Result<bool> {
     Ok(ENDINGS.iter().any(|ending| class.ends_with(ending)) || last_step.is_some() && class.ends_with(".Pipeline"))
 }
 
+/// The level of nesting inside `object`.
+fn one_deeper(level: usize, object: Part) -> Result<usize> {
+    if level == MOST_LEVELS {
+        return Err(damaged("it is nested too deeply"));
+    }
+    object.work_limit().spend(COST_OF_NESTING)?;
+    Ok(level + 1)
+}
+
+/// A setting that is true or false. One that an old version lacks is false.
+fn is_on(step: Part, setting: &'static str) -> Result<bool> {
+    Ok(step.or_default(setting, Part::number)? != 0.0)
+}
+
 /// `None` if the object is no pipeline.
 fn steps_of_pipeline(object: Part<'_>) -> Result<Option<Vec<Part<'_>>>> {
     if !matches!(object.class(), Some("sklearn.pipeline.Pipeline" | "imblearn.pipeline.Pipeline")) {
@@ -95,18 +108,15 @@ fn steps_of_pipeline(object: Part<'_>) -> Result<Option<Vec<Part<'_>>>> {
 
 #[derive(Clone, Copy)]
 struct Reader<'d> {
-    /// Only an estimator with no step before it was trained on these columns.
     data: Option<&'d DataFile<'d>>,
+    /// Whether steps come before the estimator, so that it was not trained on the columns of the data.
+    has_steps: bool,
     level: usize,
 }
 
 impl Reader<'_> {
     fn read<'a>(self, object: Part<'a>) -> Result<Whole<'a>> {
-        if self.level == MOST_LEVELS {
-            return Err(damaged("it is nested too deeply"));
-        }
-        object.work_limit().spend(COST_OF_NESTING)?;
-        let inner = Self { level: self.level + 1, ..self };
+        let inner = Self { level: one_deeper(self.level, object)?, ..self };
         if let Some(steps) = steps_of_pipeline(object)? {
             return inner.pipeline(steps);
         }
@@ -128,8 +138,7 @@ impl Reader<'_> {
     fn pipeline<'a>(self, mut steps: Vec<Part<'a>>) -> Result<Whole<'a>> {
         let last = steps.pop().ok_or_else(|| damaged("a pipeline has no steps"))?;
         steps.retain(|&step| !steps::is_passed_over(step));
-        let data = self.data.filter(|_| steps.is_empty());
-        let mut whole = Self { data, ..self }.read(last)?;
+        let mut whole = Self { has_steps: self.has_steps || !steps.is_empty(), ..self }.read(last)?;
         for member in &mut whole.members {
             member.steps.splice(..0, steps.iter().copied());
         }
@@ -137,12 +146,13 @@ impl Reader<'_> {
     }
 
     fn estimator<'a>(self, object: Part<'a>, package: &str, class: &str) -> Result<Draft<'a>> {
+        let data = self.data.filter(|_| !self.has_steps);
         match package {
-            "xgboost" if !class.ends_with("Matrix") => xgboost::read_pickled(object, class, self.data),
+            "xgboost" if !class.ends_with("Matrix") => xgboost::read_pickled(object, class, data),
             "lightgbm" if !class.ends_with("Dataset") && !class.ends_with("CVBooster") => {
-                lightgbm::read_pickled(object, class, self.data)
+                lightgbm::read_pickled(object, class, data)
             }
-            "catboost" if !class.ends_with("Pool") => catboost::read_pickled(object, self.data),
+            "catboost" if !class.ends_with("Pool") => catboost::read_pickled(object, data, self.has_steps),
             _ => sklearn::read(object, class),
         }
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::dtype::Dtype;
 use super::function::Function;
 use super::value::{Category, Value};
 use crate::model::MissingMarker;
@@ -14,7 +15,9 @@ pub(super) enum Operation {
     Multiply(f64),
     Divide(f64),
     Clip(f64, f64),
-    RoundToF32,
+    Round(Dtype),
+    /// Drops the fraction of what an estimator takes for the code of a category.
+    WholeCode,
     Function(&'static Function),
     BoxCox(f64),
     YeoJohnson(f64),
@@ -96,6 +99,7 @@ impl Operation {
             Self::Sparsify if number == 0.0 => return Value::Absent,
             &Self::Densify(zero) if is_absent => return Value::Number(zero),
             Self::Impute { .. } | Self::MarkMissing { .. } | Self::Sparsify | Self::Densify(_) => return value,
+            Self::WholeCode if number.is_nan() => return value,
             Self::Indicate { marker } => f64::from(value.is_missing() || value == marker.value),
             Self::Encode(encoding) => encoding.place_of(&stored(value)).unwrap_or(encoding.categories.len()) as f64,
             // Arithmetic on a sparse matrix touches only what is stored.
@@ -106,7 +110,8 @@ impl Operation {
             &Self::Clip(least, _) if number < least => least,
             &Self::Clip(_, most) if number > most => most,
             Self::Clip(..) => number,
-            Self::RoundToF32 => f64::from(number as f32),
+            Self::Round(dtype) => dtype.round(number),
+            Self::WholeCode => number.floor(),
             Self::Function(function) => (function.apply)(number),
             &Self::BoxCox(lambda) => box_cox(lambda, libm::log(number)),
             &Self::YeoJohnson(lambda) if number >= 0.0 => box_cox(lambda, libm::log1p(number)),

@@ -4,7 +4,7 @@ use std::f64::consts::LN_2;
 
 use super::function::{description, numpy_name};
 use super::steps::is_passed_over;
-use super::{COST_OF_NESTING, Reader, Whole, steps_of_pipeline};
+use super::{COST_OF_NESTING, Reader, Whole, is_on, steps_of_pipeline};
 use crate::error::{Error, Result, quoted};
 use crate::import::document::Part;
 use crate::import::draft::refusal;
@@ -34,12 +34,11 @@ fn inverse_of(step: Part) -> Result<Vec<Link>> {
     let class = step.class().unwrap_or("?");
     // An attribute that a setting leaves unused is `None`.
     let number = |name, default| step.find(name)?.map_or(Ok(default), Part::number);
-    let is_on = |setting| number(setting, 0.0).map(|setting| setting != 0.0);
     Ok(match short_name(class) {
         name if !class.starts_with("sklearn.") => return Err(refused(quoted(name))),
         "FunctionTransformer" => inverse_function(step)?,
         "StandardScaler" => {
-            vec![linear(number("scale_", 1.0)?, if is_on("with_mean")? { number("mean_", 0.0)? } else { 0.0 })]
+            vec![linear(number("scale_", 1.0)?, if is_on(step, "with_mean")? { number("mean_", 0.0)? } else { 0.0 })]
         }
         "RobustScaler" | "MaxAbsScaler" => vec![linear(number("scale_", 1.0)?, number("center_", 0.0)?)],
         "MinMaxScaler" => {
@@ -48,7 +47,7 @@ fn inverse_of(step: Part) -> Result<Vec<Link>> {
         }
         "PowerTransformer" => {
             let mut links = Vec::new();
-            if is_on("standardize")? {
+            if is_on(step, "standardize")? {
                 let scaler = step.get("_scaler")?;
                 links.push(linear(scaler.get("scale_")?.number()?, scaler.get("mean_")?.number()?));
             }

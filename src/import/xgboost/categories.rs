@@ -57,6 +57,11 @@ pub(super) fn declare(
             }
         }
     }
+    if !draft.notation.features_are_unnamed && known_codes.keys().any(|&feature| draft.is_of_codes(feature)) {
+        let caution = "the file has only the codes of the categories, which count from 0 and are not their values; for \
+                       their names, give the training table with `--data`";
+        draft.cautions.push(caution.to_owned());
+    }
     let Some(data) = data.filter(|_| !unnamed.is_empty()) else { return Ok(()) };
     for (column, feature) in data.columns(draft, &unnamed)?.iter().zip(unnamed) {
         let code_count = known_codes[&feature].last().map_or(0, |last| last + 1);

@@ -17,9 +17,23 @@ use crate::options::ReadOptions;
 use frame::Frame;
 use padded::PaddedCategories;
 use records::Records;
+pub(super) use records::trim;
+
+/// What becomes of the spaces around a cell.
+#[derive(Clone, Copy)]
+pub(super) enum Padding {
+    /// Unless they are part of one of the model's categories.
+    Trimmed,
+    Kept,
+}
 
 /// `wanted` is what a model needs of these rows, if they are not the training table.
-pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions, wanted: Option<&Wanted>) -> Result<RawTable<'a>> {
+pub(super) fn read<'a>(
+    source: &'a Source,
+    options: &ReadOptions,
+    wanted: Option<&Wanted>,
+    padding: Padding,
+) -> Result<RawTable<'a>> {
     let schema = wanted.map(|wanted| &**wanted.schema);
     let dialect = dialect::find(source, options, wanted)?;
     let text = dialect.without_row_ends(&source.text);
@@ -42,7 +56,11 @@ pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions, wanted: Option
         notes: frame.note.iter().cloned().collect(),
     };
     let answers_each_row = wanted.is_some_and(|wanted| !wanted.is_for_learning);
-    let padded = schema.map(|schema| PaddedCategories::new(schema, &frame)).unwrap_or_default();
+    let padded = match (padding, schema) {
+        (Padding::Kept, _) => PaddedCategories::any(&frame),
+        (Padding::Trimmed, Some(schema)) => PaddedCategories::new(schema, &frame),
+        (Padding::Trimmed, None) => PaddedCategories::default(),
+    };
     let records = Records::new(&text, frame.data_start, dialect.delimiter);
     let mut cells = rows::read(&mut table, records, &frame, answers_each_row, &padded)?;
     if !answers_each_row {

@@ -9,8 +9,9 @@ use crate::data::loosely;
 use crate::read::cells::Cells;
 
 /// Each column of a file whose feature has categories that trimming would change, with those categories.
+/// `None` stands for any text.
 #[derive(Default)]
-pub(super) struct PaddedCategories<'a>(Vec<(usize, FxHashSet<&'a str>)>);
+pub(super) struct PaddedCategories<'a>(Vec<(usize, Option<FxHashSet<&'a str>>)>);
 
 impl<'a> PaddedCategories<'a> {
     pub fn new(schema: &'a Schema, frame: &Frame) -> Self {
@@ -24,17 +25,22 @@ impl<'a> PaddedCategories<'a> {
             let mut names = frame.names.iter().flatten();
             let column = names.position(|name| loosely(name) == loosely(&feature.name)).unwrap_or(feature.position);
             if column < frame.width {
-                columns.push((column, padded));
+                columns.push((column, Some(padded)));
             }
         }
         Self(columns)
+    }
+
+    /// For a model that does not know its categories yet.
+    pub fn any(frame: &Frame) -> Self {
+        Self((0..frame.width).map(|column| (column, None)).collect())
     }
 
     /// Undoes the trimming of the row that was just pushed, where a cell is such a category letter for letter.
     pub fn restore(&self, record: &Record, columns: &mut [Cells]) {
         for (column, categories) in &self.0 {
             let cell = record.untrimmed(*column);
-            if categories.contains(cell) {
+            if categories.as_ref().is_none_or(|categories| categories.contains(cell)) {
                 columns[*column].pop();
                 columns[*column].push(cell);
             }

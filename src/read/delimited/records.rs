@@ -45,7 +45,7 @@ impl Record {
 }
 
 #[inline]
-pub(super) fn trim(cell: &str) -> &str {
+pub(in crate::read) fn trim(cell: &str) -> &str {
     if let [b'('..=b'z', .., b'('..=b'z'] | [b'('..=b'z'] = cell.as_bytes() {
         return cell;
     }

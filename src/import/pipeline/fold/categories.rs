@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Feed;
+use super::feeds::Feed;
 use crate::data::{Unlisted, limits};
 use crate::error::Result;
 use crate::import::draft::name_for_others;
@@ -29,7 +29,7 @@ fn use_of(column: &Column) -> (Use<'_>, Vec<Category>) {
     let mut markers = Vec::new();
     for operation in &column.operations {
         match operation {
-            Operation::Sparsify | Operation::Densify(_) => {}
+            Operation::Sparsify | Operation::Densify(_) | Operation::WholeCode => {}
             Operation::Impute { marker, .. } => markers.push(marker.clone()),
             &Operation::MarkMissing { marker, .. } => markers.push(Category::number(marker)),
             Operation::Indicate { marker } => return (Use::Indicated, [markers, vec![marker.clone()]].concat()),

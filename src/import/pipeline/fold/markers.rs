@@ -3,8 +3,11 @@
 //! They lie amid the numbers that a threshold divides. Tests around them would double the subtrees below, so the model
 //! marks them as missing where it can.
 
-use super::Feed;
-use super::pieces::{Piece, pieces_of};
+use std::rc::Rc;
+
+use super::feeds::Feed;
+use super::pieces::{Piece, PieceFinder};
+use crate::error::Result;
 use crate::import::pipeline::frame::Column;
 use crate::import::pipeline::operation::Operation;
 use crate::import::pipeline::value::Value;
@@ -14,9 +17,15 @@ use crate::model::MissingMarker;
 const MOST_CANDIDATES: usize = 8;
 
 /// The numbers that take the default branch and, where an imputer keeps NaN from it, the number that NaN stands for.
-pub(super) fn of_raw_column(feeds: &[&Feed]) -> Option<(MissingMarker, Option<f64>)> {
-    let tested = feeds.iter().filter(|feed| feed.is_tested);
-    let columns: Vec<_> = tested.map(|feed| (&feed.column, pieces_of(&feed.column))).collect();
+pub(super) fn of_raw_column(feeds: &[&Feed], finder: &mut PieceFinder) -> Result<Option<(MissingMarker, Option<f64>)>> {
+    let mut columns = Vec::new();
+    for feed in feeds.iter().filter(|feed| feed.is_tested) {
+        columns.push((&feed.column, finder.pieces_of(&feed.column)?));
+    }
+    Ok(shared_marker(&columns))
+}
+
+fn shared_marker(columns: &[(&Column, Rc<[Piece]>)]) -> Option<(MissingMarker, Option<f64>)> {
     let all_give = |first: f64, second: f64| columns.iter().all(|(column, _)| give_the_same(column, first, second));
     let is_constant = |Piece { first, last }: Piece| {
         let has_no_turn = |pieces: &[Piece]| !pieces.iter().any(|piece| first < piece.first && piece.first <= last);

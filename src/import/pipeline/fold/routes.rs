@@ -1,11 +1,13 @@
 //! Which branch of an estimator's split each raw value takes.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::pieces::{Piece, pieces_of};
-use super::{Feed, RawInput};
+use super::RawInput;
+use super::feeds::Feed;
+use super::pieces::{Piece, PieceFinder};
 use crate::error::{Error, Result};
 use crate::import::pipeline::value::Value;
 use crate::model::{Ensemble, Split, Test};
@@ -43,14 +45,15 @@ type SplitKey<'a> = (usize, Option<(u64, bool)>, Option<&'a [u32]>, usize);
 pub(super) struct Router<'a> {
     feeds: &'a [Feed],
     inputs: &'a [RawInput],
-    pieces: FxHashMap<usize, Vec<Piece>>,
+    finder: &'a mut PieceFinder,
+    pieces: FxHashMap<usize, Rc<[Piece]>>,
     known: FxHashMap<SplitKey<'a>, Rc<Route>>,
     evaluations: usize,
 }
 
 impl<'a> Router<'a> {
-    pub fn new(feeds: &'a [Feed], inputs: &'a [RawInput]) -> Self {
-        Self { feeds, inputs, pieces: FxHashMap::default(), known: FxHashMap::default(), evaluations: 0 }
+    pub fn new(feeds: &'a [Feed], inputs: &'a [RawInput], finder: &'a mut PieceFinder) -> Self {
+        Self { feeds, inputs, finder, pieces: FxHashMap::default(), known: FxHashMap::default(), evaluations: 0 }
     }
 
     pub fn route_all(mut self, ensemble: &'a Ensemble) -> Result<Routes> {
@@ -78,7 +81,10 @@ impl<'a> Router<'a> {
                 of_categories(categories, branch)
             }
             None => {
-                let pieces = self.pieces.entry(split.feature).or_insert_with(|| pieces_of(column));
+                let pieces = match self.pieces.entry(split.feature) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(self.finder.pieces_of(column)?),
+                };
                 let is_marked =
                     |piece: &Piece| input.marker.is_some_and(|it| it.contains(piece.first) && it.contains(piece.last));
                 let piece_count = pieces.len();

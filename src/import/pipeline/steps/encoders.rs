@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::import::document::{AS_TEXT, Part};
 use crate::import::draft::refusal;
 use crate::import::faults::{at, damaged};
+use crate::import::pipeline::dtype::Dtype;
 use crate::import::pipeline::frame::{Column, Frame};
 use crate::import::pipeline::operation::{Encoding, Operation, UnseenRule};
 use crate::import::pipeline::value::{Category, Value};
@@ -75,9 +76,7 @@ fn unseen_rule(step: Part) -> Result<UnseenRule> {
 
 /// The frame that an encoder with this `dtype` gives.
 fn dense_output(step: Part, columns: Vec<Column>) -> Result<Frame> {
-    let name = step.or_default("dtype", |dtype| Ok(dtype.type_name()))?.unwrap_or_default();
-    let has_narrow_floats = matches!(name, "float32" | "float16" | "f4" | "f2");
-    Ok(Frame { columns, is_sparse: false, has_narrow_floats })
+    Ok(Frame { columns, is_sparse: false, dtype: Dtype::of_attribute(step, "dtype")?.unwrap_or_default() })
 }
 
 pub(super) fn one_hot(step: Part, frame: Frame) -> Result<Frame> {
@@ -140,9 +139,8 @@ pub(super) fn target(step: Part, frame: Frame) -> Result<Frame> {
 pub(super) fn discretizer(step: Part, mut frame: Frame) -> Result<Frame> {
     let lists = fitted(step, "bin_edges_")?.items()?;
     frame.require_width(lists.len())?;
-    if dense_output(step, Vec::new())?.has_narrow_floats {
-        frame.apply(&Operation::RoundToF32);
-    }
+    let dtype = Dtype::of_attribute(step, "dtype")?.unwrap_or(frame.dtype.in_scaler());
+    frame.convert(dtype);
     if Version::of(step)? < EXACT_BIN_EDGES {
         frame.apply(&Operation::Nudge);
     }
@@ -159,7 +157,7 @@ pub(super) fn discretizer(step: Part, mut frame: Frame) -> Result<Frame> {
         }
         limits::COLUMNS.check(columns.len())?;
     }
-    let mut frame = dense_output(step, columns)?;
+    let mut frame = Frame { columns, is_sparse: false, dtype };
     frame.set_sparse(encode == "onehot");
     Ok(frame)
 }

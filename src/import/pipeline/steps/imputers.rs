@@ -3,6 +3,7 @@
 use super::is_on;
 use crate::error::Result;
 use crate::import::document::Part;
+use crate::import::pipeline::dtype::Dtype;
 use crate::import::pipeline::frame::Frame;
 use crate::import::pipeline::operation::Operation;
 use crate::import::pipeline::value::Category;
@@ -13,6 +14,7 @@ fn marker(step: Part) -> Result<Category> {
 }
 
 pub(super) fn simple_imputer(step: Part, mut frame: Frame) -> Result<Frame> {
+    frame.dtype = Dtype::of_attribute(step, "_fit_dtype")?.unwrap_or(frame.dtype);
     let fills = Category::read_all(fitted(step, "statistics_")?)?;
     let indicators = match step.find("indicator_")? {
         Some(indicator) if is_on(step, "add_indicator")? => missing_indicator(indicator, &frame)?.columns,
@@ -32,7 +34,7 @@ pub(super) fn missing_indicator(step: Part, frame: &Frame) -> Result<Frame> {
     let mut indicators = frame.select(fitted(step, "features_")?.indices()?)?;
     indicators.apply(&Operation::Indicate { marker: marker(step)? });
     indicators.is_sparse = false;
-    indicators.has_narrow_floats = false;
+    indicators.dtype = Dtype::Int8;
     let is_as_its_input = step.find("sparse")?.is_none_or(|sparse| sparse.as_text() == Some("auto"));
     indicators.set_sparse(if is_as_its_input { frame.is_sparse } else { is_on(step, "sparse")? });
     Ok(indicators)

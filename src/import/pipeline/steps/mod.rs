@@ -10,19 +10,18 @@ mod selectors;
 pub(super) use columns::RawColumns;
 
 use super::frame::Frame;
-use super::{COST_OF_NESTING, MOST_LEVELS, steps_of_pipeline};
+use super::{is_on, one_deeper, steps_of_pipeline};
 use crate::error::{Error, Result, quoted};
 use crate::import::document::Part;
 use crate::import::draft::refusal;
-use crate::import::faults::damaged;
 use crate::import::sklearn::check_settings;
 use crate::import::wrapper::short_name;
 
 /// Copying this many operations costs as much as reading one number.
 const OPERATIONS_PER_UNIT: usize = 8;
 
-pub(super) const SAVE_THE_REST: &str =
-    "save only the last step, `pipeline[-1]`, and give the generated code the transformed values";
+pub(super) const SAVE_THE_REST: &str = "save the model without this step and those before it, such as `pipeline[-1]`, and give the generated code the \
+     transformed values; if those were a sparse matrix for XGBoost, add `--missing-value 0`";
 
 /// Goes through steps, and remembers which it met.
 #[derive(Default)]
@@ -37,11 +36,7 @@ impl StepReader {
         if is_passed_over(step) {
             return Ok(frame);
         }
-        if self.level == MOST_LEVELS {
-            return Err(damaged("it is nested too deeply"));
-        }
-        step.work_limit().spend(COST_OF_NESTING)?;
-        self.level += 1;
+        self.level = one_deeper(self.level, step)?;
         let frame = match steps_of_pipeline(step)? {
             Some(steps) => steps.into_iter().try_fold(frame, |frame, step| self.apply(step, frame))?,
             None => self.transform(step, frame)?,
@@ -97,9 +92,4 @@ pub(super) fn is_passed_over(step: Part) -> bool {
 
 fn refused_step(name: &str) -> Error {
     refusal(format!("the pipeline's step {}", quoted(name)), SAVE_THE_REST)
-}
-
-/// A setting that is true or false. One that an old version lacks is false.
-fn is_on(step: Part, setting: &'static str) -> Result<bool> {
-    Ok(step.or_default(setting, Part::number)? != 0.0)
 }
