@@ -29,6 +29,7 @@
 //! | Load | [`Table::read`] for a table, [`Model::parse`] for a model, [`Model::read_rows`] for rows to predict, [`Model::read_labelled_rows`] for rows to score |
 //! | Fit | [`Model::fit`] |
 //! | Predict | [`Model::predict`] for one row, a [`Predictor`] for many |
+//! | Explain | An [`Explainer`] for SHAP values |
 //! | Evaluate | [`Trainer::evaluate`] for options, [`Model::score`] for a finished model; [`Trainer::evaluate_regression`] and [`Model::score_regression`] where the target is a number |
 //! | Emit | [`Model::emit`] |
 //! | Save | [`Model::to_json`] |
@@ -75,7 +76,7 @@ pub use model::{IfMissing, LabelRule, Leaf, Link, Model, ModelBuilder, Node, Nod
 pub use options::{
     Algorithm, Criterion, DecimalMark, Dialect, Lang, Layout, Missing, Number, Options, Prune, Search, SelfTest,
 };
-pub use predict::{Predictor, Rows};
+pub use predict::{Explainer, Predictor, Rows};
 pub use verify::{Verified, Verifier};
 pub use view::{PredictionFormat, TreeFormat};
 

@@ -1,4 +1,4 @@
-//! Our Rust behind the same calls as in `sum.c`.
+//! Our Rust behind the same calls as in `library.c`.
 
 use std::hint::black_box;
 use std::slice;

@@ -1,4 +1,4 @@
-/* tl2cgen's C behind the same calls as in sum.c. WIDTH and SCORES are defined on the command line. */
+/* tl2cgen's C behind the same calls as in library.c. WIDTH and SCORES are defined on the command line. */
 #include "header.h"
 
 typedef __typeof__(((union Entry *)0)->fvalue) number;

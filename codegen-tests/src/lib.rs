@@ -21,8 +21,9 @@ pub fn options(flags: &str) -> Options {
 
 /// The same, without those that the language refuses.
 pub fn options_for(lang: Lang, flags: &str) -> Options {
-    let is_refused =
-        |flag: &&str| lang == Lang::Sql && ["layout", "batch", "self_test"].iter().any(|name| flag.starts_with(name));
+    let is_refused = |flag: &&str| {
+        lang == Lang::Sql && ["layout", "batch", "self_test", "shap"].iter().any(|name| flag.starts_with(name))
+    };
     options(&flags.split_whitespace().filter(|flag| !is_refused(flag)).collect::<Vec<_>>().join(" ")).lang(lang)
 }
 

@@ -14,9 +14,10 @@ fn sources(lang: Lang) -> Vec<String> {
         (example("ball.arff"), "minimal missing=heaviest"),
         (example("iris.arff"), "minimal layout=table number=i16"),
         (example("iris.arff"), "max_leaves=1"),
-        (example("weather.arff"), "batch self_test laplace"),
+        (example("weather.arff"), "batch self_test laplace shap"),
         (Shape::default().table(1), "algorithm=cart number=i32 layout=table batch self_test=5"),
         (Shape::default().table(2), "algorithm=cart number=f32 missing=heaviest batch"),
+        (Shape::default().table(4), "algorithm=boost rounds=2 batch shap"),
         (awkward.table(3), "algorithm=random"),
         (shifts(), "algorithm=id3"),
     ];

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::import::{self, DataFile, Format};
 use crate::model::Model;
 use crate::options::{OptionSpec, Options, Stage, Tag};
+use crate::passes::with_counted_covers;
 use crate::read::{self, LoadedFile, Source};
 
 /// What a file turns out to hold.
@@ -47,8 +48,7 @@ impl Contents {
         };
         let model = model.map_err(|error| error.in_file(&path))?;
         model.check_missing_rule(options).map_err(|error| error.in_file(&path))?;
-        let missing = options.emit.missing.unwrap_or(model.missing);
-        Ok(Self::Model(Box::new(model.with_missing(missing))))
+        Ok(Self::Model(Box::new(model.with_rules(&options.emit)?)))
     }
 }
 
@@ -66,7 +66,11 @@ fn imported_model(format: Format, file: &LoadedFile, options: &Options, rows: Op
         is_to_be_predicted: given.is_none(),
         target: options.read.target.as_deref(),
     };
-    import::model(format, &file.bytes, &name, &options.read, Some(&data))
+    let model = import::model(format, &file.bytes, &name, &options.read, Some(&data))?;
+    match given {
+        Some(training) if !model.has_covers() => Ok(with_counted_covers(&model, &training.read(&model, &[])?)),
+        _ => Ok(model),
+    }
 }
 
 fn saved_model(source: &Source, options: &Options) -> Result<Model> {

@@ -9,7 +9,7 @@ use crate::data::Table;
 use crate::error::{Error, Result, listed};
 use crate::eval::{self, Evaluator, Performance, Protocol, Scores, ValueScores};
 use crate::model::Model;
-use crate::options::{Missing, Options};
+use crate::options::Options;
 use crate::read::Wanted;
 
 impl Trainer<'_> {
@@ -41,7 +41,7 @@ impl Trainer<'_> {
     }
 
     pub(super) fn evaluator<'a>(&'a self, protocol: &'a Protocol) -> Evaluator<'a> {
-        Evaluator { table: self.table, protocol, missing: self.options.emit.missing.unwrap_or(Missing::Blend) }
+        Evaluator { table: self.table, protocol, rules: &self.options.emit }
     }
 }
 

@@ -111,12 +111,14 @@ impl Model {
         options: &Options,
         target: TargetColumn,
         kept: &[String],
+        keeps_spellings: bool,
     ) -> Result<Table> {
         let wanted = Wanted {
             unlisted: self.unlisted(),
             features: self.tested_features(),
             target,
             kept,
+            keeps_spellings,
             ..Wanted::all_of(&self.schema, &self.notation)
         };
         let mut table = second_file(file, options, &wanted).map_err(Error::for_finished_model)?;

@@ -4,23 +4,40 @@ use super::Trainer;
 use crate::data::Table;
 use crate::emit::backend;
 use crate::error::{Error, Result, shell_word};
-use crate::eval::Protocol;
+use crate::eval::{Protocol, shuffle_importance};
 use crate::model::Model;
-use crate::options::{Algorithm, Lang, Options, Prune, Stage, Tag};
+use crate::options::{Algorithm, CommandKind, Lang, Options, Prune, Stage, Tag};
 use crate::view::Report;
 
-/// Longer code would make the page slow to open, and nobody reads it there.
-const MOST_NODES_WITH_CODE: usize = 30_000;
+/// Nobody reads longer code on a page, and a larger tree has none that short.
+const MOST_BYTES_OF_CODE: usize = 24_000;
+const MOST_NODES_WITH_CODE: usize = 1000;
 
-fn code(model: &Model, options: &Options) -> Vec<(&'static str, Result<String>)> {
-    if model.is_ensemble() && model.node_count() > MOST_NODES_WITH_CODE {
+fn code(model: &Model, options: &Options) -> Vec<(&'static str, String)> {
+    if model.is_ensemble() || model.node_count() > MOST_NODES_WITH_CODE {
         return Vec::new();
     }
-    Lang::ALL.iter().map(|&lang| (backend(lang).title, model.emit(&options.fit_for(lang)))).collect()
+    let source = |&lang: &Lang| Some((backend(lang).title, model.emit(&options.fit_for(lang)).ok()?));
+    Lang::ALL.iter().filter_map(source).filter(|(_, source)| source.len() <= MOST_BYTES_OF_CODE).collect()
+}
+
+/// `input` and the flags that give the model again: those that `show` takes, and then all of them.
+fn arguments(input: &str, options: &Options) -> [String; 2] {
+    let for_show = options.keeping(|spec| spec.commands.contains(&CommandKind::Show));
+    [&for_show, options].map(|options| {
+        let flags = options.keeping(|spec| spec.name != "quiet").all_flags();
+        [vec![input.to_owned()], flags].concat().join(" ")
+    })
+}
+
+/// The training table or the imported file, for a shell.
+fn table_argument(model: &Model) -> String {
+    let folder = if model.origin.table.starts_with('-') { "./" } else { "" };
+    shell_word(&format!("{folder}{}", model.origin.table))
 }
 
 impl Trainer<'_> {
-    /// A report that works offline: the tree, its scores and curves, its rules and its code.
+    /// A report that works offline: how good the model is, which columns matter, and what they do.
     /// `compare_budgets` adds the accuracy of three learners at several numbers of leaves, or with `max_bytes` that at
     /// several numbers of bytes. It takes longer.
     ///
@@ -38,13 +55,17 @@ impl Trainer<'_> {
         }
         let evaluator = self.evaluator(protocol);
         let progress = self.progress.part(1 + usize::from(compare_budgets));
-        let performance = evaluator.performance(&self.learner, progress.part(2))?;
+        let (performance, importance) = evaluator.performance_and_importance(&self.learner, progress.part(2))?;
         let model = self.fit_with(progress.part(8))?;
         let smaller = evaluator.smaller_tree(&self.learner, &model, performance.merit(), progress.part(4))?;
         let has_curve = !self.learner.settings.is_ensemble() && !model.predicts_value();
         let report = Report {
             model: &model,
+            table: self.table,
             performance,
+            importance,
+            threshold: self.options.emit.threshold()?,
+            arguments: arguments(&table_argument(&model), self.options),
             notes: self.notes(),
             smaller: smaller.map(|tree| (self.command_for_smaller_tree(&model, tree.leaves), tree)),
             // A table can be large enough to score and still leave one side of a single split empty.
@@ -59,17 +80,29 @@ impl Trainer<'_> {
         let shared = self.options.keeping(|spec| spec.stage == Stage::Read || spec.has(Tag::EveryLearner));
         let options = shared.algorithm(Algorithm::Cart).prune(Prune::None).max_leaves(leaves as u32);
         let flags = options.flags(&[Stage::Read, Stage::Learn, Stage::Emit]).join(" ");
-        let folder = if model.origin.table.starts_with('-') { "./" } else { "" };
-        format!("treegen {} {flags}", shell_word(&format!("{folder}{}", model.origin.table)))
+        format!("treegen {} {flags}", table_argument(model))
     }
 }
 
 impl Model {
     /// A report on this very model, scored on rows from [`Model::read_labelled_rows`].
     pub fn report(&self, test: &Table, options: &Options) -> Result<String> {
-        let performance = self.performance(test)?;
-        let code = code(self, options);
-        Ok(Report { model: self, performance, notes: test.notes(), smaller: None, growth: None, budgets: None, code }
-            .html())
+        let model = &self.clone().with_rules(&options.emit)?;
+        // A learned model remembers its table, but not the file that it was saved in.
+        let input = if model.notation.class_is_unnamed { table_argument(model) } else { "MODEL".to_owned() };
+        let report = Report {
+            model,
+            table: test,
+            performance: model.performance(test)?,
+            importance: shuffle_importance(model, test)?,
+            threshold: options.emit.threshold()?,
+            notes: test.notes(),
+            smaller: None,
+            growth: None,
+            budgets: None,
+            arguments: arguments(&input, options),
+            code: code(model, options),
+        };
+        Ok(report.html())
     }
 }

@@ -25,11 +25,16 @@ impl RowsFile {
 
     /// Like [`Model::read_rows`], and the predictions start with a copy of the `kept` columns.
     pub fn read(self, model: &Model, kept: &[String]) -> Result<Table> {
-        model.read_wanted(self.file, &self.options, TargetColumn::Skipped, kept)
+        model.read_wanted(self.file, &self.options, TargetColumn::Skipped, kept, false)
+    }
+
+    /// The same, and explanations can name a category that the model does not list.
+    pub fn read_to_explain(self, model: &Model, kept: &[String]) -> Result<Table> {
+        model.read_wanted(self.file, &self.options, TargetColumn::Skipped, kept, true)
     }
 
     /// Like [`Model::read_labelled_rows`].
     pub fn read_labelled(self, model: &Model) -> Result<Table> {
-        model.read_wanted(self.file, &self.options, TargetColumn::Required, &[])
+        model.read_wanted(self.file, &self.options, TargetColumn::Required, &[], false)
     }
 }

@@ -54,6 +54,7 @@ impl Model {
 impl Options {
     /// Refuses learning options that are out of range or make no sense together, before any data is read.
     pub fn check(&self) -> Result<()> {
+        self.emit.threshold()?;
         let checked = Settings::new(self, self.read.regression).map(drop);
         // Whether a named target is a number shows only in the data.
         let may_be_value = self.read.target.is_some() || self.read.like.is_some();
@@ -124,7 +125,7 @@ impl<'a> Trainer<'a> {
         let file = Path::new(&self.table.source).file_name().map_or("".into(), |name| name.to_string_lossy());
         model.origin.table = file.replace("<stdin>", "standard input");
         model.origin.flags = self.options.flags(&[Stage::Read, Stage::Learn]);
-        Ok(model.with_missing(self.options.emit.missing.unwrap_or(Missing::Blend)))
+        model.with_rules(&self.options.emit)
     }
 
     /// What each feature would gain among the rows that meet every condition, such as `size=Small`

@@ -42,7 +42,7 @@ impl Verifier {
             Some(source) => source.to_owned(),
             None => (backend(self.lang).write)(&program, &unit)?.pop().map(|file| file.text).unwrap_or_default(),
         };
-        let mut model = model.clone().with_missing(options.emit.missing.unwrap_or(model.missing));
+        let mut model = model.clone().with_rules(&options.emit)?;
         if program.query.is_some() && model.is_ensemble() {
             std::sync::Arc::make_mut(&mut model.ensemble).precision = Number::F64;
         }

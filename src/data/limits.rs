@@ -80,6 +80,21 @@ pub(crate) const COMBINATIONS: Limit = Limit {
     holder: "the categories of one lookup",
     help: FEWER_STATISTICS,
 };
+pub(crate) const SHAP_SPLITS: Limit = Limit {
+    most: 20_000_000,
+    unit: "split",
+    holder: "the tables for SHAP values, which hold a tree once per label,",
+    help: "train fewer or smaller trees",
+};
+pub(crate) const SHAP_SPLITS_IN_CODE: Limit =
+    Limit { most: 1_000_000, holder: "the code for SHAP values, which holds a tree once per label,", ..SHAP_SPLITS };
+/// Each takes one bit.
+pub(crate) const SHAP_CATEGORIES: Limit = Limit {
+    most: 1_000_000_000,
+    unit: "category",
+    holder: "the splits of a model together, for SHAP values,",
+    help: "group the rare categories, or train fewer or smaller trees",
+};
 pub(crate) const RANKED_PROBABILITIES: Limit = Limit {
     most: 20_000_000,
     unit: "point",

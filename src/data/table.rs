@@ -32,6 +32,8 @@ pub struct Table {
     /// The features, in rising order, that were passed over because the model that read the rows does not test them.
     pub(crate) unread_features: Vec<usize>,
     pub(crate) kept: Vec<KeptColumn>,
+    /// Some features, each with its cells as the file spells them, for explanations.
+    pub(crate) spellings: Vec<(usize, Vec<String>)>,
     pub(crate) notes: Vec<String>,
 }
 
@@ -76,6 +78,7 @@ impl Table {
             units: None,
             unread_features: Vec::new(),
             kept: Vec::new(),
+            spellings: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -171,6 +174,7 @@ impl Table {
             units: self.units.clone(),
             unread_features: self.unread_features.clone(),
             kept: Vec::new(),
+            spellings: Vec::new(),
             source: self.source.clone(),
             schema: self.schema.clone(),
             notation: self.notation.clone(),

@@ -10,4 +10,4 @@ pub(crate) mod words;
 pub(crate) use interface::Interface;
 pub(crate) use means::node_means;
 pub(crate) use outline::{Entry, Outline};
-pub(crate) use reasons::{Reasons, explanations};
+pub(crate) use reasons::{TreeReasons, explanations, leading_features, setting};

@@ -1,13 +1,15 @@
 //! Why a row got its answer.
 
-use super::means::{MeanScores, node_means};
 use super::{Outline, rules, words};
 use crate::error::printable;
 use crate::model::{Model, Tree};
+use crate::options::Number;
 
 /// C promises strings of 4,095 bytes.
 const LONGEST_RULE: usize = 4000;
 const MOST_FEATURES: usize = 3;
+/// A SHAP value this far below the largest is only rounding.
+const NEGLIGIBLE_SHARE: f64 = 1e-9;
 
 /// For each node of a model's only tree, what to tell a row that stops there: a leaf's rule, or that a test blends.
 pub(crate) fn explanations(model: &Model, tree: &Tree) -> Vec<String> {
@@ -26,81 +28,58 @@ pub(crate) fn explanations(model: &Model, tree: &Tree) -> Vec<String> {
     texts
 }
 
-pub(crate) enum Reasons<'a> {
-    Rules(&'a Model, Vec<String>),
-    /// For each tree and node of an ensemble, the mean of the leaves below it.
-    Contributions(&'a Model, Vec<Vec<MeanScores>>),
+/// The explanations of a model's only tree.
+pub(crate) struct TreeReasons<'a> {
+    model: &'a Model,
+    tree: &'a Tree,
+    texts: Vec<String>,
 }
 
-impl<'a> Reasons<'a> {
-    pub fn new(model: &'a Model) -> Self {
-        match model.only_tree() {
-            Some(tree) => Self::Rules(model, explanations(model, tree)),
-            None => Self::Contributions(model, model.trees().iter().map(node_means).collect()),
-        }
+impl<'a> TreeReasons<'a> {
+    /// `None` for an ensemble.
+    pub fn new(model: &'a Model) -> Option<Self> {
+        model.only_tree().map(|tree| Self { model, tree, texts: explanations(model, tree) })
     }
 
-    /// `label` is the row's answer, or 0 for a value.
-    pub fn of(&self, row: &impl Fn(usize) -> f64, label: usize) -> String {
-        match self {
-            Self::Rules(model, texts) => texts[model.descend(&model.trees()[0], 0, row)].clone(),
-            Self::Contributions(model, means) => {
-                let mut moved: Vec<_> = contributions(model, means, row, label).into_iter().collect();
-                moved.retain(|&(_, amount)| amount != 0.0);
-                moved.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-                let text = |&(feature, amount): &(usize, f64)| {
-                    let sign = if amount > 0.0 { "+" } else { "" };
-                    format!("{} ({sign}{})", setting(model, feature, row(feature)), words::rounded(amount, 3))
-                };
-                if moved.is_empty() {
-                    return "no feature moved the score".to_owned();
-                }
-                moved.iter().take(MOST_FEATURES).map(text).collect::<Vec<_>>().join("; ")
-            }
-        }
+    pub fn of(&self, row: &impl Fn(usize) -> f64) -> &str {
+        &self.texts[self.model.descend(self.tree, 0, row)]
     }
 }
 
-/// Saabas's method: each test on a row's path is credited with the change in the mean of the leaves below.
-fn contributions(
-    model: &Model,
-    means: &[Vec<MeanScores>],
-    row: &impl Fn(usize) -> f64,
-    label: usize,
-) -> std::collections::BTreeMap<usize, f64> {
-    let mut moved = std::collections::BTreeMap::new();
-    let per_member = model.scores_per_member();
-    let divisor = model.ensemble.divisor * (model.ensemble.score_count() / per_member) as f64;
-    // Of two labels with one score, a lower score speaks for the first.
-    let (score, sign) = if per_member == 1 && !model.predicts_value() { (0, [-1.0, 1.0][label]) } else { (label, 1.0) };
-    for (tree, means) in model.trees().iter().zip(means) {
-        let mean = |node: usize| {
-            means[node].iter().find(|part| part.0 as usize % per_member == score).map_or(0.0, |part| part.1)
-        };
-        let mut node = 0;
-        while let Some(split) = tree[node].split() {
-            let branch = model.branch(split, row).unwrap_or_else(|| split.default_branch());
-            let child = split.children[branch];
-            let features = model.features_behind(split.feature);
-            for &feature in &features {
-                *moved.entry(feature).or_default() +=
-                    sign * (mean(child) - mean(node)) / divisor / features.len() as f64;
-            }
-            node = child;
-        }
+/// The features that speak most for a row's answer, from its SHAP values. `label` is 0 for regression, and
+/// `setting` puts a feature's value into words.
+pub(crate) fn leading_features(model: &Model, shap: &[f64], label: usize, setting: impl Fn(usize) -> String) -> String {
+    let feature_count = model.inputs.len();
+    let has_one_score = model.scores_per_member() == 1;
+    let values = &shap[if has_one_score { 0 } else { label * (feature_count + 1) }..][..feature_count];
+    // A lower score speaks for the first of two labels, or for a value below the mean.
+    let is_low = if model.predicts_value() { values.iter().sum::<f64>() < 0.0 } else { has_one_score && label == 0 };
+    let support = |feature: usize| if is_low { -values[feature] } else { values[feature] };
+    let least = NEGLIGIBLE_SHARE * values.iter().fold(0.0, |most, value| value.abs().max(most));
+    let mut features: Vec<_> = (0..feature_count).filter(|&feature| support(feature) > least).collect();
+    if features.is_empty() {
+        return "no feature speaks for this answer".to_owned();
     }
-    moved
+    features.sort_by(|&a, &b| support(b).total_cmp(&support(a)));
+    let sign = if is_low && model.predicts_value() { "-" } else { "+" };
+    let reason = |&feature: &usize| format!("{} ({sign}{})", setting(feature), words::rounded(support(feature), 3));
+    features.iter().take(MOST_FEATURES).map(reason).collect::<Vec<_>>().join("; ")
 }
 
-/// `width = 0.6`
-fn setting(model: &Model, feature: usize, value: f64) -> String {
+/// `width = 0.6`, with the value as the caller gave it. `spelling` is a category's text, where that is known.
+pub(crate) fn setting(model: &Model, feature: usize, value: f64, spelling: Option<&str>) -> String {
     let attribute = &model.schema.features[feature];
-    let text = if attribute.is_nominal() {
-        model.category(feature, value).map(|category| words::label(attribute, category))
-    } else if value.is_nan() {
-        None
-    } else {
-        Some(words::value(model, feature, value))
+    let name = printable(&attribute.name);
+    if value.is_nan() || model.is_missing(feature, value) {
+        return format!("{name} is missing");
+    }
+    let text = match (spelling, attribute.date_format()) {
+        (Some(spelling), _) => printable(spelling),
+        (_, Some(format)) => format.text(value),
+        _ if attribute.is_nominal() => {
+            model.category(feature, value).map(|it| words::label(attribute, it)).unwrap_or_default()
+        }
+        _ => Number::F64.text(value),
     };
-    format!("{} {}", printable(&attribute.name), text.map_or("is missing".to_owned(), |text| format!("= {text}")))
+    format!("{name} = {text}")
 }

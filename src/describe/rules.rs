@@ -147,18 +147,20 @@ pub(crate) fn rule(outline: &Outline, leaf: &Entry) -> String {
     format!("{opening} {} {sign} {}", printable(&model.schema.class.name), outline.title(leaf))
 }
 
-/// Every rule with its support and confidence, one per line.
-pub(crate) fn text(outline: &Outline) -> String {
-    let line = |leaf: &Entry| {
-        let evidence = outline.total(leaf).zip(outline.total(&outline.entries[0])).map(|(own, all)| {
-            let confidence = outline.counts(leaf).zip(outline.label(leaf)).map(|(counts, label)| {
-                let share = if counts.is_empty() { "unknown".to_owned() } else { percent(counts.of(label) / own) };
-                format!(", confidence {share}")
-            });
-            let support = amount(Some(own), all, outline.model.origin.is_weighted);
-            format!("  (support {support}{})", confidence.unwrap_or_default())
+/// A rule with its support and confidence.
+pub(crate) fn line(outline: &Outline, leaf: &Entry) -> String {
+    let evidence = outline.total(leaf).zip(outline.total(&outline.entries[0])).map(|(own, all)| {
+        let confidence = outline.counts(leaf).zip(outline.label(leaf)).map(|(counts, label)| {
+            let share = if counts.is_empty() { "unknown".to_owned() } else { percent(counts.of(label) / own) };
+            format!(", confidence {share}")
         });
-        format!("{}{}\n", rule(outline, leaf), evidence.unwrap_or_default())
-    };
-    outline.entries.iter().filter(|entry| entry.children.is_empty()).map(line).collect()
+        let support = amount(Some(own), all, outline.model.origin.is_weighted);
+        format!("  (support {support}{})", confidence.unwrap_or_default())
+    });
+    format!("{}{}\n", rule(outline, leaf), evidence.unwrap_or_default())
+}
+
+/// Every rule, one per line.
+pub(crate) fn text(outline: &Outline) -> String {
+    outline.entries.iter().filter(|entry| entry.children.is_empty()).map(|leaf| line(outline, leaf)).collect()
 }

@@ -1,7 +1,7 @@
 //! The wording of categories, tests, numbers and counts.
 
 use crate::data::Attribute;
-use crate::error::printable;
+use crate::error::{printable, shell_word};
 use crate::model::{Counts, Model, Test};
 use crate::options::Number;
 
@@ -94,4 +94,10 @@ pub(crate) fn amount(part: Option<f64>, whole: f64, is_weighted: bool) -> String
         return format!("weight {part}{whole}");
     }
     format!("{part}{whole} {}", if whole == 1.0 { "row" } else { "rows" })
+}
+
+/// `--threshold yes=`, for a shell.
+pub(crate) fn start_of_threshold_flag(label: &str) -> String {
+    let separator = if label.starts_with('-') { "=" } else { " " };
+    printable(&format!("--threshold{separator}{}", shell_word(&format!("{label}="))))
 }

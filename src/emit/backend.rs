@@ -64,7 +64,8 @@ impl SourceFile {
 /// The driver reads doubles from standard input: the number of rows, the number of tested features, each one's
 /// index, and then the rows. For `--minimal` code, which has no `from_row`, they are the fields' own values, with a
 /// category as its index and one past the last for missing. For each row it prints a line of numbers: the answer, the
-/// answer by another way, any probabilities and any scores. Any explanation follows a tab, in UTF-8.
+/// answer by another way, any probabilities, scores and SHAP values, and then any probabilities and SHAP values from a
+/// batch. Any explanation follows a tab, in UTF-8.
 /// Its last line is the result of the self-test.
 pub(crate) struct Harness {
     /// The file that is to hold the generated code.

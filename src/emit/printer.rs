@@ -260,6 +260,10 @@ impl<S: Syntax> Printer<'_, S> {
             Expr::Item(array, index) => {
                 format!("{}[{}]", syntax.local(*array), self.nested(index, depth + 1).text).into()
             }
+            Expr::MatrixItem(matrix, indices) => {
+                let [row, column] = indices.each_ref().map(|index| self.nested(index, depth + 1).text);
+                format!("{}[{row}][{column}]", syntax.local(*matrix)).into()
+            }
             Expr::Part(array, first, length) => {
                 syntax.part(&syntax.local(*array), &text(first), &syntax.constant(*length))
             }
@@ -287,7 +291,11 @@ impl<S: Syntax> Printer<'_, S> {
             &Expr::Length(array) => syntax.length(&syntax.local(array)).into(),
             Expr::Borrow(place, is_written) => syntax.borrow(self.nested(place, depth), place.ty(), *is_written),
             Expr::Call(routine, arguments, _) => {
-                let argument = |part| self.nested(part, depth + usize::from(arguments.len() > 1)).text;
+                let argument = |part: &Expr| {
+                    let text = self.nested(part, depth + usize::from(arguments.len() > 1)).text;
+                    let is_row = matches!(part, Expr::Borrow(row, _) if matches!(**row, Expr::Item(..)));
+                    if is_row && !routine.is_public() { syntax.row_for_helper(text) } else { text }
+                };
                 [&syntax.routine(*routine), "(", &arguments.iter().map(argument).collect::<Vec<_>>().join(", "), ")"]
                     .concat()
                     .into()

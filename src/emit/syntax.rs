@@ -91,6 +91,10 @@ pub(super) trait Syntax: Sync + Sized {
     fn borrow(&self, place: Text, _of: crate::lower::Type, _is_written: bool) -> Text {
         place
     }
+    /// One of a batch's rows, for a function that callers do not see.
+    fn row_for_helper(&self, row: String) -> String {
+        row
+    }
     fn exp(&self, _power: &str) -> String {
         unreachable!("a language with no `exp` gets a routine")
     }

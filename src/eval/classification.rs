@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::performance::Merit;
+use super::ranking::{RankedRows, Ranking};
 use super::scores::{ClassScores, Scores};
 use crate::data::{Schema, Table, limits};
 use crate::error::{Error, Result};
@@ -130,6 +131,7 @@ impl ClassificationOutcomes {
             merit.constant = baseline;
         }
         Ok(Scores {
+            ranking: self.ranking_of_rarer(&actual),
             baseline,
             constant_label: labels[constant].clone(),
             mean_recall: recalls.iter().sum::<f64>() / recalls.len() as f64,
@@ -158,6 +160,26 @@ impl ClassificationOutcomes {
             confusion,
             roc,
         })
+    }
+
+    /// `actual` is the weight of each label's rows.
+    fn ranking_of_rarer(&self, actual: &[f64]) -> Option<Ranking> {
+        let &[first, second] = actual else { return None };
+        let label = usize::from(second <= first);
+        let run = |(&(_, bits), &[without_label, with_label]): (&(usize, u64), &[f64; 2])| RankedRows {
+            probability: f64::from_bits(bits),
+            with_label,
+            without_label,
+        };
+        let mut ranking =
+            Ranking { label, runs: self.ranking.range((label, 0)..(label + 1, 0)).rev().map(run).collect() };
+        let listed = ranking.all();
+        ranking.runs.push(RankedRows {
+            probability: 0.0,
+            with_label: (actual[label] - listed.with_label).max(0.0),
+            without_label: (actual[1 - label] - listed.without_label).max(0.0),
+        });
+        (actual[label] > 0.0).then_some(ranking)
     }
 
     /// False and true positive rates as the bar falls; nothing if either kind of row is absent.

@@ -4,40 +4,74 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
+use super::importance::{ShuffleImportance, ShuffleOutcomes};
 use super::performance::{Performance, TestOutcomes};
 use super::protocol::{Protocol, Round};
+use super::shortcomings::ModelKind;
 use super::{leaks, shortcomings};
 use crate::data::Table;
 use crate::error::{Error, ErrorKind, Result};
 use crate::learn::{Learner, Progress};
 use crate::model::Model;
-use crate::options::Missing;
+use crate::options::EmitOptions;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Evaluator<'a> {
     pub table: &'a Table,
     pub protocol: &'a Protocol<'a>,
-    pub missing: Missing,
+    /// What a model does with missing values, and how it chooses a label.
+    pub rules: &'a EmitOptions,
 }
 
 impl Evaluator<'_> {
     /// The scores, with every reason not to trust them.
     pub fn performance(&self, learner: &Learner, progress: Progress) -> Result<Performance> {
-        let (mut performance, tested) = self.pooled(learner, progress)?;
+        let (performance, tested) = self.pooled(learner, progress)?;
+        Ok(self.with_cautions(learner, performance, &tested))
+    }
+
+    /// The same, with how much each column matters to them.
+    pub fn performance_and_importance(
+        &self,
+        learner: &Learner,
+        progress: Progress,
+    ) -> Result<(Performance, Option<ShuffleImportance>)> {
+        let shuffle = |model: &Model, test: &Table| match self.protocol {
+            Protocol::CrossValidation(_) => ShuffleOutcomes::new(model, test, self.table, self.table.row_count()),
+            _ => ShuffleOutcomes::new(model, test, test, test.row_count()),
+        };
+        let (performance, tested, shuffles) = self.pooled_with(learner, progress, shuffle)?;
+        let pooled = shuffles.into_iter().reduce(ShuffleOutcomes::joined);
+        Ok((self.with_cautions(learner, performance, &tested), pooled.and_then(ShuffleOutcomes::importance)))
+    }
+
+    fn with_cautions(&self, learner: &Learner, mut performance: Performance, tested: &[usize]) -> Performance {
         if !matches!(self.protocol, Protocol::Test(_)) && self.table.groups.is_none() {
             self.add_stricter_scores(learner, &mut performance);
         }
-        add_cautions(&mut performance, self.table, &tested, learner.settings.is_ensemble());
-        Ok(performance)
+        let kind = ModelKind { is_ensemble: learner.settings.is_ensemble(), is_learned: true };
+        add_cautions(&mut performance, self.table, tested, kind);
+        performance
     }
 
     pub(super) fn fit(&self, learner: &Learner, training: &Table, progress: Progress) -> Result<Model> {
         let (model, _) = learner.fit(training, progress).map_err(naming_table(training))?;
-        Ok(model.with_missing(self.missing))
+        model.with_rules(self.rules)
     }
 
     /// The scores alone, and the features that some round's model tests.
     pub(super) fn pooled(&self, learner: &Learner, progress: Progress) -> Result<(Performance, Vec<usize>)> {
+        let (performance, tested, _) = self.pooled_with(learner, progress, |_, _| Ok(()))?;
+        Ok((performance, tested))
+    }
+
+    /// The same, and what `examine` makes of each round's model and test rows.
+    fn pooled_with<T: Send>(
+        &self,
+        learner: &Learner,
+        progress: Progress,
+        examine: impl Fn(&Model, &Table) -> Result<T> + Sync,
+    ) -> Result<(Performance, Vec<usize>, Vec<T>)> {
         if learner.settings.cuts_by_hand() && !matches!(self.protocol, Protocol::Test(_)) {
             let error =
                 Error::usage("`--cut` names nodes of the tree of all rows, which other training rows do not give");
@@ -45,11 +79,13 @@ impl Evaluator<'_> {
         }
         let play = |training: &Table, test: &Table, progress: Progress| {
             let model = self.fit(learner, training, progress)?;
-            Ok((TestOutcomes::new(&model, test)?, model.tested_features()))
+            Ok((TestOutcomes::new(&model, test)?, model.tested_features(), examine(&model, test)?))
         };
         let mut pooled = None::<TestOutcomes>;
+        let mut findings = Vec::new();
         let mut tested = BTreeSet::new();
-        self.each_round(learner, progress, play, |(outcomes, features)| {
+        self.each_round(learner, progress, play, |(outcomes, features, finding)| {
+            findings.push(finding);
             tested.extend(features);
             match &mut pooled {
                 Some(pooled) => pooled.add(outcomes)?,
@@ -59,7 +95,7 @@ impl Evaluator<'_> {
         })?;
         let protocol = self.protocol.description(self.table, learner.settings.resampling);
         let performance = pooled.expect("there is a round").performance(&self.table.schema, protocol)?;
-        Ok((performance, tested.into_iter().collect()))
+        Ok((performance, tested.into_iter().collect(), findings))
     }
 
     /// Has `play` train and test in each round, and hands the results to `gather` in order.
@@ -92,8 +128,8 @@ pub(crate) fn naming_table(table: &Table) -> impl Fn(Error) -> Error {
     |error| if error.kind() == ErrorKind::Data { error.in_file(&table.source) } else { error }
 }
 
-fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize], is_ensemble: bool) {
-    let found = [shortcomings::on_test_rows(performance, is_ensemble), leaks::cautions(table, tested)].concat();
+fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize], kind: ModelKind) {
+    let found = [shortcomings::on_test_rows(performance, kind), leaks::cautions(table, tested)].concat();
     performance.findings().0.extend(found);
 }
 
@@ -101,6 +137,11 @@ fn add_cautions(performance: &mut Performance, table: &Table, tested: &[usize], 
 pub(crate) fn score(model: &Model, test: &Table) -> Result<Performance> {
     let performance = TestOutcomes::new(model, test)?.performance(&model.schema, Protocol::Test(test).to_string());
     let mut performance = performance.map_err(|error| error.in_file(&test.source))?;
-    add_cautions(&mut performance, test, &model.tested_features(), model.is_ensemble());
+    add_cautions(&mut performance, test, &model.tested_features(), ModelKind::of(model));
     Ok(performance)
+}
+
+/// How much each column matters to a finished model.
+pub(crate) fn shuffle_importance(model: &Model, test: &Table) -> Result<Option<ShuffleImportance>> {
+    Ok(ShuffleOutcomes::new(model, test, test, test.row_count())?.importance())
 }

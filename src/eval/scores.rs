@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::StricterScore;
 use super::performance::Merit;
+use super::{Ranking, StricterScore};
 
 /// How well a model did on test rows. Rates are fractions, and rows count by their weight.
 ///
@@ -66,6 +66,9 @@ pub struct Scores {
     pub(crate) classes_are_weighed: bool,
     #[serde(skip)]
     pub(crate) roc: Vec<Vec<[f64; 2]>>,
+    /// For two labels that both have test rows.
+    #[serde(skip)]
+    pub(crate) ranking: Option<Ranking>,
 }
 
 /// One label against the rest. A score is `None` where it would divide by zero.

@@ -3,7 +3,8 @@
 use super::performance::Merit;
 use super::{Performance, Scores};
 use crate::data::{Table, limits};
-use crate::error::{counted, listed, percent, quoted, shell_word};
+use crate::describe::words::{rounded, start_of_threshold_flag};
+use crate::error::{counted, listed, percent, printable, quoted, shell_word};
 use crate::model::{Answer, Model};
 
 /// A note is not worth more walks down a tree than this, on top of one per row.
@@ -13,17 +14,53 @@ const SCORE_NOISE: f64 = 1e-9;
 /// A regression model clearly beats the mean if it has less than this share of its error.
 const CLEARLY_LOWER_ERROR: f64 = 0.99;
 
-fn never_given(labels: &[String], missed: &[usize], totals: &[f64], is_weighed: bool) -> Option<String> {
+/// With a ROC area of this or more, a model tells two labels apart, whatever its accuracy.
+const USEFUL_ROC_AREA: f64 = 0.6;
+/// With a mean recall of this or more, it also gives both where they are due.
+const USEFUL_MEAN_RECALL: f64 = 0.6;
+
+/// What decides which advice a model can take.
+#[derive(Clone, Copy)]
+pub(super) struct ModelKind {
+    pub is_ensemble: bool,
+    pub is_learned: bool,
+}
+
+impl ModelKind {
+    pub fn of(model: &Model) -> Self {
+        Self { is_ensemble: model.is_ensemble(), is_learned: model.origin.rows > 0 }
+    }
+}
+
+/// The flag that gives a label wherever it is more probable than it is common.
+fn threshold_flag(label: &str, share: f64) -> String {
+    format!("`{}{}`", start_of_threshold_flag(label), rounded(share, 2))
+}
+
+fn never_given(labels: &[String], missed: &[usize], totals: &[f64], remedies: Remedies) -> Option<String> {
     let first = &labels[*missed.first()?];
-    let share = percent(missed.iter().map(|&label| totals[label]).sum::<f64>() / totals.iter().sum::<f64>());
-    let weight = crate::error::printable(&shell_word(&format!("{first}=10")));
-    let advice = if is_weighed {
-        "allow more leaves, raise its `--class-weight`, or add rows of it".to_owned()
-    } else {
-        format!("if that matters, try `--balance` or `--class-weight {weight}`")
+    let share = missed.iter().map(|&label| totals[label]).sum::<f64>() / totals.iter().sum::<f64>();
+    let weight = printable(&shell_word(&format!("{first}=10")));
+    let threshold = threshold_flag(first, share);
+    let advice = match remedies {
+        Remedies { is_weighed: true, .. } => {
+            "allow more leaves, raise its `--class-weight`, or add rows of it".to_owned()
+        }
+        Remedies { may_threshold: true, .. } => format!("if that matters, try {threshold} or `--balance`"),
+        Remedies { may_weigh: true, .. } => format!("if that matters, try `--balance` or `--class-weight {weight}`"),
+        _ => "if that matters, train it with more weight on such rows".to_owned(),
     };
     let missed = listed(missed.iter().map(|&label| &labels[label]));
-    Some(format!("the model never gives {missed} ({share} of the rows); {advice}"))
+    Some(format!("the model never gives {missed} ({} of the rows); {advice}", percent(share)))
+}
+
+#[derive(Clone, Copy)]
+struct Remedies {
+    /// Whether the classes already have weights.
+    is_weighed: bool,
+    may_weigh: bool,
+    /// It helps only a model of two labels whose probabilities differ between rows.
+    may_threshold: bool,
 }
 
 fn no_better(constant: &str, is_ensemble: bool) -> String {
@@ -35,27 +72,51 @@ fn no_better(constant: &str, is_ensemble: bool) -> String {
     format!("the model does not clearly beat always answering {constant}; {advice}")
 }
 
-fn of_scores(scores: &Scores, is_ensemble: bool) -> Vec<String> {
+fn of_scores(scores: &Scores, kind: ModelKind) -> Vec<String> {
     let totals: Vec<_> = scores.classes.iter().map(|class| class.rows).collect();
     let is_missed = |&label: &usize| totals[label] > 0.0 && scores.classes[label].precision.is_none();
     let missed: Vec<_> = (0..totals.len()).filter(is_missed).collect();
     let Merit { score, constant, noise } = scores.merit;
-    let answer = if scores.classes_are_weighed { "the same label".to_owned() } else { quoted(&scores.constant_label) };
-    let mut notes = Vec::from_iter(never_given(&scores.labels, &missed, &totals, scores.classes_are_weighed));
-    if score - noise <= constant + SCORE_NOISE && constant < 1.0 {
-        notes.push(no_better(&answer, is_ensemble));
+    let beats_constant = score - noise > constant + SCORE_NOISE || constant >= 1.0;
+
+    let rarer = scores.ranking.as_ref().map(|ranking| ranking.label);
+    if let Some((label, area)) = rarer.and_then(|label| Some((label, scores.roc_area[label]?)))
+        && area >= USEFUL_ROC_AREA
+        && !scores.classes_are_weighed
+        && !beats_constant
+    {
+        if scores.mean_recall >= USEFUL_MEAN_RECALL {
+            return Vec::new();
+        }
+        let name = &scores.labels[label];
+        let recall = scores.classes[label].recall.unwrap_or_default();
+        let found = if recall == 0.0 { "none".to_owned() } else { format!("only {}", percent(recall)) };
+        return vec![format!(
+            "the model ranks the rows of {} well (ROC area {area:.2}), but finds {found} of them; try {}{}",
+            quoted(name),
+            threshold_flag(name, totals[label] / scores.rows),
+            if kind.is_learned { ", or train with `--balance`" } else { "" }
+        )];
+    }
+    let remedies =
+        Remedies { is_weighed: scores.classes_are_weighed, may_weigh: kind.is_learned, may_threshold: false };
+    let mut notes = Vec::from_iter(never_given(&scores.labels, &missed, &totals, remedies));
+    if !beats_constant {
+        let answer =
+            if scores.classes_are_weighed { "the same label".to_owned() } else { quoted(&scores.constant_label) };
+        notes.push(no_better(&answer, kind.is_ensemble));
     }
     notes
 }
 
 /// What test rows show.
-pub(super) fn on_test_rows(performance: &Performance, is_ensemble: bool) -> Vec<String> {
+pub(super) fn on_test_rows(performance: &Performance, kind: ModelKind) -> Vec<String> {
     match performance {
-        Performance::Labels(scores) => of_scores(scores, is_ensemble),
+        Performance::Labels(scores) => of_scores(scores, kind),
         Performance::Values(scores)
             if scores.rmse >= scores.baseline * CLEARLY_LOWER_ERROR && scores.baseline > 0.0 =>
         {
-            vec![no_better("the mean", is_ensemble)]
+            vec![no_better("the mean", kind.is_ensemble)]
         }
         Performance::Values(_) => Vec::new(),
     }
@@ -116,8 +177,11 @@ pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
     let present = totals.iter().filter(|&&total| total > 0.0).count();
     let merit = Merit::of_labels(&totals, &right, weights, table.row_count());
     let loses = present > 1 && (merit.score <= merit.constant + SCORE_NOISE || missed.len() + 1 == present);
-    let mut notes = Vec::from_iter(never_given(model.schema.labels(), &missed, &totals, !weights.is_empty()));
-    if loses {
+    // Its splits may still rank the rows well, which only test rows can tell.
+    let may_threshold = totals.len() == 2 && weights.is_empty() && model.splits().next().is_some();
+    let remedies = Remedies { is_weighed: !weights.is_empty(), may_weigh: true, may_threshold };
+    let mut notes = Vec::from_iter(never_given(model.schema.labels(), &missed, &totals, remedies));
+    if loses && !may_threshold {
         notes.push(no_better("the same label", is_ensemble));
     }
     notes

@@ -32,7 +32,7 @@ impl Evaluator<'_> {
         progress: Progress,
     ) -> Result<Option<SmallerTree>> {
         let sizes: Vec<_> = SIZES.into_iter().filter(|size| size * SHRINKAGE <= model.leaf_count()).collect();
-        if model.leaf_count() <= SMALL_ENOUGH || model.predicts_value() {
+        if model.leaf_count() <= SMALL_ENOUGH || model.predicts_value() || self.rules.threshold.is_some() {
             return Ok(None);
         }
         let Some(&most) = sizes.last() else { return Ok(None) };
@@ -43,7 +43,7 @@ impl Evaluator<'_> {
         let mut rows = 0;
         let play = |training: &Table, test: &Table, progress: Progress| {
             let right = |model: Model| {
-                let answers = Predictor::new(&model.with_missing(self.missing)).classify(test)?;
+                let answers = Predictor::new(&model.with_rules(self.rules)?).classify(test)?;
                 let mut right = vec![0.0; labels];
                 let hits = answers.into_iter().enumerate().filter(|&(row, label)| test.class(row) == Some(label));
                 for (row, label) in hits {

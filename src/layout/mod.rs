@@ -3,6 +3,7 @@
 pub(crate) mod bins;
 pub(crate) mod branchless;
 pub(crate) mod packed;
+pub(crate) mod shap;
 mod shape;
 
 pub(crate) use shape::{affords_entry_per_category, mean_path_length};

@@ -12,12 +12,11 @@ use crate::passes::Comparison;
 /// One row walks this many trees before their leaves are added. Among them, trees of like depth go in step.
 pub(super) const TREES_PER_WINDOW: usize = 64;
 
-pub(super) fn arrays(model: &Model, bins: &BinnedTrees, comparison: Comparison, tables: &Tables) -> Vec<Array> {
+pub(super) fn tree_arrays(model: &Model, bins: &BinnedTrees, tables: &Tables) -> Vec<Array> {
     let ensemble = &model.ensemble;
     let bases = ensemble.base.clone();
     let mut arrays =
         vec![Array::exact(TableName::ScoreBase, ensemble.precision.into(), "What each score starts from.", bases)];
-    arrays.extend(quantiser_arrays(model, bins, comparison, tables));
     arrays.extend(walk_arrays(model, bins, tables));
     arrays.extend(lane_arrays(bins));
     arrays
@@ -33,7 +32,12 @@ pub(super) fn of_bins(
     Array::exact(table, bin_type(bins), doc, values.into_iter().map(|bin| bin.min(top).into()).collect())
 }
 
-fn quantiser_arrays(model: &Model, bins: &BinnedTrees, comparison: Comparison, tables: &Tables) -> [Array; 6] {
+pub(super) fn quantiser_arrays(
+    model: &Model,
+    bins: &BinnedTrees,
+    comparison: Comparison,
+    tables: &Tables,
+) -> [Array; 6] {
     let quantisers = &bins.quantisers[..bins.first_lookup()];
     let mut starts = Vec::new();
     let mut edges = Vec::new();

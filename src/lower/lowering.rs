@@ -3,10 +3,10 @@
 use super::array::Array;
 use super::bin_tables::{self, TREES_PER_WINDOW};
 use super::ir::{Body, Constant, Expr, Function, Routine, Scalar, Statement, TableName, Type, Var};
-use super::plan::{Batch, Plan, Summation, bin_type};
+use super::plan::{Batch, Plan, Shap, Summation, bin_type};
 use super::tables::Tables;
 use super::target::Target;
-use super::{curve_tables, lookup_tables};
+use super::{curve_tables, lookup_tables, shap_tables};
 use crate::layout::LANES;
 use crate::layout::bins::BinnedTrees;
 use crate::model::Model;
@@ -60,7 +60,9 @@ fn constants(model: &Model, plan: &Plan, tables: &Tables) -> Vec<(Constant, usiz
     let mut row_width = tables.slots.len();
     if let Some(bins) = &plan.bins {
         row_width = bins.quantisers.len();
-        constants.push((Constant::Quantisers, row_width));
+    }
+    if let Some(bins) = plan.any_bins() {
+        constants.push((Constant::Quantisers, bins.quantisers.len()));
         constants.push((Constant::Searches, bins.numeric_count()));
         constants.push((Constant::Window, TREES_PER_WINDOW.min(model.trees().len().next_multiple_of(LANES))));
     }
@@ -69,6 +71,9 @@ fn constants(model: &Model, plan: &Plan, tables: &Tables) -> Vec<(Constant, usiz
         constants.push((Constant::BlockInputs, rows * row_width));
         constants.push((Constant::BlockSums, rows * scores));
         constants.push((Constant::BlockKeys, rows * model.lookups.combinations.len()));
+    }
+    if let Some(shap) = &plan.shap {
+        constants.extend(shap_tables::constants(model, shap));
     }
     constants
 }
@@ -91,8 +96,11 @@ impl<'a> Lowering<'a> {
                 bytes,
             ));
         }
-        if let Some(bins) = &plan.bins {
-            tables.arrays.extend(bin_tables::arrays(model, bins, plan.comparison, &tables));
+        if let Some(bins) = plan.any_bins() {
+            tables.arrays.extend(bin_tables::quantiser_arrays(model, bins, plan.comparison, &tables));
+            if plan.bins.is_some() {
+                tables.arrays.extend(bin_tables::tree_arrays(model, bins, &tables));
+            }
             if let Some(sweep) = &plan.sweep {
                 tables.arrays.extend(bin_tables::sweep_arrays(bins, &sweep.trees));
             }
@@ -100,6 +108,9 @@ impl<'a> Lowering<'a> {
         }
         if let Some(calibration) = &model.output.calibration {
             tables.arrays.extend(curve_tables::arrays(calibration));
+        }
+        if let Some(shap) = &plan.shap {
+            tables.arrays.extend(shap_tables::arrays(shap, &tables));
         }
         Self {
             model,
@@ -125,7 +136,11 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn bins(&self) -> &'a BinnedTrees {
-        self.plan.bins.as_ref().expect("only the routines of a binned ensemble ask")
+        self.plan.any_bins().expect("only the routines that work on bins ask")
+    }
+
+    pub fn shap(&self) -> &'a Shap {
+        self.plan.shap.as_ref().expect("only the routines of SHAP values ask")
     }
 
     pub fn bin_type(&self) -> Scalar {

@@ -14,6 +14,7 @@ mod plan;
 mod program;
 mod query;
 mod routines;
+mod shap_tables;
 mod tables;
 mod target;
 
@@ -39,16 +40,16 @@ use plan::{Plan, Summation};
 
 /// `flags` are the options, as the header is to show them.
 pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], target: &Target) -> Result<Program> {
-    if options.minimal && (options.batch || options.self_test.is_some()) {
+    if options.minimal && (options.batch || options.shap || options.self_test.is_some()) {
         return Err(Error::usage(
-            "`--minimal` writes only the deciding function, so it takes no `--batch` or `--self-test`",
+            "`--minimal` writes only the deciding function, so it takes no `--batch`, `--shap` or `--self-test`",
         ));
     }
     if model.is_ensemble() {
         limits::NODES_IN_CODE.check(model.stored_node_count())?;
     }
     limits::LOOKUP_VALUES_IN_CODE.check(model.lookups.tables.iter().map(|lookup| lookup.values.len()).sum())?;
-    let mut model = model.clone().with_missing(options.missing.unwrap_or(model.missing));
+    let mut model = model.clone().with_rules(options)?;
     // Rules are in the words of the model as it is, before a pass moves its thresholds.
     let explanations = if options.explain { explanations(&model, target)? } else { Vec::new() };
     if options.minimal {
@@ -70,7 +71,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
 }
 
 fn explanations(model: &Model, target: &Target) -> Result<Vec<String>> {
-    const HELP: &str = "`treegen predict --explain` tells why a row got its answer";
+    const HELP: &str = "use `--shap`, or `treegen predict --explain`, which tells why a row got its answer";
     if model.is_ensemble() {
         return Err(Error::usage("`--explain` writes the rules of one tree, and this model is an ensemble").help(HELP));
     }
@@ -118,10 +119,12 @@ fn used_by(functions: &[Function]) -> (FxHashSet<TableName>, FxHashSet<Constant>
             }
         });
         function.visit_statements(|statement| {
-            if let Statement::Create(array) | Statement::Reserve(array) = statement
-                && let Type::Array(_, length) = array.ty
-            {
-                constants.insert(length);
+            if let Statement::Create(array) | Statement::Reserve(array) = statement {
+                match array.ty {
+                    Type::Array(_, length) => constants.extend([length]),
+                    Type::Matrix(_, rows, columns) => constants.extend([rows, columns]),
+                    _ => {}
+                }
             }
         });
     }

@@ -4,10 +4,12 @@
 
 use super::ir::Scalar;
 use super::target::Target;
+use crate::data::limits;
 use crate::error::{Error, Result};
 use crate::layout::LANES;
 use crate::layout::bins::{BinnedTrees, Sweep};
 use crate::layout::packed::PackedModel;
+use crate::layout::shap::ShapTrees;
 use crate::model::{Model, Test};
 use crate::options::{EmitOptions, Layout};
 use crate::passes::{Comparison, with_comparison};
@@ -24,6 +26,9 @@ const LOOKUP_STACK_BYTES: usize = 98_304;
 const INDEX_BYTES_PER_ROW: usize = 16;
 /// The largest array that a 16-bit compiler accepts.
 const LARGEST_ARRAY_BYTES: usize = 32_767;
+/// The stack that SHAP values may take, and the sizes of block to try within that.
+const SHAP_STACK_BYTES: usize = 262_144;
+const SHAP_BLOCKS: [usize; 4] = [64, 32, 16, 8];
 /// A sweep needs rows enough to fill the widest vectors.
 const ROWS_PER_VECTOR: usize = 64;
 
@@ -37,6 +42,16 @@ pub(super) struct Plan {
     pub bins: Option<BinnedTrees>,
     /// For `Summation::Symmetric` and `BlockKernel::Sweep`.
     pub sweep: Option<Sweep>,
+    pub shap: Option<Shap>,
+}
+
+/// How SHAP values are worked out.
+pub(super) struct Shap {
+    pub trees: ShapTrees,
+    /// Where a compiler can put one row's points in a vector, all trees use this many.
+    pub shared_points: Option<usize>,
+    /// The rows of a batch that walk together.
+    pub block: Option<usize>,
 }
 
 /// How the deciding function finds its answer.
@@ -144,7 +159,14 @@ impl Plan {
         {
             sweep = None;
         }
-        Ok(Self { decision, summation, batch, comparison, bins, sweep })
+        let shap =
+            options.shap.then(|| Shap::choose(&with_comparison(model, comparison), options, target)).transpose()?;
+        Ok(Self { decision, summation, batch, comparison, bins, sweep, shap })
+    }
+
+    /// The quantisers, if any routine needs them. Those for SHAP values are the same as those for the answers.
+    pub fn any_bins(&self) -> Option<&BinnedTrees> {
+        self.bins.as_ref().or(self.shap.as_ref().and_then(|shap| shap.trees.bins.as_ref()))
     }
 
     pub fn packed(&self) -> Option<&PackedModel> {
@@ -162,6 +184,28 @@ impl Plan {
     /// Whether one array holds the bins of several rows, and one their sums.
     pub fn has_rows_of_bins(&self) -> bool {
         matches!(self.batch, Some(Batch::Blocks { .. }))
+    }
+}
+
+impl Shap {
+    fn choose(model: &Model, options: &EmitOptions, target: &Target) -> Result<Self> {
+        ShapTrees::require_covers(model)?;
+        let trees = ShapTrees::of(model)?;
+        limits::SHAP_SPLITS_IN_CODE.check(trees.splits.len())?;
+        let points = trees.most_points.next_multiple_of(2);
+        let levels = trees.depth + 1;
+        if size_of::<f64>() * points * (4 * levels + trees.groups.len()) > SHAP_STACK_BYTES {
+            return Err(Error::data(
+                "the trees are too deep, or test too many features, for code that gives SHAP values",
+            )
+            .help("limit the trees with `--max-depth`, or use `treegen predict --shap`"));
+        }
+        let doubles_per_row = (2 * points + 1) * levels + trees.flag_count() + trees.groups.len();
+        let bin_bytes = trees.bins.as_ref().map_or(0, |bins| bins.quantisers.len() * bin_type(bins).bytes());
+        let fits = |rows: &usize| rows * (size_of::<f64>() * doubles_per_row + bin_bytes) <= SHAP_STACK_BYTES;
+        let has_blocks = options.batch && target.walks_in_step && !trees.trees.is_empty();
+        let block = SHAP_BLOCKS.into_iter().find(fits).filter(|_| has_blocks);
+        Ok(Self { trees, shared_points: target.vectorises.then_some(points), block })
     }
 }
 

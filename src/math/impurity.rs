@@ -58,32 +58,14 @@ pub(crate) fn n_log_n(x: f64) -> f64 {
 
 /// Sets each `left[i]` to `n_log_n(left[i]) + n_log_n(right[i])`, with the widest vectors at hand.
 pub(crate) fn add_n_log_n(left: &mut [f64], right: &[f64]) {
-    #[inline(always)]
-    fn add(left: &mut [f64], right: &[f64]) {
-        for (left, &right) in left.iter_mut().zip(right) {
-            *left = n_log_n(*left) + n_log_n(right);
-        }
-    }
-    #[cfg(target_arch = "x86_64")]
-    #[allow(unsafe_code)]
-    {
-        #[target_feature(enable = "avx512f")]
-        fn with_avx512(left: &mut [f64], right: &[f64]) {
-            add(left, right);
-        }
-        #[target_feature(enable = "avx2")]
-        fn with_avx2(left: &mut [f64], right: &[f64]) {
-            add(left, right);
-        }
-        if is_x86_feature_detected!("avx512f") {
-            // SAFETY: the processor has the one feature that the function needs.
-            return unsafe { with_avx512(left, right) };
-        } else if is_x86_feature_detected!("avx2") {
-            // SAFETY: as above.
-            return unsafe { with_avx2(left, right) };
-        }
-    }
-    add(left, right);
+    super::with_widest_vectors(
+        #[inline(always)]
+        || {
+            for (left, &right) in left.iter_mut().zip(right) {
+                *left = n_log_n(*left) + n_log_n(right);
+            }
+        },
+    );
 }
 
 #[cfg(test)]

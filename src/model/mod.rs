@@ -16,6 +16,7 @@ mod origin;
 mod output;
 mod reference;
 mod split;
+mod threshold;
 mod tree;
 mod validate;
 
@@ -34,6 +35,7 @@ pub(crate) use output::{Cutoff, Output};
 pub(crate) use reference::Answer;
 pub use reference::Prediction;
 pub use split::{IfMissing, NodeId, Split, Test};
+pub(crate) use threshold::threshold_remark;
 pub(crate) use tree::into_preorder;
 pub use tree::{Leaf, Node, Tree};
 
@@ -146,6 +148,11 @@ impl Model {
     /// Only a calibration has several members. Each has scores of its own.
     pub(crate) fn scores_per_member(&self) -> usize {
         self.output.calibration.as_ref().map_or(self.ensemble.score_count(), Calibration::scores_per_member)
+    }
+
+    /// Whether it knows the training weight that reached each node.
+    pub(crate) fn has_covers(&self) -> bool {
+        self.trees().iter().all(|tree| tree.has_covers() || tree.len() == 1)
     }
 
     pub(crate) fn splits(&self) -> impl Iterator<Item = &Split> {

@@ -3,12 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::arithmetic::ScoreList;
-use super::{Calibration, FeatureInput, Link};
-use crate::math::{EPSILON, last_double_where};
-use crate::options::Number;
-
-/// No score reaches this, and a 32-bit float can hold it.
-const FARTHEST_CUTOFF: f64 = 1e29;
+use super::{Calibration, Link};
+use crate::math::EPSILON;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -185,27 +181,5 @@ impl Output {
         for sum in probabilities {
             *sum /= calibration.members as f64;
         }
-    }
-
-    /// The rule that answers `label`, one of two, where its probability is at least `threshold`.
-    /// `None` where that hangs on two scores at once, as with a softmax.
-    pub fn rule_for_threshold(&self, label: usize, threshold: f64, precision: Number) -> Option<LabelRule> {
-        let held = FeatureInput::of_type(precision);
-        let round_down = |cutoff: f64| held.round_down(cutoff.clamp(-FARTHEST_CUTOFF, FARTHEST_CUTOFF));
-        let round_up = |cutoff: f64| -round_down(-cutoff);
-        if self.calibration.is_some() {
-            return Some(LabelRule::Cutoff { label, at_least: threshold });
-        }
-        if self.is_identity() {
-            return Some(LabelRule::Cutoff { label, at_least: round_up(threshold) });
-        }
-        if !self.label_rule.takes_one_score() {
-            return None;
-        }
-        let gives_first_label = |score: f64| {
-            let second = self.value(&[score]);
-            score < -FARTHEST_CUTOFF || if label == 1 { second < threshold } else { 1.0 - second >= threshold }
-        };
-        Some(LabelRule::Above(round_down(last_double_where(gives_first_label))))
     }
 }

@@ -98,6 +98,14 @@ impl Model {
         self.inputs[feature].category(value, self.schema.features[feature].category_count())
     }
 
+    /// Whether the splits take a raw value for missing.
+    pub(crate) fn is_missing(&self, feature: usize, value: f64) -> bool {
+        if self.schema.features[feature].is_nominal() {
+            return self.category(feature, value).is_none();
+        }
+        self.inputs[feature].tested(value).is_nan()
+    }
+
     /// Follows the row from `node` to a leaf, or to a split that must blend.
     #[inline]
     pub(crate) fn descend(&self, tree: &Tree, mut node: NodeId, row: &impl Fn(usize) -> f64) -> NodeId {

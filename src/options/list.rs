@@ -140,15 +140,19 @@ macro_rules! with_option_list {
                 probabilities in Output for (Generate, Predict, Report, Verify) [OneLanguage]: switch;
                 /// What a split does with a missing value (default: `blend`, or `learned` for an ensemble).
                 missing <RULE> in Training [EveryLearner]: one($crate::Missing);
+                /// Of two labels, give this one where its probability is at least P, as in `fraud=0.2`.
+                threshold <RULE> in Output for (Generate, Train, Show, Predict, Eval, Report, Verify) [Unrecorded]: text(String);
                 /// Write the trees as nested tests, as a table and a loop, or as packed bits (default: `if`, or `table` for a large ensemble).
                 layout <LAYOUT> in Output [NeedsFunctions]: one($crate::Layout);
                 /// Write only the types and the deciding function, with only the features that the model uses.
                 minimal in Output: switch;
                 /// Add the rule behind each answer. Code gets a function `explain`; SQL and `predict` get a column `rule`.
                 explain in Output for (Generate, Predict, Report, Verify): switch;
+                /// Add SHAP values, which say how much each feature moves the score. Code gets a function `shap_values`.
+                shap in Output for (Generate, Predict, Report, Verify) [NeedsFunctions]: switch;
                 /// Rust: let the types be read and written with serde, in the table's spellings.
                 serde in Language [OneLanguage]: switch;
-                /// Add a function that predicts many rows at once, which is faster than one by one.
+                /// Add functions that predict many rows at once, which is faster than one by one.
                 batch in Output [NeedsFunctions]: switch;
                 /// Add test rows that reach every leaf, or a sample of N of them, and a function that checks them.
                 self_test <N> in Output [NeedsFunctions]: one($crate::SelfTest);

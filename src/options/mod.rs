@@ -246,6 +246,11 @@ impl Options {
 
     /// The options of `stages` that shape the result, as flags that are the same on every machine.
     pub(crate) fn flags(&self, stages: &[Stage]) -> Vec<String> {
+        self.keeping(|spec| stages.contains(&spec.stage) && !spec.has(Tag::Unrecorded)).all_flags()
+    }
+
+    /// Every option that was given, in that form.
+    pub(crate) fn all_flags(&self) -> Vec<String> {
         let flag = |(spec, text): (&OptionSpec, String)| match spec.arity {
             Arity::Switch => format!("--{}", spec.flag()),
             Arity::Optional => format!("--{}={text}", spec.flag()),
@@ -263,9 +268,7 @@ impl Options {
         for path in options.paths() {
             *path = path.file_name().unwrap_or_default().into();
         }
-        let recorded =
-            options.given().into_iter().filter(|(spec, _)| stages.contains(&spec.stage) && !spec.has(Tag::Unrecorded));
-        recorded.map(flag).collect()
+        options.given().into_iter().map(flag).collect()
     }
 
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
@@ -293,6 +296,12 @@ impl Options {
         self.emit.explain
     }
 
+    /// The `shap` option.
+    #[doc(hidden)]
+    pub fn adds_shap(&self) -> bool {
+        self.emit.shap
+    }
+
     /// The `probabilities` option.
     #[doc(hidden)]
     pub fn adds_probabilities(&self) -> bool {
@@ -303,5 +312,15 @@ impl Options {
     #[doc(hidden)]
     pub fn is_quiet(&self) -> bool {
         self.emit.quiet
+    }
+}
+
+impl EmitOptions {
+    /// The label and the probability of the `threshold` option.
+    pub fn threshold(&self) -> Result<Option<(&str, f64)>> {
+        let Some(rule) = &self.threshold else { return Ok(None) };
+        let parts = rule.rsplit_once('=').and_then(|(label, number)| Some((label, number.trim().parse().ok()?)));
+        let error = || Error::usage(format!("`--threshold` takes a label and a probability, not {}", quoted(rule)));
+        parts.map(Some).ok_or_else(|| error().help("write it like `--threshold yes=0.2`"))
     }
 }

@@ -2,10 +2,12 @@
 
 mod binary;
 mod comparison;
+mod covers;
 mod simplify;
 
 pub(crate) use binary::with_binary_splits;
 pub(crate) use comparison::{Comparison, with_comparison, with_raw_thresholds};
+pub(crate) use covers::with_counted_covers;
 pub(crate) use simplify::{without_idle_splits, without_untested_features};
 
 use std::sync::Arc;

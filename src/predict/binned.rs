@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Rows;
 use super::lookups::look_up;
 use crate::layout::bins::{BinEdges, BinnedTrees, Quantiser, Sweep, SweptSplit, WalkNode};
+use crate::math::with_widest_vectors;
 use crate::model::Model;
 
 /// A sweep keeps its bins in the nearest cache.
@@ -55,7 +56,10 @@ impl BinnedScorer {
             quantise(model, own, rows, block.clone(), |quantiser, row, bin| bins[quantiser * count + row] = bin as u8);
             look_up(model, trees, rows, block, &mut bins);
             for (splits, first) in sweep.trees.iter().zip(&trees.first_leaves) {
-                sweep_tree(splits, sweep.is_symmetric, &bins, &mut leaves);
+                with_widest_vectors(
+                    #[inline(always)]
+                    || sweep_tree(splits, sweep.is_symmetric, &bins, &mut leaves),
+                );
                 self.add_leaves(model, leaves.iter().map(|&leaf| first + usize::from(leaf)), sums);
             }
         } else {
@@ -116,7 +120,7 @@ impl BinnedScorer {
 }
 
 /// Gives `keep` each quantiser's number, each row's place in the block, and its bin.
-fn quantise(
+pub(super) fn quantise(
     model: &Model,
     quantisers: &[Quantiser],
     rows: Rows,
@@ -147,6 +151,7 @@ fn next_node(nodes: &[WalkNode], node: u32, bins: &[u32]) -> u32 {
 }
 
 /// Finds the leaf that each row reaches. The bins lie quantiser after quantiser.
+#[inline(always)]
 fn sweep_tree(splits: &[SweptSplit], is_symmetric: bool, bins: &[u8], leaves: &mut [u8]) {
     leaves.fill(0);
     for &SweptSplit { test, leftmost, skipped } in splits {

@@ -1,10 +1,12 @@
 //! The fast predictor. It gives the very answers of the model's reference predictor, for many rows at a time.
 
 mod binned;
+mod explainer;
 mod levels;
 mod lookups;
 mod rows;
 
+pub use explainer::Explainer;
 pub use rows::Rows;
 
 use std::ops::Range;
@@ -112,8 +114,10 @@ impl Predictor {
     }
 
     /// The same with probabilities, in runs of rows so that they need not all be in memory.
-    pub(crate) fn predictions<'a>(&self, rows: Rows<'a>) -> impl Iterator<Item = Vec<Prediction>> {
-        let run_size = SCORES_AT_ONCE / self.model.schema.labels().len().max(LEAST_SCORES_PER_ROW);
+    /// The caller adds `more_per_row` numbers of its own.
+    pub(crate) fn predictions<'a>(&self, rows: Rows<'a>, more_per_row: usize) -> impl Iterator<Item = Vec<Prediction>> {
+        let per_row = self.model.schema.labels().len().max(LEAST_SCORES_PER_ROW) + more_per_row;
+        let run_size = SCORES_AT_ONCE.div_ceil(per_row);
         (0..rows.len()).step_by(run_size).map(move |first| {
             let run = first..rows.len().min(first + run_size);
             self.map_scores(rows, run, |row, scores| self.model.prediction_of(scores, &rows.row(row)))

@@ -38,6 +38,8 @@ pub(crate) struct Wanted<'a> {
     /// The column of groups, and those that predictions copy, as the user names them.
     pub group: Option<&'a str>,
     pub kept: &'a [String],
+    /// Whether to remember the text behind each category that stands for all others.
+    pub keeps_spellings: bool,
 }
 
 impl<'a> Wanted<'a> {
@@ -53,6 +55,7 @@ impl<'a> Wanted<'a> {
             is_retraining: false,
             group: None,
             kept: &[],
+            keeps_spellings: false,
         }
     }
 
@@ -113,6 +116,12 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         return Err(raw.at_name(error, file.header_at, ""));
     }
     let unlisted_at = |index| wanted.features.get(index).and_then(|&feature| wanted.unlisted.get(feature)).copied();
+    let mut spellings = Vec::new();
+    for (index, (_, column)) in found.iter().enumerate().filter(|_| wanted.keeps_spellings) {
+        if let Some(column) = column.as_ref().filter(|_| unlisted_at(index).is_some_and(|it| it != Unlisted::Missing)) {
+            spellings.push((wanted.features[index], converter.spellings(column)));
+        }
+    }
     let read: Vec<_> = found
         .into_par_iter()
         .enumerate()
@@ -149,7 +158,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         None => raw.weights.clone(),
     };
     let table = Table::new(raw.source.path.clone(), schema, columns, target, raw.row_count());
-    Ok(Table { notation: wanted.notation.clone(), weights, groups, kept, notes, ..table })
+    Ok(Table { notation: wanted.notation.clone(), weights, groups, kept, spellings, notes, ..table })
 }
 
 /// Adds categories to a feature or, with `None`, to the class.

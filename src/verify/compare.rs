@@ -4,11 +4,12 @@ use rayon::prelude::*;
 
 use super::Subject;
 use super::rows::CheckedRows;
-use crate::describe::Reasons;
+use crate::describe::TreeReasons;
 use crate::error::{Error, Result, printable, quoted};
 use crate::lower::Routine;
 use crate::model::Model;
 use crate::options::Number;
+use crate::predict::{Explainer, Rows};
 
 /// Fused multiply-adds, `-ffast-math` and each language's `exp` may move the last digits.
 const TOLERANCE: f64 = 1e-9;
@@ -16,16 +17,24 @@ const TOLERANCE: f64 = 1e-9;
 const TOLERANCE_OF_F32: f64 = 1e-6;
 
 /// The numbers of one line of the driver's output. `Harness` describes them.
-fn expected(subject: &Subject, row: impl Fn(usize) -> f64) -> Vec<f64> {
+fn expected(subject: &Subject, row: impl Fn(usize) -> f64, shap: &[f64]) -> Vec<f64> {
     let model = subject.model;
     let mut scores = model.scores(&row, 0.0);
     let mut numbers = vec![model.answer_of(&scores).number(); 2];
+    let probabilities = model.prediction_of(&scores, &row).probabilities;
     if subject.program.gives_probabilities() {
-        numbers.extend(model.prediction_of(&scores, &row).probabilities);
+        numbers.extend(&probabilities);
     }
     if subject.program.has(Routine::Scores) {
         model.output.report(&mut scores[..]);
         numbers.extend(scores);
+    }
+    numbers.extend(shap);
+    if subject.program.has(Routine::ProbabilitiesBatch) {
+        numbers.extend(probabilities);
+    }
+    if subject.program.has(Routine::ShapValuesBatch) {
+        numbers.extend(shap);
     }
     numbers
 }
@@ -34,8 +43,14 @@ pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Re
     let model = subject.model;
     let lines = output.lines().collect::<Vec<_>>();
     let tolerance = if model.ensemble.precision == Number::F32 { TOLERANCE_OF_F32 } else { TOLERANCE };
+    let explainer = subject.program.has(Routine::ShapValues).then(|| Explainer::new(model)).transpose()?;
     let difference = |index: usize| {
-        let expected = expected(subject, |feature| rows.value(index, feature));
+        let value = |feature| rows.value(index, feature);
+        let shap = explainer.as_ref().map(|explainer| {
+            let row: Vec<_> = (0..model.inputs.len()).map(value).collect();
+            explainer.values_of(Rows::row_major(&row, row.len()), 0..1)
+        });
+        let expected = expected(subject, value, &shap.unwrap_or_default());
         let words =
             lines.get(index).into_iter().flat_map(|line| line.split('\t').take(1).flat_map(str::split_whitespace));
         let found: Vec<f64> = words.map(|word| word.parse().unwrap_or(f64::MIN)).collect();
@@ -54,11 +69,10 @@ pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Re
             "the code differs from the model on {row}\nthe code gives  {code}\nthe model gives {model}"
         )));
     }
-    if subject.program.explains() {
-        let reasons = Reasons::new(model);
+    if let Some(reasons) = subject.program.explains().then(|| TreeReasons::new(model)).flatten() {
         for (index, line) in lines.iter().enumerate().take(rows.len()) {
             let code = line.split('\t').nth(1).unwrap_or_default();
-            let model = reasons.of(&|feature| rows.value(index, feature), 0);
+            let model = reasons.of(&|feature| rows.value(index, feature));
             if code != model {
                 let row = rows.describe(index);
                 let code = printable(code);
@@ -87,7 +101,7 @@ fn describe(model: &Model, numbers: &[f64], right: f64) -> String {
     match rest.split_at(rest.len().min(model.schema.labels().len())) {
         ([], []) => answer,
         (probabilities, []) => format!("{answer}, with probabilities {probabilities:?}"),
-        ([], scores) => format!("{answer}, with scores {scores:?}"),
-        (probabilities, scores) => format!("{answer}, with probabilities {probabilities:?} and scores {scores:?}"),
+        ([], scores) => format!("{answer}, with scores and other values {scores:?}"),
+        (probabilities, scores) => format!("{answer}, with probabilities {probabilities:?} and then {scores:?}"),
     }
 }

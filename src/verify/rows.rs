@@ -94,8 +94,9 @@ impl<'a> CheckedRows<'a> {
         self.tables.iter().map(|table| table.row_count()).sum()
     }
 
+    /// A feature that is not tested is missing.
     pub fn value(&self, row: usize, feature: usize) -> f64 {
-        self.values[row * self.tested.len() + self.tested.partition_point(|&other| other < feature)]
+        self.tested.binary_search(&feature).map_or(f64::NAN, |slot| self.values[row * self.tested.len() + slot])
     }
 
     /// What a driver reads, in this machine's byte order.

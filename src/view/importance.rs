@@ -1,22 +1,15 @@
-//! Which features matter most, and a summary of an ensemble.
+//! A summary of an ensemble, with the features that its trees lean on most.
 
 use super::words;
 use crate::describe::node_means;
 use crate::error::printable;
-use crate::math::Impurity;
-use crate::model::{Counts, Link, Model, Tree};
+use crate::model::{Link, Model, Tree};
 
-pub(super) struct Importance {
+struct Importance {
     /// What the percentages are of, as a sentence.
-    pub measure: &'static str,
+    measure: &'static str,
     /// The tested features, largest first.
-    pub percentages: Vec<(String, f64)>,
-}
-
-/// What each split of a tree takes off the entropy of the classes.
-fn entropy_gains(tree: &Tree, counts: &[Counts]) -> Vec<f64> {
-    let entropy = |id: &usize| Impurity::Entropy.of_counts(&counts[*id]);
-    (0..tree.len()).map(|id| entropy(&id) - tree[id].children().iter().map(entropy).sum::<f64>()).collect()
+    percentages: Vec<(String, f64)>,
 }
 
 /// What each split of a tree explains of the variance of its leaves, over the training rows.
@@ -27,21 +20,16 @@ fn variance_gains(tree: &Tree) -> Vec<f64> {
     (0..tree.len()).map(|id| tree[id].children().iter().map(squares).sum::<f64>() - squares(&id)).collect()
 }
 
-pub(super) fn importance(model: &Model) -> Importance {
-    let counts = model.class_counts();
-    let has_covers = model.trees()[0].has_covers();
-    let measure = match &counts {
-        Some(_) => "Each tested feature's share of the entropy that the tree removes.",
-        None if has_covers => "Each tested feature's share of the variation in the leaves.",
-        None => "Each tested feature's share of the splits.",
+fn importance(model: &Model) -> Importance {
+    let has_covers = model.has_covers();
+    let measure = if has_covers {
+        "Each tested feature's share of the variation in the leaves."
+    } else {
+        "Each tested feature's share of the splits."
     };
     let mut amounts = vec![0.0; model.schema.features.len()];
     for tree in model.trees() {
-        let gains = match &counts {
-            Some(counts) => entropy_gains(tree, counts),
-            None if has_covers => variance_gains(tree),
-            None => vec![1.0; tree.len()],
-        };
+        let gains = if has_covers { variance_gains(tree) } else { vec![1.0; tree.len()] };
         for (id, split) in tree.splits() {
             let features = model.features_behind(split.feature);
             for &feature in &features {
@@ -76,7 +64,7 @@ pub(super) fn combination(model: &Model) -> String {
         Link::InverseBoxCox(_) | Link::InverseYeoJohnson(_) => ", and go back through a power transform",
     };
     let mut steps: String = model.output.links.iter().map(step).collect();
-    match model.output.calibration.as_ref().map(|calibration| calibration.members) {
+    match model.output.calibration.as_ref().filter(|it| !it.is_identity()).map(|calibration| calibration.members) {
         None => {}
         Some(1) => steps += ", and are calibrated",
         Some(members) => steps += &format!(", and are calibrated. The answer is the mean of {members} such models"),

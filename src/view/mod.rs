@@ -1,12 +1,10 @@
 //! Trees, scores and predictions for people to read.
 
-mod chart;
 mod dot;
 mod folding;
 mod gains;
 mod importance;
 mod layout;
-mod opening;
 mod predictions;
 mod report;
 mod scores;

@@ -6,10 +6,10 @@ use std::fmt;
 use rayon::prelude::*;
 
 use crate::data::Table;
-use crate::describe::Reasons;
+use crate::describe::{TreeReasons, leading_features, setting};
 use crate::error::{Error, Result};
 use crate::model::{Model, Prediction};
-use crate::predict::Predictor;
+use crate::predict::{Explainer, Predictor};
 
 /// A way to write predictions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,7 +67,15 @@ impl Model {
         if self.predicts_value() && format == PredictionFormat::CsvWithProbabilities {
             return Err(Error::usage("a regression model has no probabilities"));
         }
-        Ok(Predictions { model: self, table, format, reasons: None })
+        Ok(Predictions {
+            model: self,
+            table,
+            format,
+            has_reasons: false,
+            has_shap: false,
+            tree_reasons: None,
+            explainer: None,
+        })
     }
 }
 
@@ -76,23 +84,61 @@ pub struct Predictions<'a> {
     model: &'a Model,
     table: &'a Table,
     format: PredictionFormat,
-    reasons: Option<Reasons<'a>>,
+    has_reasons: bool,
+    has_shap: bool,
+    tree_reasons: Option<TreeReasons<'a>>,
+    /// For SHAP values, and for the reasons of an ensemble.
+    explainer: Option<Explainer>,
 }
 
 impl Predictions<'_> {
-    /// Adds a column `rule`: the rule of the row's leaf or, for an ensemble, the features that moved its score most.
+    /// Adds a column `rule`: the rule of the row's leaf or, for an ensemble, the features that speak most for its answer.
     ///
     /// ```
     /// # use treegen::{Model, Options, PredictionFormat, Table};
     /// # let table = Table::read("examples/ball.arff", &Options::new())?;
     /// # let model = Model::fit(&table, &Options::new())?;
-    /// let text = model.lazy_predictions(&table, PredictionFormat::Csv)?.explained().to_string();
+    /// let text = model.lazy_predictions(&table, PredictionFormat::Csv)?.explained()?.to_string();
     /// assert!(text.starts_with("bounces,rule\nYes,if rubber = Yes then bounces = Yes\n"));
     /// # Ok::<(), treegen::Error>(())
     /// ```
-    #[must_use]
-    pub fn explained(self) -> Self {
-        Self { reasons: Some(Reasons::new(self.model)), ..self }
+    pub fn explained(mut self) -> Result<Self> {
+        self.tree_reasons = TreeReasons::new(self.model);
+        if self.tree_reasons.is_none() && self.explainer.is_none() {
+            self.explainer = Some(Explainer::even_without_covers(self.model)?);
+        }
+        Ok(Self { has_reasons: true, ..self })
+    }
+
+    /// Adds the SHAP values.
+    pub fn with_shap_values(self) -> Result<Self> {
+        Ok(Self { has_shap: true, explainer: Some(Explainer::new(self.model)?), ..self })
+    }
+
+    /// `shap(width)` and `shap base`, or with several scores `shap(setosa: width)` and `shap base(setosa)`.
+    fn shap_headings(&self) -> Vec<String> {
+        let schema = &self.model.schema;
+        let names = || schema.features.iter().map(|feature| &feature.name);
+        if self.model.scores_per_member() == 1 {
+            return names().map(|name| format!("shap({name})")).chain(["shap base".to_owned()]).collect();
+        }
+        let mut headings = Vec::new();
+        for label in schema.labels() {
+            headings.extend(names().map(|name| format!("shap({label}: {name})")));
+            headings.push(format!("shap base({label})"));
+        }
+        headings
+    }
+
+    fn reason(&self, row: usize, label: usize, shap: &[f64]) -> String {
+        let value = |feature: usize| self.table.columns[feature].get(row);
+        if let Some(reasons) = &self.tree_reasons {
+            return reasons.of(&value).to_owned();
+        }
+        leading_features(self.model, shap, label, |feature| {
+            let spelt = self.table.spellings.iter().find(|(spelt, _)| *spelt == feature);
+            setting(self.model, feature, value(feature), spelt.map(|(_, cells)| &*cells[row]))
+        })
     }
 
     /// The names of the kept columns, and then of the others. A name that is taken gets a suffix.
@@ -106,8 +152,15 @@ impl Predictions<'_> {
         if self.format == PredictionFormat::CsvWithProbabilities {
             own.extend(schema.labels().iter().map(|label| format!("p({label})")));
         }
-        if self.reasons.is_some() {
+        if self.has_reasons {
             own.push(if own[0] == "rule" { "rule (reason)" } else { "rule" }.to_owned());
+        }
+        if self.has_shap {
+            own.extend(if self.format == PredictionFormat::Json {
+                vec!["shap".to_owned()]
+            } else {
+                self.shap_headings()
+            });
         }
         let mut kept = Vec::new();
         for column in &self.table.kept {
@@ -121,7 +174,7 @@ impl Predictions<'_> {
     }
 
     /// `keys` are the headings as JSON, and `labels` the labels as they are written.
-    fn line(&self, row: usize, answer: Prediction, keys: &[String], labels: &[String]) -> String {
+    fn line(&self, row: usize, answer: Prediction, shap: &[f64], keys: &[String], labels: &[String]) -> String {
         let is_json = self.format == PredictionFormat::Json;
         let text = |text: &str| {
             if is_json {
@@ -138,8 +191,13 @@ impl Predictions<'_> {
             let shares = json(&answer.probabilities);
             cells.push(if is_json { shares } else { shares.trim_matches(['[', ']']).to_owned() });
         }
-        if let Some(reasons) = &self.reasons {
-            cells.push(text(&reasons.of(&|feature| self.table.columns[feature].get(row), answer.label)));
+        if self.has_reasons {
+            cells.push(text(&self.reason(row, answer.label, shap)));
+        }
+        if self.has_shap && is_json {
+            cells.push(json(shap.chunks(self.model.inputs.len() + 1).collect::<Vec<_>>()));
+        } else if self.has_shap {
+            cells.push(json(shap).trim_matches(['[', ']']).to_owned());
         }
         if !is_json {
             return cells.join(",") + "\n";
@@ -165,14 +223,17 @@ impl fmt::Display for Predictions<'_> {
             return Ok(());
         }
         let mut done = 0;
-        for answers in Predictor::new(model).predictions(self.table.into()) {
+        let width = self.explainer.as_ref().map_or(0, Explainer::values_per_row);
+        for answers in Predictor::new(model).predictions(self.table.into(), width) {
             let first = done;
             done += answers.len();
+            let shap =
+                self.explainer.as_ref().map(|it| it.values_of(self.table.into(), first..done)).unwrap_or_default();
             let line = |(at, mut answer): (usize, Prediction)| {
                 if self.format == PredictionFormat::Csv {
                     answer.probabilities.clear();
                 }
-                self.line(first + at, answer, &keys, &labels)
+                self.line(first + at, answer, &shap[at * width..][..width], &keys, &labels)
             };
             f.write_str(&answers.into_par_iter().enumerate().map(line).collect::<String>())?;
         }

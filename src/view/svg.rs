@@ -48,7 +48,6 @@ struct NodeBox {
 
 /// One class's part of a bar.
 pub(super) struct Share {
-    pub class: usize,
     pub colour: String,
     pub start: f64,
     pub width: f64,
@@ -67,7 +66,6 @@ pub(super) fn shares(counts: &Counts, length: f64) -> Vec<Share> {
     let share = |(class, count): (usize, f64)| {
         passed += count;
         Share {
-            class,
             colour: words::colour(class),
             start: words::hundredths((passed - count) * scale),
             width: words::hundredths(count * scale),

@@ -34,6 +34,15 @@ int main(void) {
     static double row[WIDTH], numbers[{{ program.class.category_count() + 1 }}{% if program.has(Routine::Scores) %} + {{ up }}_SCORE_COUNT{% endif %}];
     static {{ p }}_features rows[CHUNK];
     static {% if program.predicts_value() %}double{% else %}{{ p }}_label{% endif %} answers[CHUNK];
+{%- if program.has(Routine::ShapValues) %}
+    static double shap[{{ up }}_SHAP_COUNT];
+{%- endif %}
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+    static double all_shares[(size_t)CHUNK * {{ up }}_LABEL_COUNT];
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+    static double all_shap[(size_t)CHUNK * {{ up }}_SHAP_COUNT];
+{%- endif %}
     size_t left = next_count(), width = next_count();
     for (size_t slot = 0; slot < width; slot++) tested[slot] = next_count();
     (void)numbers;
@@ -53,6 +62,12 @@ int main(void) {
 {%- if program.has_batch() %}
         {{ p }}_{{ decide }}_batch(rows, size, answers);
 {%- endif %}
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+        {{ p }}_probabilities_batch(rows, size, all_shares);
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+        {{ p }}_shap_values_batch(rows, size, all_shap);
+{%- endif %}
         for (size_t at = 0; at < size; at++) {
             printf("%.17g %.17g", (double)+{{ p }}_{{ decide }}(&rows[at]), (double)answers[at]);
 {%- if program.has(Routine::Probabilities) %}
@@ -62,6 +77,16 @@ int main(void) {
 {%- if program.has(Routine::Scores) %}
             {{ p }}_scores(&rows[at], numbers);
             for (size_t score = 0; score < {{ up }}_SCORE_COUNT; score++) printf(" %.17g", numbers[score]);
+{%- endif %}
+{%- if program.has(Routine::ShapValues) %}
+            {{ p }}_shap_values(&rows[at], shap);
+            for (size_t item = 0; item < {{ up }}_SHAP_COUNT; item++) printf(" %.17g", shap[item]);
+{%- endif %}
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+            for (size_t item = 0; item < {{ up }}_LABEL_COUNT; item++) printf(" %.17g", all_shares[at * {{ up }}_LABEL_COUNT + item]);
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+            for (size_t item = 0; item < {{ up }}_SHAP_COUNT; item++) printf(" %.17g", all_shap[at * {{ up }}_SHAP_COUNT + item]);
 {%- endif %}
 {%- if program.explains() %}
             printf("\t%s", {{ p }}_explain(&rows[at]));

@@ -41,6 +41,14 @@ func main() {
 {%- endif %}
 	}
 {%- endif %}
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+	shares := make([]float64, len(rows)*rule.LabelCount)
+	rule.ProbabilitiesBatch(rows, shares)
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+	shap := make([]float64, len(rows)*rule.ShapCount)
+	rule.ShapValuesBatch(rows, shap)
+{%- endif %}
 	out := bufio.NewWriter(os.Stdout)
 	defer out.Flush()
 	for at := range rows {
@@ -53,6 +61,21 @@ func main() {
 {%- if program.has(Routine::Scores) %}
 		for _, score := range rule.Scores(&rows[at]) {
 			fmt.Fprint(out, " ", score)
+		}
+{%- endif %}
+{%- if program.has(Routine::ShapValues) %}
+		for _, value := range rule.ShapValues(&rows[at]) {
+			fmt.Fprint(out, " ", value)
+		}
+{%- endif %}
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+		for _, value := range shares[at*rule.LabelCount:][:rule.LabelCount] {
+			fmt.Fprint(out, " ", value)
+		}
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+		for _, value := range shap[at*rule.ShapCount:][:rule.ShapCount] {
+			fmt.Fprint(out, " ", value)
 		}
 {%- endif %}
 {%- if program.explains() %}

@@ -51,6 +51,14 @@ public final class TreegenDriver {
 {%- if program.has_batch() %}
             {{ rule }}.{{ decide }}Batch(chunk, answers);
 {%- endif %}
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+            double[] shares = new double[chunk.length * {{ rule }}.LABEL_COUNT];
+            {{ rule }}.probabilitiesBatch(chunk, shares);
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+            double[] shap = new double[chunk.length * {{ rule }}.SHAP_COUNT];
+            {{ rule }}.shapValuesBatch(chunk, shap);
+{%- endif %}
             for (int at = 0; at < chunk.length; at++) {
                 printer.print({{ rule }}.{{ decide }}(chunk[at]){{ as_number }} + " " + answers[at]{{ as_number }});
 {%- if program.has(Routine::Probabilities) %}
@@ -58,6 +66,15 @@ public final class TreegenDriver {
 {%- endif %}
 {%- if program.has(Routine::Scores) %}
                 for (double score : {{ rule }}.scores(chunk[at])) printer.print(" " + score);
+{%- endif %}
+{%- if program.has(Routine::ShapValues) %}
+                for (double value : {{ rule }}.shapValues(chunk[at])) printer.print(" " + value);
+{%- endif %}
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+                for (int item = 0; item < {{ rule }}.LABEL_COUNT; item++) printer.print(" " + shares[at * {{ rule }}.LABEL_COUNT + item]);
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+                for (int item = 0; item < {{ rule }}.SHAP_COUNT; item++) printer.print(" " + shap[at * {{ rule }}.SHAP_COUNT + item]);
 {%- endif %}
 {%- if program.explains() %}
                 printer.print("\t" + {{ rule }}.explain(chunk[at]));

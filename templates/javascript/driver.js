@@ -32,8 +32,19 @@ rule.{% if program.predicts_value() %}predict{% else %}classify{% endif %}Batch(
 {%- else %}
 const others = answers;
 {%- endif %}
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+const shares = new Array(count * rule.LABEL_COUNT);
+rule.probabilitiesBatch(rows, shares);
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+const shap = new Array(count * rule.SHAP_COUNT);
+rule.shapValuesBatch(rows, shap);
+{%- endif %}
 const lines = rows.map((x, index) => [number(answers[index]), number(others[index])
   {%- if program.has(Routine::Probabilities) %}, ...rule.probabilities(x){% endif %}
   {%- if program.has(Routine::Scores) %}, ...rule.scores(x){% endif %}
+  {%- if program.has(Routine::ShapValues) %}, ...rule.shapValues(x){% endif %}
+  {%- if program.has(Routine::ProbabilitiesBatch) %}, ...shares.slice(index * rule.LABEL_COUNT, (index + 1) * rule.LABEL_COUNT){% endif %}
+  {%- if program.has(Routine::ShapValuesBatch) %}, ...shap.slice(index * rule.SHAP_COUNT, (index + 1) * rule.SHAP_COUNT){% endif %}
   {%- if program.explains() %}, "\t" + rule.explain(x){% endif %}].join(" "));
 console.log([...lines, {% if program.has(Routine::SelfTest) %}rule.selfTest(){% else %}0{% endif %}].join("\n"));

@@ -30,9 +30,20 @@ others = answers
 others = [None] * count
 rule.{% if program.predicts_value() %}predict{% else %}classify{% endif %}_batch(rows, others)
 {%- endif %}
-for x, answer, other in zip(rows, answers, others):
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+shares = [0.0] * (count * rule.LABEL_COUNT)
+rule.probabilities_batch(rows, shares)
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+shap = [0.0] * (count * rule.SHAP_COUNT)
+rule.shap_values_batch(rows, shap)
+{%- endif %}
+for at, (x, answer, other) in enumerate(zip(rows, answers, others)):
     print(number(answer), number(other)
     {%- if program.has(Routine::Probabilities) %}, *rule.probabilities(x){% endif %}
     {%- if program.has(Routine::Scores) %}, *rule.scores(x){% endif %}
+    {%- if program.has(Routine::ShapValues) %}, *rule.shap_values(x){% endif %}
+    {%- if program.has(Routine::ProbabilitiesBatch) %}, *shares[at * rule.LABEL_COUNT : (at + 1) * rule.LABEL_COUNT]{% endif %}
+    {%- if program.has(Routine::ShapValuesBatch) %}, *shap[at * rule.SHAP_COUNT : (at + 1) * rule.SHAP_COUNT]{% endif %}
     {%- if program.explains() %}, "\t" + rule.explain(x){% endif %})
 print({% if program.has(Routine::SelfTest) %}rule.self_test(){% else %}0{% endif %})

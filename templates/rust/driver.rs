@@ -45,6 +45,16 @@ fn main() {
 {%- else %}
         let answers: Vec<rule::Label> = rows.iter().map(|x| rule::classify(x).to_string().parse().unwrap()).collect();
 {%- endif %}
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+        let mut all_shares = vec![f64::NAN; rows.len() * rule::LABEL_COUNT];
+        rule::probabilities_batch(&rows, &mut all_shares);
+        let mut all_shares = all_shares.chunks(rule::LABEL_COUNT);
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+        let mut all_shap = vec![f64::NAN; rows.len() * rule::SHAP_COUNT];
+        rule::shap_values_batch(&rows, &mut all_shap);
+        let mut all_shap = all_shap.chunks(rule::SHAP_COUNT);
+{%- endif %}
         for (x, answer) in rows.iter().zip(answers) {
             write!(out, "{:?} {:?}", rule::{{ decide }}(x){{ as_number }}, answer{{ as_number }}).unwrap();
 {%- if program.has(Routine::Probabilities) %}
@@ -52,6 +62,15 @@ fn main() {
 {%- endif %}
 {%- if program.has(Routine::Scores) %}
             rule::scores(x).iter().for_each(|score| write!(out, " {score:?}").unwrap());
+{%- endif %}
+{%- if program.has(Routine::ShapValues) %}
+            rule::shap_values(x).iter().for_each(|value| write!(out, " {value:?}").unwrap());
+{%- endif %}
+{%- if program.has(Routine::ProbabilitiesBatch) %}
+            all_shares.next().unwrap().iter().for_each(|value| write!(out, " {value:?}").unwrap());
+{%- endif %}
+{%- if program.has(Routine::ShapValuesBatch) %}
+            all_shap.next().unwrap().iter().for_each(|value| write!(out, " {value:?}").unwrap());
 {%- endif %}
 {%- if program.explains() %}
             write!(out, "\t{}", rule::explain(x)).unwrap();

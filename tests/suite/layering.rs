@@ -11,7 +11,7 @@ const LAYERS: [(&str, &str); 15] = [
     ("data", ""),
     ("model", "data"),
     ("passes", "data model"),
-    ("layout", "model passes"),
+    ("layout", "data model passes"),
     ("predict", "data model passes layout"),
     ("probe", "model"),
     ("describe", "data model"),
@@ -22,7 +22,7 @@ const LAYERS: [(&str, &str); 15] = [
     ("view", "data model predict describe eval"),
     ("lower", "data model passes layout probe describe"),
     ("emit", "data lower"),
-    ("verify", "data model probe describe lower emit"),
+    ("verify", "data model predict probe describe lower emit"),
 ];
 
 /// These join the layers, and nothing in the library uses them.

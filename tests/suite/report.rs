@@ -2,18 +2,22 @@
 
 use std::path::Path;
 
-use codegen_tests::tables::{Shape, example};
+use codegen_tests::tables::{Shape, example, prices, slanted};
 use codegen_tests::tools;
 use treegen::{Protocol, Table, Trainer};
 
+use crate::recorded::beside;
 use crate::support::{folder, options, run_in};
 
-/// Loads the report in a frame of each width, and returns what `report_probe.html` found and the console said.
-fn probe(table: &Table, flags: &str, compare_budgets: bool) -> Option<String> {
-    let html =
-        Trainer::new(table, &options(flags)).unwrap().report(&Protocol::CrossValidation(2), compare_budgets).unwrap();
+fn report(table: &Table, flags: &str, compare_budgets: bool) -> String {
+    Trainer::new(table, &options(flags)).unwrap().report(&Protocol::CrossValidation(2), compare_budgets).unwrap()
+}
+
+/// Loads the report in a frame of each width, and returns what `report_probe.html` found.
+fn probe(html: &str) -> Option<String> {
+    assert!(html.len() < 1_000_000, "{} bytes", html.len());
     assert!(!html.contains("src=") && !html.contains("href=\"http"), "the report needs the network");
-    let dir = folder(&[("report.html", &html), ("probe.html", include_str!("report_probe.html"))]);
+    let dir = folder(&[("report.html", html), ("probe.html", include_str!("report_probe.html"))]);
     let browser = std::env::var("CHROMIUM").unwrap_or("chromium".to_owned());
     // Chromium refuses to start as root with its sandbox on.
     let sandbox = if tools::run(Path::new("."), "id -u").trim() == "0" { "--no-sandbox" } else { "" };
@@ -30,7 +34,7 @@ fn probe(table: &Table, flags: &str, compare_budgets: bool) -> Option<String> {
 
 #[test]
 fn a_small_report_fits_wide_and_narrow_screens() {
-    let Some(found) = probe(&example("iris.arff"), "", true) else { return };
+    let Some(found) = probe(&report(&example("iris.arff"), "", true)) else { return };
     assert_eq!(found, "spills 0, cut 0, sections 9, lines 9 then 3 then 9, code 7\n".repeat(2));
 }
 
@@ -46,7 +50,7 @@ fn a_large_tree_with_hostile_names_folds_and_stays_text() {
     ];
     let table = Shape { rows: 1500, names: &names, labels: &names, classes: &names, ..Shape::default() }.table(1);
     let nodes = treegen::Model::fit(&table, &options("unpruned")).unwrap().node_count();
-    let Some(found) = probe(&table, "unpruned", false) else { return };
+    let Some(found) = probe(&report(&table, "unpruned", false)) else { return };
     for line in found.lines() {
         let open: usize = line.split(' ').nth(7).unwrap().parse().unwrap();
         assert!(
@@ -57,6 +61,59 @@ fn a_large_tree_with_hostile_names_folds_and_stays_text() {
             "{line}"
         );
     }
+}
+
+#[test]
+fn ensembles_regressions_and_pipelines_fit_wide_and_narrow_screens() {
+    let dir = beside("pipeline-usual.joblib", "");
+    let pages = [
+        report(&slanted(3000, 3, 1), "algorithm=forest", false),
+        report(&prices(), "regression algorithm=boost", false),
+        run_in(&dir, "report model --test doors.csv --target fit").ok(),
+    ];
+    assert!(pages[1].contains("<h1>Predicting price (prices.csv)</h1>") && pages[1].contains("residuals"));
+    assert!(pages[2].contains("treegen model -o rule.rs"));
+    for page in pages {
+        let Some(found) = probe(&page) else { return };
+        assert_eq!(found.matches("spills 0, cut 0,").count(), 2, "{found}");
+    }
+}
+
+#[test]
+fn the_slider_shows_what_eval_gives_with_its_flag() {
+    let table = Shape { rows: 600, classes: &["stays", "leaves"], ..Shape::default() }.table(2);
+    let dir = folder(&[("t.arff", &crate::support::to_arff(&table))]);
+    for learner in ["--algorithm boost", "--laplace"] {
+        let Some(found) = probe(&run_in(&dir, &format!("report t.arff {learner}")).ok()) else { return };
+        let positions: Vec<_> = found.lines().skip(2).map(|line| line.split_once(": ").unwrap()).collect();
+        assert_eq!(positions.len(), 3, "{found}");
+        for (flag, cells) in positions {
+            let json = run_in(&dir, &format!("eval t.arff {learner} {flag} --format json")).ok();
+            let scores: serde_json::Value = serde_json::from_str(&json).unwrap();
+            let named = |label: &String| flag.contains(label.as_str());
+            let label = table.schema().labels().iter().position(named).unwrap();
+            let count = |actual: usize, given: usize| scores["confusion"][actual][given].as_f64().unwrap().to_string();
+            let other = 1 - label;
+            let expected = [count(label, label), count(label, other), count(other, label), count(other, other)];
+            assert_eq!(cells, expected.join(" "), "{learner} {flag}");
+        }
+    }
+}
+
+#[test]
+fn a_column_that_a_model_only_memorises_is_not_important() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let row = |_| {
+        let calls = random.u8(..10);
+        let months = random.u8(..40);
+        let leaves = (calls > 6 || months < 3) != (random.f64() < 0.2);
+        format!("s{},{calls},{months},{leaves}\n", random.u8(..50))
+    };
+    let dir = folder(&[("t.csv", &format!("state,calls,months,churn\n{}", (0..1500).map(row).collect::<String>()))]);
+    let page = run_in(&dir, "report t.csv --algorithm forest").ok();
+    let bars = page.split("Which columns matter").nth(1).unwrap();
+    let places = ["calls", "months", "state"].map(|name| bars.find(&format!("<span>{name}</span>")).unwrap());
+    assert!(places.is_sorted(), "{places:?}");
 }
 
 #[test]

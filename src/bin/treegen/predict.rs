@@ -49,14 +49,18 @@ impl PredictCommand {
         let console = Console::new(options);
         let rows = flags.read_rows(|options| RowsFile::open(&self.rows, options))?;
         let input = console.open(&self.input, Purpose::Answering(&rows), None)?;
-        let rows = flags.read_rows(|_| rows.read(input.model(), &self.keep))?;
+        let read = if options.explains() { RowsFile::read_to_explain } else { RowsFile::read };
+        let rows = flags.read_rows(|_| read(rows, input.model(), &self.keep))?;
         console.notes(rows.notes());
         if format == PredictionFormat::Json {
             console.name_the_class(input.model());
         }
         let mut predictions = input.model().lazy_predictions(&rows, format)?;
         if options.explains() {
-            predictions = predictions.explained();
+            predictions = predictions.explained().map_err(|error| input.with_fitting_hint(error))?;
+        }
+        if options.adds_shap() {
+            predictions = predictions.with_shap_values().map_err(|error| input.with_fitting_hint(error))?;
         }
         self.destination.send(predictions, &paths, options)
     }

@@ -33,7 +33,9 @@ impl C<'_> {
     /// The type itself, or that of an array's items.
     fn type_name(&self, ty: Type) -> String {
         match ty {
-            Type::Scalar(scalar) | Type::Array(scalar, _) | Type::Slice(scalar) => scalar_name(scalar).to_owned(),
+            Type::Scalar(scalar) | Type::Array(scalar, _) | Type::Matrix(scalar, ..) | Type::Slice(scalar) => {
+                scalar_name(scalar).to_owned()
+            }
             Type::Label | Type::Labels => format!("{}_label", self.p),
             Type::Features | Type::Rows => format!("{}_features", self.p),
             Type::Text => "const char *".to_owned(),
@@ -187,6 +189,16 @@ impl Syntax for C<'_> {
     fn create(&self, out: &mut Printer<Self>, var: Var, is_cleared: bool) {
         let ty = self.type_name(var.ty);
         let name = var.name;
+        if let Type::Matrix(_, rows, columns) = var.ty {
+            let [rows, columns] = [rows, columns].map(|length| self.constant(length));
+            out.line(&format!("{ty} {name}[{rows}][{columns}];"));
+            if is_cleared {
+                out.open(&format!("for (size_t line = 0; line < {rows}; line++) {{"));
+                out.line(&format!("for (size_t item = 0; item < {columns}; item++) {name}[line][item] = 0;"));
+                out.close();
+            }
+            return;
+        }
         let Type::Array(_, length) = var.ty else {
             return out.line(&format!("{ty} {name} = {}_FEATURES_MISSING;", self.up));
         };

@@ -33,6 +33,7 @@ pub(super) const BACKEND: Backend = Backend {
 const NOT_FOR_A_PACKAGE: &str = "break case chan const continue default defer else fallthrough for func go goto if import \
                                  interface map package range return select struct switch type var main init documentation";
 const EXPORTED: &str = "Features Label Classify Predict Probabilities Scores Explain FromRow ClassifyBatch PredictBatch SelfTest \
+                        ProbabilitiesBatch ShapValues ShapValuesBatch ShapCount \
                         FeatureCount LabelCount ScoreCount FeatureNames Missing MissingFeatures";
 
 fn package_name(name: &str, _: bool) -> String {

@@ -57,6 +57,9 @@ impl Go<'_> {
                 format!("[{}]{}", self.constant(length), scalar_name(scalar))
             }
             Type::Array(scalar, _) | Type::Slice(scalar) => format!("[]{}", scalar_name(scalar)),
+            Type::Matrix(scalar, rows, columns) => {
+                format!("[{}][{}]{}", self.constant(rows), self.constant(columns), scalar_name(scalar))
+            }
             Type::Rows => "[]Features".to_owned(),
             Type::Labels => "[]Label".to_owned(),
             Type::Nothing | Type::Cells => String::new(),

@@ -40,6 +40,7 @@ fn type_name(ty: Type) -> String {
         Type::Text => "String".to_owned(),
         Type::Features => "Features".to_owned(),
         Type::Array(scalar, _) | Type::Slice(scalar) => format!("{}[]", scalar_name(scalar)),
+        Type::Matrix(scalar, ..) => format!("{}[][]", scalar_name(scalar)),
         Type::Rows => "Features[]".to_owned(),
         Type::Labels => "Label[]".to_owned(),
         Type::Cells => "Object[]".to_owned(),
@@ -208,6 +209,9 @@ impl Syntax for Java<'_> {
     fn create(&self, out: &mut Printer<Self>, var: Var, _: bool) {
         let value = match var.ty {
             Type::Array(scalar, length) => format!("new {}[{}]", scalar_name(scalar), self.constant(length)),
+            Type::Matrix(scalar, rows, columns) => {
+                format!("new {}[{}][{}]", scalar_name(scalar), self.constant(rows), self.constant(columns))
+            }
             _ => "new Features()".to_owned(),
         };
         out.line(&(self.declaration(var, Binding::Immutable, &value) + ";"));

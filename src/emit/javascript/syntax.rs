@@ -21,6 +21,7 @@ fn type_name(ty: Type, is_read_only: bool) -> &'static str {
         Type::Array(..) | Type::Slice(_) if is_read_only => "ArrayLike<number>",
         Type::Array(Scalar::F32, _) | Type::Slice(Scalar::F32) => "Float32Array",
         Type::Array(..) | Type::Slice(_) => "number[]",
+        Type::Matrix(..) => "number[][]",
         Type::Rows => "readonly Features[]",
         Type::Labels => "Label[]",
         Type::Nothing | Type::Cells => "void",
@@ -101,6 +102,10 @@ impl Syntax for JavaScript<'_> {
         format!("Number.isNaN({place})").into()
     }
 
+    fn row_for_helper(&self, row: String) -> String {
+        format!("read({row})")
+    }
+
     fn exp(&self, power: &str) -> String {
         format!("Math.exp({power})")
     }
@@ -143,6 +148,10 @@ impl Syntax for JavaScript<'_> {
             // It rounds each sum to 32 bits, as the model does.
             Type::Array(Scalar::F32, length) => format!("new Float32Array({})", self.constant(length)),
             Type::Array(_, length) => format!("new Array({}).fill(0)", self.constant(length)),
+            Type::Matrix(_, rows, columns) => {
+                let [rows, columns] = [rows, columns].map(|length| self.constant(length));
+                format!("Array.from({{ length: {rows} }}, () => new Array({columns}).fill(0))")
+            }
             _ if self.has_inherited_key() => "/** @type {Features} */ (Object.create(null))".to_owned(),
             _ => "/** @type {Features} */ ({})".to_owned(),
         };

@@ -173,6 +173,10 @@ impl Syntax for Python<'_> {
             // It rounds each sum to 32 bits, as the model does.
             Type::Array(Scalar::F32, length) => format!("array(\"f\", [0.0] * {})", self.constant(length)),
             Type::Array(scalar, length) => format!("[{}] * {}", self.number(0.0, scalar).text, self.constant(length)),
+            Type::Matrix(scalar, rows, columns) => {
+                let zero = self.number(0.0, scalar).text;
+                format!("[[{zero}] * {} for _ in range({})]", self.constant(columns), self.constant(rows))
+            }
             _ => "Features()".to_owned(),
         };
         out.line(&self.declaration(var, Binding::Immutable, &value));

@@ -16,7 +16,19 @@ fn is_const(routine: Routine) -> bool {
     use Routine::*;
     !matches!(
         routine,
-        FromRow | SelfTest | ClassifyBatch | PredictBatch | WalkRows | FinishRows | AddTreeToBlock | HasMissing
+        FromRow
+            | SelfTest
+            | ClassifyBatch
+            | PredictBatch
+            | ProbabilitiesBatch
+            | ShapValues
+            | ShapValuesBatch
+            | AddShapOfRow
+            | AddShapOfBlock
+            | WalkRows
+            | FinishRows
+            | AddTreeToBlock
+            | HasMissing
     )
 }
 
@@ -28,6 +40,9 @@ impl Rust<'_> {
             Type::Text => "&'static str".to_owned(),
             Type::Features => "Features".to_owned(),
             Type::Array(scalar, length) => format!("[{}; {}]", scalar_name(scalar), self.constant(length)),
+            Type::Matrix(scalar, rows, columns) => {
+                format!("[{}; {}]", self.type_name(Type::Array(scalar, columns)), self.constant(rows))
+            }
             Type::Slice(scalar) => format!("[{}]", scalar_name(scalar)),
             Type::Rows => "[Features]".to_owned(),
             Type::Labels => "[Label]".to_owned(),
@@ -163,6 +178,10 @@ impl Syntax for Rust<'_> {
         out.line(&match var.ty {
             Type::Array(scalar, length) => {
                 format!("let mut {} = [0{}; {}];", var.name, scalar_name(scalar), self.constant(length))
+            }
+            Type::Matrix(scalar, rows, columns) => {
+                let [rows, columns] = [rows, columns].map(|length| self.constant(length));
+                format!("let mut {} = [[0{}; {columns}]; {rows}];", var.name, scalar_name(scalar))
             }
             _ => format!("let mut {} = Features::MISSING;", var.name),
         });

@@ -2,7 +2,7 @@
 
 use super::{Reader, Whole};
 use crate::data::limits;
-use crate::error::{Error, Result, counted, quoted};
+use crate::error::{Result, counted, quoted};
 use crate::import::document::Part;
 use crate::import::draft::{Draft, refusal};
 use crate::import::faults::damaged;
@@ -95,7 +95,10 @@ fn give_response(draft: &mut Draft, response: Response) -> Result<()> {
     let has_two_labels = draft.labels.as_ref().is_some_and(|labels| labels.len() == 2);
     if has_two_labels && draft.ensemble.score_count() == 2 {
         if !draft.output.links.is_empty() {
-            return Err(two_scores_for_two_labels());
+            return Err(refusal(
+                "a calibration of a softmax of two classes",
+                "train with the objective for two classes",
+            ));
         }
         keep_second_share(draft);
     }
@@ -112,10 +115,6 @@ fn give_response(draft: &mut Draft, response: Response) -> Result<()> {
         }
     }
     Ok(())
-}
-
-pub(super) fn two_scores_for_two_labels() -> Error {
-    refusal("a calibration or a threshold on a softmax of two classes", "train with the objective for two classes")
 }
 
 /// Of a tree's or a forest's two shares, only the second is calibrated.

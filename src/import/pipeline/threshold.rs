@@ -1,14 +1,13 @@
 //! `FixedThresholdClassifier` and `TunedThresholdClassifierCV`.
 
-use super::calibration::two_scores_for_two_labels;
 use super::value::{Category, Value};
 use super::{Reader, Whole};
-use crate::error::{Result, quoted};
+use crate::error::Result;
 use crate::import::document::Part;
 use crate::import::draft::lists;
 use crate::import::faults::damaged;
 use crate::import::wrapper::{fitted, short_name};
-use crate::model::LabelRule;
+use crate::model::{LabelRule, threshold_remark};
 
 /// The metrics whose positive label is 1 unless they are told another.
 const METRICS_OF_LABEL_ONE: &str =
@@ -56,17 +55,14 @@ fn with_threshold<'a>(
     let is_of_score = object.get("response_method")?.as_text() == Some("decision_function");
     let threshold = threshold.unwrap_or(if is_of_score { 0.0 } else { 0.5 });
     let measure = if is_of_score { "score" } else { "probability" };
-    let remark = format!("The answer is {} where its {measure} is at least {threshold}.", quoted(&labels[label]));
-    draft.remarks.push(remark);
-    draft.output.label_rule = match (is_of_score, label) {
-        (true, 1) => LabelRule::AtLeast(threshold / draft.ensemble.divisor),
+    draft.remarks.push(threshold_remark(&labels[label], measure, threshold));
+    let cutoff = threshold / draft.ensemble.divisor;
+    match (is_of_score, label) {
+        (true, 1) => draft.output.label_rule = LabelRule::AtLeast(cutoff),
         // The first label's score is the negated one.
-        (true, _) => LabelRule::Above(-threshold / draft.ensemble.divisor),
-        (false, _) => draft
-            .output
-            .rule_for_threshold(label, threshold, draft.ensemble.precision)
-            .ok_or_else(two_scores_for_two_labels)?,
-    };
+        (true, _) => draft.output.label_rule = LabelRule::Above(-cutoff),
+        (false, _) => draft.output.set_threshold(label, threshold, draft.ensemble.precision),
+    }
     Ok(whole)
 }
 

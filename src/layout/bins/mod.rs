@@ -59,18 +59,23 @@ impl BinnedTrees {
         if !may_pay && model.lookups.is_empty() {
             return None;
         }
+        let binned = Self::always(model);
+        let quantisers = &binned.quantisers;
+        let steps_per_row: usize = trees.iter().map(mean_path_length).sum();
+        let comparisons: usize = quantisers.iter().map(|quantiser| quantiser.search_levels() + 1).sum();
+        let pays =
+            (1..=MOST_QUANTISERS).contains(&quantisers.len()) && comparisons <= COMPARISONS_PER_STEP * steps_per_row;
+        (pays || !model.lookups.is_empty()).then_some(binned)
+    }
+
+    /// The same whether it pays or not. The model's splits must have two branches.
+    pub fn always(model: &Model) -> Self {
+        let trees = model.trees();
         let (quantisers, mut tests) = quantisers::of_model(model);
         let conditions = tests.split_off(model.splits().count());
         let depths: Vec<_> = trees.iter().map(Tree::depth).collect();
         let mean_paths: Vec<_> = trees.iter().map(mean_path_length).collect();
         let steps_per_row: usize = mean_paths.iter().sum();
-        let comparisons: usize = quantisers.iter().map(|quantiser| quantiser.search_levels() + 1).sum();
-        let pays =
-            (1..=MOST_QUANTISERS).contains(&quantisers.len()) && comparisons <= COMPARISONS_PER_STEP * steps_per_row;
-        if !pays && model.lookups.is_empty() {
-            return None;
-        }
-
         let mut nodes = Vec::new();
         let mut roots = Vec::new();
         let mut first_leaves = Vec::new();
@@ -83,7 +88,7 @@ impl BinnedTrees {
         }
         let has_longer_paths = depths.iter().sum::<usize>() as f64 > LOPSIDED * steps_per_row as f64;
         let common_steps = if has_longer_paths { mean_paths } else { depths };
-        Some(Self { quantisers, tests, conditions, nodes, roots, first_leaves, common_steps, has_longer_paths })
+        Self { quantisers, tests, conditions, nodes, roots, first_leaves, common_steps, has_longer_paths }
     }
 
     /// How many quantisers, from the first on, search thresholds.

@@ -50,18 +50,28 @@ impl IntegerLeaves {
 
     fn of_votes(model: &Model) -> Option<Self> {
         let base = &model.ensemble.base;
-        if model.predicts_value()
-            || model.output.label_rule != LabelRule::Largest
-            || base.iter().any(|&base| base != 0.0)
-        {
+        if model.predicts_value() || base.iter().any(|&base| base != 0.0) {
             return None;
+        }
+        let mut bases = vec![0; base.len()];
+        match model.output.label_rule {
+            LabelRule::Largest => {}
+            LabelRule::Cutoff { label, at_least } => {
+                // A head start makes the label lead with just the votes that reach the cutoff, and never tie.
+                let trees = model.trees().len() as u32;
+                let needed =
+                    (0..=trees).filter(|&votes| f64::from(votes) / model.ensemble.divisor < at_least).count() as u32;
+                bases[label] = (trees + 1).saturating_sub(2 * needed);
+                bases[1 - label] = (2 * needed).saturating_sub(trees + 1);
+            }
+            _ => return None,
         }
         let vote = |leaf: &Leaf| match leaf {
             Leaf::Shares { parts, whole: 1.0 } if parts.len() == 1 && parts[0].1 == 1.0 => Some(parts[0].0),
             _ => None,
         };
         let numbers = model.trees().iter().map(|tree| per_leaf(tree, vote)).collect::<Option<_>>()?;
-        Some(Self { answer: PackedAnswer::Votes, bases: vec![0; base.len()], numbers })
+        Some(Self { answer: PackedAnswer::Votes, bases, numbers })
     }
 
     /// Every leaf is counted in units of one power of two, and from its tree's least leaf, which moves to the base.
@@ -102,7 +112,11 @@ impl IntegerLeaves {
                 (PackedAnswer::Value { offset: least_base as i64, needs_64_bits, exponent }, least_base)
             }
             LabelRule::Largest => (PackedAnswer::Largest, least_base),
-            LabelRule::Above(0.0) => (PackedAnswer::Above((-least_base).max(0.0) as u32), least_base.min(0.0)),
+            LabelRule::Above(cutoff) => {
+                // A cutoff beyond the sums moves to just beside them.
+                let cutoff = units(cutoff).floor().clamp(least_base - 1.0, least_base + spread);
+                (PackedAnswer::Above((cutoff - least_base).max(0.0) as u32), least_base.min(cutoff))
+            }
             _ => return None,
         };
         Some(Self { answer, bases: bases.iter().map(|base| (base - zero) as u32).collect(), numbers })

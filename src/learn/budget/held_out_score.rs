@@ -25,7 +25,7 @@ pub(super) struct HeldOutScore {
 impl HeldOutScore {
     pub fn new(model: &Model, rows: &Table) -> Self {
         let mut score = Self::default();
-        for (row, prediction) in Predictor::new(model).predictions(rows.into()).flatten().enumerate() {
+        for (row, prediction) in Predictor::new(model).predictions(rows.into(), 0).flatten().enumerate() {
             let (error, loss) = match (rows.class(row), rows.value(row).zip(prediction.value)) {
                 (Some(class), _) => {
                     // The probability tells apart models whose counts of errors differ only by chance.

@@ -5,6 +5,9 @@ use crate::learn::settings::require;
 use crate::learn::tree_options::SizeOptions;
 use crate::options::{Layout, Options};
 
+/// A threshold moves the numbers that the sums start from, which may then take more bits.
+const THRESHOLD_BYTES: usize = 4;
+
 #[derive(Clone)]
 pub(in crate::learn) struct BudgetSettings {
     pub max_bytes: usize,
@@ -19,6 +22,7 @@ impl BudgetSettings {
             "only the packed layout keeps to `--max-bytes`; drop `--layout`",
         )?;
         let max_bytes = options.learn.max_bytes.expect("`--max-bytes` chose this learner") as usize;
-        Ok(Self { max_bytes, size: SizeOptions::new(&options.learn)? })
+        let reserved = if options.emit.threshold.is_some() { THRESHOLD_BYTES } else { 0 };
+        Ok(Self { max_bytes: max_bytes.saturating_sub(reserved), size: SizeOptions::new(&options.learn)? })
     }
 }

@@ -28,6 +28,8 @@ pub(crate) enum Type {
     Text,
     Features,
     Array(Scalar, Constant),
+    /// A local array of arrays, with so many rows of so many columns.
+    Matrix(Scalar, Constant, Constant),
     /// A parameter that takes an array of any length.
     Slice(Scalar),
     /// A slice of `Features`.
@@ -76,6 +78,8 @@ pub(crate) enum Expr {
     Constant(Constant),
     Var(Var),
     Item(Var, Box<Expr>),
+    /// An item of a matrix, by its row and column.
+    MatrixItem(Var, Box<[Expr; 2]>),
     /// So many items of an array from a place on, to read. Only a language that vectorises needs it.
     Part(Var, Box<Expr>, Constant),
     /// An item of a table, in the type that it is stored in.
@@ -173,8 +177,8 @@ impl Expr {
             Self::Constant(_) | Self::IndexOfLabel(_) | Self::OneIfAbove(_) | Self::Length(_) => Scalar::Index.into(),
             Self::Text(_) => Type::Text,
             Self::Var(var) => var.ty,
-            Self::Item(array, _) => match array.ty {
-                Type::Array(scalar, _) | Type::Slice(scalar) => scalar.into(),
+            Self::Item(array, _) | Self::MatrixItem(array, _) => match array.ty {
+                Type::Array(scalar, _) | Type::Matrix(scalar, ..) | Type::Slice(scalar) => scalar.into(),
                 Type::Rows => Type::Features,
                 _ => Type::Label,
             },
@@ -213,7 +217,7 @@ impl Expr {
             | Self::IsMissing(part)
             | Self::Exp(part)
             | Self::Borrow(part, _) => std::slice::from_ref(&**part),
-            Self::Binary(_, parts) | Self::OneIfAbove(parts) => &parts[..],
+            Self::Binary(_, parts) | Self::OneIfAbove(parts) | Self::MatrixItem(_, parts) => &parts[..],
             Self::Call(_, arguments, _) => arguments,
             _ => &[],
         };
@@ -225,6 +229,7 @@ impl Expr {
         match *self {
             Self::Var(var)
             | Self::Item(var, _)
+            | Self::MatrixItem(var, _)
             | Self::Part(var, ..)
             | Self::Field(var, ..)
             | Self::FieldIndex(var, ..)
@@ -274,6 +279,10 @@ impl Operator {
 impl Var {
     pub(in crate::lower) fn at(self, index: impl Into<Expr>) -> Expr {
         Expr::Item(self, index.into().into())
+    }
+
+    pub(in crate::lower) fn cell(self, row: impl Into<Expr>, column: impl Into<Expr>) -> Expr {
+        Expr::MatrixItem(self, Box::new([row.into(), column.into()]))
     }
 
     pub(in crate::lower) fn part(self, first: Expr, length: Constant) -> Expr {

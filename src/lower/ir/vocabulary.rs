@@ -35,6 +35,9 @@ vocabulary! {
         FromRow = "from_row",
         ClassifyBatch = "classify_batch",
         PredictBatch = "predict_batch",
+        ProbabilitiesBatch = "probabilities_batch",
+        ShapValues = "shap_values",
+        ShapValuesBatch = "shap_values_batch",
         SelfTest = "self_test",
         ClassifyCells = "classify_cells",
         ClassifyAllCells = "classify_all_cells",
@@ -68,6 +71,9 @@ vocabulary! {
         FinishTrees = "finish_trees",
         AddTreeToBlock = "add_tree_to_block",
         AnswerOfScores = "answer_of_scores",
+        WriteProbabilities = "write_probabilities",
+        AddShapOfRow = "add_shap_of_row",
+        AddShapOfBlock = "add_shap_of_block",
         HasMissing = "has_missing_value",
         Cell = "read_cell",
         TestsUndeclared = "tests_undeclared",
@@ -140,6 +146,29 @@ vocabulary! {
         ConditionBound = "condition_bound",
         FirstLookupValue = "first_lookup_value",
         LookupValue = "lookup_values",
+        ShapBase = "shap_base",
+        ShapFirstTree = "shap_first_tree",
+        ShapFirstSplit = "shap_first_split",
+        ShapFirstLeaf = "shap_first_leaf",
+        ShapLeafCount = "shap_leaf_count",
+        ShapFirstPoint = "shap_first_point",
+        ShapPointCount = "shap_point_count",
+        ShapQuantiser = "shap_quantiser",
+        ShapMask = "shap_mask",
+        ShapBound = "shap_bound",
+        ShapGroup = "shap_group",
+        ShapSide = "shap_side",
+        ShapEarlierFlag = "shap_earlier_flag",
+        ShapFirstShare = "shap_first_share",
+        ShapEarlierShare = "shap_earlier_share",
+        ShapLeafValue = "shap_leaf_value",
+        ShapEntered = "shap_entered",
+        ShapFinished = "shap_finished",
+        ShapPlace = "shap_place",
+        ShapWeight = "shap_weight",
+        ShapFirstFeature = "shap_first_feature",
+        ShapFeature = "shap_feature",
+        ShapBlendedSlot = "shap_blended_slot",
         TestValue = "test_value",
         TestAnswer = "test_label",
         SlotColumn = "slot_column",
@@ -151,6 +180,7 @@ vocabulary! {
         FeatureCount = "feature_count",
         LabelCount = "label_count",
         ScoreCount = "score_count",
+        ShapCount = "shap_count",
         Trees = "trees",
         Splits = "splits",
         Tested = "tested",
@@ -164,6 +194,12 @@ vocabulary! {
         MemberScores = "member_scores",
         Combinations = "combination_count",
         BlockKeys = "block_keys",
+        ShapGroups = "shap_groups",
+        ShapLevels = "shap_levels",
+        ShapFlags = "shap_flags",
+        ShapPoints = "shap_points",
+        ShapLevelPoints = "shap_level_points",
+        ShapBlock = "shap_block",
     }
 }
 
@@ -180,6 +216,9 @@ impl Routine {
                 | FromRow
                 | ClassifyBatch
                 | PredictBatch
+                | ProbabilitiesBatch
+                | ShapValues
+                | ShapValuesBatch
                 | SelfTest
                 | ClassifyCells
         )
@@ -211,6 +250,7 @@ impl Constant {
             Self::FeatureCount => Some("The number of features."),
             Self::LabelCount => Some("The number of labels that can be predicted."),
             Self::ScoreCount => Some("The number of scores."),
+            Self::ShapCount => Some("The number of SHAP values of one row."),
             _ => None,
         }
     }

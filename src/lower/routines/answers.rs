@@ -94,7 +94,7 @@ pub(super) fn answer_of(cx: &Lowering, body: &mut Body, mut scores: Var) {
 }
 
 /// Has `fill` write an array of doubles, which starts as zeros, as the function's result.
-fn array_result(cx: &Lowering, body: &mut Body, length: Constant, fill: impl FnOnce(&mut Body, Var)) {
+pub(super) fn array_result(cx: &Lowering, body: &mut Body, length: Constant, fill: impl FnOnce(&mut Body, Var)) {
     if cx.target.has_out_parameters {
         let out = body.output("out", Type::Array(Scalar::F64, length));
         body.for_("at", 0, length, |body, at| body.set(out.at(at), 0.0));
@@ -114,16 +114,32 @@ pub(super) fn probabilities(cx: &Lowering, body: &mut Body) {
             return add_trees_to(cx, body, x, 1.0, out);
         }
         let sums = summed(cx, body, x, 1.0);
-        if output.calibration.is_some() {
-            body.call(Routine::Calibrate, [sums.borrow(), out.borrow_mut()]);
-        } else if output.label_rule.takes_one_score() {
-            let second = linked(cx, body, sums.at(0));
-            body.set(out.at(1), second);
-            body.set(out.at(0), real(1.0) - out.at(1));
-        } else {
-            output.apply_links(&mut ScoreArray::copying(cx, body, (out, Constant::LabelCount), |label| sums.at(label)));
-        }
+        probabilities_of(cx, body, sums, out);
     });
+}
+
+/// Turns `out` from zeros into the probabilities that these scores give.
+fn probabilities_of(cx: &Lowering, body: &mut Body, scores: Var, out: Var) {
+    let output = &cx.model.output;
+    if output.calibration.is_some() {
+        body.call(Routine::Calibrate, [scores.borrow(), out.borrow_mut()]);
+    } else if output.label_rule.takes_one_score() {
+        let second = linked(cx, body, scores.at(0));
+        body.set(out.at(1), second);
+        body.set(out.at(0), real(1.0) - out.at(1));
+    } else {
+        output.apply_links(&mut ScoreArray::copying(cx, body, (out, Constant::LabelCount), |label| scores.at(label)));
+    }
+}
+
+pub(super) fn write_probabilities(cx: &Lowering, body: &mut Body) {
+    body.doc("Writes the probabilities that one row's scores give to `out`, from `first` on.");
+    let scores = body.parameter("scores", Type::Slice(cx.score));
+    let out = body.output("out", Type::Slice(Scalar::F64));
+    let first = body.parameter("first", Scalar::Index);
+    let own = body.create("own", Type::Array(Scalar::F64, Constant::LabelCount));
+    probabilities_of(cx, body, scores, own);
+    body.for_("label", 0, Constant::LabelCount, |body, label| body.set(out.at(first + label), own.at(label)));
 }
 
 pub(super) fn scores(cx: &Lowering, body: &mut Body) {

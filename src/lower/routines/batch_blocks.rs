@@ -6,20 +6,24 @@ use super::lanes::{finish_longer_paths, looked_at};
 use super::leaves::score_of;
 use super::scores::divide;
 use crate::layout::LANES;
-use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, TableName, Type, Var, call, index};
+use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, TableName, Type, Var, index};
 use crate::lower::lowering::Lowering;
 use crate::lower::plan::BlockKernel;
 
 /// A sweep takes as long for part of a block as for all of it, so the rows must fill about this share to pay.
 const SWEPT_SHARE: usize = 4;
 
-/// Answers all rows but the last few, and returns how many that is.
-pub(super) fn answer_blocks(
+/// Writes what a row gets, from its number and its scores.
+type WriteRow<'a> = &'a dyn Fn(&mut Body, Expr, Var);
+
+/// Scores all rows but the last few, and returns how many that is.
+pub(super) fn score_blocks(
     cx: &Lowering,
     body: &mut Body,
     kernel: BlockKernel,
     block: usize,
-    [rows, count, answers]: [Var; 3],
+    [rows, count]: [Var; 2],
+    write: WriteRow,
 ) -> Var {
     body.doc("A block of rows goes through each tree together, with no branch to mispredict.");
     let done = body.let_mut("done", 0);
@@ -29,20 +33,21 @@ pub(super) fn answer_blocks(
         let sums = body.reserve("sums", Type::Array(cx.score, Constant::BlockSums));
         let keys = cx.has_lookups().then(|| body.create("keys", Type::Array(Scalar::F64, Constant::BlockKeys)));
         body.while_((done + fewest).at_most(count), |body| {
-            answer_block(cx, body, kernel, [rows, count, answers], [bins, sums, done], keys)
+            score_block(cx, body, kernel, [rows, count], [bins, sums, done], keys, write)
         });
     });
     done
 }
 
-/// Answers the rows from `done` on that fit a block, and adds them to `done`.
-fn answer_block(
+/// Scores the rows from `done` on that fit a block, and adds them to `done`.
+fn score_block(
     cx: &Lowering,
     body: &mut Body,
     kernel: BlockKernel,
-    [rows, count, answers]: [Var; 3],
+    [rows, count]: [Var; 2],
     [bins, sums, done]: [Var; 3],
     keys: Option<Var>,
+    write: WriteRow,
 ) {
     let size = body.let_mut("size", count - done);
     body.if_(size.above(Constant::Block), |body| body.set(size, Constant::Block));
@@ -73,7 +78,7 @@ fn answer_block(
     body.for_("row", 0, size, |body, row| {
         body.for_("score", 0, cx.score_count(), |body, score| body.set(scores.at(score), sum_of(cx, sums, row, score)));
         divide(cx, body, scores);
-        body.set(answers.at(done + row), call(Routine::AnswerOfScores, [scores.borrow()], cx.answer_type()));
+        write(body, done + row, scores);
     });
     body.add(done, size);
 }

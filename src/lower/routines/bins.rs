@@ -90,10 +90,10 @@ pub(super) fn quantise_into(cx: &Lowering, body: &mut Body, x: Expr, bins: Var, 
 }
 
 /// A new array with the bins of `x`.
-fn bins_of(cx: &Lowering, body: &mut Body, x: Var) -> Var {
+pub(super) fn bins_of(cx: &Lowering, body: &mut Body, x: Expr) -> Var {
     let bins = body.reserve("bins", Type::Array(cx.bin_type(), Constant::Quantisers));
     let keys = cx.has_lookups().then(|| body.reserve("keys", Type::Array(Scalar::F64, Constant::Combinations)));
-    quantise_into(cx, body, x.into(), bins, keys, [index(0), index(1)]);
+    quantise_into(cx, body, x, bins, keys, [index(0), index(1)]);
     if let Some(keys) = keys {
         body.call(Routine::LookUp, [keys.borrow(), bins.borrow_mut()]);
     }
@@ -107,7 +107,7 @@ pub(super) fn outcome(cx: &Lowering, bin: Expr, [mask, bound]: [TableName; 2], p
 }
 
 pub(super) fn add_symmetric_trees(cx: &Lowering, body: &mut Body, x: Var, sums: Sums) {
-    let bins = bins_of(cx, body, x);
+    let bins = bins_of(cx, body, x.into());
     body.for_("tree", 0, Constant::Trees, |body, tree| {
         let leaf = body.let_mut("leaf", 0);
         let end = body.let_("end", cx.read(TableName::SweepStart, tree + 1) - 1);
@@ -120,7 +120,7 @@ pub(super) fn add_symmetric_trees(cx: &Lowering, body: &mut Body, x: Var, sums: 
 }
 
 pub(super) fn add_trees(cx: &Lowering, body: &mut Body, x: Var, sums: Sums) {
-    let bins = bins_of(cx, body, x);
+    let bins = bins_of(cx, body, x.into());
     let places = body.reserve("places", Type::Array(Scalar::Index, Constant::Window));
     let first = body.let_mut("first", 0);
     // Through memory, each addition would wait several times as long for the last.

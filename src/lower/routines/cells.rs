@@ -62,7 +62,7 @@ pub(super) fn classify_all(cx: &mut Lowering, body: &mut Body) {
     );
     let x = body.let_("x", call(Routine::FromRow, [row.borrow()], Type::Features));
     if cx.tables.tests_categories() {
-        let values = gathered(cx, body, x);
+        let values = gathered(cx, body, x.borrow());
         body.for_("tree", 0, Constant::Trees, |body, tree| {
             let arguments = [cells.into(), values.borrow(), cx.read(TableName::TreeRoot, tree)];
             body.if_(call(Routine::TestsUndeclared, arguments, Scalar::Bool), |body| body.ret(f64::NAN));

@@ -16,6 +16,7 @@ mod rows;
 mod score_lists;
 mod scores;
 mod self_test;
+mod shap;
 mod walks;
 
 use rustc_hash::FxHashSet;
@@ -68,6 +69,9 @@ fn entry_points(lowering: &Lowering) -> Vec<Routine> {
         (Routine::Explain, options.explain),
         (Routine::ClassifyCells, is_full && has_wekas_call),
         (if has_labels { Routine::ClassifyBatch } else { Routine::PredictBatch }, plan.batch.is_some()),
+        (Routine::ProbabilitiesBatch, has_labels && plan.batch.is_some()),
+        (Routine::ShapValues, options.shap),
+        (Routine::ShapValuesBatch, options.shap && plan.batch.is_some()),
         (Routine::SelfTest, options.self_test.is_some()),
         (Routine::FromRow, is_full),
         (Routine::Clear, model.schema.features.len() > target.most_assignments),
@@ -103,7 +107,13 @@ fn write(lowering: &mut Lowering, routine: Routine) -> Result<Function> {
         Routine::Index => rows::category_index(body),
         Routine::IndexOrLast => rows::category_index_or_last(body),
         Routine::Rounded => rows::rounded(lowering, body),
-        Routine::ClassifyBatch | Routine::PredictBatch => batch::batch(lowering, body),
+        Routine::ClassifyBatch | Routine::PredictBatch => batch::answers(lowering, body),
+        Routine::ProbabilitiesBatch => batch::probabilities(lowering, body),
+        Routine::WriteProbabilities => answers::write_probabilities(lowering, body),
+        Routine::ShapValues => shap::shap_values(lowering, body),
+        Routine::ShapValuesBatch => shap::shap_values_batch(lowering, body),
+        Routine::AddShapOfRow => shap::add_of_row(lowering, body),
+        Routine::AddShapOfBlock => shap::add_of_block(lowering, body),
         Routine::Quantise => bins::quantise(lowering, body),
         Routine::LookUp => lookups::look_up(lowering, body, RowCount::One),
         Routine::LookUpBlock => lookups::look_up(lowering, body, RowCount::Block),

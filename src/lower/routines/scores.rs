@@ -9,14 +9,14 @@ use crate::lower::plan::Summation;
 use crate::model::{LabelRule, Leaf};
 
 /// A new array with the scores of `x`. `prior` is Laplace's correction, where the model has it.
-pub(super) fn summed(cx: &Lowering, body: &mut Body, x: Var, prior: f64) -> Var {
+pub(super) fn summed(cx: &Lowering, body: &mut Body, x: impl Into<Expr>, prior: f64) -> Var {
     let sums = body.create("sums", Type::Array(cx.score, cx.score_count()));
     add_trees_to(cx, body, x, prior, sums);
     sums
 }
 
 /// The same, in an array of zeros.
-pub(super) fn add_trees_to(cx: &Lowering, body: &mut Body, x: Var, prior: f64, sums: Var) {
+pub(super) fn add_trees_to(cx: &Lowering, body: &mut Body, x: impl Into<Expr>, prior: f64, sums: Var) {
     let mut arguments = vec![x.into()];
     if cx.model.ensemble.laplace {
         arguments.push(real(prior));

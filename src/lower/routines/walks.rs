@@ -7,9 +7,9 @@ use crate::lower::plan::Summation;
 use crate::passes::Comparison;
 
 /// A new array with the tested values of `x`.
-pub(super) fn gathered(cx: &Lowering, body: &mut Body, x: Var) -> Var {
+pub(super) fn gathered(cx: &Lowering, body: &mut Body, x: impl Into<Expr>) -> Var {
     let values = body.reserve("values", Type::Array(cx.number, Constant::Tested));
-    let mut arguments = vec![x.borrow(), values.borrow_mut()];
+    let mut arguments = vec![x.into(), values.borrow_mut()];
     if cx.plan.has_rows_of_values() {
         arguments.push(index(0));
     }

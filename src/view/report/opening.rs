@@ -1,17 +1,19 @@
 //! The first words of a report, for someone who has to decide whether to trust the model.
 
-use super::importance::Importance;
-use super::words;
+use super::name;
 use crate::describe::{Entry, Outline, rules};
-use crate::error::{counted, listed, percent, printable};
-use crate::eval::SmallerTree;
+use crate::error::{counted, listed, percent};
+use crate::eval::{ShuffleImportance, SmallerTree};
 use crate::model::Model;
+use crate::view::words;
 
 const MOST_RULES: usize = 4;
+const LONGEST_RULE: usize = 1000;
+const MOST_LEFT_OUT: usize = 40;
 const MOST_FEATURES: usize = 3;
 
 /// What is predicted, from what.
-pub(super) fn subject(model: &Model, importance: &Importance) -> String {
+pub(super) fn subject(model: &Model, importance: &Option<ShuffleImportance>) -> String {
     let schema = &model.schema;
     let rows = model.origin.rows;
     let outcomes = match schema.labels() {
@@ -25,13 +27,16 @@ pub(super) fn subject(model: &Model, importance: &Importance) -> String {
         None => format!("an ensemble of {}", counted(model.trees().len(), "tree")),
     };
     let learned = if rows > 0 { format!(", learned from {}", counted(rows, "row")) } else { String::new() };
-    let tested = model.tested_features().len();
+    let tested = model.tested_features();
     let features = counted(schema.features.len(), "column");
-    let leading: Vec<_> = importance.percentages.iter().take(MOST_FEATURES).map(|(name, _)| name).collect();
-    let uses = match tested {
+    let column = |feature: usize| &schema.features[feature].name;
+    let falls = importance.iter().flat_map(|importance| &importance.falls).filter(|(_, fall)| *fall > 0.0);
+    let leading: Vec<_> = falls.take(MOST_FEATURES).map(|&(feature, _)| column(feature)).collect();
+    let uses = match tested.len() {
         0 => format!("It looks at none of the {features}"),
-        1..=MOST_FEATURES => format!("Of the {features}, it looks only at {}", listed(leading)),
-        _ => format!("It looks at {tested} of the {features}, above all {}", listed(leading)),
+        1..=MOST_FEATURES => format!("Of the {features}, it looks only at {}", listed(tested.into_iter().map(column))),
+        count if leading.is_empty() => format!("It looks at {count} of the {features}"),
+        count => format!("It looks at {count} of the {features}, above all {}", listed(leading)),
     };
     format!("This model predicts {}: {outcomes}. It is {kind}{learned}. {uses}.", schema.class)
 }
@@ -54,7 +59,10 @@ pub(super) fn main_rules(outline: &Outline) -> Vec<(String, String)> {
             format!("Right for {rows} in training.")
         });
         let mean = || outline.total(leaf).map(|_| format!("The mean of {} in training.", outline.rows(leaf)));
-        (words::sentence(&rules::rule(outline, leaf)), evidence.or_else(mean).unwrap_or_default())
+        (
+            words::shortened(&words::sentence(&rules::rule(outline, leaf)), LONGEST_RULE),
+            evidence.or_else(mean).unwrap_or_default(),
+        )
     };
     firsts.into_iter().chain(others).filter(|leaf| support(leaf) > 0.0).take(MOST_RULES).map(line).collect()
 }
@@ -71,6 +79,8 @@ pub(super) fn smaller_tree(model: &Model, tree: &SmallerTree) -> String {
 }
 
 pub(super) fn left_out(model: &Model) -> Option<String> {
-    let names: Vec<_> = model.schema.left_out.iter().map(|column| format!("`{}`", printable(&column.name))).collect();
-    (!names.is_empty()).then(|| format!("Columns left out: {}.", names.join(", ")))
+    let names: Vec<_> =
+        model.schema.left_out.iter().take(MOST_LEFT_OUT).map(|column| format!("`{}`", name(&column.name))).collect();
+    let more = if model.schema.left_out.len() > MOST_LEFT_OUT { ", and more" } else { "" };
+    (!names.is_empty()).then(|| format!("Columns left out: {}{more}.", names.join(", ")))
 }

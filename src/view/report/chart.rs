@@ -2,16 +2,18 @@
 
 use askama::Template;
 
-use super::words::hundredths;
 use crate::describe::words::{digits_to_tell_apart, rounded};
+use crate::view::words::hundredths;
 
+/// The margin on the left, which has room for ticks of four characters and grows for longer ones.
 const LEFT: f64 = 52.0;
+const CHARACTER_WIDTH: f64 = 7.0;
 const RIGHT: f64 = 18.0;
 const TOP: f64 = 22.0;
 const BOTTOM: f64 = 42.0;
 
 #[derive(Template)]
-#[template(path = "view/chart.svg", escape = "html")]
+#[template(path = "view/report/chart.svg", escape = "html")]
 pub(super) struct Chart {
     width: f64,
     height: f64,
@@ -20,6 +22,8 @@ pub(super) struct Chart {
     lines: Vec<Line>,
     dots: Vec<[f64; 2]>,
     mark: Option<Mark>,
+    /// Whether it has an upright line for the page's script to move.
+    has_cursor: bool,
 }
 
 struct Line {
@@ -76,6 +80,10 @@ impl Axis {
         Self { title, is_logarithmic: true, ticks: ticks.map(|count| (count as f64, count.to_string())).collect() }
     }
 
+    fn longest_tick(&self) -> usize {
+        self.ticks.iter().map(|(_, text)| text.len()).max().unwrap_or(0)
+    }
+
     fn fraction(&self, value: f64) -> f64 {
         let scaled = |value: f64| if self.is_logarithmic { libm::log2(value) } else { value };
         let least = scaled(self.ticks[0].0);
@@ -86,11 +94,26 @@ impl Axis {
 
 impl Chart {
     pub fn new(width: f64, height: f64, x: Axis, y: Axis) -> Self {
-        Self { width, height, x, y, lines: Vec::new(), dots: Vec::new(), mark: None }
+        Self { width, height, x, y, lines: Vec::new(), dots: Vec::new(), mark: None, has_cursor: false }
     }
 
-    fn across(&self, value: &f64) -> f64 {
-        hundredths(LEFT + self.x.fraction(*value) * (self.width - LEFT - RIGHT))
+    pub fn across(&self, value: &f64) -> f64 {
+        hundredths(self.left() + self.x.fraction(*value) * (self.width - self.left() - self.right()))
+    }
+
+    fn left(&self) -> f64 {
+        LEFT + CHARACTER_WIDTH * self.y.longest_tick().saturating_sub(4) as f64
+    }
+
+    /// Half of the last tick stands out past the plot.
+    fn right(&self) -> f64 {
+        RIGHT.max(CHARACTER_WIDTH * self.x.longest_tick() as f64 / 2.0 + 2.0)
+    }
+
+    /// Whether a tick along the bottom has its text, since long ones would run into each other.
+    fn is_named(&self, tick: &usize) -> bool {
+        let room = (self.width - self.left() - self.right()) / (self.x.ticks.len() - 1) as f64;
+        tick.is_multiple_of((CHARACTER_WIDTH * (self.x.longest_tick() + 1) as f64 / room).ceil().max(1.0) as usize)
     }
 
     fn down(&self, value: &f64) -> f64 {
@@ -113,6 +136,10 @@ impl Chart {
     pub fn dots(mut self, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
         self.dots = points.into_iter().map(|[x, y]| [self.across(&x), self.down(&y)]).collect();
         self
+    }
+
+    pub fn with_cursor(self) -> Self {
+        Self { has_cursor: true, ..self }
     }
 
     /// A dot on an upright line, named above the plot.
