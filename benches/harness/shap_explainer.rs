@@ -1,7 +1,7 @@
 //! The library's `Explainer`, behind the same calls as in `shap.c`.
 
 use std::sync::OnceLock;
-use std::{env, slice};
+use std::{env, fs, slice};
 
 use treegen::{Explainer, Model, Options, Rows};
 
@@ -15,7 +15,7 @@ static LOADED: OnceLock<Loaded> = OnceLock::new();
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn load(rows: *const f64, count: usize) {
-    let model = Model::read(env::var("MODEL").unwrap(), &Options::new()).unwrap();
+    let model = Model::parse("model", &fs::read(env::var("MODEL").unwrap()).unwrap(), &Options::new()).unwrap();
     let width = model.schema().features().len();
     let rows = unsafe { slice::from_raw_parts(rows, count * width) }.to_vec();
     LOADED.get_or_init(|| Loaded { explainer: Explainer::new(&model).unwrap(), rows, width });

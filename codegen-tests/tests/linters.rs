@@ -17,7 +17,7 @@ fn sources(lang: Lang) -> Vec<String> {
         (example("weather.arff"), "batch self_test laplace shap"),
         (Shape::default().table(1), "algorithm=cart number=i32 layout=table batch self_test=5"),
         (Shape::default().table(2), "algorithm=cart number=f32 missing=heaviest batch"),
-        (Shape::default().table(4), "algorithm=boost rounds=2 batch shap"),
+        (Shape::default().table(4), "algorithm=boost trees=2 batch shap"),
         (awkward.table(3), "algorithm=random"),
         (shifts(), "algorithm=id3"),
     ];

@@ -30,10 +30,10 @@ fn arguments(input: &str, options: &Options) -> [String; 2] {
     })
 }
 
-/// The training table or the imported file, for a shell.
-fn table_argument(model: &Model) -> String {
-    let folder = if model.origin.table.starts_with('-') { "./" } else { "" };
-    shell_word(&format!("{folder}{}", model.origin.table))
+/// A file's name, for a shell.
+fn file_argument(name: &str) -> String {
+    let folder = if name.starts_with('-') { "./" } else { "" };
+    shell_word(&format!("{folder}{name}"))
 }
 
 impl Trainer<'_> {
@@ -65,7 +65,7 @@ impl Trainer<'_> {
             performance,
             importance,
             threshold: self.options.emit.threshold()?,
-            arguments: arguments(&table_argument(&model), self.options),
+            arguments: arguments(&file_argument(&model.origin.table), self.options),
             notes: self.notes(),
             smaller: smaller.map(|tree| (self.command_for_smaller_tree(&model, tree.leaves), tree)),
             // A table can be large enough to score and still leave one side of a single split empty.
@@ -80,16 +80,20 @@ impl Trainer<'_> {
         let shared = self.options.keeping(|spec| spec.stage == Stage::Read || spec.has(Tag::EveryLearner));
         let options = shared.algorithm(Algorithm::Cart).prune(Prune::None).max_leaves(leaves as u32);
         let flags = options.flags(&[Stage::Read, Stage::Learn, Stage::Emit]).join(" ");
-        format!("treegen {} {flags}", table_argument(model))
+        format!("treegen {} {flags}", file_argument(&model.origin.table))
     }
 }
 
 impl Model {
     /// A report on this very model, scored on rows from [`Model::read_labelled_rows`].
     pub fn report(&self, test: &Table, options: &Options) -> Result<String> {
+        self.report_as("MODEL", test, options)
+    }
+
+    /// The same, with commands that name the model's `file`.
+    #[doc(hidden)]
+    pub fn report_as(&self, file: &str, test: &Table, options: &Options) -> Result<String> {
         let model = &self.clone().with_rules(&options.emit)?;
-        // A learned model remembers its table, but not the file that it was saved in.
-        let input = if model.notation.class_is_unnamed { table_argument(model) } else { "MODEL".to_owned() };
         let report = Report {
             model,
             table: test,
@@ -100,7 +104,7 @@ impl Model {
             smaller: None,
             growth: None,
             budgets: None,
-            arguments: arguments(&input, options),
+            arguments: arguments(&file_argument(file), options),
             code: code(model, options),
         };
         Ok(report.html())

@@ -131,7 +131,8 @@ impl<S: Syntax> Printer<'_, S> {
                 self.close();
             }
             Statement::RequireEqual(lengths, message) => {
-                let lengths = lengths.each_ref().map(|length| self.expression(length).text);
+                // They are the operands of a comparison.
+                let lengths = lengths.each_ref().map(|length| self.nested(length, 2).text);
                 syntax.require_equal(self, lengths, message);
             }
             simple => self.line(&self.one_line(simple, is_tail, S::END).expect("the others fit one line")),

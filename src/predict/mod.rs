@@ -5,6 +5,7 @@ mod explainer;
 mod levels;
 mod lookups;
 mod rows;
+mod shap_walk;
 
 pub use explainer::Explainer;
 pub use rows::Rows;

@@ -87,7 +87,9 @@ fn the_commands_take_a_regression_model() {
     assert!(run_in(&dir, "show shop.json --tree 2").ok().starts_with("size <= 2 or missing: 10\nsize > 2: 20\n"));
     run_in(&dir, "show shop.json --tree 3").fails(2, &["2 trees"]);
     let report = run_in(&dir, "report shop.json --test rows.csv").ok();
-    assert!(report.contains("Tree 2") && report.matches("<circle").count() == 4 && !report.contains("ROC"));
+    assert!(
+        report.contains("treegen show shop.json --tree 1") && report.contains("residuals") && !report.contains("ROC")
+    );
     run_in(&dir, "report shop.json").fails(2, &["--test"]);
 }
 
@@ -96,7 +98,7 @@ fn a_report_on_an_ensemble_scores_its_labels() {
     let model = RandomModel { has_categories: false, ..RandomModel::SOFTMAX }.model(1);
     let dir = folder(&[("sum.json", &model.to_json()), ("rows.csv", "n0,n1,n2,n3,class\n1,2,0,1,c0\n-1,0,1,,c2\n")]);
     let report = run_in(&dir, "report sum.json --test rows.csv").ok();
-    assert!(report.contains("Confusion matrix") && report.contains("12 of the 12 trees"));
+    assert!(report.contains("Confusion matrix") && report.contains("any one of the 12 trees"));
 }
 
 #[test]

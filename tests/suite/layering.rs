@@ -86,7 +86,7 @@ fn each_module_uses_only_the_layers_below_it() {
 #[test]
 fn the_templates_of_generated_code_know_only_the_program() {
     let mut files = files_in(&source_folder().join("../templates"));
-    files.retain(|file| !file.parent().unwrap().ends_with("view"));
+    files.retain(|file| !file.starts_with(source_folder().join("../templates/view")));
     check("emit", &files, &["lower"]);
 }
 

@@ -124,7 +124,7 @@ fn an_ensemble_names_the_features_that_moved_its_score() {
     let dir = folder(&[("model.json", &model.to_json()), ("rows.csv", "a,b\n1,2\n1,\n")]);
     assert_eq!(
         run_in(&dir, "predict model.json rows.csv --explain").ok(),
-        "c,rule\nyes,\"b = 2 (+3); a = 1 (+1)\"\nno,\"b is missing (+3); a = 1 (-1)\"\n"
+        "c,rule\nyes,\"b = 2 (+3); a = 1 (+1)\"\nno,b is missing (+3)\n"
     );
     run_in(&dir, "model.json --explain").fails(2, &["an ensemble", "predict --explain"]);
 }

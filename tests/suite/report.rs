@@ -53,11 +53,12 @@ fn a_large_tree_with_hostile_names_folds_and_stays_text() {
     let Some(found) = probe(&report(&table, "unpruned", false)) else { return };
     for line in found.lines() {
         let open: usize = line.split(' ').nth(7).unwrap().parse().unwrap();
+        let listed: usize = line.split([' ', ',']).nth(14).unwrap().parse().unwrap();
         assert!(
             line.starts_with("spills 0, cut 0, sections 8")
-                && line.ends_with(&format!("then {nodes}, code 7"))
+                && line.ends_with(", code 0")
                 && open <= 60
-                && nodes > 200,
+                && (200..=nodes).contains(&listed),
             "{line}"
         );
     }
@@ -72,7 +73,7 @@ fn ensembles_regressions_and_pipelines_fit_wide_and_narrow_screens() {
         run_in(&dir, "report model --test doors.csv --target fit").ok(),
     ];
     assert!(pages[1].contains("<h1>Predicting price (prices.csv)</h1>") && pages[1].contains("residuals"));
-    assert!(pages[2].contains("treegen model -o rule.rs"));
+    assert!(pages[2].contains("treegen model --target fit -o rule.rs"));
     for page in pages {
         let Some(found) = probe(&page) else { return };
         assert_eq!(found.matches("spills 0, cut 0,").count(), 2, "{found}");

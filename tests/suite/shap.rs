@@ -50,11 +50,11 @@ fn learned_cases() -> Vec<(Table, &'static str, f64)> {
     let two_classes = Shape { classes: &["no", "yes"], ..Shape::default() };
     vec![
         (Shape::default().table(1), "unpruned", 1.0),
-        (Shape { is_weighted: true, ..Shape::default() }.table(2), "missing=heaviest", 1.0),
+        (Shape { is_weighted: true, ..Shape::default() }.table(2), "algorithm=cart missing=learned", 1.0),
         (Shape::default().table(3), "algorithm=cart prune=none", 1.0),
         (Shape::default().table(4), "algorithm=forest trees=4", 4.0),
-        (Shape::default().table(5), "algorithm=boost rounds=3", 1.0),
-        (two_classes.table(6), "algorithm=boost rounds=8", 1.0),
+        (Shape::default().table(5), "algorithm=boost trees=3", 1.0),
+        (two_classes.table(6), "algorithm=boost trees=8", 1.0),
         (prices(), "regression", 1.0),
     ]
 }
@@ -117,7 +117,7 @@ fn a_pipeline_has_one_value_per_raw_column() {
     for answer in answers {
         for (label, probability) in numbers(&answer["probabilities"]).into_iter().enumerate() {
             let values = numbers(&answer["shap"][label]);
-            assert!(values.len() == 5 && (values.iter().sum::<f64>() - probability).abs() < 1e-5, "{answer}");
+            assert!(values.len() == 4 && (values.iter().sum::<f64>() - probability).abs() < 1e-5, "{answer}");
         }
     }
 }
@@ -125,7 +125,7 @@ fn a_pipeline_has_one_value_per_raw_column() {
 #[test]
 fn a_file_without_covers_is_refused_until_the_training_table_counts_them() {
     let dir = beside("forest.onnx", Recorded::of("forest.onnx").rows());
-    run_in(&dir, "predict model rows.csv --shap").fails(2, &["--data"]);
+    run_in(&dir, "predict model rows.csv --shap").fails(1, &["--data"]);
     assert!(run_in(&dir, "predict model rows.csv --shap --data rows.csv").ok().contains("shap base"));
 }
 

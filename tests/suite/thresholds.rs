@@ -15,7 +15,7 @@ fn two_classes() -> Table {
 #[test]
 fn the_label_is_given_just_where_its_probability_reaches_the_threshold() {
     let table = two_classes();
-    for flags in ["", "laplace", "algorithm=forest trees=5", "algorithm=boost rounds=5"] {
+    for flags in ["", "laplace", "algorithm=forest trees=5", "algorithm=boost trees=5"] {
         let plain = Model::fit(&table, &options(flags)).unwrap();
         let before = Predictor::new(&plain).probabilities(&table).unwrap();
         for (label, name) in table.schema().labels().iter().enumerate() {
@@ -36,7 +36,7 @@ fn the_label_is_given_just_where_its_probability_reaches_the_threshold() {
 #[test]
 fn every_language_keeps_to_it() {
     let table = two_classes();
-    for (flags, layout) in [("laplace", "batch"), ("algorithm=boost rounds=5", "layout=table batch")] {
+    for (flags, layout) in [("laplace", "batch"), ("algorithm=boost trees=5", "layout=table batch")] {
         let model = Model::fit(&table, &options(flags)).unwrap();
         check_model(&model.with_threshold("no", 0.3).unwrap(), layout, &[&table]);
     }
@@ -46,11 +46,9 @@ fn every_language_keeps_to_it() {
 
 #[test]
 fn packed_code_keeps_to_it() {
-    let table = slanted(400, 2, 1);
-    for flags in ["algorithm=forest trees=3 max_leaves=8", "algorithm=boost rounds=4"] {
-        let dir = folder(&[("t.arff", &to_arff(&table))]);
-        let learn = flags.replace('_', "-").replace(' ', " --");
-        run_in(&dir, &format!("verify t.arff --{learn} --threshold low=0.8 --layout packed --lang c")).ok();
+    let dir = folder(&[("t.arff", &to_arff(&slanted(300, 2, 1)))]);
+    for flags in ["--layout packed --number f32 --missing heaviest", "--max-bytes 500"] {
+        run_in(&dir, &format!("verify t.arff {flags} --threshold low=0.8 --lang c")).ok();
     }
 }
 
@@ -69,7 +67,7 @@ fn a_saved_model_and_its_code_say_which_threshold_they_have() {
     let predicted = run_in(&dir, "predict model.json t.arff").ok();
     assert_eq!(predicted, run_in(&dir, "predict t.arff t.arff --threshold yes=0.1").ok());
     assert_ne!(predicted, run_in(&dir, "predict t.arff t.arff").ok());
-    assert!(run_in(&dir, "model.json").ok().contains("The answer is `yes` where its probability is at least 0.1."));
+    assert!(run_in(&dir, "model.json").ok().contains("The answer is 'yes' where its probability is at least 0.1."));
 }
 
 #[test]

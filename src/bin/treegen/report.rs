@@ -49,7 +49,8 @@ impl ReportCommand {
                 let test = read_test_rows(&|path, options| model.read_labelled_rows(path, options))?;
                 let needs_rows =
                     || Error::usage("a report on a model needs rows to score it on").help("add `--test FILE`");
-                model.report(&test.ok_or_else(needs_rows)?, options)?
+                let file = self.input.file_name().unwrap_or_default().to_string_lossy();
+                model.report_as(&file, &test.ok_or_else(needs_rows)?, options)?
             }
         };
         self.destination.send(html, &self.protocol.files(&self.input), options)

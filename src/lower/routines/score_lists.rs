@@ -1,6 +1,6 @@
 //! One row's scores in a program, for links to work on.
 
-use crate::lower::ir::{Body, Constant, Expr, Scalar, Var};
+use crate::lower::ir::{Body, Constant, Expr, Scalar, Var, index};
 use crate::lower::lowering::Lowering;
 use crate::model::ScoreList;
 
@@ -38,11 +38,11 @@ impl<'m> ScoreList for ScoreArray<'_, 'm> {
 
     fn largest(&mut self) -> Expr {
         let array = self.array;
-        let largest = self.body.let_mut("largest", array.at(0));
+        let leader = self.body.let_mut("leader", index(0));
         self.body.for_("score", 1, self.length, |body, score| {
-            body.if_(array.at(score).above(largest), |body| body.set(largest, array.at(score)))
+            body.if_(array.at(score).above(array.at(leader)), |body| body.set(leader, score))
         });
-        largest.into()
+        self.body.let_("largest", array.at(leader)).into()
     }
 
     fn total(&mut self) -> Expr {
