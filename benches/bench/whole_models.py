@@ -21,6 +21,7 @@ from . import native, tables
 from .common import Setting, best_in_turns, model, print_table, seconds, treegen
 
 TRAINING_ROWS = 20_000
+TIMED_ROWS = 100_000
 ROUNDS = 5
 
 
@@ -61,20 +62,35 @@ def measure(name: str, file: Path, data: Path, frame: pd.DataFrame, library: Cal
     return [name, *cells, f"{theirs:,.0f}", *costs]
 
 
-def measured(setting: Setting) -> Iterator[list[str]]:
-    table = tables.read(setting.mixed())
-    classes = pd.factorize(table.iloc[:, -1], sort=True)[0]
+def with_two_classes(path: Path) -> tuple[pd.DataFrame, Any]:
+    """The features with their categories as text, and whether each class is in the upper half of the classes."""
+    table = tables.read(path)
+    classes, labels = pd.factorize(table.iloc[:, -1], sort=True)
     frame = table.iloc[:, :-1]
-    texts = list(frame.select_dtypes("category"))
-    frame = frame.assign(**{name: frame[name].astype(object).fillna("unsaid") for name in texts})
-    x, y = frame[:TRAINING_ROWS], classes[:TRAINING_ROWS] // 2
-    x.to_csv(data := setting.folder / "training.csv", index=False)
+    texts = {name: frame[name].astype(object).fillna("unsaid") for name in frame.select_dtypes("category")}
+    return frame.assign(**texts), 2 * classes // len(labels)
 
+
+def measure_catboost(name: str, table: Path, folder: Path) -> list[str]:
+    frame, classes = with_two_classes(table)
+    x, y = frame[:TRAINING_ROWS], classes[:TRAINING_ROWS]
+    x.to_csv(data := folder / "training.csv", index=False)
+    texts = list(frame.select_dtypes(exclude="number"))
     booster = catboost.CatBoostClassifier(verbose=0, allow_writing_files=False).fit(x, y, cat_features=texts)
-    booster.save_model(str(file := setting.folder / "catboost.cbm"))
+    booster.save_model(str(file := folder / "catboost.cbm"))
+    frame = frame.sample(TIMED_ROWS, replace=True, random_state=1)
     pool = catboost.Pool(frame, cat_features=texts)
-    yield measure("CatBoost", file, data, frame, lambda: booster.predict(pool, thread_count=1))
+    return measure(name, file, data, frame, lambda: booster.predict(pool, thread_count=1))
 
+
+def measured(setting: Setting) -> Iterator[list[str]]:
+    yield measure_catboost("CatBoost", setting.mixed(), setting.folder)
+    if setting.corpus:
+        yield measure_catboost("CatBoost, credit-g", setting.table("credit-g"), setting.folder)
+
+    frame, classes = with_two_classes(setting.mixed())
+    x, y = frame[:TRAINING_ROWS], classes[:TRAINING_ROWS]
+    x.to_csv(data := setting.folder / "training.csv", index=False)
     for name, last in {
         "Pipeline, forest": RandomForestClassifier(random_state=1),
         "Pipeline, calibrated boosting": CalibratedClassifierCV(HistGradientBoostingClassifier(random_state=1)),

@@ -5,7 +5,7 @@ use super::bin_tables::{of_bins, test_arrays};
 use super::ir::{Scalar, TableName};
 use super::tables::Tables;
 use crate::layout::bins::BinnedTrees;
-use crate::model::{Lookups, Model, radix};
+use crate::model::{Combination, Lookups, Model, radix};
 
 pub(super) fn arrays(model: &Model, bins: &BinnedTrees, tables: &Tables) -> Vec<Array> {
     let Lookups { combinations, tables: lookups } = &*model.lookups;
@@ -68,4 +68,23 @@ pub(super) fn arrays(model: &Model, bins: &BinnedTrees, tables: &Tables) -> Vec<
     let names = [TableName::ConditionQuantiser, TableName::ConditionMask, TableName::ConditionBound];
     arrays.extend(test_arrays(bins, names, &bins.conditions));
     arrays
+}
+
+pub(super) fn key_places(model: &Model) -> [Array; 2] {
+    let combinations = &model.lookups.combinations;
+    let key_count = |combination: &Combination| combination.key_count(&model.schema);
+    let places =
+        combinations.iter().flat_map(|combination| (0..key_count(combination)).map(|key| combination.place_of(key)));
+    [
+        Array::of_starts(
+            TableName::FirstKeyPlace,
+            "Where each combination's keys start.",
+            combinations.iter().map(|combination| key_count(combination) as usize),
+        ),
+        Array::of_indices(
+            TableName::KeyPlace,
+            "Each key's place among those that training saw, or their number if it is none of them.",
+            places,
+        ),
+    ]
 }

@@ -105,6 +105,9 @@ impl<'a> Lowering<'a> {
                 tables.arrays.extend(bin_tables::sweep_arrays(bins, &sweep.trees));
             }
             tables.arrays.extend(lookup_tables::arrays(model, bins, &tables));
+            if plan.lists_every_key {
+                tables.arrays.extend(lookup_tables::key_places(model));
+            }
         }
         if let Some(calibration) = &model.output.calibration {
             tables.arrays.extend(curve_tables::arrays(calibration));

@@ -22,6 +22,8 @@ const ENSEMBLE_STACK_BYTES: usize = 65_536;
 const MOST_ROWS_OF_ENSEMBLE: usize = 512;
 /// With lookups, a row has about a thousand bins. Such a model is too large for a small processor anyway.
 const LOOKUP_STACK_BYTES: usize = 98_304;
+/// Code for batches spends up to this many table items to avoid searching for keys. They fit a second-level cache.
+const MOST_LISTED_KEYS: u64 = 1 << 18;
 /// Beside its bins and scores, a row of a block has two indices: its node, and its place in a list.
 const INDEX_BYTES_PER_ROW: usize = 16;
 /// The largest array that a 16-bit compiler accepts.
@@ -43,6 +45,8 @@ pub(super) struct Plan {
     /// For `Summation::Symmetric` and `BlockKernel::Sweep`.
     pub sweep: Option<Sweep>,
     pub shap: Option<Shap>,
+    /// Whether a table has the place of every key of the lookups. Otherwise code searches the keys that training saw.
+    pub lists_every_key: bool,
 }
 
 /// How SHAP values are worked out.
@@ -161,7 +165,9 @@ impl Plan {
         }
         let shap =
             options.shap.then(|| Shap::choose(&with_comparison(model, comparison), options, target)).transpose()?;
-        Ok(Self { decision, summation, batch, comparison, bins, sweep, shap })
+        let key_counts = model.lookups.combinations.iter().map(|combination| combination.key_count(&model.schema));
+        let lists_every_key = options.batch && key_counts.fold(0, u64::saturating_add) <= MOST_LISTED_KEYS;
+        Ok(Self { decision, summation, batch, comparison, bins, sweep, shap, lists_every_key })
     }
 
     /// The quantisers, if any routine needs them. Those for SHAP values are the same as those for the answers.

@@ -58,6 +58,11 @@ impl Combination {
         self.seen.binary_search(&key).unwrap_or(self.seen.len())
     }
 
+    /// How many keys there can be, seen or not.
+    pub fn key_count(&self, schema: &Schema) -> u64 {
+        self.features.iter().map(|&feature| radix(&schema.features[feature])).fold(1, u64::saturating_mul)
+    }
+
     /// Each feature with its digit in a key.
     pub fn digits(&self, schema: &Schema, mut key: u64) -> Vec<(usize, usize)> {
         let mut digits = Vec::new();

@@ -139,6 +139,8 @@ vocabulary! {
         DigitRadix = "digit_radix",
         FirstSeenKey = "first_seen_key",
         SeenKey = "seen_keys",
+        FirstKeyPlace = "first_key_place",
+        KeyPlace = "key_places",
         FirstLookup = "first_lookup",
         FirstCondition = "first_condition",
         ConditionQuantiser = "condition_quantiser",

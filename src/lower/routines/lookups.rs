@@ -70,7 +70,8 @@ pub(super) fn look_up(cx: &Lowering, body: &mut Body, rows: RowCount) {
     let keys = body.parameter("keys", Type::Slice(Scalar::F64));
     let bins = body.output("bins", Type::Slice(cx.bin_type()));
     body.for_("combination", 0, Constant::Combinations, |body, combination| {
-        let places = places_of_keys(cx, body, rows, keys, combination);
+        let find_places = if cx.plan.lists_every_key { read_places } else { search_places };
+        let places = find_places(cx, body, rows, keys, combination);
         let end = body.let_("end", cx.read(TableName::FirstLookup, combination + 1));
         body.for_("lookup", cx.read(TableName::FirstLookup, combination), end, |body, lookup| {
             let outcomes = (!cx.bins().conditions.is_empty()).then(|| outcomes(cx, body, rows, bins, lookup));
@@ -88,7 +89,23 @@ pub(super) fn look_up(cx: &Lowering, body: &mut Body, rows: RowCount) {
 }
 
 /// For each row, the place of its key among those seen, or their number if it is none of them.
-fn places_of_keys(cx: &Lowering, body: &mut Body, rows: RowCount, keys: Var, combination: Var) -> Var {
+fn read_places(cx: &Lowering, body: &mut Body, rows: RowCount, keys: Var, combination: Var) -> Var {
+    let first = body.let_("first", cx.read(TableName::FirstKeyPlace, combination));
+    let place = |row: Row| {
+        // A processor turns a double into a signed integer faster than into an unsigned one.
+        let key = row.item(keys, combination.into()).to(Scalar::I32).to(Scalar::Index);
+        cx.read(TableName::KeyPlace, first + key)
+    };
+    if rows == RowCount::One {
+        return body.let_("place", place(Row(None)));
+    }
+    let places = body.reserve("places", Type::Array(Scalar::Index, Constant::Block));
+    rows.for_each(body, |body, row| body.set(row.of(places), place(row)));
+    places
+}
+
+/// The same by a binary search.
+fn search_places(cx: &Lowering, body: &mut Body, rows: RowCount, keys: Var, combination: Var) -> Var {
     let first = body.let_("first", cx.read(TableName::FirstSeenKey, combination));
     let seen = body.let_("seen", cx.read(TableName::FirstSeenKey, combination + 1) - first - 1);
     let places = rows.per_row(body, "places", Scalar::Index);
