@@ -75,8 +75,9 @@ def build_explainer(folder: Path) -> Path:
 
 def ours(case: Case, rows: Any, explainer: Path) -> dict[str, tuple[Explain, Explain]]:
     os.environ["MODEL"] = str(case.file)
+    shutil.copy(explainer, own_copy := case.file.with_suffix(".so"))
     return {
-        "The library": load(shutil.copy(explainer, case.file.with_suffix(".so")), rows),
+        "The library": load(own_copy, rows),
         "C, `-O3 -march=native`": generated(case, rows, "c", ["-O3", "-march=native"]),
         "C, `-O2`": generated(case, rows, "c", ["-O2"]),
         "Rust, `target-cpu=native`": generated(case, rows, "rs", NATIVE_RUST),

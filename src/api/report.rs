@@ -3,14 +3,14 @@
 use super::Trainer;
 use crate::data::Table;
 use crate::emit::backend;
-use crate::error::{Error, Result, shell_word};
+use crate::error::{Error, Result, printable, shell_word};
 use crate::eval::{Protocol, shuffle_importance};
 use crate::model::Model;
-use crate::options::{Algorithm, CommandKind, Lang, Options, Prune, Stage, Tag};
-use crate::view::Report;
+use crate::options::{Algorithm, CommandKind, Lang, OptionSpec, Options, Prune, Stage, Tag};
+use crate::view::{Arguments, Report, escaped_length};
 
 /// Nobody reads longer code on a page, and a larger tree has none that short.
-const MOST_BYTES_OF_CODE: usize = 24_000;
+const MOST_BYTES_OF_CODE: usize = 28_000;
 const MOST_NODES_WITH_CODE: usize = 1000;
 
 fn code(model: &Model, options: &Options) -> Vec<(&'static str, String)> {
@@ -18,20 +18,25 @@ fn code(model: &Model, options: &Options) -> Vec<(&'static str, String)> {
         return Vec::new();
     }
     let source = |&lang: &Lang| Some((backend(lang).title, model.emit(&options.fit_for(lang)).ok()?));
-    Lang::ALL.iter().filter_map(source).filter(|(_, source)| source.len() <= MOST_BYTES_OF_CODE).collect()
+    Lang::ALL.iter().filter_map(source).filter(|(_, source)| escaped_length(source) <= MOST_BYTES_OF_CODE).collect()
 }
 
-/// `input` and the flags that give the model again: those that `show` takes, and then all of them.
-fn arguments(input: &str, options: &Options) -> [String; 2] {
-    let for_show = options.keeping(|spec| spec.commands.contains(&CommandKind::Show));
-    [&for_show, options].map(|options| {
-        let flags = options.keeping(|spec| spec.name != "quiet").all_flags();
-        [vec![input.to_owned()], flags].concat().join(" ")
-    })
+fn arguments(input: &str, options: &Options) -> Arguments {
+    let taken_by = |takes: &dyn Fn(&OptionSpec) -> bool| {
+        let flags = options.keeping(|spec| spec.name != "quiet" && takes(spec)).all_flags();
+        printable(&[vec![input.to_owned()], flags].concat().join(" "))
+    };
+    Arguments {
+        for_show: taken_by(&|spec| spec.commands.contains(&CommandKind::Show)),
+        for_rust: taken_by(&|spec| backend(Lang::Rust).honours(spec)),
+    }
 }
 
 /// A file's name, for a shell.
 fn file_argument(name: &str) -> String {
+    if name == "standard input" {
+        return "-".to_owned();
+    }
     let folder = if name.starts_with('-') { "./" } else { "" };
     shell_word(&format!("{folder}{name}"))
 }
@@ -64,7 +69,6 @@ impl Trainer<'_> {
             table: self.table,
             performance,
             importance,
-            threshold: self.options.emit.threshold()?,
             arguments: arguments(&file_argument(&model.origin.table), self.options),
             notes: self.notes(),
             smaller: smaller.map(|tree| (self.command_for_smaller_tree(&model, tree.leaves), tree)),
@@ -99,7 +103,6 @@ impl Model {
             table: test,
             performance: model.performance(test)?,
             importance: shuffle_importance(model, test)?,
-            threshold: options.emit.threshold()?,
             notes: test.notes(),
             smaller: None,
             growth: None,

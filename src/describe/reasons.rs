@@ -46,12 +46,12 @@ impl<'a> TreeReasons<'a> {
     }
 }
 
-/// The features that speak most for a row's answer, from its SHAP values. `label` is 0 for regression, and
-/// `setting` puts a feature's value into words.
+/// The features that speak most for a row's answer, from the SHAP values of that answer's score. `label` is 0 for
+/// regression, and `setting` puts a feature's value into words.
 pub(crate) fn leading_features(model: &Model, shap: &[f64], label: usize, setting: impl Fn(usize) -> String) -> String {
     let feature_count = model.inputs.len();
     let has_one_score = model.scores_per_member() == 1;
-    let values = &shap[if has_one_score { 0 } else { label * (feature_count + 1) }..][..feature_count];
+    let values = &shap[..feature_count];
     // A lower score speaks for the first of two labels, or for a value below the mean.
     let is_low = if model.predicts_value() { values.iter().sum::<f64>() < 0.0 } else { has_one_score && label == 0 };
     let support = |feature: usize| if is_low { -values[feature] } else { values[feature] };

@@ -49,7 +49,11 @@ impl Evaluator<'_> {
         if !matches!(self.protocol, Protocol::Test(_)) && self.table.groups.is_none() {
             self.add_stricter_scores(learner, &mut performance);
         }
-        let kind = ModelKind { is_ensemble: learner.settings.is_ensemble(), is_learned: true };
+        let kind = ModelKind {
+            is_ensemble: learner.settings.is_ensemble(),
+            is_learned: true,
+            has_threshold: self.rules.threshold.is_some(),
+        };
         add_cautions(&mut performance, self.table, tested, kind);
         performance
     }

@@ -30,14 +30,21 @@ pub(crate) enum Measure {
     RSquared,
 }
 
+/// The test row of one trial.
+#[derive(Clone, Copy)]
+struct Truth {
+    weight: f64,
+    /// Its label's index, or its value.
+    target: f64,
+}
+
 /// What models answered for test rows, which adds up over folds.
 pub(super) struct ShuffleOutcomes {
     measure: Measure,
-    /// Each trial's weight, and its label or value.
-    truths: Vec<[f64; 2]>,
-    /// Its answer: the second label's probability, the label, or the value.
+    truths: Vec<Truth>,
+    /// Each trial's answer: the second label's probability, the label, or the value.
     answers: Vec<f64>,
-    /// For each feature, runs of answers with it shuffled, each after the trial that it starts at.
+    /// For each feature, one pair per fold: the number of its first trial, and its answers with the feature shuffled.
     shuffled: BTreeMap<usize, Vec<(usize, Vec<f64>)>>,
 }
 
@@ -51,9 +58,7 @@ impl ShuffleOutcomes {
             _ => Measure::Accuracy,
         };
         let mut random = Random::new(1);
-        let mut rows = test.labelled_rows();
-        random.shuffle(&mut rows);
-        rows.truncate((TRIALS * rows.len()).div_ceil(all_test_rows.max(1)));
+        let (rows, scales) = sampled_rows(test, measure, all_test_rows, &mut random);
         let repeats = (TRIALS / all_test_rows.max(1)).clamp(1, MOST_REPEATS);
         let mut sample = test.select(&rows);
 
@@ -64,8 +69,9 @@ impl ShuffleOutcomes {
                 _ => predictor.answers(sample).into_iter().map(|answer| answer.number()).collect(),
             })
         };
-        let truth = |row: usize| {
-            [sample.weight(row), sample.value(row).or(sample.class(row).map(|class| class as f64)).unwrap_or_default()]
+        let truth = |row: usize| Truth {
+            weight: sample.weight(row) * scales[row],
+            target: sample.value(row).or(sample.class(row).map(|class| class as f64)).unwrap_or_default(),
         };
         let truths = (0..rows.len()).map(truth).collect::<Vec<_>>().repeat(repeats);
         let answers = answer(&sample)?.repeat(repeats);
@@ -112,10 +118,10 @@ impl ShuffleOutcomes {
     }
 
     fn score(&self, answers: &[f64]) -> f64 {
-        let total: f64 = self.truths.iter().map(|[weight, _]| weight).sum();
+        let total: f64 = self.truths.iter().map(|truth| truth.weight).sum();
         let mean = |term: &dyn Fn(f64, f64) -> f64| {
             let trials = self.truths.iter().zip(answers);
-            trials.map(|(&[weight, truth], &answer)| weight * term(truth, answer)).sum::<f64>() / total
+            trials.map(|(truth, &answer)| truth.weight * term(truth.target, answer)).sum::<f64>() / total
         };
         match self.measure {
             Measure::RocArea => roc_area(&self.truths, answers),
@@ -126,6 +132,27 @@ impl ShuffleOutcomes {
             }
         }
     }
+}
+
+/// This table's share of the trials, with how many rows each stands for. Two labels get half of them each, so that a
+/// rare one is not missed.
+fn sampled_rows(test: &Table, measure: Measure, all_test_rows: usize, random: &mut Random) -> (Vec<u32>, Vec<f64>) {
+    let mut rows = test.labelled_rows();
+    random.shuffle(&mut rows);
+    let mut quota = (TRIALS * rows.len()).div_ceil(all_test_rows.max(1));
+    let strata = if measure == Measure::RocArea {
+        quota = quota.div_ceil(2);
+        let (firsts, seconds) = rows.into_iter().partition(|&row| test.class(row as usize) == Some(0));
+        vec![firsts, seconds]
+    } else {
+        vec![rows]
+    };
+    let mut sampled = Vec::new();
+    for rows in strata {
+        let taken = &rows[..rows.len().min(quota)];
+        sampled.extend(taken.iter().map(|&row| (row, rows.len() as f64 / taken.len() as f64)));
+    }
+    sampled.into_iter().unzip()
 }
 
 fn most_tested(model: &Model) -> Vec<usize> {
@@ -142,15 +169,15 @@ fn most_tested(model: &Model) -> Vec<usize> {
 }
 
 /// The chance that a row of the second label has a higher probability than one of the first. Ties count half.
-fn roc_area(truths: &[[f64; 2]], probabilities: &[f64]) -> f64 {
+fn roc_area(truths: &[Truth], probabilities: &[f64]) -> f64 {
     let mut trials: Vec<_> = probabilities.iter().zip(truths).collect();
     trials.sort_by(|a, b| a.0.total_cmp(b.0));
     let mut below = [0.0; 2];
     let mut ordered_pairs = 0.0;
     for tied in trials.chunk_by(|a, b| a.0 == b.0) {
         let mut weights = [0.0; 2];
-        for &(_, &[weight, label]) in tied {
-            weights[label as usize] += weight;
+        for (_, truth) in tied {
+            weights[truth.target as usize] += truth.weight;
         }
         ordered_pairs += weights[1] * (below[0] + weights[0] / 2.0);
         below = [below[0] + weights[0], below[1] + weights[1]];

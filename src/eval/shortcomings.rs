@@ -24,15 +24,20 @@ const USEFUL_MEAN_RECALL: f64 = 0.6;
 pub(super) struct ModelKind {
     pub is_ensemble: bool,
     pub is_learned: bool,
+    pub has_threshold: bool,
 }
 
 impl ModelKind {
     pub fn of(model: &Model) -> Self {
-        Self { is_ensemble: model.is_ensemble(), is_learned: model.origin.rows > 0 }
+        Self {
+            is_ensemble: model.is_ensemble(),
+            is_learned: model.origin.rows > 0,
+            has_threshold: model.threshold().is_some(),
+        }
     }
 }
 
-/// The flag that gives a label wherever it is more probable than it is common.
+/// The flag that sets a label's threshold to its share of the rows.
 fn threshold_flag(label: &str, share: f64) -> String {
     format!("`{}{}`", start_of_threshold_flag(label), rounded(share, 2))
 }
@@ -43,6 +48,9 @@ fn never_given(labels: &[String], missed: &[usize], totals: &[f64], remedies: Re
     let weight = printable(&shell_word(&format!("{first}=10")));
     let threshold = threshold_flag(first, share);
     let advice = match remedies {
+        Remedies { has_threshold: true, .. } => {
+            "choose another `--threshold`, for which `treegen report` has a slider".to_owned()
+        }
         Remedies { is_weighed: true, .. } => {
             "allow more leaves, raise its `--class-weight`, or add rows of it".to_owned()
         }
@@ -56,6 +64,7 @@ fn never_given(labels: &[String], missed: &[usize], totals: &[f64], remedies: Re
 
 #[derive(Clone, Copy)]
 struct Remedies {
+    has_threshold: bool,
     /// Whether the classes already have weights.
     is_weighed: bool,
     may_weigh: bool,
@@ -78,6 +87,13 @@ fn of_scores(scores: &Scores, kind: ModelKind) -> Vec<String> {
     let missed: Vec<_> = (0..totals.len()).filter(is_missed).collect();
     let Merit { score, constant, noise } = scores.merit;
     let beats_constant = score - noise > constant + SCORE_NOISE || constant >= 1.0;
+    let remedies = Remedies {
+        has_threshold: kind.has_threshold,
+        is_weighed: scores.classes_are_weighed,
+        may_weigh: kind.is_learned,
+        may_threshold: false,
+    };
+    let mut notes = Vec::from_iter(never_given(&scores.labels, &missed, &totals, remedies));
 
     let rarer = scores.ranking.as_ref().map(|ranking| ranking.label);
     if let Some((label, area)) = rarer.and_then(|label| Some((label, scores.roc_area[label]?)))
@@ -85,11 +101,12 @@ fn of_scores(scores: &Scores, kind: ModelKind) -> Vec<String> {
         && !scores.classes_are_weighed
         && !beats_constant
     {
-        if scores.mean_recall >= USEFUL_MEAN_RECALL {
-            return Vec::new();
+        let recall = scores.classes[label].recall.unwrap_or_default();
+        // Whoever chose a threshold has traded accuracy away on purpose.
+        if scores.mean_recall >= USEFUL_MEAN_RECALL || recall >= USEFUL_MEAN_RECALL || kind.has_threshold {
+            return notes;
         }
         let name = &scores.labels[label];
-        let recall = scores.classes[label].recall.unwrap_or_default();
         let found = if recall == 0.0 { "none".to_owned() } else { format!("only {}", percent(recall)) };
         return vec![format!(
             "the model ranks the rows of {} well (ROC area {area:.2}), but finds {found} of them; try {}{}",
@@ -98,10 +115,7 @@ fn of_scores(scores: &Scores, kind: ModelKind) -> Vec<String> {
             if kind.is_learned { ", or train with `--balance`" } else { "" }
         )];
     }
-    let remedies =
-        Remedies { is_weighed: scores.classes_are_weighed, may_weigh: kind.is_learned, may_threshold: false };
-    let mut notes = Vec::from_iter(never_given(&scores.labels, &missed, &totals, remedies));
-    if !beats_constant {
+    if !beats_constant && (notes.is_empty() || !kind.has_threshold) {
         let answer =
             if scores.classes_are_weighed { "the same label".to_owned() } else { quoted(&scores.constant_label) };
         notes.push(no_better(&answer, kind.is_ensemble));
@@ -179,7 +193,12 @@ pub(crate) fn on_training_rows(model: &Model, table: &Table) -> Vec<String> {
     let loses = present > 1 && (merit.score <= merit.constant + SCORE_NOISE || missed.len() + 1 == present);
     // Its splits may still rank the rows well, which only test rows can tell.
     let may_threshold = totals.len() == 2 && weights.is_empty() && model.splits().next().is_some();
-    let remedies = Remedies { is_weighed: !weights.is_empty(), may_weigh: true, may_threshold };
+    let remedies = Remedies {
+        has_threshold: model.threshold().is_some(),
+        is_weighed: !weights.is_empty(),
+        may_weigh: true,
+        may_threshold,
+    };
     let mut notes = Vec::from_iter(never_given(model.schema.labels(), &missed, &totals, remedies));
     if loses && !may_threshold {
         notes.push(no_better("the same label", is_ensemble));

@@ -198,7 +198,7 @@ impl ShapTrees {
         self.first_branch_flag() + 2 * self.depth
     }
 
-    /// `earlier_tests` has one place per group, and is empty before and after.
+    /// `earlier_tests` has one place per group, which is `None` before and after.
     fn add_tree(&mut self, source: &Source, earlier_tests: &mut [Option<EarlierTest>]) {
         let first_split = self.splits.len();
         let first_leaf = self.leaves.len();

@@ -71,7 +71,7 @@ pub(crate) fn lower(model: &Model, options: &EmitOptions, flags: &[String], targ
 }
 
 fn explanations(model: &Model, target: &Target) -> Result<Vec<String>> {
-    const HELP: &str = "use `--shap`, or `treegen predict --explain`, which tells why a row got its answer";
+    const HELP: &str = "use `treegen predict --explain`, or in any language but SQL `--shap`";
     if model.is_ensemble() {
         return Err(Error::usage("`--explain` writes the rules of one tree, and this model is an ensemble").help(HELP));
     }

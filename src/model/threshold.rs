@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Calibration, Curve, FeatureInput, LabelRule, Leaf, Link, Model, Node, Output, Segment};
+use super::{Calibration, Curve, Cutoff, FeatureInput, LabelRule, Leaf, Link, Model, Node, Output, Segment};
 use crate::error::{Error, Result, counted, quoted, suggest};
 use crate::math::last_double_where;
 use crate::options::{EmitOptions, Number};
@@ -57,6 +57,21 @@ impl Model {
             Some((label, threshold)) => model.with_threshold(label, threshold),
             None => Ok(model),
         }
+    }
+
+    /// The label and the probability at which the model gives it, unless it just gives the likelier of two.
+    pub(crate) fn threshold(&self) -> Option<(usize, f64)> {
+        /// A cutoff in 32 bits gives back this many decimals of the probability.
+        const SCALE: f64 = 1e6;
+        let Cutoff { label, cutoff, .. } = self.output.label_rule.cutoff()?;
+        let probability = if self.output.calibration.is_some() { cutoff } else { self.output.value(&[cutoff]) };
+        let probability = (probability.clamp(0.0, 1.0) * SCALE).round() / SCALE;
+        (probability != 0.5 && self.output.reporting_links.is_empty()).then_some((label, probability))
+    }
+
+    /// Whether a threshold has moved `--laplace`'s extra row per label into the leaves.
+    pub(super) fn has_laplace_in_leaves(&self) -> bool {
+        !self.ensemble.laplace && self.origin.flags.iter().any(|flag| flag == "--laplace")
     }
 
     /// A label rule looks at the scores, so they must be the smoothed probabilities.

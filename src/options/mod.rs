@@ -321,6 +321,6 @@ impl EmitOptions {
         let Some(rule) = &self.threshold else { return Ok(None) };
         let parts = rule.rsplit_once('=').and_then(|(label, number)| Some((label, number.trim().parse().ok()?)));
         let error = || Error::usage(format!("`--threshold` takes a label and a probability, not {}", quoted(rule)));
-        parts.map(Some).ok_or_else(|| error().help("write it like `--threshold yes=0.2`"))
+        parts.map(Some).ok_or_else(|| error().help("for `yes` at 20%, write `--threshold yes=0.2`"))
     }
 }

@@ -15,6 +15,8 @@ use crate::passes::with_raw_thresholds;
 
 /// The rows that walk together, each in a lane of the vectors.
 const ROWS_PER_BLOCK: usize = 32;
+/// A walk takes this many points at once, which are enough for a tree of depth 6.
+const POINTS_PER_BLOCK: usize = 3;
 /// A row by itself puts this many of its points in the lanes instead.
 const POINTS_PER_ROW: usize = 4;
 /// Fewer rows are quicker one by one than as a block.
@@ -73,22 +75,40 @@ impl Explainer {
     pub(crate) fn values_of(&self, rows: Rows, run: Range<usize>) -> Vec<f64> {
         let width = self.values_per_row();
         let mut values = vec![0.0; run.len() * width];
+        let all_scores = || 0..self.base_values().len();
         if rows.len() < LEAST_ROWS_FOR_BLOCK {
             for (row, out) in run.zip(values.chunks_mut(width)) {
-                self.write_values::<1, POINTS_PER_ROW>(rows, row..row + 1, out);
+                self.write_values::<1, POINTS_PER_ROW>(rows, row..row + 1, all_scores(), out);
             }
         } else {
             let outputs = values.par_chunks_mut(ROWS_PER_BLOCK * width);
             let blocks = blocks(run, ROWS_PER_BLOCK).zip(outputs);
-            blocks.for_each(|(block, out)| self.write_values::<ROWS_PER_BLOCK, 1>(rows, block, out));
+            blocks.for_each(|(block, out)| {
+                self.write_values::<ROWS_PER_BLOCK, POINTS_PER_BLOCK>(rows, block, all_scores(), out)
+            });
         }
         values
     }
 
-    fn write_values<const ROWS: usize, const POINTS: usize>(&self, rows: Rows, block: Range<usize>, out: &mut [f64]) {
+    /// One row's values for just one score.
+    pub(crate) fn values_of_score(&self, rows: Rows, row: usize, score: usize) -> Vec<f64> {
+        let mut values = vec![0.0; self.model.inputs.len() + 1];
+        self.write_values::<1, POINTS_PER_ROW>(rows, row..row + 1, score..score + 1, &mut values);
+        values
+    }
+
+    fn write_values<const ROWS: usize, const POINTS: usize>(
+        &self,
+        rows: Rows,
+        block: Range<usize>,
+        scores: Range<usize>,
+        out: &mut [f64],
+    ) {
         let Self { model, shap } = self;
         let feature_count = model.inputs.len();
-        for (values, base) in out.chunks_exact_mut(feature_count + 1).zip(shap.base_values.iter().cycle()) {
+        for (values, base) in
+            out.chunks_exact_mut(feature_count + 1).zip(shap.base_values[scores.clone()].iter().cycle())
+        {
             values[feature_count] = *base;
         }
         let Some(bins) = &shap.bins else { return };
@@ -100,7 +120,9 @@ impl Explainer {
                 *flag = u32::from(!model.is_missing(feature, rows.get(row, feature)));
             }
         }
-        for trees in shap.trees.chunk_by(|a, b| a.score == b.score) {
+        let [first, end] =
+            [scores.start, scores.end].map(|score| shap.trees.partition_point(|tree| tree.score < score));
+        for trees in shap.trees[first..end].chunk_by(|a, b| a.score == b.score) {
             walk.sums.fill(Lanes::all(0.0));
             with_widest_vectors(
                 #[inline(always)]
@@ -110,8 +132,8 @@ impl Explainer {
                     }
                 },
             );
-            for (row, out) in out.chunks_exact_mut(self.values_per_row()).enumerate() {
-                let out = &mut out[trees[0].score * (feature_count + 1)..];
+            for (row, out) in out.chunks_exact_mut(scores.len() * (feature_count + 1)).enumerate() {
+                let out = &mut out[(trees[0].score - scores.start) * (feature_count + 1)..];
                 for (features, sums) in shap.groups.iter().zip(&walk.sums) {
                     let value: f64 = sums.0.iter().map(|of_point| of_point[row]).sum();
                     for &feature in features {

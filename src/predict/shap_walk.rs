@@ -46,98 +46,85 @@ pub(super) struct Walk<const ROWS: usize, const POINTS: usize> {
     /// The values so far of each group.
     pub sums: Vec<Lanes<ROWS, POINTS>>,
     first_branch_flag: usize,
-    /// The present tree's points, in runs.
-    points: Vec<Points<POINTS>>,
+
     /// The first stands above the root, and always takes its first branch.
     path: Vec<Level<ROWS>>,
-    /// For each level, one per run of points.
+    /// One per level of the path.
     chances: Vec<Chances<POINTS>>,
     /// Likewise, the chance of coming to that level's split.
     reaches: Vec<Lanes<ROWS, POINTS>>,
-    /// A stack with the mean of each subtree whose parent is not yet finished, one per run of points.
+    /// A stack with the mean of each subtree whose parent is not yet finished.
     means: Vec<Lanes<ROWS, POINTS>>,
 }
 
 impl<const ROWS: usize, const POINTS: usize> Walk<ROWS, POINTS> {
-    const ABOVE_ROOT: Chances<POINTS> = Chances { known: [0.0; POINTS], slope: [0.0; POINTS] };
-
     pub fn new(shap: &ShapTrees, quantiser_count: usize) -> Self {
         let levels = shap.depth + 1;
-        let runs = shap.most_points.div_ceil(POINTS);
         Self {
             bins: vec![[0; ROWS]; quantiser_count],
             flags: vec![[1; ROWS]; shap.flag_count()],
             sums: vec![Lanes::all(0.0); shap.groups.len()],
             first_branch_flag: shap.first_branch_flag(),
-            points: Vec::with_capacity(runs),
             path: vec![Level { pull: [0.0; ROWS], first_share: 1.0, group: 0 }; levels],
-            chances: vec![Self::ABOVE_ROOT; levels * runs],
-            reaches: vec![Lanes::all(1.0); levels * runs],
-            means: vec![Lanes::all(0.0); levels * runs],
+            chances: vec![Chances { known: [0.0; POINTS], slope: [0.0; POINTS] }; levels],
+            reaches: vec![Lanes::all(1.0); levels],
+            means: vec![Lanes::all(0.0); levels],
         }
     }
 
+    /// It walks the tree once per run of points.
     #[inline(always)]
     pub fn add_tree(&mut self, shap: &ShapTrees, tree: &ShapTree) {
-        self.points.clear();
         for some_points in shap.points[tree.points.clone()].chunks(POINTS) {
             // A lane that is left over has no weight.
-            let mut run = Points { places: [0.5; POINTS], weights: [0.0; POINTS] };
+            let mut points = Points { places: [0.5; POINTS], weights: [0.0; POINTS] };
             for (lane, point) in some_points.iter().enumerate() {
-                run.places[lane] = point.place;
-                run.weights[lane] = point.weight;
+                points.places[lane] = point.place;
+                points.weights[lane] = point.weight;
             }
-            self.points.push(run);
-        }
-        let runs = self.points.len();
-        self.reaches[..runs].fill(Lanes::all(1.0));
-        self.chances[..runs].fill(Self::ABOVE_ROOT);
-
-        let mut splits = shap.splits[tree.first_split..].iter();
-        let mut level = 0;
-        let mut top = 0;
-        for leaf in &shap.leaves[tree.leaves.clone()] {
-            for split in splits.by_ref().take(leaf.entered as usize) {
-                self.enter(split, level);
-                level += 1;
+            let mut next_split = tree.first_split;
+            let mut level = 0;
+            let mut top = 0;
+            for leaf in &shap.leaves[tree.leaves.clone()] {
+                for _ in 0..leaf.entered {
+                    self.enter(&shap.splits[next_split], level, &points);
+                    next_split += 1;
+                    level += 1;
+                }
+                let mut mean = Lanes::all(leaf.value);
+                for _ in 0..leaf.finished {
+                    top -= 1;
+                    self.finish(level, top, &mut mean);
+                    level -= 1;
+                }
+                self.means[top] = mean;
+                top += 1;
             }
-            for mean in &mut self.means[top * runs..][..runs] {
-                *mean = Lanes::all(leaf.value);
-            }
-            for _ in 0..leaf.finished {
-                top -= 1;
-                self.finish(level, top);
-                level -= 1;
-            }
-            top += 1;
         }
     }
 
     /// Goes down from the split at `level` to its child.
     #[inline(always)]
-    fn enter(&mut self, split: &ShapSplit, level: usize) {
+    fn enter(&mut self, split: &ShapSplit, level: usize, points: &Points<POINTS>) {
         let ShapSplit { test, first_share, earlier_share, .. } = *split;
         let parent = self.path[level];
         let side = f64::from(split.is_second);
         let sign = 1.0 - 2.0 * side;
         let share = side + sign * parent.first_share;
-        let runs = self.points.len();
-        for (run, &Points { places, weights }) in self.points.iter().enumerate() {
-            let mut own = self.chances[level * runs + run];
-            let mut reach = self.reaches[level * runs + run];
-            for point in 0..POINTS {
-                let slant = sign * own.known[point];
-                for row in 0..ROWS {
-                    reach.0[point][row] *= share + slant * parent.pull[row];
-                }
-                let place = places[point];
-                let inverse = 1.0 / (earlier_share * (1.0 - place) + place);
-                own.known[point] = place * inverse;
-                own.slope[point] = weights[point] * earlier_share * inverse * inverse;
+        let mut chances = self.chances[level];
+        let mut reach = self.reaches[level];
+        for point in 0..POINTS {
+            let slant = sign * chances.known[point];
+            for row in 0..ROWS {
+                reach.0[point][row] *= share + slant * parent.pull[row];
             }
-            self.chances[(level + 1) * runs + run] = own;
-            self.reaches[(level + 1) * runs + run] = reach;
+            let place = points.places[point];
+            let inverse = 1.0 / (earlier_share * (1.0 - place) + place);
+            chances.known[point] = place * inverse;
+            chances.slope[point] = points.weights[point] * earlier_share * inverse * inverse;
         }
+        self.chances[level + 1] = chances;
+        self.reaches[level + 1] = reach;
 
         let bins = self.bins[test.quantiser as usize];
         let follows = self.flags[split.earlier_flag as usize];
@@ -155,25 +142,20 @@ impl<const ROWS: usize, const POINTS: usize> Walk<ROWS, POINTS> {
         self.path[level + 1] = Level { pull, first_share, group: split.group as usize };
     }
 
-    /// Leaves the split at `level`, whose branches have their means at `top` and after it.
+    /// Leaves the split at `level`. Its first branch has its mean at `top`. `mean` is the second's, and becomes its own.
     #[inline(always)]
-    fn finish(&mut self, level: usize, top: usize) {
+    fn finish(&mut self, level: usize, top: usize, mean: &mut Lanes<ROWS, POINTS>) {
         let Level { pull, first_share, group } = self.path[level];
-        let runs = self.points.len();
+        let Chances { known, slope } = self.chances[level];
+        let reach = &self.reaches[level].0;
+        let first = &self.means[top].0;
         let mut sums = self.sums[group];
-        for run in 0..runs {
-            let Chances { known, slope } = &self.chances[level * runs + run];
-            let reach = &self.reaches[level * runs + run];
-            let first = &self.means[top * runs + run].0;
-            let mut mean = self.means[(top + 1) * runs + run];
-            for point in 0..POINTS {
-                for row in 0..ROWS {
-                    let difference = first[point][row] - mean.0[point][row];
-                    sums.0[point][row] += slope[point] * pull[row] * reach.0[point][row] * difference;
-                    mean.0[point][row] += (first_share + known[point] * pull[row]) * difference;
-                }
+        for point in 0..POINTS {
+            for row in 0..ROWS {
+                let difference = first[point][row] - mean.0[point][row];
+                sums.0[point][row] += slope[point] * pull[row] * reach[point][row] * difference;
+                mean.0[point][row] += (first_share + known[point] * pull[row]) * difference;
             }
-            self.means[top * runs + run] = mean;
         }
         self.sums[group] = sums;
     }

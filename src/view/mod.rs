@@ -14,7 +14,7 @@ mod text;
 mod words;
 
 pub use predictions::{PredictionFormat, Predictions};
-pub(crate) use report::Report;
+pub(crate) use report::{Arguments, Report, escaped_length};
 
 use crate::describe::{Outline, rules};
 use crate::error::{Error, Result, counted};

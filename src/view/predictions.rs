@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 use crate::model::{Model, Prediction};
 use crate::predict::{Explainer, Predictor};
 
+/// A reason needs the SHAP values of one score. With more scores than this, that is quicker row by row than all in a batch.
+const MOST_SCORES_IN_BATCH: usize = 8;
+
 /// A way to write predictions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -130,11 +133,17 @@ impl Predictions<'_> {
         headings
     }
 
+    /// `shap` is empty unless the values of all scores have been worked out.
     fn reason(&self, row: usize, label: usize, shap: &[f64]) -> String {
         let value = |feature: usize| self.table.columns[feature].get(row);
         if let Some(reasons) = &self.tree_reasons {
             return reasons.of(&value).to_owned();
         }
+        let score = if self.model.scores_per_member() == 1 { 0 } else { label };
+        let shap = match &self.explainer {
+            Some(explainer) if shap.is_empty() => &explainer.values_of_score(self.table.into(), row, score),
+            _ => &shap[score * (self.model.inputs.len() + 1)..],
+        };
         leading_features(self.model, shap, label, |feature| {
             let spelt = self.table.spellings.iter().find(|(spelt, _)| *spelt == feature);
             setting(self.model, feature, value(feature), spelt.map(|(_, cells)| &*cells[row]))
@@ -223,12 +232,13 @@ impl fmt::Display for Predictions<'_> {
             return Ok(());
         }
         let mut done = 0;
-        let width = self.explainer.as_ref().map_or(0, Explainer::values_per_row);
+        let of_all_scores =
+            self.explainer.as_ref().filter(|_| self.has_shap || model.scores_per_member() <= MOST_SCORES_IN_BATCH);
+        let width = of_all_scores.map_or(0, Explainer::values_per_row);
         for answers in Predictor::new(model).predictions(self.table.into(), width) {
             let first = done;
             done += answers.len();
-            let shap =
-                self.explainer.as_ref().map(|it| it.values_of(self.table.into(), first..done)).unwrap_or_default();
+            let shap = of_all_scores.map(|it| it.values_of(self.table.into(), first..done)).unwrap_or_default();
             let line = |(at, mut answer): (usize, Prediction)| {
                 if self.format == PredictionFormat::Csv {
                     answer.probabilities.clear();

@@ -67,12 +67,21 @@ pub(super) fn verdict(performance: &Performance) -> String {
 pub(super) const PLAIN_HEADINGS: [&str; 4] = ["Class", "Rows", "Recall", "Precision"];
 
 /// A row for each label that has test rows or was given, under `PLAIN_HEADINGS`.
-pub(super) fn plainly_by_class(scores: &Scores) -> Vec<Vec<String>> {
+/// Each row of cells comes after its recall.
+pub(super) fn plainly_by_class(scores: &Scores) -> Vec<(Option<f64>, Vec<String>)> {
     let row = |(label, class): (&String, &ClassScores)| {
         let recall = class.recall.map(error::percent);
         let precision = class.precision.map(error::percent);
         let rows = weight(class.rows, scores);
-        vec![printable(label), rows, recall.unwrap_or("-".to_owned()), precision.unwrap_or("never given".to_owned())]
+        (
+            class.recall,
+            vec![
+                printable(label),
+                rows,
+                recall.unwrap_or("-".to_owned()),
+                precision.unwrap_or("never given".to_owned()),
+            ],
+        )
     };
     let classes = scores.labels.iter().zip(&scores.classes);
     classes.filter(|(_, class)| class.rows > 0.0 || class.precision.is_some()).map(row).collect()
@@ -93,7 +102,11 @@ impl fmt::Display for Performance {
             textwrap::Options::new(100).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
         writeln!(f, "Scores for {} from {protocol}\n\n{}\n", quoted(target), textwrap::fill(&verdict(self), &layout))?;
         if let Self::Labels(scores) = self {
-            writeln!(f, "{}", with_headings(PLAIN_HEADINGS, plainly_by_class(scores)))?;
+            writeln!(
+                f,
+                "{}",
+                with_headings(PLAIN_HEADINGS, plainly_by_class(scores).into_iter().map(|(_, cells)| cells).collect())
+            )?;
         }
         for caution in self.cautions() {
             writeln!(f, "{}\n", textwrap::fill(&format!("Caution: {caution}."), &layout))?;

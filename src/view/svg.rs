@@ -13,6 +13,11 @@ use crate::model::{Counts, Tally};
 const COLUMN: f64 = 7.3;
 const LINE: f64 = 15.0;
 const MOST_COLUMNS: usize = 22;
+/// Longer texts are cut short, and the classes after this many have no key in the legend.
+const LONGEST_TEXT: usize = 200;
+const MOST_KEYS: usize = 100;
+/// With more classes than this, a bar leaves out those that have less than that share of it.
+const MOST_SHARES: usize = 40;
 const MOST_LEGEND_COLUMNS: usize = 32;
 /// The sizes that a folded picture tries, largest first.
 const MOST_ENDS: [usize; 9] = [24, 18, 14, 12, 10, 8, 6, 5, 4];
@@ -71,7 +76,8 @@ pub(super) fn shares(counts: &Counts, length: f64) -> Vec<Share> {
             width: words::hundredths(count * scale),
         }
     };
-    counts.iter().map(share).collect()
+    let least = if counts.iter().count() > MOST_SHARES { length / MOST_SHARES as f64 } else { 0.0 };
+    counts.iter().map(share).filter(|share| share.width >= least).collect()
 }
 
 fn text_width(text: &str) -> f64 {
@@ -83,7 +89,8 @@ fn widest(lines: &[String]) -> f64 {
 }
 
 fn wrapped(text: &str) -> Vec<String> {
-    let lines = textwrap::wrap(text, MOST_COLUMNS).into_iter().map(String::from);
+    let text = words::shortened(text, LONGEST_TEXT);
+    let lines = textwrap::wrap(&text, MOST_COLUMNS).into_iter().map(String::from);
     lines.filter(|line| !line.is_empty()).collect()
 }
 
@@ -147,7 +154,8 @@ fn laid_out(outline: &Outline, most_ends: usize) -> Picture {
         x += room;
         Key { x: MARGIN + x - room, y, colour: words::colour(class), text }
     };
-    let legend = outline.counts(&outline.entries[0]).into_iter().flat_map(Counts::iter).map(key).collect();
+    let legend =
+        outline.counts(&outline.entries[0]).into_iter().flat_map(Counts::iter).take(MOST_KEYS).map(key).collect();
     Picture { width: width + 2.0 * MARGIN, height: y + MARGIN, title, title_y, boxes, edges, legend }
 }
 
@@ -174,6 +182,7 @@ fn node_box(outline: &Outline, node: &Shown) -> NodeBox {
     };
     let tooltip =
         format!("{outcome}\n{title}\n{}", words::class_counts(&model.schema.class, &counts)).trim().to_owned();
+    let tooltip = words::shortened(&tooltip, 2 * LONGEST_TEXT);
     let title = wrapped(&title);
     let half_width = (widest(&title).max(text_width(&rows)) / 2.0).ceil() + 10.0;
     let below_title = if rows.is_empty() {

@@ -5,7 +5,7 @@ use crate::describe::words::hundredths;
 use crate::describe::{Entry, Outline};
 use crate::error::{Error, Result};
 use crate::math::above;
-use crate::model::{Counts, Leaf, Node, Test};
+use crate::model::{Counts, Leaf, Node, Test, threshold_remark};
 
 /// J48's form.
 pub(super) fn branches(outline: &Outline) -> String {
@@ -16,7 +16,8 @@ pub(super) fn branches(outline: &Outline) -> String {
         match (&outline.tree[entry.node], outline.counts(entry)) {
             (Node::Split(_), _) => {}
             (Node::Leaf(Leaf::Shares { parts, .. }), Some(counts)) => {
-                let label = Counts(parts.clone()).majority().0;
+                let by_threshold = model.threshold().and(outline.label(entry));
+                let label = by_threshold.unwrap_or_else(|| Counts(parts.clone()).majority().0);
                 let errors = counts.total() - counts.of(label);
                 let errors = if above(errors, 0.0) { format!("/{:?}", hundredths(errors)) } else { String::new() };
                 let label = words::label(&model.schema.class, label);
@@ -30,7 +31,12 @@ pub(super) fn branches(outline: &Outline) -> String {
         text.push('\n');
     }
     let unit = if model.origin.is_weighted { " Counts are weights, not rows." } else { "" };
-    format!("{text}\nPredicts {}: {}.{unit}\n", model.schema.class, model.size())
+    text += &format!("\nPredicts {}: {}.{unit}\n", model.schema.class, model.size());
+    if let Some((label, threshold)) = model.threshold() {
+        text += &threshold_remark(&model.schema.labels()[label], "probability", threshold);
+        text.push('\n');
+    }
+    text
 }
 
 pub(super) fn nodes(outline: &Outline) -> String {

@@ -36,10 +36,14 @@ pub(super) fn colour(class: usize) -> String {
 pub(super) fn shortened(text: &str, most: usize) -> String {
     let mut used = 0;
     let fits = |c: &char| {
-        used += c.width().unwrap_or(0);
+        used += c.width().unwrap_or(0).max(1);
         used < most
     };
-    if text.width() <= most { text.to_owned() } else { text.chars().take_while(fits).chain(['…']).collect() }
+    if text.width().max(text.chars().count()) <= most {
+        text.to_owned()
+    } else {
+        text.chars().take_while(fits).chain(['…']).collect()
+    }
 }
 
 /// Rows of cells in aligned columns. `is_left` says which columns are text; the others are figures.

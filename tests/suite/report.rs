@@ -118,6 +118,42 @@ fn a_column_that_a_model_only_memorises_is_not_important() {
 }
 
 #[test]
+fn a_very_rare_class_has_its_importances() {
+    let row = |row: usize| if row % 4000 == 7 { "9,bad\n".to_owned() } else { format!("{},good\n", row % 5) };
+    let dir = folder(&[("t.csv", &format!("debt,loan\n{}", (0..40_000).map(row).collect::<String>()))]);
+    assert!(run_in(&dir, "report t.csv --cv 2 --algorithm cart --prune none").ok().contains("<span>debt</span>"));
+}
+
+#[test]
+fn long_names_and_many_classes_stay_under_a_megabyte() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (name_length, labels) in [(150, 20), (30_000, 3), (1, 1000)] {
+        let long = "&".repeat(name_length);
+        let row = |_| {
+            let size = random.usize(..1000);
+            format!(
+                "{size},{},{}{}\n",
+                random.u8(..),
+                &long[..name_length.min(150)],
+                (size + random.usize(..9)) % labels
+            )
+        };
+        let rows: String = (0..3000).map(row).collect();
+        let dir = folder(&[("t.csv", &format!("a{long},b{long},c{long}\n{rows}"))]);
+        let bytes = run_in(&dir, "report t.csv --split 66").ok().len();
+        assert!(bytes < 1_000_000, "{bytes} bytes for names of {name_length}");
+    }
+}
+
+#[test]
+fn the_command_for_code_runs() {
+    let dir = folder(&[("t.arff", &crate::support::to_arff(&example("iris.arff")))]);
+    let page = run_in(&dir, "report t.arff --package a.b --max-leaves 3").ok();
+    let command = page.split("\"command\">treegen ").last().unwrap().split('<').next().unwrap();
+    run_in(&dir, command).ok();
+}
+
+#[test]
 fn the_opening_names_a_smaller_tree_whose_command_gives_that_score() {
     let mut random = fastrand::Rng::with_seed(1);
     let row = |_| {

@@ -152,3 +152,16 @@ fn reasons_speak_for_the_answer_in_the_callers_values() {
     assert!(lines[2].starts_with("granted,") && lines[2].contains("late = 0 (+"), "{said}");
     assert!(!said.contains("income"), "{said}");
 }
+
+#[test]
+fn with_many_labels_the_reasons_are_those_of_all_the_values() {
+    let labels = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
+    let table = Shape { classes: &labels, noise: 0.5, ..Shape::default() }.table(1);
+    let dir = folder(&[("t.arff", &crate::support::to_arff(&table))]);
+    let reasons = |flags: &str| {
+        let line = format!("predict t.arff t.arff --algorithm forest --trees 3 --explain --format json {flags}");
+        let answers: Vec<Value> = serde_json::from_str(&run_in(&dir, &line).ok()).unwrap();
+        answers.iter().map(|answer| answer["rule"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(reasons(""), reasons("--shap"));
+}

@@ -71,6 +71,31 @@ fn a_saved_model_and_its_code_say_which_threshold_they_have() {
 }
 
 #[test]
+fn the_views_follow_it() {
+    let rows = "a,good\n".repeat(30) + &"b,good\n".repeat(7) + &"b,bad\n".repeat(3);
+    let dir = folder(&[("t.csv", &format!("plan,loan\n{rows}"))]);
+    for smoothing in ["", "--laplace"] {
+        run_in(&dir, &format!("train t.csv --algorithm id3 {smoothing} --threshold bad=0.215 -o m.json")).ok();
+        let shown = run_in(&dir, "show m.json").ok();
+        assert!(shown.contains("plan = b: bad (10.0/7.0)") && shown.contains("at least 0.215."), "{shown}");
+        let page = run_in(&dir, "report m.json --test t.csv").ok();
+        let attribute = |name: &str| page.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap();
+        let steps: Vec<[f64; 4]> = serde_json::from_str(attribute("data-steps")).unwrap();
+        assert_eq!(steps[attribute("value").parse::<usize>().unwrap()][..3], [0.215, 3.0, 7.0]);
+    }
+}
+
+#[test]
+fn a_threshold_that_gives_one_label_only_is_named_as_the_cause() {
+    let dir = folder(&[("t.arff", &to_arff(&two_classes()))]);
+    for flags in ["", "--balance"] {
+        let said = run_in(&dir, &format!("eval t.arff {flags} --threshold yes=0")).ok().replace('\n', " ");
+        assert!(said.contains("never gives `no`") && said.contains("another `--threshold`"), "{said}");
+        assert_eq!(said.matches("Caution").count(), 1, "{said}");
+    }
+}
+
+#[test]
 fn a_wrong_threshold_is_refused_with_its_cause() {
     run("examples/iris.arff --threshold Iris-setosa=0.3").fails(2, &["two labels", "3 labels"]);
     run("examples/ball.arff --threshold no=0.3").fails(2, &["no label", "`No`"]);

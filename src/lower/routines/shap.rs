@@ -15,6 +15,9 @@ const FILLED_SHARE: usize = 8;
 pub(super) fn shap_values(cx: &Lowering, body: &mut Body) {
     body.doc("Gives the SHAP values: how much each feature moves a score away from its mean in training.");
     body.doc("For each score, there is one value per feature and then that mean. They add up to the score.");
+    if !cx.model.predicts_value() && cx.model.scores_per_member() == 1 {
+        body.doc("The only score is the second label's. So a value below 0 speaks for the first label.");
+    }
     let x = body.parameter("x", Type::Features);
     array_result(cx, body, Constant::ShapCount, |body, out| {
         body.call(Routine::AddShapOfRow, [x.into(), out.borrow_mut(), index(0)])

@@ -91,6 +91,15 @@ pub(super) struct Effect {
 
 /// `focus` is the one of two labels that the effects are to speak of.
 pub(super) fn effects(model: &Model, table: &Table, importance: &ShuffleImportance, focus: usize) -> Vec<Effect> {
+    let least = importance.falls.first().map_or(0.0, |leader| leader.1 * LEAST_SHARE_OF_LEADER);
+    let tested = model.tested_features();
+    let matters = |&&(feature, fall): &&(usize, f64)| fall > least.max(0.0) && tested.contains(&feature);
+    let leading: Vec<_> =
+        importance.falls.iter().filter(matters).take(MOST_EFFECTS).map(|&(feature, _)| feature).collect();
+    if leading.is_empty() {
+        return Vec::new();
+    }
+    // A model past the limits for SHAP values still gets the rest of its report.
     let Ok(explainer) = Explainer::even_without_covers(model) else { return Vec::new() };
     let per_score = model.inputs.len() + 1;
     // The values of all sampled rows are in memory at once.
@@ -117,11 +126,7 @@ pub(super) fn effects(model: &Model, table: &Table, importance: &ShuffleImportan
         let pairs = inputs.zip(of_score(score)).map(|(input, value)| [input, sign * value]).collect();
         Effect::new(model, feature, pairs, format!("On {}.", unit(model, label)))
     };
-    let least = importance.falls.first().map_or(0.0, |leader| leader.1 * LEAST_SHARE_OF_LEADER);
-    let tested = model.tested_features();
-    let leading =
-        importance.falls.iter().filter(|&&(feature, fall)| fall > least.max(0.0) && tested.contains(&feature));
-    leading.filter(|_| !rows.is_empty()).take(MOST_EFFECTS).map(|&(feature, _)| effect(feature)).collect()
+    leading.into_iter().filter(|_| !rows.is_empty()).map(effect).collect()
 }
 
 /// What the SHAP values for a label add up to.

@@ -8,6 +8,8 @@ use crate::eval::{RankedRows, Ranking, Scores};
 use crate::view::words::{self, colour};
 
 const CALIBRATION_GROUPS: usize = 10;
+/// A threshold has up to six decimals.
+const MILLION: f64 = 1e6;
 const LIFT_STEPS: usize = 50;
 /// The sentence on lift speaks of this share of the rows.
 const TOP_SHARE: f64 = 0.1;
@@ -30,11 +32,15 @@ pub(super) struct Decision {
 
 impl Decision {
     /// The slider starts at `chosen`, a label and its threshold, or else at a half.
-    pub fn new(scores: &Scores, ranking: &Ranking, chosen: Option<(&str, f64)>) -> Self {
+    pub fn new(scores: &Scores, ranking: &Ranking, chosen: Option<(usize, f64)>) -> Self {
         let label = &scores.labels[ranking.label];
         let all = ranking.all();
-        let thresholds = thresholds(ranking);
-        let start = chosen.map_or(0.5, |(name, threshold)| if name == label { threshold } else { 1.0 - threshold });
+        let start = match chosen {
+            Some((label, threshold)) if label == ranking.label => threshold,
+            Some((_, threshold)) => (MILLION - threshold * MILLION).round() / MILLION,
+            None => 0.5,
+        };
+        let thresholds = thresholds(ranking, start);
         let distance = |&step: &usize| (thresholds[step] - start).abs();
         let reached: Vec<_> = thresholds.iter().map(|&threshold| (threshold, ranking.reaching(threshold))).collect();
         let precisions = reached.iter().filter(|(_, rows)| rows.weight() > 0.0).map(|(at, rows)| [*at, rows.share()]);
@@ -68,11 +74,15 @@ impl Decision {
     }
 }
 
-/// Every hundredth and, for a label that is that rare, the thousandths below the first.
-fn thresholds(ranking: &Ranking) -> Vec<f64> {
-    const RARE: f64 = 0.02;
-    let finest = if ranking.all().share() < RARE { 1 } else { 10 };
-    (finest..10).chain((10..1000).step_by(10)).map(|thousandths| f64::from(thousandths) / 1000.0).collect()
+/// `start`, every hundredth and, for a rare label, every thousandth below a tenth.
+fn thresholds(ranking: &Ranking, start: f64) -> Vec<f64> {
+    const RARE: f64 = 0.1;
+    let is_rare = ranking.all().share() < RARE;
+    let steps = (1..1000).filter(|thousandths| thousandths % 10 == 0 || is_rare && *thousandths < 100);
+    let mut thresholds: Vec<_> = steps.map(|thousandths| f64::from(thousandths) / 1000.0).chain([start]).collect();
+    thresholds.sort_by(f64::total_cmp);
+    thresholds.dedup();
+    thresholds
 }
 
 fn calibration_chart(ranking: &Ranking) -> Chart {

@@ -27,7 +27,8 @@ const MOST_CLASSES_IN_OPENING: usize = 12;
 /// The matrix, the scores and the curves show this many of the largest classes.
 const MOST_CLASSES: usize = 30;
 const MOST_NOTES: usize = 20;
-const LONGEST_NAME: usize = 200;
+const LONGEST_NAME: usize = 120;
+const LONGEST_PARAGRAPH: usize = 1500;
 
 /// Everything that a report shows.
 pub(crate) struct Report<'a> {
@@ -36,18 +37,21 @@ pub(crate) struct Report<'a> {
     pub table: &'a Table,
     pub performance: Performance,
     pub importance: Option<ShuffleImportance>,
-    /// The label and the probability of `--threshold`.
-    pub threshold: Option<(&'a str, f64)>,
     /// What the reading of the table had to say.
     pub notes: &'a [String],
     /// A much smaller tree that scores as well, after the command that makes it.
     pub smaller: Option<(String, SmallerTree)>,
     pub growth: Option<Growth>,
     pub budgets: Option<Vec<BudgetCurve>>,
-    /// The input and the flags that give the model again: those that `show` takes, and then all of them.
-    pub arguments: [String; 2],
+    pub arguments: Arguments,
     /// Each language whose source is short enough to show, with that source.
     pub code: Vec<(&'static str, String)>,
+}
+
+/// The input and the flags that give the model again, for the commands that the page shows.
+pub(crate) struct Arguments {
+    pub for_show: String,
+    pub for_rust: String,
 }
 
 #[derive(Template)]
@@ -83,7 +87,7 @@ impl Report<'_> {
             rules: model.only_tree().map(|_| tree::rules(&outline)),
             importance: self.importance.as_ref().map(|importance| Importance::new(model, importance)),
             effects: self.importance.iter().flat_map(|it| columns::effects(model, self.table, it, focus)).collect(),
-            decision: scores.zip(ranking).map(|(scores, ranking)| Decision::new(scores, ranking, self.threshold)),
+            decision: scores.zip(ranking).map(|(scores, ranking)| Decision::new(scores, ranking, model.threshold())),
             shown_classes: scores.map_or(Vec::new(), largest_classes),
         };
         page.to_string() + "\n"
@@ -122,11 +126,10 @@ impl Page<'_> {
         let mut rows = scores::plainly_by_class(scores);
         let is_cut = rows.len() > MOST_CLASSES_IN_OPENING;
         if is_cut {
-            let recall = |row: &Vec<String>| row[2].trim_end_matches('%').parse().unwrap_or(f64::MAX);
-            rows.sort_by(|a, b| recall(a).total_cmp(&recall(b)));
+            rows.sort_by(|a, b| a.0.unwrap_or(f64::MAX).total_cmp(&b.0.unwrap_or(f64::MAX)));
             rows.truncate(MOST_CLASSES_IN_OPENING / 2);
         }
-        (rows, is_cut)
+        (rows.into_iter().map(|(_, cells)| cells).collect(), is_cut)
     }
 
     fn protocol(&self) -> &str {
@@ -184,9 +187,16 @@ fn name(text: impl AsRef<str>) -> String {
 /// Text as HTML, with what stands between backticks as code.
 fn marked(text: impl AsRef<str>) -> String {
     let part = |(index, part): (usize, &str)| {
-        let escaped =
-            askama::filters::escape(part, askama::filters::Html).map(|text| text.to_string()).unwrap_or_default();
-        if index % 2 == 1 { format!("<code>{escaped}</code>") } else { escaped }
+        if index % 2 == 1 { format!("<code>{}</code>", escaped(part)) } else { escaped(part) }
     };
-    text.as_ref().split('`').enumerate().map(part).collect()
+    words::shortened(text.as_ref(), LONGEST_PARAGRAPH).split('`').enumerate().map(part).collect()
+}
+
+fn escaped(text: &str) -> String {
+    askama::filters::escape(text, askama::filters::Html).map(|text| text.to_string()).unwrap_or_default()
+}
+
+/// The bytes that text takes on the page.
+pub(crate) fn escaped_length(text: &str) -> usize {
+    escaped(text).len()
 }

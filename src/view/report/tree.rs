@@ -1,5 +1,6 @@
 //! One tree as pictures, as a list that folds, and as rules.
 
+use super::escaped_length;
 use crate::describe::{Entry, Outline, rules};
 use crate::view::svg::{self, Share};
 use crate::view::words::shortened;
@@ -79,7 +80,8 @@ impl TreeLine {
     }
 
     fn bytes(&self) -> usize {
-        let text = self.branch.len() + self.answer.as_ref().map_or(0, String::len) + self.counts.len();
+        let texts = [&self.branch, &self.counts].into_iter().chain(&self.answer);
+        let text: usize = texts.map(|text| escaped_length(text)).sum();
         BYTES_PER_LINE + text + BYTES_PER_SHARE * self.shares.len()
     }
 }
@@ -94,7 +96,7 @@ pub(super) fn rules(outline: &Outline) -> (String, bool) {
     let mut bytes = 0;
     for &(place, leaf) in &leaves {
         let line = rules::line(outline, leaf);
-        bytes += line.len();
+        bytes += escaped_length(&line);
         if bytes > MOST_RULE_BYTES {
             break;
         }
