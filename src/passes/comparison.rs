@@ -57,9 +57,8 @@ pub(crate) fn with_raw_thresholds(model: &Model) -> Model {
         return with_comparison(model, Comparison::AtMost);
     }
     let mut raw = map_tests(model, |feature, test| {
-        if test.threshold().is_some() {
-            let input = &model.inputs[feature];
-            let last = last_double_where(|value| test.branch(input.round(value)) == Some(0));
+        if let Some(threshold) = test.threshold() {
+            let last = last_in_first_branch(test, threshold, &model.inputs[feature]);
             *test = if last == f64::INFINITY { Test::IsKnown } else { Test::AtMost(last) };
         }
     });
@@ -68,4 +67,14 @@ pub(crate) fn with_raw_thresholds(model: &Model) -> Model {
         input.exponent = 0;
     }
     raw
+}
+
+/// The last double that the input rounds into a test's first branch.
+fn last_in_first_branch(test: &Test, threshold: f64, input: &FeatureInput) -> f64 {
+    let takes_first = |value: f64| test.branch(input.round(value)) == Some(0);
+    // It nearly always lies halfway between two values of the type, which spares a search.
+    let held = input.round_down(threshold);
+    let halfway = held.midpoint(if takes_first(held) { input.next_up(held) } else { input.next_down(held) });
+    let is_last = |&value: &f64| takes_first(value) && !takes_first(value.next_up());
+    [halfway, halfway.next_down()].into_iter().find(is_last).unwrap_or_else(|| last_double_where(takes_first))
 }

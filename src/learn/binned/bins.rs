@@ -28,6 +28,12 @@ impl BinSet {
         })
     }
 
+    /// The lowest bin that it lacks.
+    fn first_absent(&self) -> Option<usize> {
+        let word = self.0.iter().position(|&bits| bits != u64::MAX)?;
+        Some(64 * word + self.0[word].trailing_ones() as usize)
+    }
+
     pub fn with(mut self, bin: usize, is_member: bool) -> Self {
         self.0[bin >> 6] |= u64::from(is_member) << (bin & 63);
         self
@@ -145,7 +151,7 @@ impl BinnedFeature {
 
     /// Which threshold a test of a number has, unless every known value goes one way.
     pub fn edge_of(&self, bins: BinSet) -> Option<usize> {
-        let end = (0..self.missing_bin()).find(|&bin| !bins.contains(bin as u8))?;
+        let end = bins.first_absent().filter(|&bin| bin < self.missing_bin())?;
         if self.is_nominal() { None } else { end.checked_sub(1) }
     }
 

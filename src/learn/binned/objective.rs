@@ -6,6 +6,11 @@ pub(in crate::learn) trait Objective {
     /// How much a side holds, to tell which is the heavier.
     fn size(&self, sums: &[Lanes]) -> i32;
 
+    #[inline(always)]
+    fn is_empty(&self, sums: &[Lanes]) -> bool {
+        self.size(sums) == 0
+    }
+
     /// The score of leaving some rows together. A division is worth its own score less this.
     fn undivided(&self, totals: &[Lanes]) -> f32;
 
@@ -33,6 +38,12 @@ impl Objective for Gini {
     fn size(&self, sums: &[Lanes]) -> i32 {
         let [a, b, c, d] = sums.iter().fold([0; LANES], |all, &block| sum(all, block));
         (a + c) + (b + d)
+    }
+
+    /// No weight is negative, so this needs no sum across the lanes.
+    #[inline(always)]
+    fn is_empty(&self, sums: &[Lanes]) -> bool {
+        sums.iter().fold([0; LANES], |all, &block| sum(all, block)) == [0; LANES]
     }
 
     fn undivided(&self, totals: &[Lanes]) -> f32 {

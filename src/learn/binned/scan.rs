@@ -109,7 +109,7 @@ impl<O: Objective> HistogramScan<'_, O> {
 
     #[inline(always)]
     fn is_empty(&self, bin: usize) -> bool {
-        self.objective.size(self.sums(bin)) == 0
+        self.objective.is_empty(self.sums(bin))
     }
 
     #[inline(always)]
@@ -146,7 +146,7 @@ impl<O: Objective> HistogramScan<'_, O> {
         let mut count = 0u8;
         for (bin, sums) in self.cells.chunks_exact(self.totals.len()).take(missing).enumerate() {
             occupied[usize::from(count)] = bin as u8;
-            count += u8::from(self.objective.size(sums) != 0);
+            count += u8::from(!self.objective.is_empty(sums));
         }
         for takes_missing in [false, true].into_iter().take(1 + usize::from(has_missing)) {
             first.fill(EMPTY);
