@@ -7,7 +7,8 @@ pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
     {
-        #[target_feature(enable = "avx512f")]
+        // Without `bw`, which has the instructions for bytes, a loop over bytes is slower than with AVX2.
+        #[target_feature(enable = "avx512f,avx512bw")]
         fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
@@ -15,8 +16,8 @@ pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
         fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        if is_x86_feature_detected!("avx512f") {
-            // SAFETY: the processor has the one feature that the function needs.
+        if is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw") {
+            // SAFETY: the processor has the features that the function needs.
             return unsafe { with_avx512(work) };
         } else if is_x86_feature_detected!("avx2") {
             // SAFETY: as above.

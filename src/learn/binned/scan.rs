@@ -6,6 +6,8 @@ use crate::math::Random;
 
 /// Up to this many categories, every division is tried where no one order is sure to hold the best.
 const EXHAUSTIVE_CATEGORIES: usize = 6;
+/// In a node of very few rows, most runs of this many bins are empty, and one test passes over them.
+const BINS_PER_RUN: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(in crate::learn) struct ScoredTest<T = BinSetTest> {
@@ -144,9 +146,16 @@ impl<O: Objective> HistogramScan<'_, O> {
         // Listed without a branch, since in a small node no one can guess which bins have rows.
         let mut occupied = [0u8; 256];
         let mut count = 0u8;
-        for (bin, sums) in self.cells.chunks_exact(self.totals.len()).take(missing).enumerate() {
-            occupied[usize::from(count)] = bin as u8;
-            count += u8::from(!self.objective.is_empty(sums));
+        let blocks = self.totals.len();
+        let has_few_rows = (self.objective.size(self.totals) as usize) * BINS_PER_RUN < missing;
+        for (run, cells) in self.cells[..missing * blocks].chunks(BINS_PER_RUN * blocks).enumerate() {
+            if has_few_rows && cells.as_flattened().iter().fold(0, |bits, sum| bits | sum) == 0 {
+                continue;
+            }
+            for (bin, sums) in (run * BINS_PER_RUN..).zip(cells.chunks_exact(blocks)) {
+                occupied[usize::from(count)] = bin as u8;
+                count += u8::from(!self.objective.is_empty(sums));
+            }
         }
         for takes_missing in [false, true].into_iter().take(1 + usize::from(has_missing)) {
             first.fill(EMPTY);
