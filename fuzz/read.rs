@@ -14,7 +14,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // CatBoost's categories need the table that the seeds were trained on.
     let with_data = Options::new().data(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/models/doors.csv"));
     let model = Model::parse("fuzz", bytes, &Options::new())
-        .or_else(|_| Model::parse("fuzz", bytes, &with_data))
+        .or_else(|error| {
+            if error.to_string().contains("--data") { Model::parse("fuzz", bytes, &with_data) } else { Err(error) }
+        })
         .or_else(|_| Table::parse("fuzz", bytes, &options).and_then(|table| Model::fit(&table, &options)));
     match model {
         Ok(model) => {
@@ -26,6 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                     .lang([Lang::Rust, Lang::C, Lang::Java][bytes.len() / 6 % 3]),
             );
             let _ = model.emit(&Options::new().lang(Lang::Sql));
+            let _ = model.emit(&Options::new().lang(Lang::C).shap(true).batch(true));
             let _ = model.show_tree(0, TreeFormat::Rules);
             let _ = model
                 .show([TreeFormat::Text, TreeFormat::Rules, TreeFormat::Svg, TreeFormat::Matrix][bytes.len() / 18 % 4]);
