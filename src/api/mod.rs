@@ -18,3 +18,6 @@ pub use input::{Input, Purpose};
 pub use output::{OutputFile, discard_unfinished_files, output_format};
 pub use rows_file::RowsFile;
 pub use train::Trainer;
+
+/// What a model calls its training table if that was piped in.
+const STANDARD_INPUT: &str = "standard input";

@@ -1,6 +1,6 @@
 //! Working out everything that a report shows.
 
-use super::Trainer;
+use super::{STANDARD_INPUT, Trainer};
 use crate::data::Table;
 use crate::emit::backend;
 use crate::error::{Error, Result, printable, shell_word};
@@ -34,7 +34,7 @@ fn arguments(input: &str, options: &Options) -> Arguments {
 
 /// A file's name, for a shell.
 fn file_argument(name: &str) -> String {
-    if name == "standard input" {
+    if name == STANDARD_INPUT {
         return "-".to_owned();
     }
     let folder = if name.starts_with('-') { "./" } else { "" };

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::files;
 use super::load::second_file;
+use super::{STANDARD_INPUT, files};
 use crate::data::Table;
 use crate::error::{Error, Result};
 use crate::eval::{Gains, naming_table, remarks, shortcomings};
@@ -123,7 +123,7 @@ impl<'a> Trainer<'a> {
             model.origin.remarks = vec![remarks::of_finding(finding, &model)];
         }
         let file = Path::new(&self.table.source).file_name().map_or("".into(), |name| name.to_string_lossy());
-        model.origin.table = file.replace("<stdin>", "standard input");
+        model.origin.table = file.replace("<stdin>", STANDARD_INPUT);
         model.origin.flags = self.options.flags(&[Stage::Read, Stage::Learn]);
         model.with_rules(&self.options.emit)
     }

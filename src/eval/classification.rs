@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::performance::Merit;
 use super::ranking::{RankedRows, Ranking};
+use super::roc;
 use super::scores::{ClassScores, Scores};
 use crate::data::{Schema, Table, limits};
 use crate::error::{Error, Result};
@@ -187,11 +188,7 @@ impl ClassificationOutcomes {
         if totals.iter().any(|&total| total < 1e-12 * (totals[0] + totals[1])) {
             return Vec::new();
         }
-        let steps = self.ranking.range((label, 0)..(label + 1, 0)).rev().scan([0.0; 2], |sums, (_, weights)| {
-            *sums = [sums[0] + weights[0], sums[1] + weights[1]];
-            Some([sums[0] / totals[0], sums[1] / totals[1]])
-        });
-        [[0.0; 2]].into_iter().chain(steps).chain([[1.0; 2]]).collect()
+        roc::curve(self.ranking.range((label, 0)..(label + 1, 0)).rev().map(|(_, &weights)| weights), totals)
     }
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::roc;
 use crate::data::{Column, Table};
 use crate::error::Result;
 use crate::math::Random;
@@ -168,19 +169,17 @@ fn most_tested(model: &Model) -> Vec<usize> {
     features
 }
 
-/// The chance that a row of the second label has a higher probability than one of the first. Ties count half.
+/// For the second label. It is NaN if either label has no rows.
 fn roc_area(truths: &[Truth], probabilities: &[f64]) -> f64 {
     let mut trials: Vec<_> = probabilities.iter().zip(truths).collect();
-    trials.sort_by(|a, b| a.0.total_cmp(b.0));
-    let mut below = [0.0; 2];
-    let mut ordered_pairs = 0.0;
-    for tied in trials.chunk_by(|a, b| a.0 == b.0) {
+    trials.sort_by(|a, b| b.0.total_cmp(a.0));
+    let weights_by_label = |trials: &[(&f64, &Truth)]| {
         let mut weights = [0.0; 2];
-        for (_, truth) in tied {
+        for (_, truth) in trials {
             weights[truth.target as usize] += truth.weight;
         }
-        ordered_pairs += weights[1] * (below[0] + weights[0] / 2.0);
-        below = [below[0] + weights[0], below[1] + weights[1]];
-    }
-    ordered_pairs / (below[0] * below[1])
+        weights
+    };
+    let runs = trials.chunk_by(|a, b| a.0 == b.0).map(weights_by_label);
+    roc::area_under(&roc::curve(runs, weights_by_label(&trials)))
 }

@@ -12,6 +12,7 @@ mod protocol;
 mod ranking;
 mod regression;
 pub(crate) mod remarks;
+mod roc;
 mod scores;
 pub(crate) mod shortcomings;
 mod smaller;

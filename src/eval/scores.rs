@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::performance::Merit;
+use super::roc::area_under;
 use super::{Ranking, StricterScore};
 
 /// How well a model did on test rows. Rates are fractions, and rows count by their weight.
@@ -99,7 +100,6 @@ impl ClassScores {
     pub(super) fn new(right: f64, actual: f64, predicted: f64, rows: f64, roc: &[[f64; 2]]) -> Self {
         let recall = share(right, actual);
         let precision = share(right, predicted);
-        let area = roc.windows(2).map(|step| (step[1][0] - step[0][0]) * step[0][1].midpoint(step[1][1])).sum();
         Self {
             rows: actual,
             tp_rate: recall,
@@ -107,7 +107,7 @@ impl ClassScores {
             precision,
             recall,
             f_measure: recall.and(precision).and(share(2.0 * right, actual + predicted)),
-            roc_area: (!roc.is_empty()).then_some(area),
+            roc_area: (!roc.is_empty()).then(|| area_under(roc)),
         }
     }
 
