@@ -31,7 +31,7 @@ pub(crate) struct Combination {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Lookup {
     pub combination: usize,
-    pub conditions: Vec<Condition>,
+    pub conditions: Vec<LookupCondition>,
     /// One run per seen key, and a last run for all other keys. In a run, each condition gives one bit of the place,
     /// the first condition the highest.
     pub values: Vec<u8>,
@@ -40,7 +40,7 @@ pub(crate) struct Lookup {
 /// A test of two branches, whose second branch gives the bit 1.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Condition {
+pub(crate) struct LookupCondition {
     pub feature: usize,
     pub test: Test,
     pub default_branch: usize,
@@ -80,7 +80,7 @@ impl Lookups {
         self.tables.is_empty()
     }
 
-    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+    pub fn conditions(&self) -> impl Iterator<Item = &LookupCondition> {
         self.tables.iter().flat_map(|lookup| &lookup.conditions)
     }
 
@@ -129,7 +129,7 @@ impl Model {
     fn look_up(&self, lookup: &Lookup, row: &impl Fn(usize) -> f64) -> u8 {
         let combination = &self.lookups.combinations[lookup.combination];
         let mut place = combination.place_of(self.key_of(combination, row));
-        for Condition { feature, test, default_branch } in &lookup.conditions {
+        for LookupCondition { feature, test, default_branch } in &lookup.conditions {
             place = 2 * place + self.branch_of(*feature, test, row(*feature)).unwrap_or(*default_branch);
         }
         lookup.values[place]

@@ -28,7 +28,7 @@ pub(crate) use ensemble::Ensemble;
 pub(crate) use file::FORMAT;
 pub(crate) use input::{FeatureInput, MissingMarker};
 pub use link::Link;
-pub(crate) use lookup::{Combination, Condition, Lookup, Lookups, MOST_CONDITIONS, radix};
+pub(crate) use lookup::{Combination, Lookup, LookupCondition, Lookups, MOST_CONDITIONS, radix};
 pub(crate) use origin::Origin;
 pub use output::LabelRule;
 pub(crate) use output::{Cutoff, Output};

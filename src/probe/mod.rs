@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::math::Random;
-use crate::model::{Answer, Condition, FeatureInput, Lookup, Model, Node, NodeId, Split, Test, Tree};
+use crate::model::{Answer, FeatureInput, Lookup, LookupCondition, Model, Node, NodeId, Split, Test, Tree};
 use crate::options::Number;
 
 /// How often to look for a row whose answer depends on which branch of one split it takes.
@@ -218,7 +218,7 @@ impl Prober<'_> {
         let combination = &model.lookups.combinations[lookup.combination];
         for _ in 0..ROWS_PER_LOOKUP {
             let mut row: Vec<_> = self.allowed.iter().map(Allowed::example).collect();
-            for Condition { feature, test, .. } in &lookup.conditions {
+            for LookupCondition { feature, test, .. } in &lookup.conditions {
                 let choices = match (test.threshold(), test.categories()) {
                     (Some(threshold), _) => self.sides(*feature, test, threshold),
                     (_, Some(listed)) => [listed[0].into(), f64::NAN],

@@ -7,7 +7,7 @@ use super::saved::{EMPTY_KEY, OneHot, Statistic};
 use crate::data::limits;
 use crate::error::Result;
 use crate::import::draft::Draft;
-use crate::model::{Combination, Condition, Lookup, Test, radix};
+use crate::model::{Combination, Lookup, LookupCondition, Test, radix};
 
 /// Gives the number by which splits know each statistic.
 pub(super) fn add(
@@ -75,7 +75,7 @@ fn lookup_of(
     for border in &projection.borders {
         let (feature, nan_is_above) = numbering.number(border.feature)?;
         let test = Test::AtMost(f32::from_bits(border.bits).into());
-        conditions.push(Condition { feature, test, default_branch: nan_is_above.into() });
+        conditions.push(LookupCondition { feature, test, default_branch: nan_is_above.into() });
         outcomes = outcomes.into_iter().flat_map(|earlier| [2 * earlier, 2 * earlier + 1]).collect();
     }
     for &one_hot in &projection.one_hots {
@@ -85,7 +85,7 @@ fn lookup_of(
             continue;
         }
         let feature = numbering.categorical(one_hot.feature)?;
-        conditions.push(Condition { feature, test: Test::OneOf(passing), default_branch: 1 });
+        conditions.push(LookupCondition { feature, test: Test::OneOf(passing), default_branch: 1 });
         // Here the first branch is CatBoost's yes.
         outcomes = outcomes.into_iter().flat_map(|earlier| [2 * earlier + 1, 2 * earlier]).collect();
     }

@@ -10,20 +10,20 @@ use crate::import::faults::damaged;
 const MOST_OPERATIONS: usize = 64;
 
 #[derive(Clone)]
-pub(super) struct Column {
+pub(super) struct FrameColumn {
     /// The raw column that it comes from.
     pub source: usize,
     pub operations: Vec<Operation>,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Frame {
-    pub columns: Vec<Column>,
+pub(super) struct SymbolicFrame {
+    pub columns: Vec<FrameColumn>,
     pub is_sparse: bool,
     pub dtype: Dtype,
 }
 
-impl Column {
+impl FrameColumn {
     pub fn value_of(&self, raw: Value) -> Value {
         self.operations.iter().fold(raw, |value, operation| operation.apply(value))
     }
@@ -34,9 +34,9 @@ impl Column {
     }
 }
 
-impl Frame {
+impl SymbolicFrame {
     pub fn of_raw_columns(count: usize, dtype: Dtype) -> Self {
-        let columns = (0..count).map(|source| Column { source, operations: Vec::new() }).collect();
+        let columns = (0..count).map(|source| FrameColumn { source, operations: Vec::new() }).collect();
         Self { columns, is_sparse: false, dtype }
     }
 

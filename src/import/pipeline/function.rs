@@ -3,26 +3,26 @@
 use crate::import::document::Part;
 
 /// Between its turns, it only rises, only falls or is NaN.
-pub(super) struct Function {
+pub(super) struct NumpyFunction {
     pub name: &'static str,
     pub apply: fn(f64) -> f64,
     /// The first number of each stretch after the first.
     pub turns: &'static [f64],
 }
 
-const fn monotone(name: &'static str, apply: fn(f64) -> f64) -> Function {
-    Function { name, apply, turns: &[] }
+const fn monotone(name: &'static str, apply: fn(f64) -> f64) -> NumpyFunction {
+    NumpyFunction { name, apply, turns: &[] }
 }
 
-const fn turning_at_zero(name: &'static str, apply: fn(f64) -> f64) -> Function {
-    Function { name, apply, turns: &[0.0] }
+const fn turning_at_zero(name: &'static str, apply: fn(f64) -> f64) -> NumpyFunction {
+    NumpyFunction { name, apply, turns: &[0.0] }
 }
 
-pub(super) static FUNCTIONS: [Function; 23] = [
+pub(super) static FUNCTIONS: [NumpyFunction; 23] = [
     turning_at_zero("log", libm::log),
     turning_at_zero("log2", libm::log2),
     turning_at_zero("log10", libm::log10),
-    Function { name: "log1p", apply: libm::log1p, turns: &[-1.0] },
+    NumpyFunction { name: "log1p", apply: libm::log1p, turns: &[-1.0] },
     turning_at_zero("sqrt", f64::sqrt),
     turning_at_zero("square", |number| number * number),
     turning_at_zero("absolute", f64::abs),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::dtype::Dtype;
-use super::function::Function;
+use super::function::NumpyFunction;
 use super::value::{Category, Value};
 use crate::model::MissingMarker;
 
@@ -18,7 +18,7 @@ pub(super) enum Operation {
     Round(Dtype),
     /// Drops the fraction of what an estimator takes for the code of a category.
     WholeCode,
-    Function(&'static Function),
+    NumpyFunction(&'static NumpyFunction),
     BoxCox(f64),
     YeoJohnson(f64),
     /// 1 above this number, and otherwise 0.
@@ -112,7 +112,7 @@ impl Operation {
             Self::Clip(..) => number,
             Self::Round(dtype) => dtype.round(number),
             Self::WholeCode => number.floor(),
-            Self::Function(function) => (function.apply)(number),
+            Self::NumpyFunction(function) => (function.apply)(number),
             &Self::BoxCox(lambda) => box_cox(lambda, libm::log(number)),
             &Self::YeoJohnson(lambda) if number >= 0.0 => box_cox(lambda, libm::log1p(number)),
             &Self::YeoJohnson(lambda) => -box_cox(2.0 - lambda, libm::log1p(-number)),
@@ -132,7 +132,7 @@ impl Operation {
             _ => Vec::new(),
         };
         match self {
-            Self::Function(function) => function.turns.to_vec(),
+            Self::NumpyFunction(function) => function.turns.to_vec(),
             Self::BoxCox(_) => vec![0.0],
             Self::Impute { marker, .. } | Self::Indicate { marker } => around(&marker.value),
             Self::MarkMissing { range, .. } => vec![range.least, range.most.next_up()],

@@ -6,7 +6,7 @@ use super::feeds::Feed;
 use crate::data::{Unlisted, limits};
 use crate::error::Result;
 use crate::import::draft::name_for_others;
-use crate::import::pipeline::frame::Column;
+use crate::import::pipeline::frame::FrameColumn;
 use crate::import::pipeline::operation::{Encoding, Operation, UnseenRule};
 use crate::import::pipeline::value::{Category, Value};
 
@@ -25,7 +25,7 @@ enum Use<'a> {
 }
 
 /// Also gives the markers on the way there, which must be told from the values that are not listed.
-fn use_of(column: &Column) -> (Use<'_>, Vec<Category>) {
+fn use_of(column: &FrameColumn) -> (Use<'_>, Vec<Category>) {
     let mut markers = Vec::new();
     for operation in &column.operations {
         match operation {
@@ -40,7 +40,7 @@ fn use_of(column: &Column) -> (Use<'_>, Vec<Category>) {
     (Use::AsNumber, markers)
 }
 
-pub(super) fn encodes_text(column: &Column) -> bool {
+pub(super) fn encodes_text(column: &FrameColumn) -> bool {
     let is_text = |category: &Category| matches!(category.value, Value::Text(_));
     // An imputer may fill numbers with text.
     let is_fill = |category: &Category| {

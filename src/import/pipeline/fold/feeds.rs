@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::import::faults::damaged;
 use crate::import::pipeline::Member;
 use crate::import::pipeline::dtype::Dtype;
-use crate::import::pipeline::frame::{Column, Frame};
+use crate::import::pipeline::frame::{FrameColumn, SymbolicFrame};
 use crate::import::pipeline::operation::{Encoding, Operation, UnseenRule};
 use crate::import::pipeline::steps::StepReader;
 use crate::import::pipeline::value::{Category, Value};
@@ -18,7 +18,7 @@ use crate::options::Number;
 
 /// A member's feature, as a function of a raw column.
 pub(super) struct Feed {
-    pub column: Column,
+    pub column: FrameColumn,
     pub is_tested: bool,
 }
 
@@ -30,7 +30,8 @@ pub(super) fn of_member(
     missing_value: Option<f64>,
 ) -> Result<Vec<Feed>> {
     limits::COLUMNS.check(width)?;
-    let mut feeds_of = |dtype| through_steps(member, reader, Frame::of_raw_columns(width, dtype), missing_value);
+    let mut feeds_of =
+        |dtype| through_steps(member, reader, SymbolicFrame::of_raw_columns(width, dtype), missing_value);
     if !member.steps.is_empty() && member.draft.splits().any(|split| matches!(split.test, Test::Below(_))) {
         for dtype in [Dtype::Int8, Dtype::F32] {
             let feeds = feeds_of(dtype)?;
@@ -46,7 +47,7 @@ pub(super) fn of_member(
 fn through_steps(
     member: &Member,
     reader: &mut StepReader,
-    mut frame: Frame,
+    mut frame: SymbolicFrame,
     missing_value: Option<f64>,
 ) -> Result<Vec<Feed>> {
     let Member { steps, draft } = member;
@@ -96,7 +97,7 @@ fn mark_missing(marker: f64, number: Number) -> Operation {
 }
 
 /// The column as the index of one of the estimator's own categories, or NaN.
-fn own_encoding(column: Column, names: &[String], unlisted: Unlisted) -> Result<Column> {
+fn own_encoding(column: FrameColumn, names: &[String], unlisted: Unlisted) -> Result<FrameColumn> {
     let listed = &names[..names.len() - usize::from(unlisted != Unlisted::Missing)];
     // The estimator keeps only the names. They stand for numbers if they all read as numbers and no text comes here.
     let as_number = |name: &String| name.parse().ok().or(boolean_number(name));

@@ -6,9 +6,9 @@
 use std::rc::Rc;
 
 use super::feeds::Feed;
-use super::pieces::{Piece, PieceFinder};
+use super::pieces::{MonotonePiece, PieceFinder};
 use crate::error::Result;
-use crate::import::pipeline::frame::Column;
+use crate::import::pipeline::frame::FrameColumn;
 use crate::import::pipeline::operation::Operation;
 use crate::import::pipeline::value::Value;
 use crate::model::MissingMarker;
@@ -25,10 +25,11 @@ pub(super) fn of_raw_column(feeds: &[&Feed], finder: &mut PieceFinder) -> Result
     Ok(shared_marker(&columns))
 }
 
-fn shared_marker(columns: &[(&Column, Rc<[Piece]>)]) -> Option<(MissingMarker, Option<f64>)> {
+fn shared_marker(columns: &[(&FrameColumn, Rc<[MonotonePiece]>)]) -> Option<(MissingMarker, Option<f64>)> {
     let all_give = |first: f64, second: f64| columns.iter().all(|(column, _)| give_the_same(column, first, second));
-    let is_constant = |Piece { first, last }: Piece| {
-        let has_no_turn = |pieces: &[Piece]| !pieces.iter().any(|piece| first < piece.first && piece.first <= last);
+    let is_constant = |MonotonePiece { first, last }: MonotonePiece| {
+        let has_no_turn =
+            |pieces: &[MonotonePiece]| !pieces.iter().any(|piece| first < piece.first && piece.first <= last);
         all_give(first, last) && columns.iter().all(|(_, pieces)| has_no_turn(pieces))
     };
     let mut candidates = Vec::new();
@@ -48,12 +49,12 @@ fn shared_marker(columns: &[(&Column, Rc<[Piece]>)]) -> Option<(MissingMarker, O
     Some((marker, Some(fill)))
 }
 
-fn give_the_same(column: &Column, first: f64, second: f64) -> bool {
+fn give_the_same(column: &FrameColumn, first: f64, second: f64) -> bool {
     column.value_of(Value::Number(first)) == column.value_of(Value::Number(second))
 }
 
 /// Whether the estimator or an imputer takes this number for missing.
-fn is_marked(column: &Column, raw: f64) -> bool {
+fn is_marked(column: &FrameColumn, raw: f64) -> bool {
     let is_its_marker = |operation: &Operation| match operation {
         Operation::Impute { marker, .. } => marker.value == Value::Number(raw),
         Operation::MarkMissing { range, .. } => range.contains(raw),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::import::pipeline::frame::Column;
+use crate::import::pipeline::frame::FrameColumn;
 use crate::import::pipeline::operation::Operation;
 use crate::import::pipeline::value::Value;
 use crate::math::last_double_where;
@@ -15,12 +15,12 @@ const MOST_BISECTIONS: usize = 5_000_000;
 
 /// The doubles from `first` to `last`.
 #[derive(Clone, Copy)]
-pub(super) struct Piece {
+pub(super) struct MonotonePiece {
     pub first: f64,
     pub last: f64,
 }
 
-impl Piece {
+impl MonotonePiece {
     /// The last double that gets the outcome of the first, if the piece ends with another. The outcome changes once.
     pub fn turn<T: PartialEq>(self, outcome: impl Fn(f64) -> T) -> Option<f64> {
         let at_first = outcome(self.first);
@@ -35,18 +35,18 @@ impl Piece {
 #[derive(Default)]
 pub(super) struct PieceFinder {
     /// The pieces after an encoder's table of codes, which all the columns of a one-hot encoding share.
-    after_codes: FxHashMap<(usize, *const [f64]), Rc<[Piece]>>,
+    after_codes: FxHashMap<(usize, *const [f64]), Rc<[MonotonePiece]>>,
     bisections: usize,
 }
 
 impl PieceFinder {
     /// They cover the finite doubles, in rising order.
-    pub fn pieces_of(&mut self, column: &Column) -> Result<Rc<[Piece]>> {
+    pub fn pieces_of(&mut self, column: &FrameColumn) -> Result<Rc<[MonotonePiece]>> {
         let key = |operation: &Operation| match operation {
             Operation::Code(codes) => Some((column.source, Rc::as_ptr(codes))),
             _ => None,
         };
-        let mut pieces: Rc<[Piece]> = Rc::new([Piece { first: f64::MIN, last: f64::MAX }]);
+        let mut pieces: Rc<[MonotonePiece]> = Rc::new([MonotonePiece { first: f64::MIN, last: f64::MAX }]);
         let mut first_new = 0;
         for (place, operation) in column.operations.iter().enumerate() {
             if let Some(known) = key(operation).and_then(|key| self.after_codes.get(&key)) {
@@ -64,7 +64,12 @@ impl PieceFinder {
     }
 
     /// Divides the pieces of the `earlier` operations wherever their result passes a turn of the next one.
-    fn divided(&mut self, pieces: Rc<[Piece]>, earlier: &[Operation], next: &Operation) -> Result<Rc<[Piece]>> {
+    fn divided(
+        &mut self,
+        pieces: Rc<[MonotonePiece]>,
+        earlier: &[Operation],
+        next: &Operation,
+    ) -> Result<Rc<[MonotonePiece]>> {
         let mut turns = next.turns();
         if turns.is_empty() {
             return Ok(pieces);
@@ -77,7 +82,7 @@ impl PieceFinder {
         let mut finer = Vec::new();
         for mut piece in pieces.iter().copied() {
             while let Some(last) = piece.turn(turns_passed) {
-                finer.push(Piece { last, ..piece });
+                finer.push(MonotonePiece { last, ..piece });
                 piece.first = last.next_up();
                 self.bisections += earlier.len() + 1;
                 if self.bisections > MOST_BISECTIONS {

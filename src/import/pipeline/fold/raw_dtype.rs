@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::feeds::Feed;
 use crate::import::draft::Draft;
-use crate::import::pipeline::frame::Column;
+use crate::import::pipeline::frame::FrameColumn;
 use crate::import::pipeline::operation::Operation;
 use crate::import::pipeline::value::Value;
 use crate::math::last_double_where;
@@ -40,7 +40,7 @@ pub(super) fn are_borne_out(feeds: &[Feed], draft: &Draft) -> bool {
 }
 
 /// The column without what it does to missing values. `None` if it turns numbers into codes.
-fn arithmetic_of(column: &Column) -> Option<Column> {
+fn arithmetic_of(column: &FrameColumn) -> Option<FrameColumn> {
     let mut operations = Vec::new();
     for operation in &column.operations {
         match operation {
@@ -51,11 +51,11 @@ fn arithmetic_of(column: &Column) -> Option<Column> {
             _ => operations.push(operation.clone()),
         }
     }
-    Some(Column { operations, ..*column })
+    Some(FrameColumn { operations, ..*column })
 }
 
 /// For a rising column.
-fn can_give(column: &Column, number: f64) -> bool {
+fn can_give(column: &FrameColumn, number: f64) -> bool {
     let value = |raw: f64| column.value_of(Value::Number(raw)).number();
     value(last_double_where(|raw| value(raw) < number || value(raw).is_nan()).next_up()) == number
 }

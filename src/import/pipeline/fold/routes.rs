@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::RawInput;
 use super::feeds::Feed;
-use super::pieces::{Piece, PieceFinder};
+use super::pieces::{MonotonePiece, PieceFinder};
 use crate::error::{Error, Result};
 use crate::import::pipeline::value::Value;
 use crate::model::{Ensemble, Split, Test};
@@ -46,7 +46,7 @@ pub(super) struct Router<'a> {
     feeds: &'a [Feed],
     inputs: &'a [RawInput],
     finder: &'a mut PieceFinder,
-    pieces: FxHashMap<usize, Rc<[Piece]>>,
+    pieces: FxHashMap<usize, Rc<[MonotonePiece]>>,
     known: FxHashMap<SplitKey<'a>, Rc<Route>>,
     evaluations: usize,
 }
@@ -85,8 +85,9 @@ impl<'a> Router<'a> {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => new.insert(self.finder.pieces_of(column)?),
                 };
-                let is_marked =
-                    |piece: &Piece| input.marker.is_some_and(|it| it.contains(piece.first) && it.contains(piece.last));
+                let is_marked = |piece: &MonotonePiece| {
+                    input.marker.is_some_and(|it| it.contains(piece.first) && it.contains(piece.last))
+                };
                 let piece_count = pieces.len();
                 let ranges =
                     of_numbers(pieces.iter().filter(|piece| !is_marked(piece)), |raw| branch(Value::Number(raw)));
@@ -120,7 +121,7 @@ fn of_categories(categories: &[Value], branch: impl Fn(Value) -> usize) -> Route
     Routed::Categories(std::mem::take(&mut sides[listed]), listed)
 }
 
-fn of_numbers<'a>(pieces: impl Iterator<Item = &'a Piece>, branch: impl Fn(f64) -> usize) -> Routed {
+fn of_numbers<'a>(pieces: impl Iterator<Item = &'a MonotonePiece>, branch: impl Fn(f64) -> usize) -> Routed {
     let mut ranges: Vec<Range> = Vec::new();
     for &piece in pieces {
         for last in piece.turn(&branch).into_iter().chain([piece.last]) {

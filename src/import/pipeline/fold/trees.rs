@@ -12,7 +12,7 @@ use crate::data::limits;
 use crate::error::Result;
 use crate::import::draft::{Draft, refusal};
 use crate::model::{
-    Combination, Condition, Ensemble, IfMissing, Leaf, Lookup, MOST_CONDITIONS, Node, NodeId, Test, Tree,
+    Combination, Ensemble, IfMissing, Leaf, Lookup, LookupCondition, MOST_CONDITIONS, Node, NodeId, Test, Tree,
 };
 
 /// Each lookup is worked out for every row, whether a tree needs it or not.
@@ -67,7 +67,7 @@ fn add_lookups<'a>(draft: &mut Draft, routes: impl Iterator<Item = &'a Rc<Route>
 /// Its value is the branch. The number of conditions that a value is past is the number of its range.
 fn lookup_of(route: &Route, ranges: &[Range]) -> Lookup {
     let range_of_missing = usize::from(ranges[0].branch != route.default_branch);
-    let condition = |(place, range): (usize, &Range)| Condition {
+    let condition = |(place, range): (usize, &Range)| LookupCondition {
         feature: route.feature,
         test: up_to(range.last),
         default_branch: usize::from(place < range_of_missing),

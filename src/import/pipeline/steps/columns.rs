@@ -6,7 +6,7 @@ use super::{StepReader, is_on};
 use crate::error::{Result, quoted};
 use crate::import::document::Part;
 use crate::import::faults::{damaged, unfamiliar};
-use crate::import::pipeline::frame::Frame;
+use crate::import::pipeline::frame::SymbolicFrame;
 use crate::import::pipeline::operation::Operation;
 use crate::import::pipeline::value::{Category, Value};
 use crate::import::pipeline::{COST_OF_NESTING, steps_of_pipeline};
@@ -87,7 +87,7 @@ fn without_pandas(list: Part<'_>) -> Result<Part<'_>> {
     }
 }
 
-pub(super) fn column_transformer(reader: &mut StepReader, step: Part, frame: &Frame) -> Result<Frame> {
+pub(super) fn column_transformer(reader: &mut StepReader, step: Part, frame: &SymbolicFrame) -> Result<SymbolicFrame> {
     let parts = fitted(step, "transformers_")?.items()?;
     if let Some(columns) = RawColumns::of_step(step)? {
         frame.require_width(columns.count)?;
@@ -106,10 +106,10 @@ pub(super) fn column_transformer(reader: &mut StepReader, step: Part, frame: &Fr
             outputs.push(weighted(reader.apply(transformer, frame.select(places)?)?, step, name)?);
         }
     }
-    Ok(Frame::joined(outputs, is_on(step, "sparse_output_")?))
+    Ok(SymbolicFrame::joined(outputs, is_on(step, "sparse_output_")?))
 }
 
-pub(super) fn feature_union(reader: &mut StepReader, step: Part, frame: &Frame) -> Result<Frame> {
+pub(super) fn feature_union(reader: &mut StepReader, step: Part, frame: &SymbolicFrame) -> Result<SymbolicFrame> {
     let mut outputs = Vec::new();
     for part in step.get("transformer_list")?.items()? {
         let [name, transformer] = part.first()?;
@@ -119,7 +119,7 @@ pub(super) fn feature_union(reader: &mut StepReader, step: Part, frame: &Frame) 
         }
     }
     let is_sparse = outputs.iter().any(|output| output.is_sparse);
-    Ok(Frame::joined(outputs, is_sparse))
+    Ok(SymbolicFrame::joined(outputs, is_sparse))
 }
 
 /// What one of a step's dicts holds for the part with this name.
@@ -128,7 +128,7 @@ fn entry<'a>(step: Part<'a>, dict: &'static str, name: Part) -> Result<Option<Pa
     Ok(dict.entries()?.find(|&(key, _)| Some(key) == name.as_text()).map(|(_, value)| value))
 }
 
-fn weighted(mut output: Frame, step: Part, name: Part) -> Result<Frame> {
+fn weighted(mut output: SymbolicFrame, step: Part, name: Part) -> Result<SymbolicFrame> {
     if let Some(weight) = entry(step, "transformer_weights", name)?.filter(|weight| !weight.is_null()) {
         output.apply(&Operation::Multiply(weight.number()?));
     }

@@ -9,7 +9,7 @@ use crate::import::document::{AS_TEXT, Part};
 use crate::import::draft::refusal;
 use crate::import::faults::{at, damaged};
 use crate::import::pipeline::dtype::Dtype;
-use crate::import::pipeline::frame::{Column, Frame};
+use crate::import::pipeline::frame::{FrameColumn, SymbolicFrame};
 use crate::import::pipeline::operation::{Encoding, Operation, UnseenRule};
 use crate::import::pipeline::value::{Category, Value};
 use crate::import::sklearn::Version;
@@ -20,14 +20,14 @@ const EXACT_BIN_EDGES: Version = Version(1, 1);
 
 /// One column of an encoder, which by now holds a place among `categories`.
 struct Encoded {
-    column: Column,
+    column: FrameColumn,
     categories: Vec<Category>,
     /// The code of each category. Those that are infrequent share the last.
     codes: Vec<f64>,
     has_infrequent: bool,
 }
 
-fn encoded_columns(step: Part, frame: Frame, unseen: UnseenRule) -> Result<Vec<Encoded>> {
+fn encoded_columns(step: Part, frame: SymbolicFrame, unseen: UnseenRule) -> Result<Vec<Encoded>> {
     if is_on(step, "_legacy_mode")? {
         return Err(refusal("the first form of `OneHotEncoder`", "train it again with a newer scikit-learn"));
     }
@@ -52,7 +52,7 @@ fn encoded_columns(step: Part, frame: Frame, unseen: UnseenRule) -> Result<Vec<E
     Ok(encoded)
 }
 
-fn encoding(column: &Column, categories: Vec<Category>, unseen: UnseenRule) -> Result<Encoding> {
+fn encoding(column: &FrameColumn, categories: Vec<Category>, unseen: UnseenRule) -> Result<Encoding> {
     let mut encoding = Encoding::new(categories, unseen)
         .ok_or_else(|| refusal("categories that are numbers of over 15 digits", AS_TEXT))?;
     // Where the training rows had `None` for their missing values, a missing value is that.
@@ -75,11 +75,11 @@ fn unseen_rule(step: Part) -> Result<UnseenRule> {
 }
 
 /// The frame that an encoder with this `dtype` gives.
-fn dense_output(step: Part, columns: Vec<Column>) -> Result<Frame> {
-    Ok(Frame { columns, is_sparse: false, dtype: Dtype::of_attribute(step, "dtype")?.unwrap_or_default() })
+fn dense_output(step: Part, columns: Vec<FrameColumn>) -> Result<SymbolicFrame> {
+    Ok(SymbolicFrame { columns, is_sparse: false, dtype: Dtype::of_attribute(step, "dtype")?.unwrap_or_default() })
 }
 
-pub(super) fn one_hot(step: Part, frame: Frame) -> Result<Frame> {
+pub(super) fn one_hot(step: Part, frame: SymbolicFrame) -> Result<SymbolicFrame> {
     let groups_unseen = matches!(step.or_default("handle_unknown", Part::text)?, "infrequent_if_exist" | "warn");
     let dropped = step.find("_drop_idx_after_grouping")?.or(step.find("drop_idx_")?);
     let dropped = dropped.map_or(Ok(Vec::new()), Category::read_all)?;
@@ -102,7 +102,7 @@ pub(super) fn one_hot(step: Part, frame: Frame) -> Result<Frame> {
     Ok(frame)
 }
 
-pub(super) fn ordinal(step: Part, frame: Frame) -> Result<Frame> {
+pub(super) fn ordinal(step: Part, frame: SymbolicFrame) -> Result<SymbolicFrame> {
     let setting = |name| step.find(name)?.map_or(Ok(f64::NAN), Part::number);
     let missing_code = setting("encoded_missing_value")?;
     let unseen_code = setting("unknown_value")?;
@@ -117,7 +117,7 @@ pub(super) fn ordinal(step: Part, frame: Frame) -> Result<Frame> {
     dense_output(step, columns)
 }
 
-pub(super) fn target(step: Part, frame: Frame) -> Result<Frame> {
+pub(super) fn target(step: Part, frame: SymbolicFrame) -> Result<SymbolicFrame> {
     // With over two classes, each column gives one per class.
     let means = fitted(step, "target_mean_")?;
     let means = means.numbers().or_else(|_| means.number().map(|mean| vec![mean]))?;
@@ -133,10 +133,10 @@ pub(super) fn target(step: Part, frame: Frame) -> Result<Frame> {
             columns.push(column.clone().then([Operation::Code(codes.into())]));
         }
     }
-    Ok(Frame { columns, ..Frame::default() })
+    Ok(SymbolicFrame { columns, ..SymbolicFrame::default() })
 }
 
-pub(super) fn discretizer(step: Part, mut frame: Frame) -> Result<Frame> {
+pub(super) fn discretizer(step: Part, mut frame: SymbolicFrame) -> Result<SymbolicFrame> {
     let lists = fitted(step, "bin_edges_")?.items()?;
     frame.require_width(lists.len())?;
     let dtype = Dtype::of_attribute(step, "dtype")?.unwrap_or(frame.dtype.in_scaler());
@@ -157,7 +157,7 @@ pub(super) fn discretizer(step: Part, mut frame: Frame) -> Result<Frame> {
         }
         limits::COLUMNS.check(columns.len())?;
     }
-    let mut frame = Frame { columns, is_sparse: false, dtype };
+    let mut frame = SymbolicFrame { columns, is_sparse: false, dtype };
     frame.set_sparse(encode == "onehot");
     Ok(frame)
 }

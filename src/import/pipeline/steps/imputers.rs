@@ -4,7 +4,7 @@ use super::is_on;
 use crate::error::Result;
 use crate::import::document::Part;
 use crate::import::pipeline::dtype::Dtype;
-use crate::import::pipeline::frame::Frame;
+use crate::import::pipeline::frame::SymbolicFrame;
 use crate::import::pipeline::operation::Operation;
 use crate::import::pipeline::value::Category;
 use crate::import::wrapper::fitted;
@@ -13,7 +13,7 @@ fn marker(step: Part) -> Result<Category> {
     step.find("missing_values")?.map_or(Ok(Category::number(f64::NAN)), Category::read)
 }
 
-pub(super) fn simple_imputer(step: Part, mut frame: Frame) -> Result<Frame> {
+pub(super) fn simple_imputer(step: Part, mut frame: SymbolicFrame) -> Result<SymbolicFrame> {
     frame.dtype = Dtype::of_attribute(step, "_fit_dtype")?.unwrap_or(frame.dtype);
     let fills = Category::read_all(fitted(step, "statistics_")?)?;
     let indicators = match step.find("indicator_")? {
@@ -30,7 +30,7 @@ pub(super) fn simple_imputer(step: Part, mut frame: Frame) -> Result<Frame> {
     Ok(frame)
 }
 
-pub(super) fn missing_indicator(step: Part, frame: &Frame) -> Result<Frame> {
+pub(super) fn missing_indicator(step: Part, frame: &SymbolicFrame) -> Result<SymbolicFrame> {
     let mut indicators = frame.select(fitted(step, "features_")?.indices()?)?;
     indicators.apply(&Operation::Indicate { marker: marker(step)? });
     indicators.is_sparse = false;

@@ -9,7 +9,7 @@ mod selectors;
 
 pub(super) use columns::RawColumns;
 
-use super::frame::Frame;
+use super::frame::SymbolicFrame;
 use super::{is_on, one_deeper, steps_of_pipeline};
 use crate::error::{Error, Result, quoted};
 use crate::import::document::Part;
@@ -32,7 +32,7 @@ pub(super) struct StepReader {
 }
 
 impl StepReader {
-    pub fn apply(&mut self, step: Part, frame: Frame) -> Result<Frame> {
+    pub fn apply(&mut self, step: Part, frame: SymbolicFrame) -> Result<SymbolicFrame> {
         if is_passed_over(step) {
             return Ok(frame);
         }
@@ -46,7 +46,7 @@ impl StepReader {
         Ok(frame)
     }
 
-    fn transform(&mut self, step: Part, frame: Frame) -> Result<Frame> {
+    fn transform(&mut self, step: Part, frame: SymbolicFrame) -> Result<SymbolicFrame> {
         let class = step.class().unwrap_or("?");
         let name = short_name(class);
         if !class.starts_with("sklearn.") {

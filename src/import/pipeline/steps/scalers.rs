@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::import::document::Part;
 use crate::import::draft::refusal;
 use crate::import::pipeline::dtype::Dtype;
-use crate::import::pipeline::frame::Frame;
+use crate::import::pipeline::frame::SymbolicFrame;
 use crate::import::pipeline::function::{FUNCTIONS, description, numpy_name};
 use crate::import::pipeline::operation::Operation;
 use crate::import::sklearn::Version;
@@ -15,17 +15,17 @@ use crate::import::wrapper::fitted;
 const NARROW_PARAMETERS: Version = Version(1, 8);
 
 /// A scaler works in floats. Most keep an array in the type that they were fitted on, which `typed_array` names.
-fn convert(frame: &mut Frame, step: Part, typed_array: &'static str) -> Result<()> {
+fn convert(frame: &mut SymbolicFrame, step: Part, typed_array: &'static str) -> Result<()> {
     frame.convert(Dtype::of_attribute(step, typed_array)?.unwrap_or(frame.dtype).in_scaler());
     Ok(())
 }
 
-fn subtract(frame: &mut Frame, centres: Vec<f64>) -> Result<()> {
+fn subtract(frame: &mut SymbolicFrame, centres: Vec<f64>) -> Result<()> {
     frame.compute_each(centres, |centre| Operation::Add(-centre))
 }
 
 /// A sparse matrix is multiplied by the reciprocal, which rounds another way.
-fn divide(frame: &mut Frame, scales: Vec<f64>) -> Result<()> {
+fn divide(frame: &mut SymbolicFrame, scales: Vec<f64>) -> Result<()> {
     let is_sparse = frame.is_sparse;
     frame.compute_each(
         scales,
@@ -33,7 +33,7 @@ fn divide(frame: &mut Frame, scales: Vec<f64>) -> Result<()> {
     )
 }
 
-pub(super) fn standard(step: Part, mut frame: Frame) -> Result<Frame> {
+pub(super) fn standard(step: Part, mut frame: SymbolicFrame) -> Result<SymbolicFrame> {
     frame.convert(frame.dtype.in_scaler());
     let dtype = if Version::of(step)? >= NARROW_PARAMETERS && !frame.is_sparse { frame.dtype } else { Dtype::F64 };
     let parameters =
@@ -47,7 +47,7 @@ pub(super) fn standard(step: Part, mut frame: Frame) -> Result<Frame> {
     Ok(frame)
 }
 
-pub(super) fn robust(step: Part, mut frame: Frame) -> Result<Frame> {
+pub(super) fn robust(step: Part, mut frame: SymbolicFrame) -> Result<SymbolicFrame> {
     convert(&mut frame, step, "center_")?;
     if is_on(step, "with_centering")? && !frame.is_sparse {
         subtract(&mut frame, fitted(step, "center_")?.numbers()?)?;
@@ -58,7 +58,7 @@ pub(super) fn robust(step: Part, mut frame: Frame) -> Result<Frame> {
     Ok(frame)
 }
 
-pub(super) fn max_abs(step: Part, mut frame: Frame) -> Result<Frame> {
+pub(super) fn max_abs(step: Part, mut frame: SymbolicFrame) -> Result<SymbolicFrame> {
     convert(&mut frame, step, "scale_")?;
     divide(&mut frame, fitted(step, "scale_")?.numbers()?)?;
     if is_on(step, "clip")? {
@@ -67,7 +67,7 @@ pub(super) fn max_abs(step: Part, mut frame: Frame) -> Result<Frame> {
     Ok(frame)
 }
 
-pub(super) fn min_max(step: Part, mut frame: Frame) -> Result<Frame> {
+pub(super) fn min_max(step: Part, mut frame: SymbolicFrame) -> Result<SymbolicFrame> {
     convert(&mut frame, step, "scale_")?;
     frame.compute_each(fitted(step, "scale_")?.numbers()?, Operation::Multiply)?;
     frame.compute_each(fitted(step, "min_")?.numbers()?, Operation::Add)?;
@@ -78,14 +78,14 @@ pub(super) fn min_max(step: Part, mut frame: Frame) -> Result<Frame> {
     Ok(frame)
 }
 
-pub(super) fn power(step: Part, mut frame: Frame) -> Result<Frame> {
+pub(super) fn power(step: Part, mut frame: SymbolicFrame) -> Result<SymbolicFrame> {
     convert(&mut frame, step, "lambdas_")?;
     let operation = if step.get("method")?.text()? == "box-cox" { Operation::BoxCox } else { Operation::YeoJohnson };
     frame.compute_each(fitted(step, "lambdas_")?.numbers()?, operation)?;
     if is_on(step, "standardize")? { standard(step.get("_scaler")?, frame) } else { Ok(frame) }
 }
 
-pub(super) fn function(step: Part, mut frame: Frame) -> Result<Frame> {
+pub(super) fn function(step: Part, mut frame: SymbolicFrame) -> Result<SymbolicFrame> {
     let Some(pickled) = step.find("func")? else { return Ok(frame) };
     let has_arguments = step.or_default("kw_args", |arguments| Ok(arguments.entries()?.next().is_some()))?;
     let known = FUNCTIONS.iter().find(|function| Some(function.name) == numpy_name(pickled));
@@ -94,12 +94,12 @@ pub(super) fn function(step: Part, mut frame: Frame) -> Result<Frame> {
         return Err(refusal(part, SAVE_THE_REST));
     };
     frame.convert(frame.dtype.in_function());
-    frame.apply(&Operation::Function(function));
+    frame.apply(&Operation::NumpyFunction(function));
     frame.convert(frame.dtype);
     Ok(frame)
 }
 
-pub(super) fn binarizer(step: Part, mut frame: Frame) -> Result<Frame> {
+pub(super) fn binarizer(step: Part, mut frame: SymbolicFrame) -> Result<SymbolicFrame> {
     frame.apply(&Operation::Exceeds(step.get("threshold")?.number()?));
     if frame.is_sparse {
         frame.apply(&Operation::Sparsify);
