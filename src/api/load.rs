@@ -109,16 +109,15 @@ impl Model {
         &self,
         file: LoadedFile,
         options: &Options,
-        target: TargetColumn,
+        need: Need,
         kept: &[String],
-        keeps_spellings: bool,
     ) -> Result<Table> {
         let wanted = Wanted {
             unlisted: self.unlisted(),
             features: self.tested_features(),
-            target,
+            target: if need == Need::Scores { TargetColumn::Required } else { TargetColumn::Skipped },
             kept,
-            keeps_spellings,
+            keeps_spellings: need == Need::Reasons,
             ..Wanted::all_of(&self.schema, &self.notation)
         };
         let mut table = second_file(file, options, &wanted).map_err(Error::for_finished_model)?;
@@ -126,6 +125,16 @@ impl Model {
         table.unread_features = features.filter(|feature| wanted.features.binary_search(feature).is_err()).collect();
         Ok(table)
     }
+}
+
+/// What rows are read for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Need {
+    Answers,
+    /// Answers with their explanations.
+    Reasons,
+    /// The right answers too.
+    Scores,
 }
 
 pub(super) fn second_file(file: LoadedFile, options: &Options, wanted: &Wanted) -> Result<Table> {

@@ -4,7 +4,7 @@ use super::{STANDARD_INPUT, Trainer};
 use crate::data::Table;
 use crate::emit::backend;
 use crate::error::{Error, Result, printable, shell_word};
-use crate::eval::{Protocol, shuffle_importance};
+use crate::eval::{FeatureEffect, Performance, Protocol, ShuffleImportance, leading_effects, shuffle_importance};
 use crate::model::Model;
 use crate::options::{Algorithm, CommandKind, Lang, OptionSpec, Options, Prune, Stage, Tag};
 use crate::view::{Arguments, Report, escaped_length};
@@ -19,6 +19,18 @@ fn code(model: &Model, options: &Options) -> Vec<(&'static str, String)> {
     }
     let source = |&lang: &Lang| Some((backend(lang).title, model.emit(&options.fit_for(lang)).ok()?));
     Lang::ALL.iter().filter_map(source).filter(|(_, source)| escaped_length(source) <= MOST_BYTES_OF_CODE).collect()
+}
+
+/// Of two labels, they speak of the one that the threshold's curves are drawn for.
+fn effects(
+    model: &Model,
+    table: &Table,
+    performance: &Performance,
+    importance: Option<&ShuffleImportance>,
+) -> Result<Vec<FeatureEffect>> {
+    let Some(importance) = importance else { return Ok(Vec::new()) };
+    let ranking = if let Performance::Labels(scores) = performance { scores.ranking.as_ref() } else { None };
+    leading_effects(model, table, importance, ranking.map_or(1, |ranking| ranking.label))
 }
 
 fn arguments(input: &str, options: &Options) -> Arguments {
@@ -66,7 +78,7 @@ impl Trainer<'_> {
         let has_curve = !self.learner.settings.is_ensemble() && !model.predicts_value();
         let report = Report {
             model: &model,
-            table: self.table,
+            effects: effects(&model, self.table, &performance, importance.as_ref()),
             performance,
             importance,
             arguments: arguments(&file_argument(&model.origin.table), self.options),
@@ -98,11 +110,13 @@ impl Model {
     #[doc(hidden)]
     pub fn report_as(&self, file: &str, test: &Table, options: &Options) -> Result<String> {
         let model = &self.clone().with_rules(&options.emit)?;
+        let performance = model.performance(test)?;
+        let importance = shuffle_importance(model, test)?;
         let report = Report {
             model,
-            table: test,
-            performance: model.performance(test)?,
-            importance: shuffle_importance(model, test)?,
+            effects: effects(model, test, &performance, importance.as_ref()),
+            performance,
+            importance,
             notes: test.notes(),
             smaller: None,
             growth: None,

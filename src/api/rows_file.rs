@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::files;
+use super::load::Need;
 use crate::data::Table;
 use crate::error::Result;
 use crate::model::Model;
 use crate::options::Options;
-use crate::read::{LoadedFile, TargetColumn};
+use crate::read::LoadedFile;
 
 /// The rows that a command is to predict or to score a model on.
 #[derive(Debug)]
@@ -25,16 +26,16 @@ impl RowsFile {
 
     /// Like [`Model::read_rows`], and the predictions start with a copy of the `kept` columns.
     pub fn read(self, model: &Model, kept: &[String]) -> Result<Table> {
-        model.read_wanted(self.file, &self.options, TargetColumn::Skipped, kept, false)
+        model.read_wanted(self.file, &self.options, Need::Answers, kept)
     }
 
     /// The same, and explanations can name a category that the model does not list.
     pub fn read_to_explain(self, model: &Model, kept: &[String]) -> Result<Table> {
-        model.read_wanted(self.file, &self.options, TargetColumn::Skipped, kept, true)
+        model.read_wanted(self.file, &self.options, Need::Reasons, kept)
     }
 
     /// Like [`Model::read_labelled_rows`].
     pub fn read_labelled(self, model: &Model) -> Result<Table> {
-        model.read_wanted(self.file, &self.options, TargetColumn::Required, &[], false)
+        model.read_wanted(self.file, &self.options, Need::Scores, &[])
     }
 }

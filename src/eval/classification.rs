@@ -40,7 +40,7 @@ impl ClassificationOutcomes {
         let mut outcomes = Self { is_weighted: test.weights.is_some(), constant, class_weights, ..Self::default() };
         for (row, class) in (0..test.row_count()).filter_map(|row| Some((row, test.class(row)?))) {
             let values = |feature: usize| test.columns[feature].get(row);
-            let answer = model.prediction_of(&model.scores(&values, 0.0), &values);
+            let answer = model.prediction_of(&model.scores(&values), &values);
             let weight = test.weight(row);
             outcomes.rows += 1;
             if let Some(constant) = constant {

@@ -21,6 +21,8 @@ pub(crate) struct ShuffleImportance {
     pub measure: Measure,
     /// Each feature that was tried, with how far the score falls, the largest first.
     pub falls: Vec<(usize, f64)>,
+    /// Whether some model tests more features than were tried.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +49,7 @@ pub(super) struct ShuffleOutcomes {
     answers: Vec<f64>,
     /// For each feature, one pair per fold: the number of its first trial, and its answers with the feature shuffled.
     shuffled: BTreeMap<usize, Vec<(usize, Vec<f64>)>>,
+    is_partial: bool,
 }
 
 impl ShuffleOutcomes {
@@ -89,7 +92,7 @@ impl ShuffleOutcomes {
             Arc::make_mut(&mut sample.columns)[feature] = intact;
             shuffled.insert(feature, vec![(0, answers)]);
         }
-        Ok(Self { measure, truths, answers, shuffled })
+        Ok(Self { measure, truths, answers, shuffled, is_partial: model.tested_features().len() > MOST_FEATURES })
     }
 
     pub fn joined(mut self, other: Self) -> Self {
@@ -98,6 +101,7 @@ impl ShuffleOutcomes {
             let moved = runs.into_iter().map(|(start, answers)| (offset + start, answers));
             self.shuffled.entry(feature).or_default().extend(moved);
         }
+        self.is_partial |= other.is_partial;
         self.truths.extend(other.truths);
         self.answers.extend(other.answers);
         self
@@ -115,7 +119,7 @@ impl ShuffleOutcomes {
             falls.push((feature, score - self.score(&answers)));
         }
         falls.sort_by(|a, b| b.1.total_cmp(&a.1));
-        Some(ShuffleImportance { measure: self.measure, falls })
+        Some(ShuffleImportance { measure: self.measure, falls, is_partial: self.is_partial })
     }
 
     fn score(&self, answers: &[f64]) -> f64 {

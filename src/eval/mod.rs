@@ -3,6 +3,7 @@
 mod classification;
 mod curves;
 mod dependence;
+mod effects;
 mod evaluator;
 mod gains;
 mod importance;
@@ -19,6 +20,7 @@ mod smaller;
 
 pub(crate) use curves::{BudgetCurve, Growth};
 pub use dependence::StricterScore;
+pub(crate) use effects::{FeatureEffect, leading_effects};
 pub(crate) use evaluator::{Evaluator, naming_table, score, shuffle_importance};
 pub use gains::{FeatureGain, Gains};
 pub(crate) use importance::{Measure, ShuffleImportance};

@@ -74,7 +74,8 @@ impl Protocol<'_> {
                 return Err(too_few("folds").help("choose another column for `--group`"));
             }
             Self::CrossValidation(folds) if groups.is_none() && folds > rows.len() => {
-                return Err(too_few(&format!("{folds} folds")).help("lower `--cv`"));
+                let remedy = if rows.len() < 2 { "add rows" } else { "lower `--cv`" };
+                return Err(too_few(&format!("{folds} folds")).help(remedy));
             }
             Self::CrossValidation(count) => {
                 let mixing = if in_order { Mixing::InOrder } else { Mixing::Shuffled(&mut random) };

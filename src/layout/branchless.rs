@@ -1,7 +1,8 @@
 //! One tree as a table that can be walked without a branch, for classifying many rows at once.
 //!
 //! Every entry is a threshold whose two outcomes are neighbours, so a step is one addition. A split of categories
-//! becomes a binary search of the category's index, and a leaf leads to itself.
+//! becomes a binary search of the category's index, and a leaf leads to itself. The search takes fewer steps than the
+//! chain of [`with_binary_splits`](crate::passes::with_binary_splits), whose sets a threshold could not test anyway.
 
 use std::collections::VecDeque;
 

@@ -9,6 +9,7 @@ use super::target::Target;
 use super::{curve_tables, lookup_tables, shap_tables};
 use crate::layout::LANES;
 use crate::layout::bins::BinnedTrees;
+use crate::layout::packed::PackedModel;
 use crate::model::Model;
 use crate::options::EmitOptions;
 
@@ -140,6 +141,10 @@ impl<'a> Lowering<'a> {
 
     pub fn bins(&self) -> &'a BinnedTrees {
         self.plan.any_bins().expect("only the routines that work on bins ask")
+    }
+
+    pub fn packed(&self) -> &PackedModel {
+        self.plan.packed().expect("only a packed model's routines ask")
     }
 
     pub fn shap(&self) -> &'a Shap {

@@ -24,7 +24,7 @@ pub(crate) use ir::{
     Arm, Binding, Constant, Expr, Function, Operator, Routine, Scalar, Statement, TableName, Type, Var,
 };
 pub(crate) use plan::packs;
-pub(crate) use program::{Field, PackedFields, PackedWindow, Program, Reads};
+pub(crate) use program::{Field, PackedFields, Program, Reads};
 pub(crate) use query::{Condition, InputValues, MathFunction, Query, QueryStage, Term};
 pub(crate) use target::{FunctionSize, Target};
 

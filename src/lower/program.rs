@@ -4,7 +4,7 @@ use super::array::Array;
 use super::ir::{Constant, Expr, Function, Routine, Scalar};
 use super::query::Query;
 use crate::data::{Attribute, DateFormat, MARKERS_AS_SPELT, MARKERS_IN_ANY_CASE, Notation, Synonyms, Unlisted};
-use crate::layout::packed::{PackedAnswer, PackedModel, Window};
+use crate::layout::packed::{PackedAnswer, PackedModel};
 use crate::model::Model;
 use crate::options::EmitOptions;
 
@@ -102,21 +102,8 @@ pub(crate) struct PackedFields {
     pub value_exponent: Option<i32>,
     /// What is added to that sum where it needs more than 32 bits, or else 0.
     pub long_offset: i64,
-    /// Those of the last slots.
-    pub windows: Vec<PackedWindow>,
-}
-
-/// A slot whose key counts steps of 2 to the `shift` from the ordered key `start`.
-#[derive(Clone, Copy)]
-pub(crate) struct PackedWindow {
-    pub start: u64,
-    pub shift: u32,
-}
-
-impl PackedWindow {
-    pub const STEPS: u32 = Window::STEPS;
-    pub const FIRST_KEY: u32 = Window::FIRST_KEY;
-    pub const KEY_STEP: u32 = Window::KEY_STEP;
+    /// How many of the last slots need all 64 bits of their double.
+    pub window_count: usize,
 }
 
 impl PackedFields {
@@ -137,7 +124,7 @@ impl PackedFields {
             } else {
                 0
             },
-            windows: packed.windows.iter().map(|&Window { start, shift, .. }| PackedWindow { start, shift }).collect(),
+            window_count: packed.windows.len(),
         }
     }
 }

@@ -127,18 +127,16 @@ impl Model {
     /// They follow from the leaves, and count real rows even where classes were weighed.
     pub(crate) fn class_counts(&self) -> Option<Vec<Counts>> {
         let tree = self.only_tree()?;
-        let has_extra_rows = self.has_laplace_in_leaves();
-        if self.origin.rows == 0 || !(has_extra_rows || tree.leaves_are_counts()) {
+        if self.origin.rows == 0 || !tree.leaves_are_counts() {
             return None;
         }
-        let extra = f64::from(has_extra_rows);
         let mut counts = vec![Counts::default(); tree.len()];
         let mut tally = Tally::new(self.schema.labels().len());
         for (id, node) in tree.nodes().iter().enumerate().rev() {
             match node {
                 Node::Leaf(Leaf::Shares { parts, .. }) if tree.covers[id] > 0.0 => {
-                    for &(class, part) in parts.iter().filter(|part| part.1 > extra) {
-                        tally.add(class, self.real_rows(class, part - extra));
+                    for &(class, part) in parts.iter().filter(|part| part.1 > 0.0) {
+                        tally.add(class, self.real_rows(class, part));
                     }
                 }
                 Node::Leaf(_) => {}

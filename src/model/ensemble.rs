@@ -13,7 +13,7 @@ pub(crate) struct Ensemble {
     pub divisor: f64,
     /// `F32` rounds after each addition.
     pub precision: Number,
-    /// Whether probabilities, but not labels, come from leaves with one more row of each class.
+    /// Whether probabilities come from leaves with one more row of each class.
     pub laplace: bool,
 }
 

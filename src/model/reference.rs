@@ -74,7 +74,7 @@ impl Model {
     pub fn predict(&self, row: &[f64]) -> Prediction {
         assert_eq!(row.len(), self.schema.features.len(), "a row needs one value per feature");
         let row = |feature: usize| row[feature];
-        self.prediction_of(&self.scores(&row, 0.0), &row)
+        self.prediction_of(&self.scores(&row), &row)
     }
 
     /// The branch that a row takes, unless the tested value is missing.
@@ -164,7 +164,18 @@ impl Model {
         }
     }
 
-    pub(crate) fn scores(&self, row: &impl Fn(usize) -> f64, prior: f64) -> Vec<f64> {
+    /// Laplace's correction to the scores that decide. It changes no label, except where a threshold looks at the
+    /// probabilities.
+    pub(crate) fn deciding_prior(&self) -> f64 {
+        f64::from(self.ensemble.laplace && self.output.label_rule.cutoff().is_some())
+    }
+
+    /// The scores that decide.
+    pub(crate) fn scores(&self, row: &impl Fn(usize) -> f64) -> Vec<f64> {
+        self.scores_with_prior(row, self.deciding_prior())
+    }
+
+    fn scores_with_prior(&self, row: &impl Fn(usize) -> f64, prior: f64) -> Vec<f64> {
         let mut sums = self.ensemble.base.clone();
         for tree in self.trees() {
             self.add_tree(tree, 0, row, prior, &mut sums);
@@ -174,7 +185,7 @@ impl Model {
     }
 
     pub(crate) fn answer(&self, row: &impl Fn(usize) -> f64) -> Answer {
-        self.answer_of(&self.scores(row, 0.0))
+        self.answer_of(&self.scores(row))
     }
 
     pub(crate) fn answer_of(&self, scores: &[f64]) -> Answer {
@@ -207,7 +218,7 @@ impl Model {
             return Answer::Label(best_label);
         }
         let mut sums = self.ensemble.base.clone();
-        self.add_leaf(&self.trees()[0], leaf, 1.0, 0.0, &mut sums);
+        self.add_leaf(&self.trees()[0], leaf, 1.0, self.deciding_prior(), &mut sums);
         self.ensemble.divide(&mut sums);
         self.answer_of(&sums)
     }
@@ -215,7 +226,7 @@ impl Model {
     /// Writes the probabilities of a row whose scores are known.
     pub(crate) fn write_probabilities(&self, scores: &[f64], row: &impl Fn(usize) -> f64, probabilities: &mut [f64]) {
         if self.ensemble.laplace {
-            self.output.write_probabilities(&self.scores(row, 1.0), probabilities);
+            self.output.write_probabilities(&self.scores_with_prior(row, 1.0), probabilities);
         } else {
             self.output.write_probabilities(scores, probabilities);
         }

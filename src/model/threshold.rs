@@ -1,8 +1,6 @@
 //! Choosing one of two labels by whether its probability reaches a threshold.
 
-use std::sync::Arc;
-
-use super::{Calibration, Curve, Cutoff, FeatureInput, LabelRule, Leaf, Link, Model, Node, Output, Segment};
+use super::{Calibration, Curve, Cutoff, FeatureInput, LabelRule, Link, Model, Output, Segment};
 use crate::error::{Error, Result, counted, quoted, suggest};
 use crate::math::last_double_where;
 use crate::options::{EmitOptions, Number};
@@ -35,13 +33,14 @@ impl Model {
         }
         let Some(index) = labels.iter().position(|known| known == label) else {
             let error = Error::usage(format!("`--threshold` names {}, which is no label of the model", quoted(label)));
-            return Err(error.help(suggest(label, labels.iter().map(String::as_str))));
+            let mut help = suggest(label, labels.iter().map(String::as_str));
+            if self.origin.rows == 0 && labels == ["0", "1"] {
+                help += "; `--labels` gives an imported model's classes their names";
+            }
+            return Err(error.help(help));
         };
         if !(0.0..=1.0).contains(&threshold) {
             return Err(Error::usage("`--threshold` takes a probability from 0 to 1").help("write 20% as 0.2"));
-        }
-        if self.ensemble.laplace {
-            self.add_laplace_to_leaves();
         }
         self.output.set_threshold(index, threshold, self.ensemble.precision);
         self.origin.remarks.retain(|remark| !remark.starts_with(REMARK));
@@ -67,24 +66,6 @@ impl Model {
         let probability = if self.output.calibration.is_some() { cutoff } else { self.output.value(&[cutoff]) };
         let probability = (probability.clamp(0.0, 1.0) * SCALE).round() / SCALE;
         (probability != 0.5 && self.output.reporting_links.is_empty()).then_some((label, probability))
-    }
-
-    /// Whether a threshold has moved `--laplace`'s extra row per label into the leaves.
-    pub(super) fn has_laplace_in_leaves(&self) -> bool {
-        !self.ensemble.laplace && self.origin.flags.iter().any(|flag| flag == "--laplace")
-    }
-
-    /// A label rule looks at the scores, so they must be the smoothed probabilities.
-    fn add_laplace_to_leaves(&mut self) {
-        let ensemble = Arc::make_mut(&mut self.ensemble);
-        ensemble.laplace = false;
-        for node in ensemble.trees.iter_mut().flat_map(|tree| tree.nodes_mut()) {
-            if let Node::Leaf(Leaf::Shares { parts, whole }) = node {
-                let rows = |label: u32| parts.iter().find(|part| part.0 == label).map_or(0.0, |part| part.1);
-                *parts = vec![(0, rows(0) + 1.0), (1, rows(1) + 1.0)];
-                *whole += 2.0;
-            }
-        }
     }
 }
 

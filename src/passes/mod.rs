@@ -34,6 +34,9 @@ fn map_tests(model: &Model, change: impl Fn(usize, &mut Test) + Sync) -> Model {
         }
         tree
     });
+    if model.lookups.is_empty() {
+        return changed;
+    }
     for condition in Arc::make_mut(&mut changed.lookups).tables.iter_mut().flat_map(|lookup| &mut lookup.conditions) {
         change(condition.feature, &mut condition.test);
     }

@@ -1,24 +1,21 @@
 //! SHAP values for many rows. [`crate::layout::shap`] explains the method.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
 use super::binned::quantise;
-use super::shap_walk::{Lanes, Walk};
+use super::shap_block::{self, BlockWalk, Lanes};
+use super::shap_row::{LevelledTree, RowWalk};
 use super::{Rows, blocks};
 use crate::error::Result;
+use crate::layout::bins::Quantiser;
 use crate::layout::shap::ShapTrees;
 use crate::math::with_widest_vectors;
 use crate::model::Model;
 use crate::passes::with_raw_thresholds;
 
-/// The rows that walk together, each in a lane of the vectors.
-const ROWS_PER_BLOCK: usize = 32;
-/// A walk takes this many points at once, which are enough for a tree of depth 6.
-const POINTS_PER_BLOCK: usize = 3;
-/// A row by itself puts this many of its points in the lanes instead.
-const POINTS_PER_ROW: usize = 4;
 /// Fewer rows are quicker one by one than as a block.
 const LEAST_ROWS_FOR_BLOCK: usize = 6;
 
@@ -40,6 +37,8 @@ pub struct Explainer {
     /// Its thresholds take raw values.
     model: Model,
     shap: ShapTrees,
+    /// The same trees, laid out when a row first comes by itself.
+    levelled: OnceLock<Vec<LevelledTree>>,
 }
 
 impl Explainer {
@@ -52,7 +51,7 @@ impl Explainer {
     /// Where a tree has no covers, its branches count equally.
     pub(crate) fn even_without_covers(model: &Model) -> Result<Self> {
         let model = with_raw_thresholds(model);
-        Ok(Self { shap: ShapTrees::of(&model)?, model })
+        Ok(Self { shap: ShapTrees::of(&model)?, model, levelled: OnceLock::new() })
     }
 
     /// The mean of each score over the training rows. There is one score per label, or just one for regression and
@@ -75,17 +74,13 @@ impl Explainer {
     pub(crate) fn values_of(&self, rows: Rows, run: Range<usize>) -> Vec<f64> {
         let width = self.values_per_row();
         let mut values = vec![0.0; run.len() * width];
-        let all_scores = || 0..self.base_values().len();
         if rows.len() < LEAST_ROWS_FOR_BLOCK {
             for (row, out) in run.zip(values.chunks_mut(width)) {
-                self.write_values::<1, POINTS_PER_ROW>(rows, row..row + 1, all_scores(), out);
+                self.write_row(rows, row, 0..self.base_values().len(), out);
             }
         } else {
-            let outputs = values.par_chunks_mut(ROWS_PER_BLOCK * width);
-            let blocks = blocks(run, ROWS_PER_BLOCK).zip(outputs);
-            blocks.for_each(|(block, out)| {
-                self.write_values::<ROWS_PER_BLOCK, POINTS_PER_BLOCK>(rows, block, all_scores(), out)
-            });
+            let outputs = values.par_chunks_mut(shap_block::ROWS * width);
+            blocks(run, shap_block::ROWS).zip(outputs).for_each(|(block, out)| self.write_block(rows, block, out));
         }
         values
     }
@@ -93,55 +88,87 @@ impl Explainer {
     /// One row's values for just one score.
     pub(crate) fn values_of_score(&self, rows: Rows, row: usize, score: usize) -> Vec<f64> {
         let mut values = vec![0.0; self.model.inputs.len() + 1];
-        self.write_values::<1, POINTS_PER_ROW>(rows, row..row + 1, score..score + 1, &mut values);
+        self.write_row(rows, row, score..score + 1, &mut values);
         values
     }
 
-    fn write_values<const ROWS: usize, const POINTS: usize>(
-        &self,
-        rows: Rows,
-        block: Range<usize>,
-        scores: Range<usize>,
-        out: &mut [f64],
-    ) {
-        let Self { model, shap } = self;
-        let feature_count = model.inputs.len();
-        for (values, base) in
-            out.chunks_exact_mut(feature_count + 1).zip(shap.base_values[scores.clone()].iter().cycle())
-        {
-            values[feature_count] = *base;
+    fn write_row(&self, rows: Rows, row: usize, scores: Range<usize>, out: &mut [f64]) {
+        let Self { model, shap, levelled } = self;
+        let trees = levelled.get_or_init(|| shap.trees.iter().map(|tree| LevelledTree::new(shap, tree)).collect());
+        let most_splits = trees.iter().map(LevelledTree::split_count).max().unwrap_or(0);
+        let mut walk = RowWalk::new(shap, self.quantisers().len(), most_splits);
+        quantise(model, self.quantisers(), rows, row..row + 1, |quantiser, _, bin| walk.bins[quantiser] = bin);
+        for group in self.blended_groups() {
+            walk.flags[group] = self.is_known(group, rows, row);
         }
-        let Some(bins) = &shap.bins else { return };
-        let mut walk = Walk::<ROWS, POINTS>::new(shap, bins.quantisers.len());
-        quantise(model, &bins.quantisers, rows, block.clone(), |quantiser, row, bin| walk.bins[quantiser][row] = bin);
-        for group in (0..shap.groups.len()).filter(|&group| shap.blends[group]) {
-            let feature = shap.groups[group][0];
-            for (flag, row) in walk.flags[group].iter_mut().zip(block.clone()) {
-                *flag = u32::from(!model.is_missing(feature, rows.get(row, feature)));
-            }
-        }
-        let [first, end] =
-            [scores.start, scores.end].map(|score| shap.trees.partition_point(|tree| tree.score < score));
-        for trees in shap.trees[first..end].chunk_by(|a, b| a.score == b.score) {
-            walk.sums.fill(Lanes::all(0.0));
+        for (score, out) in scores.zip(out.chunks_exact_mut(model.inputs.len() + 1)) {
+            walk.sums.fill(Default::default());
             with_widest_vectors(
                 #[inline(always)]
                 || {
-                    for tree in trees {
+                    for tree in &trees[self.trees_of(score)] {
                         walk.add_tree(shap, tree);
                     }
                 },
             );
-            for (row, out) in out.chunks_exact_mut(scores.len() * (feature_count + 1)).enumerate() {
-                let out = &mut out[(trees[0].score - scores.start) * (feature_count + 1)..];
-                for (features, sums) in shap.groups.iter().zip(&walk.sums) {
-                    let value: f64 = sums.0.iter().map(|of_point| of_point[row]).sum();
-                    for &feature in features {
-                        out[feature] += value / features.len() as f64;
-                    }
-                }
+            self.share_out(score, walk.sums.iter().map(|sums| sums.iter().sum()), out);
+        }
+    }
+
+    fn write_block(&self, rows: Rows, block: Range<usize>, out: &mut [f64]) {
+        let Self { model, shap, .. } = self;
+        let mut walk = BlockWalk::new(shap, self.quantisers().len());
+        quantise(model, self.quantisers(), rows, block.clone(), |quantiser, row, bin| walk.bins[quantiser][row] = bin);
+        for group in self.blended_groups() {
+            for (flag, row) in walk.flags[group].iter_mut().zip(block.clone()) {
+                *flag = self.is_known(group, rows, row);
             }
         }
+        let per_score = model.inputs.len() + 1;
+        for score in 0..self.base_values().len() {
+            walk.sums.fill(Lanes::all(0.0));
+            with_widest_vectors(
+                #[inline(always)]
+                || {
+                    for tree in &shap.trees[self.trees_of(score)] {
+                        walk.add_tree(shap, tree);
+                    }
+                },
+            );
+            for (row, out) in out.chunks_exact_mut(self.values_per_row()).enumerate() {
+                let of_groups = walk.sums.iter().map(|sums| sums.0.iter().map(|of_point| of_point[row]).sum());
+                self.share_out(score, of_groups, &mut out[score * per_score..][..per_score]);
+            }
+        }
+    }
+
+    fn quantisers(&self) -> &[Quantiser] {
+        self.shap.bins.as_ref().map_or(&[], |bins| &bins.quantisers)
+    }
+
+    fn trees_of(&self, score: usize) -> Range<usize> {
+        let trees_before = |score: usize| self.shap.trees.partition_point(|tree| tree.score < score);
+        trees_before(score)..trees_before(score + 1)
+    }
+
+    fn blended_groups(&self) -> impl Iterator<Item = usize> {
+        (0..self.shap.groups.len()).filter(|&group| self.shap.blends[group])
+    }
+
+    /// The flag of a group that blends.
+    fn is_known(&self, group: usize, rows: Rows, row: usize) -> u32 {
+        let feature = self.shap.groups[group][0];
+        u32::from(!self.model.is_missing(feature, rows.get(row, feature)))
+    }
+
+    /// Turns the zeros of `out` into one score's values, from those of the groups.
+    fn share_out(&self, score: usize, of_groups: impl Iterator<Item = f64>, out: &mut [f64]) {
+        for (features, value) in self.shap.groups.iter().zip(of_groups) {
+            for &feature in features {
+                out[feature] += value / features.len() as f64;
+            }
+        }
+        out[self.model.inputs.len()] = self.shap.base_values[score];
     }
 }
 

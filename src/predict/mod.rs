@@ -5,7 +5,8 @@ mod explainer;
 mod levels;
 mod lookups;
 mod rows;
-mod shap_walk;
+mod shap_block;
+mod shap_row;
 
 pub use explainer::Explainer;
 pub use rows::Rows;
@@ -172,7 +173,7 @@ impl Predictor {
                 for (tree, walk) in model.trees().iter().zip(walks) {
                     let reached = block.clone().zip(walk.advance(rows, block.clone()));
                     for ((row, node), sums) in reached.zip(sums.chunks_exact_mut(model.ensemble.score_count())) {
-                        model.add_tree(tree, node, &rows.row(row), 0.0, sums);
+                        model.add_tree(tree, node, &rows.row(row), model.deciding_prior(), sums);
                     }
                 }
             }

@@ -19,7 +19,7 @@ const TOLERANCE_OF_F32: f64 = 1e-6;
 /// The numbers of one line of the driver's output. `Harness` describes them.
 fn expected(subject: &Subject, row: impl Fn(usize) -> f64, shap: &[f64]) -> Vec<f64> {
     let model = subject.model;
-    let mut scores = model.scores(&row, 0.0);
+    let mut scores = model.scores(&row);
     let mut numbers = vec![model.answer_of(&scores).number(); 2];
     let probabilities = model.prediction_of(&scores, &row).probabilities;
     if subject.program.gives_probabilities() {

@@ -75,9 +75,16 @@ static inline void {{ p }}_prefetch(const {{ p }}_features *x) {
 #endif
 }
 {% endif %}
+{%- if !c.vector_functions().is_empty() %}
+{% include "c/vectors.c" %}
+{% endif %}
 {%- for function in others %}
 {{ function }}
 {%- endfor %}
+{%- for function in c.vector_functions() %}
+{{ up }}_WIDEST({{ c.routine(function.routine.clone()) }}, {{ c.parameters(function) }},
+    {{ c.arguments(function) }})
+{% endfor %}
 {%- for enumeration in c.names.enums() if !program.is_minimal %}
 {%- if loop.first %}
 static inline int {{ p }}_same_text(const char *a, const char *b) {

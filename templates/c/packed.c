@@ -6,14 +6,25 @@ static const uint{{ 8 * packed.offset_bytes }}_t {{ p }}_packed_offset[] {{ up }
 static const uint8_t {{ p }}_packed_size[] {{ up }}_FLASH = {{ "{" }}{{ c.packed_sizes(packed) }}};
 static const uint{{ 8 * packed.count_bytes }}_t {{ p }}_packed_categories[] {{ up }}_FLASH = {{ "{" }}{{ text::list(packed.category_counts.iter().map(usize::to_string), "") }}};
 {%- endif %}
-{%- let first_window = packed.slots.len() - packed.windows.len() %}
-{%- if !packed.windows.is_empty() %}
+{%- if packed.window_count > 0 %}
 
-{% include "c/packed_window.c" %}
+/* The bits of a tested field, as a double of 64 bits has them. */
+static inline uint64_t {{ p }}_packed_double(const {{ p }}_features *x, size_t slot) {
+    const void *field = (const char *)x + {{ up }}_READ({{ p }}_packed_offset[slot]);
+#if DBL_MANT_DIG == 53
+    union { double value; uint64_t bits; } number = {*(const double *)field};
+    return number.bits;
+#else
+    union { double value; uint32_t bits; } number = {*(const double *)field};
+    uint64_t sign = (uint64_t)(number.bits >> 31) << 63;
+    return number.bits << 1 == 0 ? sign : sign + ((uint64_t)(number.bits << 1) << 28) + (UINT64_C(0x38) << 56);
+#endif
+}
 {%- endif %}
 
-/* A tested field as a whole number that rises as the field does, or 0 if it is missing. */
-static inline uint32_t {{ p }}_packed_key(const {{ p }}_features *x, size_t slot) {
+/* A tested field in 32 bits. A category or an integer counts from 1, with 0 for missing. A double gives its high half,
+ * with the last bit set if any are lost. */
+static inline uint32_t {{ p }}_packed_field(const {{ p }}_features *x, size_t slot) {
     const void *field = (const char *)x + {{ up }}_READ({{ p }}_packed_offset[slot]);
 {%- if nominals > 0 %}
     {% if nominals < packed.slots.len() %}if (slot < {{ nominals }}) {% endif %}{
@@ -30,27 +41,19 @@ static inline uint32_t {{ p }}_packed_key(const {{ p }}_features *x, size_t slot
 {%- if nominals == packed.slots.len() %}
 {%- else if !program.number.is_float() %}
     return (uint32_t)*(const {{ c.number_type() }} *)field - (uint32_t){{ up }}_MISSING;
-{%- else %}
-{%- if c.number_type() == "double" %}
+{%- else if c.number_type() == "double" %}
 #if DBL_MANT_DIG == 53
     union { double value; uint64_t bits; } number = {*(const double *)field};
-    uint32_t bits = (uint32_t)(number.bits >> 32) | ((uint32_t)number.bits != 0);
-    uint32_t size = bits & 0x7fffffffu;
-    if (size > 0x7ff00000u) return 0;
+    return (uint32_t)(number.bits >> 32) | ((uint32_t)number.bits != 0);
 #else
-{%- endif %}
-    union { {{ c.number_type() }} value; uint32_t bits; } number = {*(const {{ c.number_type() }} *)field};
-    uint32_t bits = number.bits, size = bits & 0x7fffffffu;
-    if (size > 0x7f800000u) return 0;
-{%- if c.number_type() == "double" %}
-    /* The high half that a double of 64 bits would have. */
-    if (size != 0) size = ((size >> 3) + 0x38000000u) | ((size & 7) != 0);
+    union { double value; uint32_t bits; } number = {*(const double *)field};
+    uint32_t size = number.bits & 0x7fffffffu;
+    if (size > 0x7f800000u) return 0x7fffffffu;
+    return size == 0 ? 0 : (number.bits - size) | ((size >> 3) + 0x38000000u) | ((size & 7) != 0);
 #endif
-{%- endif %}
-{%- if !packed.windows.is_empty() %}
-    if (slot + 1 > {{ first_window }}) return {{ p }}_packed_window((const double *)field, slot);
-{%- endif %}
-    return bits >> 31 ? 0x80000000u - size : 0x80000000u + size;
+{%- else %}
+    union { float value; uint32_t bits; } number = {*(const float *)field};
+    return number.bits;
 {%- endif %}
 }
 {%- if let Some(exponent) = packed.value_exponent %}

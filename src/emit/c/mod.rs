@@ -168,6 +168,10 @@ impl<'a> C<'a> {
         may_be_too_large.then(|| format!("{other_bytes} + {double_count} * __SIZEOF_DOUBLE__"))
     }
 
+    fn vector_functions(&self) -> Vec<&Function> {
+        self.program.functions.iter().filter(|function| function.has_vector_loops).collect()
+    }
+
     fn needs_unusual_floats(&self) -> bool {
         self.has_threshold(f64::is_nan) || self.compares_with_infinity()
     }

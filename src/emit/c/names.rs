@@ -6,7 +6,7 @@ use crate::emit::names::{Case, Names};
 use crate::lower::{Constant, Program, Routine, TableName};
 
 /// What follows the prefix in the names that the templates declare.
-const DECLARED: &str = "features features_from_row label label_name label_parse is_missing is_nan same_text prefetch packed_offset packed_size packed_categories";
+const DECLARED: &str = "features features_from_row label label_name label_parse is_missing is_nan same_text prefetch packed_offset packed_size packed_categories has_avx2";
 const DECLARED_MACROS: &str = "features_missing feature_names treegen_h";
 
 /// Keywords of C and C++, and lower-case macros of compilers and of the standard, POSIX, Qt and Windows headers.
@@ -80,12 +80,15 @@ pub(super) fn identifiers<'a>(program: &'a Program, prefix: &str) -> Identifiers
         .iter()
         .filter(|function| function.routine.piece().is_some())
         .map(|function| function.routine.name());
+    let vector_functions = program.functions.iter().filter(|function| function.has_vector_loops);
+    let copies = vector_functions.map(|function| combined(&function.routine.name(), "_loops _avx2 _sse2").into());
     let own: Vec<_> = Routine::NAMES
         .iter()
         .chain(TableName::NAMES)
         .chain([&DECLARED])
         .map(|&name| name.into())
         .chain(pieces)
+        .chain(copies)
         .collect();
 
     let mut types = Names::new(Case::Snake, &(prefixed(&own.join(" ")) + &words));

@@ -8,7 +8,7 @@ use crate::emit::syntax::{Binds, Syntax, Text};
 use crate::lower::{Arm, Binding, Constant, Function, Routine, Scalar, TableName, Type, Var};
 
 pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
-    ["int", "size_t", "uint8_t", "uint16_t", "uint32_t", "int8_t", "int16_t", "int32_t", "float", "double"]
+    ["int", "size_t", "uint8_t", "uint16_t", "uint32_t", "uint64_t", "int8_t", "int16_t", "int32_t", "float", "double"]
         [scalar as usize]
 }
 
@@ -48,16 +48,26 @@ impl C<'_> {
         if self.header_file.is_some() { "" } else { "static inline " }
     }
 
-    pub(super) fn prototype(&self, function: &Function) -> String {
+    /// In parentheses.
+    pub(super) fn parameters(&self, function: &Function) -> String {
         let parameter = |var: &Var| match var.ty {
             Type::Scalar(scalar) => format!("{} {}", scalar_name(scalar), var.name),
             ty => format!("{}{} *{}", if var.is_written { "" } else { "const " }, self.type_name(ty), var.name),
         };
         let parameters: Vec<_> = function.parameters.iter().map(parameter).collect();
-        let parameters = if parameters.is_empty() { "void".to_owned() } else { parameters.join(", ") };
+        if parameters.is_empty() { "(void)".to_owned() } else { format!("({})", parameters.join(", ")) }
+    }
+
+    /// Its parameters as the arguments of another call, in parentheses.
+    pub(super) fn arguments(&self, function: &Function) -> String {
+        format!("({})", function.parameters.iter().map(|var| var.name).collect::<Vec<_>>().join(", "))
+    }
+
+    pub(super) fn prototype(&self, function: &Function) -> String {
+        let parameters = self.parameters(function);
         let linkage = if function.routine.is_public() { self.public() } else { "static inline " };
         let space = if function.returns == Type::Text { "" } else { " " };
-        format!("{linkage}{}{space}{}({parameters})", self.type_name(function.returns), self.routine(function.routine))
+        format!("{linkage}{}{space}{}{parameters}", self.type_name(function.returns), self.routine(function.routine))
     }
 
     /// A number as an initialiser has it.
@@ -93,6 +103,8 @@ impl Syntax for C<'_> {
         let literal = self.literal(value, scalar);
         if literal.starts_with('(') {
             Text::new(Binds::Prefix, literal)
+        } else if scalar == Scalar::U64 {
+            format!("UINT64_C({literal})").into()
         } else if scalar == Scalar::U32 && value > f64::from(i16::MAX) {
             // Without the suffix, a large one would have 64 bits.
             (literal + "u").into()
@@ -166,7 +178,13 @@ impl Syntax for C<'_> {
         if !function.doc.is_empty() && !function.routine.is_public() {
             out.line(&self.doc(function));
         }
-        out.open(&(self.prototype(function) + " {"));
+        if function.has_vector_loops {
+            // `vectors.c` has the function itself, which chooses among copies of these loops.
+            let name = self.routine(function.routine);
+            out.open(&format!("{}_LOOPS void {name}_loops{} {{", self.up, self.parameters(function)));
+        } else {
+            out.open(&(self.prototype(function) + " {"));
+        }
         for &parameter in &function.parameters {
             if !function.uses(parameter) {
                 out.line(&format!("(void){};", parameter.name));

@@ -16,6 +16,7 @@ pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
         Scalar::U8 => "uint8",
         Scalar::U16 => "uint16",
         Scalar::U32 => "uint32",
+        Scalar::U64 => "uint64",
         Scalar::I8 => "int8",
         Scalar::I16 => "int16",
         Scalar::I32 => "int32",

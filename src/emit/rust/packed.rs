@@ -1,59 +1,36 @@
-//! What a packed model needs that only the language can say: fields as keys, and a sum as a value.
+//! What a packed model needs that only the language can say: the bits of fields, and a sum as a value.
 
 use super::Rust;
-use super::syntax::scalar_name;
-use crate::lower::{PackedFields, PackedWindow, Scalar};
+use crate::lower::{PackedFields, Scalar};
 
 impl Rust<'_> {
     pub(super) fn packed_helpers(&self, packed: &PackedFields) -> String {
         let nominals = packed.category_counts.len();
-        let number = self.program.number;
-        let arm = |(slot, &feature): (usize, &usize)| {
-            let field = &self.names.fields[feature].name;
-            if let Some(window) = (slot + packed.windows.len()).checked_sub(packed.slots.len()) {
-                let PackedWindow { start, shift } = packed.windows[window];
-                return format!("            {slot} => window_key(x.{field}, {start:#x}, {shift}),\n");
-            }
-            if slot < nominals {
-                format!(
-                    "            {slot} => if let Some(category) = x.{field} {{ category as u32 + 1 }} else {{ 0 }},\n"
-                )
-            } else {
-                format!("            {slot} => number_key(x.{field}),\n")
-            }
-        };
-        let arms: String = packed.slots.iter().enumerate().map(arm).collect();
-        let mut text = format!(
-            "    /// A tested field as a whole number that rises as the field does, or 0 if it is missing.
-    const fn packed_key(x: &Features, slot: usize) -> u32 {{
-        match slot {{
-{arms}            _ => 0,
-        }}
-    }}
-"
-        );
-        if nominals < packed.slots.len() {
-            let of_float = |bits: &str, infinity: &str| {
-                format!(
-                    "let bits = {bits};
-        let size = bits & 0x7fff_ffff;
-        if size > {infinity} {{ 0 }} else if bits == size {{ 0x8000_0000 + size }} else {{ 0x8000_0000 - size }}"
-                )
-            };
-            let body = match number {
-                Scalar::F64 => {
-                    of_float("(value.to_bits() >> 32) as u32 | (value.to_bits() as u32 != 0) as u32", "0x7ff0_0000")
+        let mut helpers = vec![self.by_slot(
+            packed,
+            "A tested field in 32 bits. A category or an integer counts from 1, with 0 for missing.",
+            "packed_field(x: &Features, slot: usize) -> u32",
+            0,
+            |slot, field| match self.program.number {
+                _ if slot < nominals => {
+                    format!("if let Some(category) = {field} {{ category as u32 + 1 }} else {{ 0 }}")
                 }
-                Scalar::F32 => of_float("value.to_bits()", "0x7f80_0000"),
-                _ => "value.abs_diff(MISSING) as u32".to_owned(),
-            };
-            text += &format!(
-                "\n    const fn number_key(value: {}) -> u32 {{\n        {body}\n    }}\n",
-                scalar_name(number)
-            );
+                Scalar::F64 => format!("packed_high_half({field}.to_bits())"),
+                Scalar::F32 => format!("{field}.to_bits()"),
+                _ => format!("{field}.abs_diff(MISSING) as u32"),
+            },
+        )];
+        if nominals < packed.slots.len() && self.program.number == Scalar::F64 {
+            helpers.push(HIGH_HALF.to_owned());
         }
-        if !packed.windows.is_empty() {
-            text += &window_key();
+        if packed.window_count > 0 {
+            helpers.push(self.by_slot(
+                packed,
+                "All the bits of a tested field.",
+                "packed_double(x: &Features, slot: usize) -> u64",
+                packed.slots.len() - packed.window_count,
+                |_, field| format!("{field}.to_bits()"),
+            ));
         }
         if let Some(exponent) = packed.value_exponent {
             let unit = libm::ldexp(1.0, exponent);
@@ -61,30 +38,41 @@ impl Rust<'_> {
                 0 => "units".to_owned(),
                 offset => format!("(units as i64 + {offset})"),
             };
-            text += &format!(
-                "\n    const fn packed_value(units: i32) -> f64 {{\n        {units} as f64 * {unit:?}\n    }}\n"
-            );
+            helpers.push(format!(
+                "    const fn packed_value(units: i32) -> f64 {{\n        {units} as f64 * {unit:?}\n    }}\n"
+            ));
         }
-        text
+        helpers.join("\n")
+    }
+
+    /// A function with one arm per slot, from `first_slot` on.
+    fn by_slot(
+        &self,
+        packed: &PackedFields,
+        doc: &str,
+        signature: &str,
+        first_slot: usize,
+        value: impl Fn(usize, &str) -> String,
+    ) -> String {
+        let mut arms = String::new();
+        for (slot, &feature) in packed.slots.iter().enumerate().skip(first_slot) {
+            let field = format!("x.{}", self.names.fields[feature].name);
+            arms += &format!("            {slot} => {},\n", value(slot, &field));
+        }
+        format!(
+            "    /// {doc}
+    const fn {signature} {{
+        match slot {{
+{arms}            _ => 0,
+        }}
+    }}
+"
+        )
     }
 }
 
-fn window_key() -> String {
-    format!(
-        "
-    /// The key of a number in a slot that counts small steps, since its thresholds differ only in their later digits.
-    const fn window_key(value: f64, start: u64, shift: u32) -> u32 {{
-        if number_key(value) == 0 {{
-            return 0;
-        }}
-        let size = value.to_bits() << 1 >> 1;
-        let key = if value.to_bits() == size {{ (1 << 63) + size }} else {{ (1 << 63) - size }};
-        let steps = if key > start {{ ((key - start - 1) >> shift) + 1 }} else {{ 0 }};
-        {first:#x} + {step} * if steps < {most} {{ steps as u32 }} else {{ {most} }}
-    }}
-",
-        first = PackedWindow::FIRST_KEY,
-        step = PackedWindow::KEY_STEP,
-        most = PackedWindow::STEPS,
-    )
-}
+const HIGH_HALF: &str = "    /// The last bit is set if any are lost.
+    const fn packed_high_half(bits: u64) -> u32 {
+        (bits >> 32) as u32 | (bits as u32 != 0) as u32
+    }
+";

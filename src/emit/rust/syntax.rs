@@ -8,7 +8,7 @@ use crate::emit::{literals, text};
 use crate::lower::{Arm, Binding, Constant, Function, Routine, Scalar, Statement, TableName, Type, Var};
 
 pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
-    ["bool", "usize", "u8", "u16", "u32", "i8", "i16", "i32", "f32", "f64"][scalar as usize]
+    ["bool", "usize", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "f32", "f64"][scalar as usize]
 }
 
 /// What `classify` and `probabilities` call must be `const` like them, and so cannot hold a `for`.

@@ -6,7 +6,7 @@ use crate::model::FeatureInput;
 use crate::options::Number;
 
 /// The key of the number 0, for a float.
-const ZERO_KEY: u32 = 1 << 31;
+pub(crate) const ZERO_KEY: u32 = 1 << 31;
 
 /// The key of a value that the type holds. A double keeps its high 32 bits, with the last one set if any are lost.
 pub(crate) fn key(input: &FeatureInput, value: f64) -> u32 {

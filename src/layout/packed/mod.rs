@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub(crate) use bits::BitArray;
-pub(crate) use keys::{key, threshold_of_key};
+pub(crate) use keys::{ZERO_KEY, key, threshold_of_key};
 pub(crate) use leaves::PackedAnswer;
 pub(crate) use windows::Window;
 

@@ -1,6 +1,6 @@
 //! Keys for thresholds that need more than the high 32 bits of a double, as in a column with a large offset.
 //!
-//! A window is a short stretch of one feature's doubles, in equal steps. The C and Rust back ends count the same steps.
+//! A window is a short stretch of one feature's doubles, in equal steps.
 
 use std::collections::BTreeSet;
 

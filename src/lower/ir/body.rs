@@ -8,6 +8,7 @@ pub(in crate::lower) struct Body {
     doc: Vec<String>,
     parameters: Vec<Var>,
     pub statements: Vec<Statement>,
+    pub has_vector_loops: bool,
 }
 
 fn block(write: impl FnOnce(&mut Body)) -> Vec<Statement> {
@@ -149,6 +150,7 @@ impl Body {
             parameters: self.parameters,
             returns: Type::Nothing,
             body: self.statements,
+            has_vector_loops: self.has_vector_loops,
         };
         let mut returns = Type::Nothing;
         function.visit_statements(|statement| {

@@ -11,6 +11,8 @@ pub(crate) enum Scalar {
     U8,
     U16,
     U32,
+    /// Only for the packed layout.
+    U64,
     I8,
     I16,
     I32,
@@ -129,7 +131,7 @@ impl Scalar {
         match self {
             Self::U8 | Self::I8 => 1,
             Self::U16 | Self::I16 => 2,
-            Self::F64 => 8,
+            Self::U64 | Self::F64 => 8,
             _ => 4,
         }
     }

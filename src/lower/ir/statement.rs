@@ -9,6 +9,8 @@ pub(crate) struct Function {
     pub parameters: Vec<Var>,
     pub returns: Type,
     pub body: Vec<Statement>,
+    /// Whether its loops gain from the widest vectors that the processor has.
+    pub has_vector_loops: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -80,6 +80,9 @@ vocabulary! {
         PackedBits = "packed_bits",
         PackedPasses = "packed_passes",
         PackedKey = "packed_key",
+        PackedWindowKey = "packed_window_key",
+        PackedField = "packed_field",
+        PackedDouble = "packed_double",
         PackedValue = "packed_value",
     } {
         Subtree = "subtree",
@@ -236,7 +239,7 @@ impl Routine {
 
     /// Whether the back end writes it, since it needs more than this language has.
     pub fn is_native(self) -> bool {
-        matches!(self, Self::Cell | Self::PackedKey | Self::PackedValue)
+        matches!(self, Self::Cell | Self::PackedField | Self::PackedDouble | Self::PackedValue)
     }
 
     /// Whether it runs only for the odd row with a missing value.

@@ -140,11 +140,12 @@ impl QueryBuilder<'_> {
                 &["Where the tree has no answer, every branch has a say, by its share of the training rows."];
         }
         let is_blended = Condition::IsNull(answer.clone());
-        let is_smoothed = needs_probabilities && model.ensemble.laplace;
+        let prior = model.deciding_prior();
+        let is_smoothed = needs_probabilities && model.ensemble.laplace && prior == 0.0;
         let mut deciding = Vec::new();
         let mut smoothed = Vec::new();
         for score in 0..model.ensemble.score_count() {
-            let value = self.blended_score(tree, score, 0.0, &is_blended, needs_probabilities && !is_smoothed)?;
+            let value = self.blended_score(tree, score, prior, &is_blended, needs_probabilities && !is_smoothed)?;
             deciding.push(stage.add_number(format!("score_{score}"), value));
             if is_smoothed {
                 let value = self.blended_score(tree, score, 1.0, &is_blended, true)?;

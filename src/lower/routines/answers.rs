@@ -67,7 +67,7 @@ pub(super) fn after_blending(cx: &Lowering, body: &mut Body) {
 }
 
 fn answer_by_scores(cx: &Lowering, body: &mut Body, x: Var) {
-    let sums = summed(cx, body, x, 0.0);
+    let sums = summed(cx, body, x, cx.model.deciding_prior());
     answer_of(cx, body, sums);
 }
 
@@ -137,7 +137,15 @@ pub(super) fn write_probabilities(cx: &Lowering, body: &mut Body) {
     let scores = body.parameter("scores", Type::Slice(cx.score));
     let out = body.output("out", Type::Slice(Scalar::F64));
     let first = body.parameter("first", Scalar::Index);
-    let own = body.create("own", Type::Array(Scalar::F64, Constant::LabelCount));
+    let output = &cx.model.output;
+    if output.calibration.is_none() && output.label_rule.takes_one_score() {
+        let second = linked(cx, body, scores.at(0));
+        body.set(out.at(first + 1), second);
+        return body.set(out.at(first), real(1.0) - out.at(first + 1));
+    }
+    // Only a calibration adds to what is there.
+    let declare = if output.calibration.is_some() { Body::create } else { Body::reserve };
+    let own = declare(body, "own", Type::Array(Scalar::F64, Constant::LabelCount));
     probabilities_of(cx, body, scores, own);
     body.for_("label", 0, Constant::LabelCount, |body, label| body.set(out.at(first + label), own.at(label)));
 }
@@ -151,7 +159,7 @@ pub(super) fn scores(cx: &Lowering, body: &mut Body) {
     });
     let x = body.parameter("x", Type::Features);
     array_result(cx, body, Constant::ScoreCount, |body, out| {
-        let sums = summed(cx, body, x, 0.0);
+        let sums = summed(cx, body, x, cx.model.deciding_prior());
         output.report(&mut ScoreArray::copying(cx, body, (out, Constant::ScoreCount), |score| sums.at(score)));
     });
 }

@@ -99,6 +99,7 @@ pub(super) fn answer_of_scores(cx: &Lowering, body: &mut Body) {
 
 pub(super) fn add_tree(cx: &Lowering, body: &mut Body) {
     body.doc("Adds one tree to the sums of a block of rows.");
+    body.has_vector_loops = cx.plan.sweep.is_some();
     let bins = looked_at(cx, body);
     let tree = body.parameter("tree", Scalar::Index);
     let size = cx.plan.sweep.is_none().then(|| body.parameter("size", Scalar::Index));

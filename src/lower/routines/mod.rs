@@ -12,6 +12,7 @@ mod leaves;
 mod lookups;
 mod math;
 mod packed;
+mod packed_keys;
 mod rows;
 mod score_lists;
 mod scores;
@@ -129,9 +130,12 @@ fn write(lowering: &mut Lowering, routine: Routine) -> Result<Function> {
         Routine::ClassifyAllCells => cells::classify_all(lowering, body),
         Routine::TestsUndeclared => cells::tests_undeclared(lowering, body),
         Routine::PackedBits => packed::read_bits(lowering, body),
-        Routine::PackedPasses => packed::passes(lowering.plan.packed().expect("only a packed model calls it"), body),
+        Routine::PackedPasses => packed::passes(lowering, body),
+        Routine::PackedKey => packed_keys::float_key(lowering, body),
+        Routine::PackedWindowKey => packed_keys::window_key(lowering, body),
         Routine::Cell
-        | Routine::PackedKey
+        | Routine::PackedField
+        | Routine::PackedDouble
         | Routine::PackedValue
         | Routine::Subtree(_)
         | Routine::Trees(_)

@@ -1,5 +1,6 @@
 //! Deciding from a packed model, with whole numbers only.
 
+use super::packed_keys::key_of;
 use super::scores::return_largest;
 use crate::layout::packed::{BitArray, PackedAnswer, PackedModel};
 use crate::lower::ir::{Body, Constant, Expr, Routine, Scalar, TableName, Type, Var, call};
@@ -41,13 +42,14 @@ pub(super) fn read_bits(cx: &Lowering, body: &mut Body) {
     body.ret(number);
 }
 
-pub(super) fn passes(packed: &PackedModel, body: &mut Body) {
+pub(super) fn passes(cx: &Lowering, body: &mut Body) {
+    let packed = cx.packed();
     let &PackedModel { slot_bits, place_bits, nominal_slots, .. } = packed;
     body.doc("Gives 1 if `x` takes the first branch of the test that starts at bit `at`, and otherwise 0.");
     let x = body.parameter("x", Type::Features);
     let at = body.parameter("at", Scalar::U32);
     let slot = body.let_("slot", bits(at, slot_bits).to(Scalar::Index));
-    let key = body.let_("key", call(Routine::PackedKey, [x.into(), slot.into()], Scalar::U32));
+    let key = body.let_("key", key_of(cx, x, slot));
     body.if_(key.equals(0), |body| body.ret(bits(plus(at, slot_bits + place_bits), 1)));
     let place = body.let_("place", bits(plus(at, slot_bits), place_bits));
     let is_in_set = bits(plus(place + key - 1, packed.sets_start), 1);

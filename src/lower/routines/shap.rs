@@ -53,6 +53,7 @@ pub(super) fn add_of_row(cx: &Lowering, body: &mut Body) {
     if cx.shap().trees.trees.is_empty() {
         return for_scores(cx, body, |body, score| write_base(cx, body, out, place(score), score));
     }
+    body.has_vector_loops = true;
     let bins = bins_of(cx, body, x.into());
     let walk = Walk::new(cx, body, bins, false);
     walk.unflag_blended(body, x.into(), None);
@@ -69,6 +70,7 @@ pub(super) fn add_of_row(cx: &Lowering, body: &mut Body) {
 
 pub(super) fn add_of_block(cx: &Lowering, body: &mut Body) {
     body.doc("The same for `size` rows from `done` on, which walk the trees together.");
+    body.has_vector_loops = true;
     let rows = body.parameter("rows", Type::Rows);
     let done = body.parameter("done", Scalar::Index);
     let size = body.parameter("size", Scalar::Index);

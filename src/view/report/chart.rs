@@ -11,6 +11,8 @@ const CHARACTER_WIDTH: f64 = 7.0;
 const RIGHT: f64 = 18.0;
 const TOP: f64 = 22.0;
 const BOTTOM: f64 = 42.0;
+/// An axis ends here at the latest, and spans at least the inverse, so that its arithmetic cannot overflow.
+const FARTHEST: f64 = 1e300;
 
 #[derive(Template)]
 #[template(path = "view/report/chart.svg", escape = "html")]
@@ -60,7 +62,8 @@ impl Axis {
 
     /// Round values that cover two values.
     pub fn linear(title: &'static str, least: f64, most: f64) -> Self {
-        let span = if most > least { most - least } else { least.abs().max(1.0) };
+        let [least, most] = [least, most].map(|end| end.clamp(-FARTHEST, FARTHEST));
+        let span = if most - least > 1.0 / FARTHEST { most - least } else { least.abs().max(1.0) };
         let power = libm::pow(10.0, libm::log10(span / 5.0).floor());
         let step = [1.0, 2.0, 5.0].into_iter().find(|step| span <= 5.0 * step * power).unwrap_or(10.0) * power;
         let first = (least / step).floor();
@@ -88,7 +91,7 @@ impl Axis {
         let scaled = |value: f64| if self.is_logarithmic { libm::log2(value) } else { value };
         let least = scaled(self.ticks[0].0);
         let most = scaled(self.ticks[self.ticks.len() - 1].0);
-        (scaled(value) - least) / (most - least)
+        (scaled(value.clamp(-FARTHEST, FARTHEST)) - least) / (most - least)
     }
 }
 

@@ -2,23 +2,17 @@
 
 use super::chart::{Axis, Chart};
 use super::name;
-use crate::data::{DateFormat, Table};
+use crate::data::DateFormat;
 use crate::describe::words::rounded;
 use crate::error::{listed, quoted};
-use crate::eval::{Measure, ShuffleImportance};
-use crate::math::Random;
+use crate::eval::{FeatureEffect, Measure, ShuffleImportance};
 use crate::model::{Link, Model};
-use crate::predict::Explainer;
 use crate::view::words::fixed;
 
 const MOST_BARS: usize = 25;
-const MOST_EFFECTS: usize = 6;
 const MOST_CATEGORIES: usize = 10;
-const SAMPLED_ROWS: usize = 400;
 /// A chart leaves out one in this many values at each end, so that an outlier does not squeeze the rest.
 const ROWS_PER_OUTLIER: usize = 100;
-/// A column's effect is drawn if it has at least this share of the leading column's importance.
-const LEAST_SHARE_OF_LEADER: f64 = 0.01;
 const MILLISECONDS_PER_HOUR: f64 = 3_600_000.0;
 const HOURS_PER_YEAR: f64 = 365.2425 * 24.0;
 
@@ -53,7 +47,7 @@ pub(super) struct Importance {
 
 impl Importance {
     pub fn new(model: &Model, importance: &ShuffleImportance) -> Self {
-        let ShuffleImportance { measure, falls } = importance;
+        let ShuffleImportance { measure, falls, is_partial } = importance;
         let measure = match measure {
             Measure::RocArea => "ROC area",
             Measure::Accuracy => "accuracy",
@@ -65,6 +59,9 @@ impl Importance {
             format!("How far the {measure} on the test rows falls when one column's values are shuffled.");
         if falls.len() > MOST_BARS {
             sentence += &format!(" These are the {MOST_BARS} leading columns.");
+        }
+        if *is_partial {
+            sentence += " Only the columns with the most splits were tried in each model, so others may matter too.";
         }
         let idle: Vec<_> =
             falls.iter().rev().take_while(|(_, fall)| *fall <= 0.0).map(|&(feature, _)| column(feature)).collect();
@@ -89,46 +86,6 @@ pub(super) struct Effect {
     pub bars: Vec<Bar>,
 }
 
-/// `focus` is the one of two labels that the effects are to speak of.
-pub(super) fn effects(model: &Model, table: &Table, importance: &ShuffleImportance, focus: usize) -> Vec<Effect> {
-    let least = importance.falls.first().map_or(0.0, |leader| leader.1 * LEAST_SHARE_OF_LEADER);
-    let tested = model.tested_features();
-    let matters = |&&(feature, fall): &&(usize, f64)| fall > least.max(0.0) && tested.contains(&feature);
-    let leading: Vec<_> =
-        importance.falls.iter().filter(matters).take(MOST_EFFECTS).map(|&(feature, _)| feature).collect();
-    if leading.is_empty() {
-        return Vec::new();
-    }
-    // A model past the limits for SHAP values still gets the rest of its report.
-    let Ok(explainer) = Explainer::even_without_covers(model) else { return Vec::new() };
-    let per_score = model.inputs.len() + 1;
-    // The values of all sampled rows are in memory at once.
-    const MOST_VALUES: usize = 20_000_000;
-    let mut rows = table.all_rows();
-    Random::new(1).shuffle(&mut rows);
-    rows.truncate(SAMPLED_ROWS.min(MOST_VALUES / explainer.values_per_row()));
-    let sample = table.select(&rows);
-    let values = explainer.values_of((&sample).into(), 0..rows.len());
-
-    let effect = |feature: usize| {
-        let of_score =
-            |score: usize| values.iter().skip(score * per_score + feature).step_by(explainer.values_per_row());
-        let size = |&score: &usize| of_score(score).map(|value| value.abs()).sum::<f64>();
-        let (label, score, sign) = match (model.schema.labels().len(), model.scores_per_member()) {
-            (2, 1) => (focus, 0, if focus == 0 { -1.0 } else { 1.0 }),
-            (2, _) => (focus, focus, 1.0),
-            (_, scores) => {
-                let score = (0..scores).max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(0);
-                (score, score, 1.0)
-            }
-        };
-        let inputs = (0..rows.len()).map(|row| sample.columns[feature].get(row));
-        let pairs = inputs.zip(of_score(score)).map(|(input, value)| [input, sign * value]).collect();
-        Effect::new(model, feature, pairs, format!("On {}.", unit(model, label)))
-    };
-    leading.into_iter().filter(|_| !rows.is_empty()).map(effect).collect()
-}
-
 /// What the SHAP values for a label add up to.
 fn unit(model: &Model, label: usize) -> String {
     let links = &model.output.links[..];
@@ -146,12 +103,12 @@ fn unit(model: &Model, label: usize) -> String {
 }
 
 impl Effect {
-    /// `pairs` has each row's input and its SHAP value.
-    fn new(model: &Model, feature: usize, pairs: Vec<[f64; 2]>, mut caption: String) -> Self {
+    pub fn new(model: &Model, &FeatureEffect { feature, label, ref pairs }: &FeatureEffect) -> Self {
+        let mut caption = format!("On {}.", unit(model, label));
         let attribute = &model.schema.features[feature];
         let column = name(&attribute.name);
-        let (missing, mut known): (Vec<_>, Vec<_>) =
-            pairs.into_iter().partition(|pair| model.is_missing(feature, pair[0]));
+        let (missing, mut known): (Vec<[f64; 2]>, Vec<_>) =
+            pairs.iter().partition(|pair| model.is_missing(feature, pair[0]));
         known.sort_by(|a, b| a[0].total_cmp(&b[0]));
         let mean = |pairs: &[[f64; 2]]| pairs.iter().map(|pair| pair[1]).sum::<f64>() / pairs.len() as f64;
         let signed = |value: f64| format!("{}{}", if value > 0.0 { "+" } else { "" }, rounded(value, 3));

@@ -12,10 +12,9 @@ use askama::Template;
 
 use super::importance::combination;
 use super::{scores, words};
-use crate::data::Table;
 use crate::describe::Outline;
-use crate::error::printable;
-use crate::eval::{BudgetCurve, Growth, Performance, Scores, ShuffleImportance, SmallerTree};
+use crate::error::{Result, printable};
+use crate::eval::{BudgetCurve, FeatureEffect, Growth, Performance, Scores, ShuffleImportance, SmallerTree};
 use crate::model::Model;
 use chart::Chart;
 use columns::{Effect, Importance};
@@ -33,10 +32,10 @@ const LONGEST_PARAGRAPH: usize = 1500;
 /// Everything that a report shows.
 pub(crate) struct Report<'a> {
     pub model: &'a Model,
-    /// The rows that the effects of columns are drawn for.
-    pub table: &'a Table,
     pub performance: Performance,
     pub importance: Option<ShuffleImportance>,
+    /// Or else why the model has no SHAP values.
+    pub effects: Result<Vec<FeatureEffect>>,
     /// What the reading of the table had to say.
     pub notes: &'a [String],
     /// A much smaller tree that scores as well, after the command that makes it.
@@ -77,7 +76,6 @@ impl Report<'_> {
         let scores = if let Performance::Labels(scores) = performance { Some(&**scores) } else { None };
         let ranking = scores.and_then(|scores| scores.ranking.as_ref());
         let outline = Outline::new(model, &model.trees()[0], false);
-        let focus = ranking.map_or(1, |ranking| ranking.label);
         let page = Page {
             report: self,
             model,
@@ -86,7 +84,7 @@ impl Report<'_> {
             tree: TreeView::new(&outline),
             rules: model.only_tree().map(|_| tree::rules(&outline)),
             importance: self.importance.as_ref().map(|importance| Importance::new(model, importance)),
-            effects: self.importance.iter().flat_map(|it| columns::effects(model, self.table, it, focus)).collect(),
+            effects: self.effects.iter().flatten().map(|effect| Effect::new(model, effect)).collect(),
             decision: scores.zip(ranking).map(|(scores, ranking)| Decision::new(scores, ranking, model.threshold())),
             shown_classes: scores.map_or(Vec::new(), largest_classes),
         };

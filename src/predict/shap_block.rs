@@ -1,12 +1,30 @@
-//! The walk through one tree that gives SHAP values. [`crate::layout::shap`] explains the method.
+//! SHAP values for a block of rows, which walk each tree together. [`crate::layout::shap`] explains the method.
 //!
 //! Each loop reads copies or writes a local array. The compiler then knows that nothing overlaps, and vectorises it.
 
 use crate::layout::shap::{ShapSplit, ShapTree, ShapTrees};
+use crate::math::QuadraturePoint;
+
+/// The rows that walk together, each in a lane of the vectors.
+pub(super) const ROWS: usize = 32;
+/// A walk takes this many points at once, which are enough for a tree of depth 6.
+const POINTS: usize = 3;
+
+/// The places and the weights of some points. A lane that is left over has no weight.
+#[inline(always)]
+pub(super) fn lanes_of<const LANES: usize>(points: &[QuadraturePoint]) -> ([f64; LANES], [f64; LANES]) {
+    let mut places = [0.5; LANES];
+    let mut weights = [0.0; LANES];
+    for (lane, point) in points.iter().enumerate() {
+        places[lane] = point.place;
+        weights[lane] = point.weight;
+    }
+    (places, weights)
+}
 
 /// What the walk keeps of a split on its path.
 #[derive(Clone, Copy)]
-struct Level<const ROWS: usize> {
+struct Level {
     pull: [f64; ROWS],
     first_share: f64,
     group: usize,
@@ -14,14 +32,14 @@ struct Level<const ROWS: usize> {
 
 /// A run of the quadrature's points.
 #[derive(Clone, Copy)]
-struct Points<const POINTS: usize> {
+struct Points {
     places: [f64; POINTS],
     weights: [f64; POINTS],
 }
 
 /// What the walk keeps of a split for a run of points.
 #[derive(Clone, Copy)]
-struct Chances<const POINTS: usize> {
+struct Chances {
     known: [f64; POINTS],
     /// The slope of `known`, times the point's weight.
     slope: [f64; POINTS],
@@ -30,9 +48,9 @@ struct Chances<const POINTS: usize> {
 /// A number for each point and row.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub(super) struct Lanes<const ROWS: usize, const POINTS: usize>(pub [[f64; ROWS]; POINTS]);
+pub(super) struct Lanes(pub [[f64; ROWS]; POINTS]);
 
-impl<const ROWS: usize, const POINTS: usize> Lanes<ROWS, POINTS> {
+impl Lanes {
     #[inline(always)]
     pub fn all(value: f64) -> Self {
         Self([[value; ROWS]; POINTS])
@@ -40,24 +58,24 @@ impl<const ROWS: usize, const POINTS: usize> Lanes<ROWS, POINTS> {
 }
 
 /// `ROWS` rows and `POINTS` points go in the lanes of the vectors together.
-pub(super) struct Walk<const ROWS: usize, const POINTS: usize> {
+pub(super) struct BlockWalk {
     pub bins: Vec<[u32; ROWS]>,
     pub flags: Vec<[u32; ROWS]>,
     /// The values so far of each group.
-    pub sums: Vec<Lanes<ROWS, POINTS>>,
+    pub sums: Vec<Lanes>,
     first_branch_flag: usize,
 
     /// The first stands above the root, and always takes its first branch.
-    path: Vec<Level<ROWS>>,
+    path: Vec<Level>,
     /// One per level of the path.
-    chances: Vec<Chances<POINTS>>,
+    chances: Vec<Chances>,
     /// Likewise, the chance of coming to that level's split.
-    reaches: Vec<Lanes<ROWS, POINTS>>,
+    reaches: Vec<Lanes>,
     /// A stack with the mean of each subtree whose parent is not yet finished.
-    means: Vec<Lanes<ROWS, POINTS>>,
+    means: Vec<Lanes>,
 }
 
-impl<const ROWS: usize, const POINTS: usize> Walk<ROWS, POINTS> {
+impl BlockWalk {
     pub fn new(shap: &ShapTrees, quantiser_count: usize) -> Self {
         let levels = shap.depth + 1;
         Self {
@@ -76,12 +94,8 @@ impl<const ROWS: usize, const POINTS: usize> Walk<ROWS, POINTS> {
     #[inline(always)]
     pub fn add_tree(&mut self, shap: &ShapTrees, tree: &ShapTree) {
         for some_points in shap.points[tree.points.clone()].chunks(POINTS) {
-            // A lane that is left over has no weight.
-            let mut points = Points { places: [0.5; POINTS], weights: [0.0; POINTS] };
-            for (lane, point) in some_points.iter().enumerate() {
-                points.places[lane] = point.place;
-                points.weights[lane] = point.weight;
-            }
+            let (places, weights) = lanes_of(some_points);
+            let points = Points { places, weights };
             let mut next_split = tree.first_split;
             let mut level = 0;
             let mut top = 0;
@@ -105,7 +119,7 @@ impl<const ROWS: usize, const POINTS: usize> Walk<ROWS, POINTS> {
 
     /// Goes down from the split at `level` to its child.
     #[inline(always)]
-    fn enter(&mut self, split: &ShapSplit, level: usize, points: &Points<POINTS>) {
+    fn enter(&mut self, split: &ShapSplit, level: usize, points: &Points) {
         let ShapSplit { test, first_share, earlier_share, .. } = *split;
         let parent = self.path[level];
         let side = f64::from(split.is_second);
@@ -144,7 +158,7 @@ impl<const ROWS: usize, const POINTS: usize> Walk<ROWS, POINTS> {
 
     /// Leaves the split at `level`. Its first branch has its mean at `top`. `mean` is the second's, and becomes its own.
     #[inline(always)]
-    fn finish(&mut self, level: usize, top: usize, mean: &mut Lanes<ROWS, POINTS>) {
+    fn finish(&mut self, level: usize, top: usize, mean: &mut Lanes) {
         let Level { pull, first_share, group } = self.path[level];
         let Chances { known, slope } = self.chances[level];
         let reach = &self.reaches[level].0;
