@@ -49,6 +49,8 @@
 #![warn(missing_docs)]
 
 mod api;
+#[cfg(feature = "cli")]
+mod cli;
 mod data;
 mod describe;
 mod emit;
@@ -84,6 +86,8 @@ pub use view::{PredictionFormat, TreeFormat};
 #[doc(hidden)]
 pub mod front_end {
     pub use crate::api::{Contents, Purpose, RowsFile, discard_unfinished_files, output_format};
+    #[cfg(feature = "cli")]
+    pub use crate::cli::run_command;
     pub use crate::error::{Spelling, spell_options};
     pub use crate::eval::Performance;
     pub use crate::options::{Arity, CommandKind, OptionGroup, OptionSpec, Stage, Tag};

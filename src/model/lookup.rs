@@ -135,13 +135,17 @@ impl Model {
         lookup.values[place]
     }
 
-    #[inline]
-    pub(crate) fn key_of(&self, combination: &Combination, row: &impl Fn(usize) -> f64) -> u64 {
+    fn key_of(&self, combination: &Combination, row: &impl Fn(usize) -> f64) -> u64 {
         let mut key = 0;
         for &feature in &combination.features {
-            let radix = radix(&self.schema.features[feature]);
-            key = key * radix + self.category(feature, row(feature)).map_or(radix - 1, |category| category as u64);
+            key = key * radix(&self.schema.features[feature]) + self.digit_of(feature, row(feature));
         }
         key
+    }
+
+    /// What a raw value stands for in a key. A missing one comes after the categories.
+    #[inline]
+    pub(crate) fn digit_of(&self, feature: usize, value: f64) -> u64 {
+        self.category(feature, value).unwrap_or(self.schema.features[feature].category_count()) as u64
     }
 }

@@ -210,13 +210,17 @@ impl Model {
 
     /// Refuses a table that does not hold what the model tests.
     pub(crate) fn check_table(&self, table: &Table) -> Result<()> {
+        let tested = if table.unread_features.is_empty() { Vec::new() } else { self.tested_features() };
+        self.check_table_has(table, &tested)
+    }
+
+    /// The same for a caller that knows the tested features.
+    pub(crate) fn check_table_has(&self, table: &Table, tested: &[usize]) -> Result<()> {
         const HELP: &str = "read it with this model's `read_rows`";
-        if table.schema != self.schema {
+        if !Arc::ptr_eq(&table.schema, &self.schema) && table.schema != self.schema {
             return Err(Error::usage("the table's columns are not the model's").help(HELP));
         }
-        if !table.unread_features.is_empty()
-            && let Some(feature) = self.tested_features().into_iter().find(|&feature| !table.has_read(feature))
-        {
+        if let Some(&feature) = tested.iter().find(|&&feature| !table.has_read(feature)) {
             let name = &self.schema.features[feature];
             return Err(Error::usage(format!("the rows were read for another model, without {name}")).help(HELP));
         }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::binned::quantise;
+use super::quantise::quantise;
 use super::shap_block::{self, BlockWalk, Lanes};
 use super::shap_row::{LevelledTree, RowWalk};
 use super::{Rows, blocks};
@@ -36,6 +36,7 @@ const LEAST_ROWS_FOR_BLOCK: usize = 6;
 pub struct Explainer {
     /// Its thresholds take raw values.
     model: Model,
+    tested: Vec<usize>,
     shap: ShapTrees,
     /// The same trees, laid out when a row first comes by itself.
     levelled: OnceLock<Vec<LevelledTree>>,
@@ -51,7 +52,7 @@ impl Explainer {
     /// Where a tree has no covers, its branches count equally.
     pub(crate) fn even_without_covers(model: &Model) -> Result<Self> {
         let model = with_raw_thresholds(model);
-        Ok(Self { shap: ShapTrees::of(&model)?, model, levelled: OnceLock::new() })
+        Ok(Self { shap: ShapTrees::of(&model)?, tested: model.tested_features(), model, levelled: OnceLock::new() })
     }
 
     /// The mean of each score over the training rows. There is one score per label, or just one for regression and
@@ -62,7 +63,7 @@ impl Explainer {
 
     /// For each row, and in it for each score: one value per feature, and then the base value. They add up to the score.
     pub fn shap_values<'a>(&self, rows: impl Into<Rows<'a>>) -> Result<Vec<f64>> {
-        let rows = rows.into().checked(&self.model)?;
+        let rows = rows.into().checked(&self.model, &self.tested)?;
         Ok(self.values_of(rows, 0..rows.len()))
     }
 
@@ -93,7 +94,7 @@ impl Explainer {
     }
 
     fn write_row(&self, rows: Rows, row: usize, scores: Range<usize>, out: &mut [f64]) {
-        let Self { model, shap, levelled } = self;
+        let Self { model, shap, levelled, .. } = self;
         let trees = levelled.get_or_init(|| shap.trees.iter().map(|tree| LevelledTree::new(shap, tree)).collect());
         let most_splits = trees.iter().map(LevelledTree::split_count).max().unwrap_or(0);
         let mut walk = RowWalk::new(shap, self.quantisers().len(), most_splits);

@@ -3,27 +3,37 @@
 use std::ops::Range;
 
 use super::Rows;
+use super::sweep::Bytes;
 use crate::layout::bins::BinnedTrees;
-use crate::model::Model;
+use crate::model::{Model, radix};
 
-/// Writes the lookups' bins. The bins lie quantiser after quantiser, and the others are known.
-pub(super) fn look_up(model: &Model, trees: &BinnedTrees, rows: Rows, block: Range<usize>, bins: &mut [u8]) {
-    let count = block.len();
-    let (own_bins, lookup_bins) = bins.split_at_mut(trees.first_lookup() * count);
-    let mut outputs = lookup_bins.chunks_exact_mut(count);
+/// Writes the lookups' bins. Those of the other quantisers are known.
+pub(super) fn look_up(model: &Model, trees: &BinnedTrees, rows: Rows, block: Range<usize>, bins: &mut [Bytes]) {
+    let (own_bins, lookup_bins) = bins.split_at_mut(trees.first_lookup());
+    let mut outputs = lookup_bins.iter_mut();
     let mut tests = trees.conditions.iter();
-    let mut bits = vec![0u8; count];
+    let mut bits = vec![0u8; block.len()];
+    let mut digits = vec![Vec::new(); if model.lookups.is_empty() { 0 } else { model.inputs.len() }];
     for lookups in model.lookups.tables.chunk_by(|a, b| a.combination == b.combination) {
         let combination = &model.lookups.combinations[lookups[0].combination];
-        let place_of = |row: usize| combination.place_of(model.key_of(combination, &rows.row(row)));
-        let places: Vec<_> = block.clone().map(place_of).collect();
+        let mut keys = vec![0; block.len()];
+        for &feature in &combination.features {
+            if digits[feature].is_empty() {
+                digits[feature] = block.clone().map(|row| model.digit_of(feature, rows.get(row, feature))).collect();
+            }
+            let radix = radix(&model.schema.features[feature]);
+            for (key, digit) in keys.iter_mut().zip(&digits[feature]) {
+                *key = *key * radix + digit;
+            }
+        }
+        let places: Vec<_> = keys.into_iter().map(|key| combination.place_of(key)).collect();
         for (lookup, output) in lookups.iter().zip(&mut outputs) {
             let width = lookup.conditions.len();
             bits.fill(0);
             for test in tests.by_ref().take(width) {
                 let mask = test.mask as u8;
                 let bound = test.bound as u8;
-                for (bits, &bin) in bits.iter_mut().zip(&own_bins[test.quantiser as usize * count..]) {
+                for (bits, &bin) in bits.iter_mut().zip(&own_bins[test.quantiser as usize]) {
                     *bits = *bits << 1 | u8::from(bin & mask > bound);
                 }
             }

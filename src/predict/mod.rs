@@ -2,11 +2,15 @@
 
 mod binned;
 mod explainer;
+mod leaves;
 mod levels;
 mod lookups;
+mod quantise;
 mod rows;
 mod shap_block;
 mod shap_row;
+mod sweep;
+mod walk;
 
 pub use explainer::Explainer;
 pub use rows::Rows;
@@ -46,6 +50,7 @@ const LEAST_SCORES_PER_ROW: usize = 8;
 pub struct Predictor {
     /// Its thresholds take raw values.
     model: Model,
+    tested: Vec<usize>,
     kernel: Kernel,
 }
 
@@ -57,6 +62,9 @@ enum Kernel {
 }
 
 impl Predictor {
+    /// Up to this many rows are answered on the calling thread, with no use of `rayon`.
+    pub const MOST_ROWS_UNSHARED: usize = 512;
+
     /// Lays the model out. The predictor owns all that it needs.
     pub fn new(model: &Model) -> Self {
         let model = with_raw_thresholds(model);
@@ -64,24 +72,26 @@ impl Predictor {
             Some(scorer) => Kernel::Bins(Box::new(scorer)),
             None => Kernel::Levels(model.trees().par_iter().map(|tree| LevelWalk::new(&model, tree)).collect()),
         };
-        Self { model, kernel }
+        Self { tested: model.tested_features(), model, kernel }
     }
 
     /// Each row's label, as an index into [`Schema::labels`](crate::Schema::labels).
     pub fn classify<'a>(&self, rows: impl Into<Rows<'a>>) -> Result<Vec<usize>> {
         self.require_labels()?;
-        Ok(self.answers(rows.into().checked(&self.model)?).into_iter().map(|label| label.number() as usize).collect())
+        Ok(self
+            .answers(rows.into().checked(&self.model, &self.tested)?)
+            .into_iter()
+            .map(|label| label.number() as usize)
+            .collect())
     }
 
     /// The probability of each label, row after row.
     pub fn probabilities<'a>(&self, rows: impl Into<Rows<'a>>) -> Result<Vec<f64>> {
         self.require_labels()?;
-        let rows = rows.into().checked(&self.model)?;
+        let rows = rows.into().checked(&self.model, &self.tested)?;
         let label_count = self.model.schema.labels().len();
-        let block_size = self.block_size(rows.len());
         let mut probabilities = vec![0.0; rows.len() * label_count];
-        let outputs = probabilities.par_chunks_mut(block_size * label_count);
-        blocks(0..rows.len(), block_size).zip(outputs).for_each(|(block, output)| {
+        self.fill_by_blocks(0..rows.len(), label_count, &mut probabilities, |block, output| {
             let scores = self.scores(rows, block.clone());
             let scores = scores.chunks_exact(self.model.ensemble.score_count());
             for ((row, scores), output) in block.zip(scores).zip(output.chunks_exact_mut(label_count)) {
@@ -96,7 +106,7 @@ impl Predictor {
         if !self.model.predicts_value() {
             return Err(Error::usage("the model predicts a label, not a value").help("call `classify`"));
         }
-        Ok(self.answers(rows.into().checked(&self.model)?).into_iter().map(Answer::number).collect())
+        Ok(self.answers(rows.into().checked(&self.model, &self.tested)?).into_iter().map(Answer::number).collect())
     }
 
     fn require_labels(&self) -> Result<()> {
@@ -110,7 +120,10 @@ impl Predictor {
     pub(crate) fn answers<'a>(&self, rows: impl Into<Rows<'a>>) -> Vec<Answer> {
         let rows = rows.into();
         match &self.kernel {
-            Kernel::Levels(walks) if walks.len() == 1 => self.leaf_answers(&walks[0], rows),
+            // For a few rows, it does not pay to work out the answer of every leaf.
+            Kernel::Levels(walks) if walks.len() == 1 && rows.len() > Self::MOST_ROWS_UNSHARED => {
+                self.leaf_answers(&walks[0], rows)
+            }
             _ => self.map_scores(rows, 0..rows.len(), |_, scores| self.model.answer_of(scores)),
         }
     }
@@ -150,8 +163,29 @@ impl Predictor {
             let scores = scores.chunks_exact(self.model.ensemble.score_count());
             block.zip(scores).map(|(row, scores)| finish(row, scores)).collect::<Vec<_>>()
         };
-        let block_size = self.block_size(run.len());
-        blocks(run, block_size).flat_map_iter(finish_block).collect()
+        match run.len() {
+            0 => Vec::new(),
+            1..=Self::MOST_ROWS_UNSHARED => finish_block(run),
+            count => blocks(run, self.block_size(count)).flat_map_iter(finish_block).collect(),
+        }
+    }
+
+    /// Has `fill` write each block's part of `out`, which has `width` numbers per row.
+    fn fill_by_blocks(
+        &self,
+        run: Range<usize>,
+        width: usize,
+        out: &mut [f64],
+        fill: impl Fn(Range<usize>, &mut [f64]) + Sync,
+    ) {
+        match run.len() {
+            0 => {}
+            1..=Self::MOST_ROWS_UNSHARED => fill(run, out),
+            count => {
+                let size = self.block_size(count);
+                blocks(run, size).zip(out.par_chunks_mut(size * width)).for_each(|(block, out)| fill(block, out));
+            }
+        }
     }
 
     /// The kernel's own size, or less so that every thread has a block.
@@ -160,7 +194,7 @@ impl Predictor {
             Kernel::Bins(scorer) => scorer.rows_per_block(),
             Kernel::Levels(_) => levels::BLOCK,
         };
-        row_count.div_ceil(rayon::current_num_threads()).clamp(1, most)
+        row_count.div_ceil(rayon::current_num_threads()).clamp(Self::MOST_ROWS_UNSHARED, most)
     }
 
     /// The scores of a block, row after row.

@@ -25,8 +25,8 @@ const LAYERS: [(&str, &str); 15] = [
     ("verify", "data model predict probe describe lower emit"),
 ];
 
-/// These join the layers, and nothing in the library uses them.
-const TOP: [&str; 2] = ["api", "bin"];
+/// These join the layers, and none of the layers uses them.
+const TOP: [&str; 3] = ["api", "cli", "bin"];
 
 fn source_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
@@ -100,7 +100,7 @@ fn every_module_has_a_layer() {
 
 #[test]
 fn only_the_command_prints() {
-    for file in files_in(&source_folder()).into_iter().filter(|file| !file.starts_with(source_folder().join("bin"))) {
+    for file in files_in(&source_folder()).into_iter().filter(|file| !file.starts_with(source_folder().join("cli"))) {
         let source = std::fs::read_to_string(&file).unwrap();
         let mut code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
         assert!(!code.any(|line| line.contains("println!") || line.contains("print!")), "{}", file.display());

@@ -1,10 +1,10 @@
 //! `treegen completions` and `treegen man`.
 
+use crate::{Error, Options, Result};
 use clap::Command;
 use clap_mangen::Man;
-use treegen::{Error, Options, Result};
 
-use crate::console;
+use super::console;
 
 pub fn completions(mut command: Command, shell: clap_complete::Shell) -> Result<()> {
     let mut script = Vec::new();

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use treegen::front_end::{Contents, Purpose, RowsFile};
-use treegen::{Error, Result};
+use crate::front_end::{Contents, Purpose, RowsFile};
+use crate::{Error, Result};
 
-use crate::console::Console;
-use crate::destination::Destination;
-use crate::flags::Flags;
-use crate::protocol::ProtocolFlags;
+use super::console::Console;
+use super::destination::Destination;
+use super::flags::Flags;
+use super::protocol::ProtocolFlags;
 
 #[derive(clap::Args)]
 pub struct EvalCommand {

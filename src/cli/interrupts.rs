@@ -11,7 +11,7 @@ pub fn clean_up_on_interrupt() {
 }
 
 fn clean_up_and_exit() {
-    treegen::front_end::discard_unfinished_files();
+    crate::front_end::discard_unfinished_files();
     std::process::exit(INTERRUPTED);
 }
 
@@ -31,6 +31,7 @@ fn watch() {
 }
 
 #[cfg(unix)]
+#[allow(unsafe_code)]
 fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills it in.
     unsafe {

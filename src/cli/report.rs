@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use treegen::front_end::Contents;
-use treegen::{Error, Options, Protocol, Result, Table};
+use crate::front_end::Contents;
+use crate::{Error, Options, Protocol, Result, Table};
 
-use crate::console::Console;
-use crate::destination::Destination;
-use crate::flags::Flags;
-use crate::protocol::ProtocolFlags;
+use super::console::Console;
+use super::destination::Destination;
+use super::flags::Flags;
+use super::protocol::ProtocolFlags;
 
 #[derive(clap::Args)]
 pub struct ReportCommand {

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use treegen::Result;
-use treegen::front_end::Purpose;
+use crate::Result;
+use crate::front_end::Purpose;
 
-use crate::console::Console;
-use crate::destination::Destination;
-use crate::flags::Flags;
+use super::console::Console;
+use super::destination::Destination;
+use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct TrainCommand {

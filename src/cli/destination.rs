@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::{Error, Options, OutputFile, Result};
 use clap::Args;
-use treegen::{Error, Options, OutputFile, Result};
 
-use crate::{console, interrupts};
+use super::{console, interrupts};
 
 #[derive(Args)]
 pub struct Destination {
@@ -26,7 +26,7 @@ impl Destination {
 
     /// Which of the `offered` formats to write; the first is the default.
     pub fn format<'a>(&self, asked: Option<&'a str>, offered: &[&'a str]) -> Result<&'a str> {
-        treegen::front_end::output_format(self.file().unwrap_or(Path::new("")), asked, offered)
+        crate::front_end::output_format(self.file().unwrap_or(Path::new("")), asked, offered)
     }
 
     /// `inputs`, and files that `options` name, are never overwritten.

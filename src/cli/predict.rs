@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use treegen::front_end::{Purpose, RowsFile};
-use treegen::{Error, PredictionFormat, Result};
+use crate::front_end::{Purpose, RowsFile};
+use crate::{Error, PredictionFormat, Result};
 
-use crate::console::Console;
-use crate::destination::Destination;
-use crate::flags::Flags;
+use super::console::Console;
+use super::destination::Destination;
+use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct PredictCommand {

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use treegen::Result;
-use treegen::front_end::Purpose;
+use crate::Result;
+use crate::front_end::Purpose;
 
-use crate::console::{self, Console};
-use crate::destination::Destination;
-use crate::flags::Flags;
+use super::console::{self, Console};
+use super::destination::Destination;
+use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct GenerateCommand {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use treegen::Protocol;
+use crate::Protocol;
 
 #[derive(clap::Args)]
 #[group(multiple = false)]

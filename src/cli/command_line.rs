@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 
+use crate::front_end::{CommandKind, Stage};
+use crate::{Error, Options, Result};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, ArgMatches, Command, CommandFactory};
-use treegen::front_end::{CommandKind, Stage};
-use treegen::{Error, Options, Result};
 
-use crate::{columns, eval, flags, gains, generate, predict, report, show, train, verify};
+use super::{columns, eval, flags, gains, generate, predict, report, show, train, verify};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::front_end::Purpose;
+use crate::{Error, Input, Lang, Model, Options, Result, Table, Trainer};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use treegen::front_end::Purpose;
-use treegen::{Error, Input, Lang, Model, Options, Result, Table, Trainer};
 
 /// Work that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);

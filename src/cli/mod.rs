@@ -17,19 +17,20 @@ mod show;
 mod train;
 mod verify;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
+use crate::{ErrorKind, Result};
 use clap::{ArgMatches, FromArgMatches};
-use treegen::{ErrorKind, Result};
 
 use command_line::{Cli, Subcommand};
 use flags::Flags;
 
-fn main() -> ExitCode {
-    let done = command_line::parse(std::env::args_os().collect()).and_then(|matches| run(&matches));
-    let Err(error) = done else { return ExitCode::SUCCESS };
+/// Runs the command, and returns its exit status. The first argument is its own name. It may also end the process.
+pub fn run_command(arguments: Vec<OsString>) -> u8 {
+    let done = command_line::parse(arguments).and_then(|matches| run(&matches));
+    let Err(error) = done else { return 0 };
     console::tell(&format!("error: {error}"));
-    ExitCode::from(if error.kind() == ErrorKind::Usage { 2 } else { 1 })
+    if error.kind() == ErrorKind::Usage { 2 } else { 1 }
 }
 
 fn run(matches: &ArgMatches) -> Result<()> {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use treegen::Result;
+use crate::Result;
 
-use crate::console::Console;
-use crate::destination::Destination;
-use crate::flags::Flags;
+use super::console::Console;
+use super::destination::Destination;
+use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct GainsCommand {

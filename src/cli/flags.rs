@@ -1,9 +1,9 @@
 //! The library's options as flags.
 
+use crate::front_end::{Arity, CommandKind, OptionGroup, OptionSpec, Tag};
+use crate::{Algorithm, Error, OptionMention, Options, Result};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use treegen::front_end::{Arity, CommandKind, OptionGroup, OptionSpec, Tag};
-use treegen::{Algorithm, Error, OptionMention, Options, Result};
 
 /// Starts the flags that describe a second file.
 const ROWS_PREFIX: &str = "rows-";

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use crate::front_end::Purpose;
+use crate::{Result, TreeFormat};
 use clap::ValueEnum;
-use treegen::front_end::Purpose;
-use treegen::{Result, TreeFormat};
 
-use crate::console::Console;
-use crate::destination::Destination;
-use crate::flags::Flags;
+use super::console::Console;
+use super::destination::Destination;
+use super::flags::Flags;
 
 #[derive(clap::Args)]
 pub struct ShowCommand {

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use treegen::front_end::Purpose;
-use treegen::{Error, Lang, Options, Result, Verifier};
+use crate::front_end::Purpose;
+use crate::{Error, Lang, Options, Result, Verifier};
 
-use crate::console::{self, Console};
-use crate::flags::Flags;
+use super::console::{self, Console};
+use super::flags::Flags;
 
 #[derive(clap::Args)]
 #[command(
