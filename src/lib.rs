@@ -42,6 +42,7 @@
 //!
 //! # Features
 //! - `workbooks` (default) reads xlsx and ods files.
+//! - `parquet` (default) reads Parquet files.
 //! - `compression` (default) reads joblib files packed with bz2, xz, lzma or lz4. zlib and gzip need no feature.
 //! - `cli` (default) builds the `treegen` command; a library user can turn it off.
 
@@ -85,13 +86,17 @@ pub use view::{PredictionFormat, TreeFormat};
 /// What the command, the macro and the build helper are built on. It may change in any release.
 #[doc(hidden)]
 pub mod front_end {
-    pub use crate::api::{Contents, Purpose, RowsFile, discard_unfinished_files, output_format};
+    pub use crate::api::{
+        Contents, Need, PredictionColumns, Purpose, RawRows, RowReader, RowStream, discard_unfinished_files,
+        output_format,
+    };
     #[cfg(feature = "cli")]
     pub use crate::cli::run_command;
     pub use crate::error::{Spelling, spell_options};
     pub use crate::eval::Performance;
     pub use crate::options::{Arity, CommandKind, OptionGroup, OptionSpec, Stage, Tag};
-    pub use crate::view::Predictions;
+    #[cfg(feature = "parquet")]
+    pub use crate::read::{DataFrame, FrameColumn};
 }
 
 #[cfg(doctest)]

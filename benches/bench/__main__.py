@@ -7,6 +7,7 @@ scale            time and memory as the table grows in each direction
 code             speed of generated C and Java against emlearn, m2cgen, tl2cgen and Weka
 ensembles        speed of generated code for ensembles against tl2cgen, lleaves, oneDAL, YDF and m2cgen
 whole_models     speed of generated code for pipelines and CatBoost's categories against their own libraries
+python           speed of the Python package against lleaves, oneDAL and the models' own libraries
 shap             speed of SHAP values against Woodelf, shapiq, shap and XGBoost (runs by itself)
 languages        speed of generated Python, JavaScript and Go against m2cgen
 size             bytes on a Cortex-M0 against emlearn and m2cgen
@@ -31,6 +32,7 @@ from . import (
     ensembles,
     languages,
     learners,
+    python,
     scale,
     size,
     train,
@@ -49,6 +51,7 @@ SUITES = {
         code,
         ensembles,
         whole_models,
+        python,
         languages,
         size,
         build,

@@ -1,4 +1,4 @@
-"""SHAP values from generated code and from the library, beside the fastest peers. It has its own Python."""
+"""SHAP values from generated code, the library and the Python package, beside the fastest peers. It has its own Python."""
 
 import ctypes
 import os
@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 import shap
 import shapiq
+import treegen as package
 import woodelf
 import xgboost
 from sklearn.ensemble import RandomForestRegressor
@@ -76,7 +77,12 @@ def build_explainer(folder: Path) -> Path:
 def ours(case: Case, rows: Any, explainer: Path) -> dict[str, tuple[Explain, Explain]]:
     os.environ["MODEL"] = str(case.file)
     shutil.copy(explainer, own_copy := case.file.with_suffix(".so"))
+    compiled = package.compile(case.model, threads=1)
     return {
+        "Python": (
+            lambda count: compiled.shap_values(rows[:count]),
+            lambda count: np.concatenate([compiled.shap_values(rows[row : row + 1]) for row in range(count)]),
+        ),
         "The library": load(own_copy, rows),
         "C, `-O3 -march=native`": generated(case, rows, "c", ["-O3", "-march=native"]),
         "C, `-O2`": generated(case, rows, "c", ["-O2"]),

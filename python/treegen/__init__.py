@@ -1,60 +1,39 @@
-"""Compiles a tree model into standalone source code, by running the `treegen` command that comes with this package."""
+"""Runs tree models quickly, learns them, and compiles them into standalone source code.
 
-import os
-import pickle
-import subprocess
-import tempfile
-import warnings
-from collections.abc import Iterator, Sequence
-from importlib import metadata
-from pathlib import Path
-from typing import Any
+model = treegen.compile(pipeline)
+model.predict_proba(frame)
+tree = treegen.Classifier(max_leaves=8).fit(frame, y)
+"""
 
-__all__ = ["TreegenError", "to_source"]
+import importlib
+from typing import TYPE_CHECKING, Any
 
-Option = str | int | float | bool | Sequence[str] | None
+from ._native import VERSION, TreegenError
 
+if TYPE_CHECKING:
+    from ._estimators import Classifier as Classifier
+    from ._estimators import Regressor as Regressor
+    from ._model import Model, compile, to_source
 
-class TreegenError(Exception):
-    """The command's own message, which says what is wrong and what to do."""
+__version__ = VERSION
+# The estimators are left out, so that `import *` does not need scikit-learn.
+__all__ = ["Model", "TreegenError", "compile", "to_source"]
 
+# Each is imported on its first use: the command needs no NumPy, and only the estimators need scikit-learn.
+_MODULES = {
+    "Model": "._model",
+    "compile": "._model",
+    "to_source": "._model",
+    "Classifier": "._estimators",
+    "Regressor": "._estimators",
+}
 
-def to_source(model: Any, lang: str = "c", **options: Option) -> str:
-    """The source code of a fitted model, or of the model or table at a path.
+if not TYPE_CHECKING:
 
-    The options are the command's long flags with underscores, such as `name="rule"` or `minimal=True`.
-    A list repeats its flag, except that `labels` may be a list of the classes' names.
-    """
-    with tempfile.TemporaryDirectory() as folder:
-        path = model if isinstance(model, str | os.PathLike) else _saved(model, Path(folder, "model"))
-        command = [_command(), f"--lang={lang}", *_flags(options), "--", os.path.abspath(path)]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
-    if done.returncode:
-        raise TreegenError(done.stderr.strip())
-    for note in done.stderr.splitlines():
-        warnings.warn(note.removeprefix("note: "), stacklevel=2)
-    return done.stdout
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'treegen' has no attribute {name!r}")
+        return getattr(importlib.import_module(_MODULES[name], __name__), name)
 
-
-def _command() -> str:
-    files = metadata.files("treegen-c45") or []
-    return next(str(file.locate()) for file in files if file.name in ("treegen", "treegen.exe"))
-
-
-def _saved(model: Any, path: Path) -> Path:
-    if type(model).__module__.startswith("catboost"):
-        model.save_model(str(path), format="json")
-    else:
-        path.write_bytes(model.SerializeToString() if hasattr(model, "SerializeToString") else pickle.dumps(model))
-    return path
-
-
-def _flags(options: dict[str, Option]) -> Iterator[str]:
-    for name, value in options.items():
-        flag = "--" + name.replace("_", "-")
-        if value is True:
-            yield flag
-        elif isinstance(value, Sequence) and not isinstance(value, str):
-            yield from (f"{flag}={item}" for item in ([",".join(value)] if name == "labels" else value))
-        elif value is not None and value is not False:
-            yield f"{flag}={value}"
+    def __dir__() -> list[str]:
+        return [*globals(), *_MODULES]

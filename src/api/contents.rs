@@ -1,13 +1,14 @@
 //! Telling a table from a model by what a file holds.
 
+use std::cell::Cell;
 use std::path::Path;
 
-use super::{RowsFile, files};
+use super::{Need, RawRows, RowReader, files};
 use crate::data::Table;
 use crate::error::{Error, Result};
-use crate::import::{self, DataFile, Format};
+use crate::import::{self, DataFile, Format, IsWanted};
 use crate::model::Model;
-use crate::options::{OptionSpec, Options, Stage, Tag};
+use crate::options::{OptionSpec, Options, ReadOptions, Stage, Tag};
 use crate::passes::with_counted_covers;
 use crate::read::{self, LoadedFile, Source};
 
@@ -26,51 +27,79 @@ impl Contents {
         Self::of(files::open(path)?, options, None)
     }
 
-    /// The same for a model that is to answer only these rows. CatBoost's then needs no `--data`.
-    pub fn read_for(rows: Option<&RowsFile>, path: &Path, options: &Options) -> Result<Self> {
-        Self::of(files::open(path)?, options, rows)
-    }
-
-    fn of(file: LoadedFile, options: &Options, rows: Option<&RowsFile>) -> Result<Self> {
+    /// `data` stands in for the file that `--data` would name.
+    pub(super) fn of(file: LoadedFile, options: &Options, data: Option<&RawRows>) -> Result<Self> {
         options.check()?;
-        let path = file.path.clone();
-        let model = if let Some(format) = Format::of(&file.bytes) {
-            check_options(options, |spec| spec.has(Tag::Import))
-                .and_then(|()| imported_model(format, &file, options, rows).map_err(Error::for_finished_model))
-        } else if options.read.like.is_some() {
+        if let Some(format) = Format::of(&file.bytes) {
+            let given = options.read.data.as_deref().map(|path| RawRows::open(path, ReadOptions::default()));
+            let given = given.transpose().map_err(Error::for_finished_model)?;
+            let table = data.or(given.as_ref()).map_or(NameTable::None, NameTable::Training);
+            return Ok(Self::Model(Box::new(imported(format, &file, options, table)?.model)));
+        }
+        if data.is_some() {
+            return Err(Error::usage("`--data` is only for another library's model"));
+        }
+        if options.read.like.is_some() {
             return Ok(Self::Table(Box::new(Table::of_file(file, options)?)));
-        } else {
-            let source = Source::new(file, &options.read)?;
-            if !source.is_json() {
-                return Ok(Self::Table(Box::new(read::table(&source, &options.read)?)));
-            }
-            saved_model(&source, options)
-        };
-        let model = model.map_err(|error| error.in_file(&path))?;
-        model.check_missing_rule(options).map_err(|error| error.in_file(&path))?;
-        Ok(Self::Model(Box::new(model.with_rules(&options.emit)?)))
+        }
+        let source = Source::new(file, &options.read)?;
+        if !source.is_json() {
+            return Ok(Self::Table(Box::new(read::table(&source, &options.read)?)));
+        }
+        Ok(Self::Model(Box::new(with_rules(saved_model(&source, options), &source.path, options)?)))
     }
 }
 
-fn imported_model(format: Format, file: &LoadedFile, options: &Options, rows: Option<&RowsFile>) -> Result<Model> {
+fn with_rules(model: Result<Model>, path: &str, options: &Options) -> Result<Model> {
+    let model = model.map_err(|error| error.in_file(path))?;
+    model.check_missing_rule(options).map_err(|error| error.in_file(path))?;
+    model.with_rules(&options.emit)
+}
+
+/// Where an imported model gets the names that its file lacks.
+#[derive(Clone, Copy)]
+pub(super) enum NameTable<'a> {
+    None,
+    Training(&'a RawRows),
+    /// The only rows that the model is to answer, or `None` while they are yet to come.
+    ToPredict(Option<&'a RawRows>),
+}
+
+pub(super) struct Imported {
+    pub model: Model,
+    /// Whether it takes names from the rows to predict, and so answers no others.
+    pub depends_on_rows: bool,
+}
+
+pub(super) fn imported(format: Format, file: &LoadedFile, options: &Options, table: NameTable) -> Result<Imported> {
     let name = Path::new(&file.path).file_name().unwrap_or_default().to_string_lossy();
-    let given = options.read.data.as_deref().map(|path| RowsFile::open(path, &Options::new())).transpose()?;
-    let Some(table) = given.as_ref().or(rows) else {
-        return import::model(format, &file.bytes, &name, &options.read, None);
+    let rows = match table {
+        NameTable::None => None,
+        NameTable::Training(rows) => Some(rows),
+        NameTable::ToPredict(rows) => rows,
     };
+    let read = rows.map(|rows| |is_wanted: IsWanted| read::spelt_columns(&rows.source, &rows.options, is_wanted));
     let data = DataFile {
-        read: &|is_wanted| {
-            let reading = &table.options.read;
-            read::spelt_columns(&files::table_source(table.file.clone(), reading)?, reading, is_wanted)
-        },
-        is_to_be_predicted: given.is_none(),
+        columns: read.as_ref().map(|read| read as _),
+        was_needed: Cell::new(false),
+        is_to_be_predicted: matches!(table, NameTable::ToPredict(_)),
         target: options.read.target.as_deref(),
     };
-    let model = import::model(format, &file.bytes, &name, &options.read, Some(&data))?;
-    match given {
-        Some(training) if !model.has_covers() => Ok(with_counted_covers(&model, &training.read(&model, &[])?)),
-        _ => Ok(model),
-    }
+    let import = || {
+        let data = (!matches!(table, NameTable::None)).then_some(&data);
+        let model = import::model(format, &file.bytes, &name, &options.read, data)?;
+        match table {
+            NameTable::Training(rows) if !model.has_covers() => {
+                let training = RowReader::new(&model, &Options::new(), Need::Answers, &[]).read(rows)?;
+                Ok(with_counted_covers(&model, &training))
+            }
+            _ => Ok(model),
+        }
+    };
+    let model =
+        check_options(options, |spec| spec.has(Tag::Import)).and_then(|()| import().map_err(Error::for_finished_model));
+    let model = with_rules(model, &file.path, options)?;
+    Ok(Imported { model, depends_on_rows: data.is_to_be_predicted && data.was_needed.get() })
 }
 
 fn saved_model(source: &Source, options: &Options) -> Result<Model> {
@@ -82,7 +111,7 @@ fn saved_model(source: &Source, options: &Options) -> Result<Model> {
 }
 
 /// A model takes the options about the output, and those that `is_allowed`.
-fn check_options(options: &Options, is_allowed: impl Fn(&OptionSpec) -> bool) -> Result<()> {
+pub(super) fn check_options(options: &Options, is_allowed: impl Fn(&OptionSpec) -> bool) -> Result<()> {
     let Some((spec, _)) = options.given().into_iter().find(|(spec, _)| spec.stage != Stage::Emit && !is_allowed(spec))
     else {
         return Ok(());

@@ -2,15 +2,18 @@
 
 use std::path::Path;
 
+use super::contents::{NameTable, check_options, imported};
 use super::generate::stem;
-use super::{Contents, OutputFile, RowsFile, Trainer};
+use super::{Contents, OutputFile, RawRows, Trainer, files};
 use crate::data::Table;
 use crate::emit::backend;
 use crate::error::{Error, Result, counted};
+use crate::import::Format;
 use crate::layout::packed::PackedModel;
 use crate::lower;
 use crate::model::Model;
 use crate::options::{EmitOptions, Lang, Missing, Options};
+use crate::read::LoadedFile;
 
 /// The model that a path stands for: one that was saved there, or one learned from the table there.
 ///
@@ -29,17 +32,19 @@ pub struct Input {
     stem: String,
     notes: Vec<String>,
     emit: EmitOptions,
+    /// A CatBoost file that holds only hashes of its categories. It is imported again for each batch of rows.
+    hashed: Option<(Format, LoadedFile, Options)>,
 }
 
 /// What a model is opened for, which tells how much work training can skip.
-#[derive(Debug, Clone, Copy)]
-pub enum Purpose<'a> {
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Purpose {
     /// It may be saved, so nothing is skipped.
     Saving,
     /// It will not be saved, which spares a pass over the rows.
     Showing,
-    /// The same, and it is to answer only these rows.
-    Answering(&'a RowsFile),
+    /// The same, and it is only to answer rows, by way of [`Input::model_for`].
+    Answering,
     /// The same, and training stops as soon as the model is too large for source code.
     Code,
 }
@@ -53,25 +58,95 @@ impl Input {
     /// Like [`Input::open`], with a listener as for [`Trainer::on_progress`].
     #[doc(hidden)]
     pub fn open_for(purpose: Purpose, path: &Path, options: &Options, listener: &(dyn Fn(f64) + Sync)) -> Result<Self> {
-        let stem = stem(path);
-        let emit = options.emit.clone();
-        let rows = if let Purpose::Answering(rows) = purpose { Some(rows) } else { None };
-        let table = match Contents::read_for(rows, path, options)? {
-            Contents::Model(model) => {
-                let notes = model.origin.cautions.clone();
-                return Ok(Self { model: *model, table: None, stem, notes, emit });
-            }
-            Contents::Table(table) => *table,
+        Self::of_file(purpose, files::open(path)?, stem(path), options, None, listener)
+    }
+
+    /// The same for a file's contents. `data` stands in for the file that `--data` would name.
+    #[doc(hidden)]
+    pub fn parse_for(
+        purpose: Purpose,
+        name: &str,
+        bytes: &[u8],
+        options: &Options,
+        data: Option<&RawRows>,
+        listener: &(dyn Fn(f64) + Sync),
+    ) -> Result<Self> {
+        Self::of_file(purpose, files::from_bytes(name, bytes)?, stem(Path::new(name)), options, data, listener)
+    }
+
+    fn of_file(
+        purpose: Purpose,
+        file: LoadedFile,
+        stem: String,
+        options: &Options,
+        data: Option<&RawRows>,
+        listener: &(dyn Fn(f64) + Sync),
+    ) -> Result<Self> {
+        let has_data = data.is_some() || options.read.data.is_some();
+        if let Some(format) = Format::of(&file.bytes).filter(|_| purpose == Purpose::Answering && !has_data) {
+            options.check()?;
+            let found = imported(format, &file, options, NameTable::ToPredict(None))?;
+            let hashed = found.depends_on_rows.then(|| (format, file, options.clone()));
+            return Ok(Self { hashed, ..Self::finished(found.model, stem, options) });
+        }
+        match Contents::of(file, options, data)? {
+            Contents::Model(model) => Ok(Self::finished(*model, stem, options)),
+            Contents::Table(table) => Self::learned(purpose, *table, stem, options, listener),
+        }
+    }
+
+    fn finished(model: Model, stem: String, options: &Options) -> Self {
+        let notes = model.origin.cautions.clone();
+        Self { model, table: None, stem, notes, emit: options.emit.clone(), hashed: None }
+    }
+
+    /// The same model, with other options for its code.
+    #[doc(hidden)]
+    pub fn with_options(&self, options: &Options) -> Result<Self> {
+        check_options(options, |_| false)?;
+        let Some((format, file, earlier)) = &self.hashed else {
+            return Ok(Self::finished(self.model.clone(), self.stem.clone(), options));
         };
+        Ok(Self::finished(imported(*format, file, earlier, NameTable::None)?.model, self.stem.clone(), options))
+    }
+
+    pub(super) fn learned(
+        purpose: Purpose,
+        table: Table,
+        stem: String,
+        options: &Options,
+        listener: &(dyn Fn(f64) + Sync),
+    ) -> Result<Self> {
+        let emit = options.emit.clone();
         let trainer = Trainer::new(&table, options)?.on_progress(listener);
         let mut notes = trainer.notes().to_vec();
         let model = match purpose {
             Purpose::Saving => trainer.fit()?,
-            Purpose::Showing | Purpose::Answering(_) => fit_without_saving(trainer)?,
+            Purpose::Showing | Purpose::Answering => fit_without_saving(trainer)?,
             Purpose::Code => fit_without_saving(trainer.for_code())?,
         };
         notes.extend(model.cautions(&table)?);
-        Ok(Self { model, table: Some(table), stem, notes, emit })
+        Ok(Self { model, table: Some(table), stem, notes, emit, hashed: None })
+    }
+
+    /// Whether each batch of rows needs a model of its own.
+    #[doc(hidden)]
+    pub fn depends_on_rows(&self) -> bool {
+        self.hashed.is_some()
+    }
+
+    /// The model that answers these rows, if that is another than [`Input::model`].
+    #[doc(hidden)]
+    pub fn model_for(&self, rows: &RawRows) -> Result<Option<Model>> {
+        let Some((format, file, options)) = &self.hashed else { return Ok(None) };
+        Ok(Some(imported(*format, file, options, NameTable::ToPredict(Some(rows)))?.model))
+    }
+
+    /// The same without the table that it was learned from.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_table(self) -> Self {
+        Self { table: None, ..self }
     }
 
     /// The model.

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::{Contents, RowsFile, files};
+use super::{Contents, Need, RowReader, files};
 use crate::data::{Survey, Table};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::options::{Missing, Options, Stage};
-use crate::read::{self, LoadedFile, TargetColumn, Wanted};
+use crate::read::{self, LoadedFile, Wanted};
 
 impl Table {
-    /// Reads ARFF, delimited text or a workbook, gzipped or not. `-` is standard input.
+    /// Reads ARFF, delimited text, Parquet or a workbook, gzipped or not. `-` is standard input.
     ///
     /// ```
     /// let table = treegen::Table::read("examples/staff.csv", &treegen::Options::new().target("status"))?;
@@ -97,44 +97,18 @@ impl Model {
     /// # Ok::<(), treegen::Error>(())
     /// ```
     pub fn read_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        RowsFile::open(path.as_ref(), options)?.read(self, &[])
+        self.read_file(path.as_ref(), options, Need::Answers)
     }
 
     /// Reads rows to [score](Model::score) on: as [`Model::read_rows`] does, and with each row's label or value.
     pub fn read_labelled_rows(&self, path: impl AsRef<Path>, options: &Options) -> Result<Table> {
-        RowsFile::open(path.as_ref(), options)?.read_labelled(self)
+        self.read_file(path.as_ref(), options, Need::Scores)
     }
 
-    pub(super) fn read_wanted(
-        &self,
-        file: LoadedFile,
-        options: &Options,
-        need: Need,
-        kept: &[String],
-    ) -> Result<Table> {
-        let wanted = Wanted {
-            unlisted: self.unlisted(),
-            features: self.tested_features(),
-            target: if need == Need::Scores { TargetColumn::Required } else { TargetColumn::Skipped },
-            kept,
-            keeps_spellings: need == Need::Reasons,
-            ..Wanted::all_of(&self.schema, &self.notation)
-        };
-        let mut table = second_file(file, options, &wanted).map_err(Error::for_finished_model)?;
-        let features = 0..table.schema.features.len();
-        table.unread_features = features.filter(|feature| wanted.features.binary_search(feature).is_err()).collect();
-        Ok(table)
+    fn read_file(&self, path: &Path, options: &Options, need: Need) -> Result<Table> {
+        let reader = RowReader::new(self, options, need, &[]);
+        reader.read(&reader.open(path)?)
     }
-}
-
-/// What rows are read for.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Need {
-    Answers,
-    /// Answers with their explanations.
-    Reasons,
-    /// The right answers too.
-    Scores,
 }
 
 pub(super) fn second_file(file: LoadedFile, options: &Options, wanted: &Wanted) -> Result<Table> {

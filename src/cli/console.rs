@@ -26,11 +26,14 @@ pub fn print(text: &str) -> Result<()> {
 pub fn stream(write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
     let mut out = std::io::BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::data(format!("cannot write the result: {error}")))
-        }
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(unwritten(error)),
         _ => Ok(()),
     }
+}
+
+/// Whatever made the result may have failed with an error of its own.
+pub fn unwritten(error: std::io::Error) -> Error {
+    error.downcast().unwrap_or_else(|error| Error::data(format!("cannot write the result: {error}")))
 }
 
 pub struct Console<'a> {

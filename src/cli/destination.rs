@@ -44,7 +44,7 @@ impl Destination {
             None => console::stream(write),
             Some(path) if self.check => {
                 let mut bytes = Vec::new();
-                write(&mut bytes).expect("memory takes any text");
+                write(&mut bytes).map_err(console::unwritten)?;
                 check(&[OutputFile::new(path, String::from_utf8_lossy(&bytes).into_owned())])
             }
             Some(path) => guarded(inputs, options, |inputs| OutputFile::stream(path, inputs, write)),

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::front_end::{Contents, Purpose, RowsFile};
-use crate::{Error, Result};
+use crate::front_end::{Contents, Need, Purpose, RowReader};
+use crate::{Error, Model, Options, Result};
 
 use super::console::Console;
 use super::destination::Destination;
@@ -32,11 +32,14 @@ impl EvalCommand {
         let is_json = self.destination.format(self.format.as_deref(), &["text", "json"])? == "json";
         let console = Console::new(options);
         let performance = if let Some(test) = &self.protocol.test {
-            let rows = flags.read_rows(|options| RowsFile::open(test, options))?;
-            let input = console.open(&self.input, Purpose::Answering(&rows), None)?;
-            let rows = flags.read_rows(|_| rows.read_labelled(input.model()))?;
+            let input = console.open(&self.input, Purpose::Answering, None)?;
+            let reader_for = |model: &Model, options: &Options| RowReader::new(model, options, Need::Scores, &[]);
+            let rows = flags.read_rows(|options| reader_for(input.model(), options).open(test))?;
+            let own_model = flags.read_rows(|_| input.model_for(&rows))?;
+            let model = own_model.as_ref().unwrap_or(input.model());
+            let rows = flags.read_rows(|options| reader_for(model, options).read(&rows))?;
             console.notes(rows.notes());
-            input.model().performance(&rows)?
+            model.performance(&rows)?
         } else {
             let Contents::Table(table) = Contents::read(&self.input, options)? else {
                 return Err(Error::usage("a saved model needs rows to score it on").help("add `--test FILE`"));

@@ -1,7 +1,9 @@
 //! The library's options as flags.
 
-use crate::front_end::{Arity, CommandKind, OptionGroup, OptionSpec, Tag};
+use crate::front_end::{Arity, CommandKind, OptionGroup, OptionSpec, RowStream, Tag};
 use crate::{Algorithm, Error, OptionMention, Options, Result};
+use std::path::Path;
+
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
@@ -22,6 +24,11 @@ impl Flags {
             options: parse_options(matches, specs(kind), "")?,
             rows: rows.map_err(|error| error.with_spelling(as_rows_flag))?,
         })
+    }
+
+    /// Starts on a second file that is read in parts.
+    pub fn stream_rows(&self, path: &Path) -> Result<RowStream> {
+        RowStream::open(path, &self.rows, as_rows_flag)
     }
 
     /// Reads the second file. An error names the flags for this file, and not those for the table.

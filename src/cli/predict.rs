@@ -1,8 +1,9 @@
 //! `treegen predict`: answers for new rows.
 
+use std::io::Write;
 use std::path::PathBuf;
 
-use crate::front_end::{Purpose, RowsFile};
+use crate::front_end::{PredictionColumns, Purpose};
 use crate::{Error, PredictionFormat, Result};
 
 use super::console::Console;
@@ -13,7 +14,7 @@ use super::flags::Flags;
 pub struct PredictCommand {
     /// A table to learn from, or a model
     ///
-    /// A table is ARFF, CSV, TSV, plain columns, xlsx or ods. A model is one that treegen saved, or one from XGBoost,
+    /// A table is ARFF, CSV, TSV, plain columns, Parquet, xlsx or ods. A model is one that treegen saved, or one from XGBoost,
     /// LightGBM, scikit-learn, CatBoost or ONNX. Write - for standard input.
     input: PathBuf,
     /// The rows to predict
@@ -47,21 +48,17 @@ impl PredictCommand {
             _ => PredictionFormat::Csv,
         };
         let console = Console::new(options);
-        let rows = flags.read_rows(|options| RowsFile::open(&self.rows, options))?;
-        let input = console.open(&self.input, Purpose::Answering(&rows), None)?;
-        let read = if options.explains() { RowsFile::read_to_explain } else { RowsFile::read };
-        let rows = flags.read_rows(|_| read(rows, input.model(), &self.keep))?;
-        console.notes(rows.notes());
+        let rows = flags.stream_rows(&self.rows)?;
+        let input = console.open(&self.input, Purpose::Answering, None)?;
+        let columns = PredictionColumns { format, kept: &self.keep, options };
+        let write = |out: &mut dyn Write| {
+            console.notes(rows.predict(&input, &columns, out)?);
+            Ok(())
+        };
+        self.destination.stream(write, &paths, options)?;
         if format == PredictionFormat::Json {
             console.name_the_class(input.model());
         }
-        let mut predictions = input.model().lazy_predictions(&rows, format)?;
-        if options.explains() {
-            predictions = predictions.explained().map_err(|error| input.with_fitting_hint(error))?;
-        }
-        if options.adds_shap() {
-            predictions = predictions.with_shap_values().map_err(|error| input.with_fitting_hint(error))?;
-        }
-        self.destination.send(predictions, &paths, options)
+        Ok(())
     }
 }

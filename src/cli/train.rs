@@ -13,7 +13,7 @@ use super::flags::Flags;
 pub struct TrainCommand {
     /// A table to learn from, or a model
     ///
-    /// A table is ARFF, CSV, TSV, plain columns, xlsx or ods. A model is one that treegen saved, or one from XGBoost,
+    /// A table is ARFF, CSV, TSV, plain columns, Parquet, xlsx or ods. A model is one that treegen saved, or one from XGBoost,
     /// LightGBM, scikit-learn, CatBoost or ONNX. Write - for standard input.
     input: PathBuf,
     #[command(flatten)]

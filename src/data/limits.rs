@@ -30,6 +30,11 @@ pub(crate) const SHEET_ROWS: Limit = Limit { most: 1 << 24, unit: "row", holder:
 pub(crate) const SHEET_CELLS: Limit = Limit { most: 20_000_000, unit: "cell", holder: "a sheet", help: SHRINK_SHEET };
 #[cfg(feature = "workbooks")]
 const SHRINK_SHEET: &str = "delete stray cells outside the table, or save it as CSV";
+#[cfg(feature = "parquet")]
+pub(crate) const FRAME_CELLS: Limit = Limit { most: 500_000_000, unit: "cell", holder: "a Parquet file", help: SAMPLE };
+#[cfg(feature = "parquet")]
+pub(crate) const FRAME_ROWS: Limit =
+    Limit { most: 2_000_000_000, unit: "row", holder: "a data frame", help: "give it a part at a time" };
 pub(crate) const COLUMNS: Limit =
     Limit { most: 200_000, unit: "column", holder: "a table", help: "check the delimiter, or remove columns" };
 pub(crate) const CATEGORIES: Limit = Limit {

@@ -34,6 +34,7 @@ pub struct Table {
     pub(crate) kept: Vec<KeptColumn>,
     /// Some features, each with its cells as the file spells them, for explanations.
     pub(crate) spellings: Vec<(usize, Vec<String>)>,
+    pub(crate) places_in_frame: Vec<(usize, usize)>,
     pub(crate) notes: Vec<String>,
 }
 
@@ -79,6 +80,7 @@ impl Table {
             unread_features: Vec::new(),
             kept: Vec::new(),
             spellings: Vec::new(),
+            places_in_frame: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -119,6 +121,12 @@ impl Table {
     /// What the user should know about the reading, such as columns that were left out.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// For rows from a data frame: each feature that was read, with the place of its column there.
+    #[doc(hidden)]
+    pub fn places_in_frame(&self) -> &[(usize, usize)] {
+        &self.places_in_frame
     }
 
     /// One line on what was read.
@@ -175,6 +183,7 @@ impl Table {
             unread_features: self.unread_features.clone(),
             kept: Vec::new(),
             spellings: Vec::new(),
+            places_in_frame: Vec::new(),
             source: self.source.clone(),
             schema: self.schema.clone(),
             notation: self.notation.clone(),

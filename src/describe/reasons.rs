@@ -29,20 +29,16 @@ pub(crate) fn explanations(model: &Model, tree: &Tree) -> Vec<String> {
 }
 
 /// The explanations of a model's only tree.
-pub(crate) struct TreeReasons<'a> {
-    model: &'a Model,
-    tree: &'a Tree,
-    texts: Vec<String>,
-}
+pub(crate) struct TreeReasons(Vec<String>);
 
-impl<'a> TreeReasons<'a> {
+impl TreeReasons {
     /// `None` for an ensemble.
-    pub fn new(model: &'a Model) -> Option<Self> {
-        model.only_tree().map(|tree| Self { model, tree, texts: explanations(model, tree) })
+    pub fn new(model: &Model) -> Option<Self> {
+        model.only_tree().map(|tree| Self(explanations(model, tree)))
     }
 
-    pub fn of(&self, row: &impl Fn(usize) -> f64) -> &str {
-        &self.texts[self.model.descend(self.tree, 0, row)]
+    pub fn of(&self, model: &Model, row: &impl Fn(usize) -> f64) -> &str {
+        &self.0[model.descend(&model.trees()[0], 0, row)]
     }
 }
 

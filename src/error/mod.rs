@@ -133,6 +133,14 @@ impl Error {
         self
     }
 
+    /// Names no file, for an input that is none.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_file(mut self) -> Self {
+        self.0.path = None;
+        self
+    }
+
     /// Names the file, unless the error already names one.
     #[must_use]
     pub fn in_file(mut self, path: &str) -> Self {
@@ -149,6 +157,18 @@ impl Error {
         let to = floor_boundary(text, end + CONTEXT);
         let text = text[from..to].to_owned();
         self.0.excerpt = Some(Excerpt { line, text, mark: start - from..end - from });
+        self
+    }
+
+    /// Starts the message with what it speaks of.
+    pub(crate) fn about(mut self, subject: &str) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self
+    }
+
+    /// Names the row at fault, where there is no line to show.
+    pub(crate) fn in_row(mut self, index: usize) -> Self {
+        self.0.message += &format!(" (row {}, counting from 1)", index + 1);
         self
     }
 

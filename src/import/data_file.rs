@@ -1,5 +1,6 @@
 //! The table that `--data` names, which has the names that a model's file lacks.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -11,9 +12,14 @@ use crate::error::{Error, Result, counted, listed, quoted};
 /// Says by its place and its name whether a column's cells are wanted.
 pub(crate) type IsWanted<'a> = &'a dyn Fn(usize, &str) -> bool;
 
+/// Reads every column's name, and the cells of those that are wanted.
+pub(crate) type ColumnReader<'a> = dyn Fn(IsWanted) -> Result<Vec<SpeltColumn>> + 'a;
+
 pub(crate) struct DataFile<'a> {
-    /// Reads every column's name, and the cells of those that are wanted.
-    pub read: &'a dyn Fn(IsWanted) -> Result<Vec<SpeltColumn>>,
+    /// `None` for rows that are yet to come. The model then knows none of their categories.
+    pub columns: Option<&'a ColumnReader<'a>>,
+    /// Set if the model took anything from the table.
+    pub was_needed: Cell<bool>,
     /// Whether these are only the rows that are about to be predicted, so that the model need serve no others.
     pub is_to_be_predicted: bool,
     /// The column that is no feature.
@@ -21,18 +27,26 @@ pub(crate) struct DataFile<'a> {
 }
 
 impl DataFile<'_> {
+    fn read(&self, is_wanted: IsWanted) -> Result<Vec<SpeltColumn>> {
+        self.columns.map_or(Ok(Vec::new()), |read| read(is_wanted))
+    }
+
     /// The column of each of these features, if the table has it.
     pub(super) fn find_columns(&self, draft: &Draft, features: &[usize]) -> Result<Vec<Option<SpeltColumn>>> {
-        let names = (self.read)(&|_, _| false)?.into_iter().map(|column| column.name).collect::<Vec<_>>();
+        let names = self.read(&|_, _| false)?.into_iter().map(|column| column.name).collect::<Vec<_>>();
         let places = self.places_of_features(draft, &names)?;
         let wanted: Vec<_> = features.iter().map(|&feature| places.get(feature).copied().flatten()).collect();
-        let mut columns = (self.read)(&|place, _| wanted.contains(&Some(place)))?;
+        let mut columns = self.read(&|place, _| wanted.contains(&Some(place)))?;
         Ok(wanted.iter().map(|&place| Some(std::mem::take(&mut columns[place?]))).collect())
     }
 
     /// The same, and each must be there.
     pub(super) fn columns(&self, draft: &Draft, features: &[usize]) -> Result<Vec<SpeltColumn>> {
-        let file = if self.is_to_be_predicted { "the file of rows" } else { "`--data`" };
+        self.was_needed.set(true);
+        if self.columns.is_none() {
+            return Ok(features.iter().map(|_| SpeltColumn::default()).collect());
+        }
+        let file = if self.is_to_be_predicted { "the table of rows" } else { "`--data`" };
         let mut columns = Vec::new();
         for (column, &feature) in self.find_columns(draft, features)?.into_iter().zip(features) {
             let lacking =
@@ -44,7 +58,7 @@ impl DataFile<'_> {
 
     /// Gives the features the table's own names.
     pub(super) fn restore_names(&self, draft: &mut Draft) -> Result<()> {
-        let names = (self.read)(&|_, _| false)?.into_iter().map(|column| column.name).collect::<Vec<_>>();
+        let names = self.read(&|_, _| false)?.into_iter().map(|column| column.name).collect::<Vec<_>>();
         let places = self.places_of_features(draft, &names)?;
         if !draft.notation.features_are_unnamed && !draft.notation.spaces_are_underscores {
             return Ok(());

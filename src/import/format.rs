@@ -41,7 +41,6 @@ const UNREADABLE: &[(&[&[u8]], &str, &str)] = &[
     (&[b"|--- "], "scikit-learn's `export_text` output, whose numbers are rounded", PICKLE_IT),
     (&[b"digraph Tree {"], "a Graphviz picture of a tree, whose numbers are rounded", PICKLE_IT),
     (&[b"ccopy_reg\n"], "a pickle of protocol 0 or 1", "save it again with `protocol=4`"),
-    (&[b"PAR1\x15"], "a Parquet file", SAVE_AS_CSV),
     (&[b"%PDF-"], "a PDF document", SAVE_AS_CSV),
     (&[b"version https://git-lfs."], "a pointer of Git LFS, and not the file itself", "run `git lfs pull`"),
     (
@@ -55,7 +54,7 @@ const UNREADABLE: &[(&[&[u8]], &str, &str)] = &[
 /// The same for files that hold zero bytes. A table's first name could start as they do.
 const UNREADABLE_BINARY: &[(&[&[u8]], &str, &str)] = &[
     (&[b"binf", b"CONFIG-offset:"], OLD_XGBOOST, CONVERT_XGBOOST),
-    (&[b"ARROW1", b"FEA1"], "an Arrow or Feather file", SAVE_AS_CSV),
+    (&[b"ARROW1", b"FEA1"], "an Arrow or Feather file", "save the table as Parquet or CSV"),
     (&[b"\x93NUMPY"], "a NumPy array", SAVE_AS_CSV),
     (&[b"SQLite format 3"], "an SQLite database", SAVE_AS_CSV),
     (&[b"\x89HDF"], "an HDF5 file", SAVE_NATIVELY),

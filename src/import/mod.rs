@@ -18,7 +18,7 @@ mod work_limit;
 mod wrapper;
 mod xgboost;
 
-pub(crate) use data_file::DataFile;
+pub(crate) use data_file::{DataFile, IsWanted};
 pub(crate) use format::Format;
 
 use std::sync::Arc;

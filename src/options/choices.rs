@@ -153,6 +153,8 @@ choices! {
         Bigquery = "bigquery",
         /// SQL Server.
         Sqlserver = "sqlserver",
+        /// Spark 3.5 or later.
+        Spark = "spark",
     }
 
     /// What a test does when its feature is missing.

@@ -23,7 +23,7 @@ macro_rules! with_option_list {
                 /// A number that an imported model takes as missing, such as -999, where its file does not say so.
                 missing_value <N> in Cells for (Generate, Train, Show, Predict, Eval, Report, Verify) [Import, Unrecorded]: one(f64);
                 /// Leave a column out. Repeat for more.
-                ignore <COLUMN> in Columns [Common]: texts(String);
+                ignore <COLUMN> in Columns [Common, DataFrame]: texts(String);
                 /// Take each row's weight from this column.
                 weight <COLUMN> in Columns: text(String);
                 /// Keep rows with the same value in this column, such as one person's, in one fold. The column is not a feature.
@@ -31,11 +31,11 @@ macro_rules! with_option_list {
                 /// Keep the columns, numbering and units of an earlier model, so that its callers still work.
                 like <MODEL> in Columns: text(::std::path::PathBuf);
                 /// Read a column as categories, or every column with `all`. Repeat for more.
-                nominal <COLUMN> in Cells: texts(String);
+                nominal <COLUMN> in Cells [DataFrame]: texts(String);
                 /// Read a column as numbers. Repeat for more.
-                numeric <COLUMN> in Cells: texts(String);
+                numeric <COLUMN> in Cells [DataFrame]: texts(String);
                 /// Add a spelling of a missing value. Repeat for more.
-                na <TEXT> in Cells [PerFile]: texts(String);
+                na <TEXT> in Cells [PerFile, DataFrame]: texts(String);
                 /// Take only empty cells and the `--na` spellings as missing, and not `?`, `NA` and the like.
                 only_na in Cells: switch;
                 /// How dates are written, such as `%d/%m/%Y` or `dd/MM/yyyy`. Write `COLUMN=FORMAT` for one column.
@@ -43,7 +43,7 @@ macro_rules! with_option_list {
                 /// The decimal mark, where the numbers could be read either way.
                 decimal <MARK> in Cells [PerFile]: one($crate::DecimalMark);
                 /// Treat categories that differ only in letter case as one.
-                merge_case in Cells [PerFile]: switch;
+                merge_case in Cells [PerFile, DataFrame]: switch;
                 /// Treat categories that differ only in letter case as different.
                 keep_case in Cells: switch;
                 /// What separates the cells: one character, `tab` or `space`.

@@ -43,6 +43,8 @@ pub enum Tag {
     EveryLearner,
     /// It names what the file of another library's model does not.
     Import,
+    /// It says how columns are read even where they come from a data frame.
+    DataFrame,
     /// `--algorithm c45` takes it.
     C45,
     /// `--algorithm id3` takes it.

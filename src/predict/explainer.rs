@@ -16,9 +16,6 @@ use crate::math::with_widest_vectors;
 use crate::model::Model;
 use crate::passes::with_raw_thresholds;
 
-/// Fewer rows are quicker one by one than as a block.
-const LEAST_ROWS_FOR_BLOCK: usize = 6;
-
 /// A model laid out to give SHAP values: how much each feature moves a row's score away from the mean score.
 /// Make it once, and share it among threads.
 ///
@@ -43,6 +40,10 @@ pub struct Explainer {
 }
 
 impl Explainer {
+    /// Up to this many rows are explained one by one on the calling thread, with no use of `rayon`. That is quicker
+    /// than a block.
+    pub const MOST_ROWS_UNSHARED: usize = 5;
+
     /// Lays the model out. It is an error if the model does not say how many training rows reached each leaf.
     pub fn new(model: &Model) -> Result<Self> {
         ShapTrees::require_covers(model)?;
@@ -75,7 +76,7 @@ impl Explainer {
     pub(crate) fn values_of(&self, rows: Rows, run: Range<usize>) -> Vec<f64> {
         let width = self.values_per_row();
         let mut values = vec![0.0; run.len() * width];
-        if rows.len() < LEAST_ROWS_FOR_BLOCK {
+        if rows.len() <= Self::MOST_ROWS_UNSHARED {
             for (row, out) in run.zip(values.chunks_mut(width)) {
                 self.write_row(rows, row, 0..self.base_values().len(), out);
             }

@@ -20,15 +20,10 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::model::{Answer, Model, Node, Prediction};
+use crate::model::{Answer, Model, Node};
 use crate::passes::with_raw_thresholds;
 use binned::BinnedScorer;
 use levels::LevelWalk;
-
-/// [`Predictor::predictions`] works in runs of rows that have about this many scores together.
-const SCORES_AT_ONCE: usize = 1 << 19;
-/// A prediction takes at least as much memory as this many scores.
-const LEAST_SCORES_PER_ROW: usize = 8;
 
 /// A model laid out to answer many rows quickly. Make it once, and share it among threads.
 ///
@@ -124,19 +119,14 @@ impl Predictor {
             Kernel::Levels(walks) if walks.len() == 1 && rows.len() > Self::MOST_ROWS_UNSHARED => {
                 self.leaf_answers(&walks[0], rows)
             }
-            _ => self.map_scores(rows, 0..rows.len(), |_, scores| self.model.answer_of(scores)),
+            _ => {
+                let answers_of = |_, scores: &[f64]| -> Vec<_> {
+                    let of_rows = scores.chunks_exact(self.model.ensemble.score_count());
+                    of_rows.map(|scores| self.model.answer_of(scores)).collect()
+                };
+                self.map_blocks(rows, 0..rows.len(), answers_of).concat()
+            }
         }
-    }
-
-    /// The same with probabilities, in runs of rows so that they need not all be in memory.
-    /// The caller adds `more_per_row` numbers of its own.
-    pub(crate) fn predictions<'a>(&self, rows: Rows<'a>, more_per_row: usize) -> impl Iterator<Item = Vec<Prediction>> {
-        let per_row = self.model.schema.labels().len().max(LEAST_SCORES_PER_ROW) + more_per_row;
-        let run_size = SCORES_AT_ONCE.div_ceil(per_row);
-        (0..rows.len()).step_by(run_size).map(move |first| {
-            let run = first..rows.len().min(first + run_size);
-            self.map_scores(rows, run, |row, scores| self.model.prediction_of(scores, &rows.row(row)))
-        })
     }
 
     /// One tree needs no scores, except for the rows that it blends.
@@ -156,17 +146,18 @@ impl Predictor {
         blocks(0..rows.len(), levels::BLOCK).flat_map_iter(answer_block).collect()
     }
 
-    /// What `finish` makes of each row's number and scores.
-    fn map_scores<T: Send>(&self, rows: Rows, run: Range<usize>, finish: impl Fn(usize, &[f64]) -> T + Sync) -> Vec<T> {
-        let finish_block = |block: Range<usize>| {
-            let scores = self.scores(rows, block.clone());
-            let scores = scores.chunks_exact(self.model.ensemble.score_count());
-            block.zip(scores).map(|(row, scores)| finish(row, scores)).collect::<Vec<_>>()
-        };
+    /// What `finish` makes of each block of a run of rows, and of its scores, which lie row after row.
+    pub(crate) fn map_blocks<T: Send>(
+        &self,
+        rows: Rows,
+        run: Range<usize>,
+        finish: impl Fn(Range<usize>, &[f64]) -> T + Sync,
+    ) -> Vec<T> {
+        let finish_block = |block: Range<usize>| finish(block.clone(), &self.scores(rows, block));
         match run.len() {
             0 => Vec::new(),
-            1..=Self::MOST_ROWS_UNSHARED => finish_block(run),
-            count => blocks(run, self.block_size(count)).flat_map_iter(finish_block).collect(),
+            1..=Self::MOST_ROWS_UNSHARED => vec![finish_block(run)],
+            count => blocks(run, self.block_size(count)).map(finish_block).collect(),
         }
     }
 

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::TextColumn;
 use super::convert::Converter;
-use super::raw::{RawColumn, RawTable, RawValues};
+use super::matched::{self, MatchedColumn};
+use super::raw::{RawColumn, RawTable};
 use super::renaming;
 use super::roles;
 use crate::data::{Attribute, Column, KeptColumn, Kind, Notation, Schema, Table, Unlisted, limits, loosely};
 use crate::error::{Error, Result, counted, listed, quoted};
-use crate::model::FeatureInput;
 use crate::options::ReadOptions;
 
 /// Whether the column that the model predicts is read.
@@ -78,21 +77,41 @@ impl<'a> Wanted<'a> {
         let may_be_any = self.notation.features_are_unnamed || self.needs_target() && self.notation.class_is_unnamed;
         names.iter().map(|name| !may_be_any && !needed.contains(&loosely(name))).collect()
     }
+
+    /// Which of a data frame's columns are needed, kept or grouped by.
+    pub fn used(&self, names: &[&str], is_named: bool) -> Vec<bool> {
+        let mut is_used: Vec<_> =
+            self.unneeded(names).into_iter().map(|is_unneeded| !is_unneeded || !is_named).collect();
+        for name in self.kept.iter().map(String::as_str).chain(self.group) {
+            for place in roles::find(names, 0, "keep", name).unwrap_or_default() {
+                is_used[place] = true;
+            }
+        }
+        is_used
+    }
 }
 
 pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -> Result<Table> {
     let schema = wanted.schema;
     let mut columns = std::mem::take(&mut raw.columns);
     if !raw.named {
-        name_by_position(&mut columns, schema)?;
+        name_by_position(&mut columns, schema, raw.source.is_in_memory())?;
     }
     let mut notes = raw.notes.clone();
-    notes.extend(renaming::name_columns(&mut columns, schema, wanted.notation, wanted.needs_target())?);
+    notes.extend(renaming::name_columns(
+        &mut columns,
+        schema,
+        wanted.notation,
+        wanted.needs_target(),
+        raw.source.noun(),
+    )?);
     let converter = Converter::new(&raw, columns.iter(), options, wanted.notation.decimal);
     let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
     let named = |flag: &str, name: &str| roles::find(&names, 0, flag, name).map(|found| &columns[found[0]]);
     let keep = |name: &String| {
-        named("keep", name).map(|column| KeptColumn { name: column.name.clone(), cells: converter.spellings(column) })
+        let column = named("keep", name)?;
+        column.refuse_unreadable()?;
+        Ok(KeptColumn { name: column.name.clone(), cells: converter.spellings(column) })
     };
     let kept = wanted.kept.iter().map(keep).collect::<Result<_>>()?;
     let groups = wanted.group.map(|name| converter.groups(named("group", name)?)).transpose()?;
@@ -106,16 +125,21 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         *column = file.take_loosely(&attribute.name);
     }
     if let Some((absent, _)) = found.iter().find(|(_, column)| column.is_none()) {
-        let error = Error::data(format!("the model needs column {}, which this file lacks", quoted(&absent.name)));
+        let noun = raw.source.noun();
+        let error = Error::data(format!("the model needs column {}, which this {noun} lacks", quoted(&absent.name)));
         let remedy = if wanted.is_retraining && absent.name != schema.class.name {
             "add it, correct its name, or name it with `--ignore` to keep its field unused"
         } else {
             "add it or correct its name"
         };
-        let error = error.help(format!("{remedy}; the file has {}", listed(&file.names)));
+        let error = error.help(format!("{remedy}; the {noun} has {}", listed(&file.names)));
         return Err(raw.at_name(error, file.header_at, ""));
     }
     let unlisted_at = |index| wanted.features.get(index).and_then(|&feature| wanted.unlisted.get(feature)).copied();
+    let place =
+        |(&feature, (_, column)): (&usize, &(_, Option<RawColumn>))| Some((feature, column.as_ref()?.declared_at));
+    let places_in_frame =
+        wanted.features.iter().zip(&found).filter(|_| raw.source.frame.is_some()).filter_map(place).collect();
     let mut spellings = Vec::new();
     for (index, (_, column)) in found.iter().enumerate().filter(|_| wanted.keeps_spellings) {
         if let Some(column) = column.as_ref().filter(|_| unlisted_at(index).is_some_and(|it| it != Unlisted::Missing)) {
@@ -126,7 +150,13 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         .into_par_iter()
         .enumerate()
         .filter_map(|(index, (attribute, column))| {
-            Some(values(&converter, column?, attribute, unlisted_at(index).unwrap_or_default(), wanted.is_retraining))
+            Some(matched::values(
+                &converter,
+                column?,
+                attribute,
+                unlisted_at(index).unwrap_or_default(),
+                wanted.is_retraining,
+            ))
         })
         .collect();
 
@@ -158,7 +188,7 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         None => raw.weights.clone(),
     };
     let table = Table::new(raw.source.path.clone(), schema, columns, target, raw.row_count());
-    Ok(Table { notation: wanted.notation.clone(), weights, groups, kept, spellings, notes, ..table })
+    Ok(Table { notation: wanted.notation.clone(), weights, groups, kept, spellings, places_in_frame, notes, ..table })
 }
 
 /// Adds categories to a feature or, with `None`, to the class.
@@ -174,13 +204,18 @@ fn add_categories(schema: &mut Schema, feature: Option<usize>, new_categories: V
 }
 
 /// Without a header, the columns are the training table's, perhaps less the class, or just the features.
-fn name_by_position(columns: &mut [RawColumn], schema: &Schema) -> Result<()> {
+fn name_by_position(columns: &mut [RawColumn], schema: &Schema, is_in_memory: bool) -> Result<()> {
     let mut names: Vec<_> = schema.features.iter().map(|feature| (feature.position, &feature.name)).collect();
     if columns.len() > names.len() {
         names.extend(schema.left_out.iter().map(|column| (column.position, &column.name)));
     }
     if columns.len() > names.len() {
         names.push((schema.class.position, &schema.class.name));
+    }
+    if columns.len() != names.len() && is_in_memory {
+        let found = counted(columns.len(), "column");
+        let needed = counted(schema.features.len(), "feature");
+        return Err(Error::data(format!("the table has {found} with no names, and the model has {needed}")));
     }
     if columns.len() != names.len() {
         let error = Error::data(format!(
@@ -239,79 +274,4 @@ impl ByName {
             _ => None,
         }
     }
-}
-
-struct MatchedColumn {
-    values: Column,
-    new_categories: Vec<String>,
-    note: Option<String>,
-}
-
-fn values(
-    converter: &Converter,
-    column: RawColumn,
-    attribute: &Attribute,
-    unlisted: Unlisted,
-    is_retraining: bool,
-) -> Result<MatchedColumn> {
-    let rows = converter.table.row_count();
-    let values = match (&attribute.kind, &column.values) {
-        (Kind::Numeric, _) | (Kind::Date { .. }, RawValues::Typed(Kind::Numeric, _)) => {
-            converter.numbers_and_booleans(column)?
-        }
-        (Kind::Nominal { categories }, _) if unlisted == Unlisted::OtherCode => {
-            let help = "the model knows this column's categories only by their codes, so give those; or, for XGBoost, \
-                        give the training table with `--data`";
-            let codes = converter.numbers_and_booleans(column).map_err(|error| error.help(help))?;
-            codes.map(rows, |code| {
-                FeatureInput { unlisted, ..FeatureInput::default() }
-                    .category(code, categories.len())
-                    .map_or(f64::NAN, |category| category as f64)
-            })
-        }
-        (Kind::Nominal { categories }, _) if unlisted == Unlisted::OtherName => {
-            let other = categories.len() - 1;
-            let known = |text: TextColumn| Ok(((), text.known_categories(&categories[..other], converter.case)?));
-            converter.reread(&column, known)?.1.map(rows, |index| if index < 0.0 { other as f64 } else { index })
-        }
-        (Kind::Date { format }, _) => converter.dates(column, format)?,
-        (kind, RawValues::Typed(declared, values)) if kind == declared => {
-            converter.without_markers(kind, values.clone())
-        }
-        (Kind::Nominal { categories }, _) => return matched_categories(converter, column, categories, is_retraining),
-    };
-    Ok(MatchedColumn { values, new_categories: Vec::new(), note: None })
-}
-
-fn matched_categories(
-    converter: &Converter,
-    column: RawColumn,
-    categories: &[String],
-    is_retraining: bool,
-) -> Result<MatchedColumn> {
-    let rows = converter.table.row_count();
-    let name = quoted(&column.name);
-    let ((), indices) =
-        converter.reread(&column, |text| Ok(((), text.known_categories(categories, converter.case)?)))?;
-    let strays: Vec<_> = indices.stored().filter(|&(_, index)| index < 0.0).map(|(row, _)| row).collect();
-    if strays.is_empty() || !is_retraining {
-        let amount = counted(strays.len(), "row");
-        let note =
-            format!("{amount} in column {name} had a value that the model does not list, and counted as missing");
-        let values = indices.map(rows, |index| if index < 0.0 { f64::NAN } else { index });
-        return Ok(MatchedColumn { values, new_categories: Vec::new(), note: (!strays.is_empty()).then_some(note) });
-    }
-    let (kind, own) = converter.categories(column)?;
-    let own_categories = if let Kind::Nominal { categories } = kind { categories } else { Vec::new() };
-    let mut new: Vec<_> = strays.iter().map(|&row| own.get(row) as usize).collect();
-    new.sort_unstable();
-    new.dedup();
-    let index = |row: usize| match indices.get(row) {
-        ..0.0 => (categories.len() + new.partition_point(|&category| category < own.get(row) as usize)) as f64,
-        index => index,
-    };
-    let new_categories: Vec<_> = new.iter().map(|&category| own_categories[category].clone()).collect();
-    let note =
-        format!("column {name} has values that the `--like` model lacks, numbered last: {}", listed(&new_categories));
-    Ok(MatchedColumn { values: Column::Dense((0..rows).map(index).collect()), new_categories, note: Some(note) })
 }

@@ -2,9 +2,10 @@
 
 use super::arff;
 use super::cells::{Cells, Fault, LetterCase, Marks, MissingSpellings, TextColumn, check_weight, infinite, shown_mark};
+use super::distinct::DistinctValues;
 use super::raw::{RawColumn, RawTable, RawValues};
-use crate::data::{Column, DateFormat, Kind};
-use crate::error::Result;
+use crate::data::{Column, DateFormat, Kind, limits};
+use crate::error::{Error, Result, quoted};
 use crate::options::{DecimalMark, ReadOptions};
 
 pub(super) struct Converter<'a> {
@@ -55,6 +56,7 @@ impl<'a> Converter<'a> {
         column: &RawColumn,
         read: impl Fn(TextColumn) -> Result<(T, Vec<f64>), Fault>,
     ) -> Result<(T, Column)> {
+        column.refuse_unreadable()?;
         let rows = self.table.row_count();
         let by_row = |cells: &Cells| {
             let text = self.text(&column.name, cells);
@@ -66,14 +68,11 @@ impl<'a> Converter<'a> {
             RawValues::Untyped(cells) => return by_row(cells),
             RawValues::Strings(starts) => return by_row(&arff::strings(self.table.source, starts, rows)),
             RawValues::Typed(kind, values) => (kind, values),
+            RawValues::Unreadable(_) => unreachable!("it was refused"),
         };
-        let omitted = (values.stored().len() < rows).then_some(0.0);
-        let mut distinct: Vec<f64> =
-            values.stored().map(|(_, value)| value).chain(omitted).filter(|value| !value.is_nan()).collect();
-        distinct.sort_unstable_by(f64::total_cmp);
-        distinct.dedup();
+        let distinct = DistinctValues::of(kind, values, rows);
         let mut cells = Cells::default();
-        for &value in &distinct {
+        for &value in distinct.values() {
             match kind {
                 Kind::Nominal { categories } => cells.push(&categories[value as usize]),
                 _ => cells.push(&value.to_string()),
@@ -81,13 +80,24 @@ impl<'a> Converter<'a> {
         }
         let text = TextColumn { marks: Marks::default(), ..self.text(&column.name, &cells) };
         let (found, converted) = read(text).map_err(|fault| {
-            let row = (0..rows).find(|&row| values.get(row) == distinct[fault.row]).unwrap_or(0);
+            let row = (0..rows).find(|&row| values.get(row) == distinct.values()[fault.row]).unwrap_or(0);
             self.table.at_cell(Fault { row, ..fault })
         })?;
-        let convert = |value: f64| {
-            distinct.binary_search_by(|known| known.total_cmp(&value)).map_or(value, |index| converted[index])
-        };
-        Ok((found, values.map(rows, convert)))
+        Ok((found, values.map(rows, |value| distinct.place_of(value).map_or(value, |place| converted[place]))))
+    }
+
+    /// In a file that is read in parts, a column keeps the first decimal mark that it shows.
+    fn with_earlier_mark<'c>(&self, mut text: TextColumn<'c>) -> TextColumn<'c> {
+        let Some(part) = &self.table.source.part else { return text };
+        let earlier = part.carried().marks.get(text.name).copied();
+        if earlier.is_some() {
+            text.marks.given = earlier;
+        } else if (text.cells.contains(".") || text.cells.contains(","))
+            && let Ok(mark) = text.decimal_mark()
+        {
+            part.carried().marks.insert(text.name.to_owned(), mark);
+        }
+        text
     }
 
     pub fn numbers(&self, column: RawColumn) -> Result<Column> {
@@ -104,7 +114,7 @@ impl<'a> Converter<'a> {
         if let RawValues::Typed(Kind::Numeric | Kind::Date { .. }, _) = column.values {
             return self.numbers(column);
         }
-        Ok(self.reread(&column, |text| Ok(((), text.numbers_and_booleans()?)))?.1)
+        Ok(self.reread(&column, |text| Ok(((), self.with_earlier_mark(text).numbers_and_booleans()?)))?.1)
     }
 
     pub fn dates(&self, column: RawColumn, format: &DateFormat) -> Result<Column> {
@@ -117,6 +127,10 @@ impl<'a> Converter<'a> {
     pub fn categories(&self, column: RawColumn) -> Result<(Kind, Column)> {
         match column.values {
             RawValues::Typed(kind @ Kind::Nominal { .. }, values) if self.case != LetterCase::Merge => {
+                if let Kind::Nominal { categories } = &kind {
+                    let of_column = |error: Error| error.about(&format!("column {}", quoted(&column.name)));
+                    limits::CATEGORIES.check(categories.len()).map_err(of_column)?;
+                }
                 let values = self.without_markers(&kind, values);
                 Ok((kind, values))
             }
@@ -168,6 +182,7 @@ impl<'a> Converter<'a> {
                 arff::strings(self.table.source, starts, rows).iter().map(str::to_owned).collect()
             }
             RawValues::Typed(kind, values) => (0..rows).map(|row| spell(kind, values.get(row))).collect(),
+            RawValues::Unreadable(_) => vec![String::new(); rows],
         }
     }
 

@@ -56,6 +56,7 @@ fn feature(converter: &Converter, column: RawColumn, role: &Role, roles: &Roles)
     let name = column.name.clone();
     let mut note = None;
     let (kind, values) = match (role, &column.values) {
+        (_, RawValues::Unreadable(_)) => (Kind::Numeric, converter.numbers(column)?),
         (Role::Numeric, _) => (Kind::Numeric, converter.numbers(column)?),
         (Role::Date(format), _) => (Kind::Date { format: format.clone() }, converter.dates(column, format)?),
         (Role::Nominal, _) | (_, RawValues::Typed(Kind::Nominal { .. }, _)) => converter.categories(column)?,
@@ -86,7 +87,7 @@ fn class(converter: &Converter, column: RawColumn, outcome: Outcome) -> Result<C
         RawValues::Strings(_) => Some("of type string"),
         RawValues::Typed(Kind::Numeric, _) => Some("numeric"),
         RawValues::Typed(Kind::Date { .. }, _) => Some("a date"),
-        RawValues::Typed(Kind::Nominal { .. }, _) => None,
+        RawValues::Typed(Kind::Nominal { .. }, _) | RawValues::Unreadable(_) => None,
     };
     let name = column.name.clone();
     let declared_at = column.declared_at;

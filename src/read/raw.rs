@@ -3,7 +3,7 @@
 use super::Source;
 use super::cells::{Cells, Fault};
 use crate::data::{Column, Kind};
-use crate::error::Error;
+use crate::error::{Error, Result, printable, quoted};
 
 pub(super) struct RawTable<'a> {
     pub source: &'a Source,
@@ -26,7 +26,7 @@ pub(super) struct RawColumn {
     /// What a KEEL file says of it. Any other file's columns are all inputs.
     pub is_input: bool,
     pub is_output: bool,
-    /// The byte at which its name stands.
+    /// The byte at which its name stands or, in a data frame, its place.
     pub declared_at: usize,
     pub values: RawValues,
 }
@@ -38,6 +38,17 @@ pub(super) enum RawValues {
     /// An ARFF `string` column: for each row, the byte at which its value starts.
     Strings(Column),
     Typed(Kind, Column),
+    /// A data frame's column that has no values that treegen knows. The text goes on from the column's name to say why.
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+    Unreadable(String),
+}
+
+impl RawColumn {
+    pub fn refuse_unreadable(&self) -> Result<()> {
+        let RawValues::Unreadable(reason) = &self.values else { return Ok(()) };
+        Err(Error::data(format!("column {} {}", quoted(&self.name), printable(reason)))
+            .help("make it a column of numbers, text, booleans or dates"))
+    }
 }
 
 impl RawTable<'_> {
@@ -47,11 +58,17 @@ impl RawTable<'_> {
 
     /// Points an error at the column's name.
     pub fn at_name(&self, error: Error, declared_at: usize, name: &str) -> Error {
+        if self.source.frame.is_some() {
+            return error;
+        }
         self.source.locate(error, self.find(declared_at, name))
     }
 
     /// Points an error at the cell at fault.
     pub fn at_cell(&self, fault: Fault) -> Error {
+        if self.source.frame.is_some() {
+            return fault.error.in_row(self.source.earlier() + fault.row);
+        }
         self.source.locate(fault.error, self.find(self.row_starts[fault.row] as usize, &fault.cell))
     }
 

@@ -12,6 +12,7 @@ pub(super) fn name_columns(
     schema: &Schema,
     notation: &Notation,
     needs_class: bool,
+    noun: &str,
 ) -> Result<Vec<String>> {
     if notation.features_are_unnamed {
         // The index of a data frame would be taken for the first feature, whose name is made up in the same way.
@@ -30,14 +31,14 @@ pub(super) fn name_columns(
         if inputs.len() != features.len() + usize::from(lacks_class) {
             let model = counted(features.len(), "feature");
             let file = counted(inputs.len(), "column");
-            let error = Error::data(format!("the model has {model} with no names, and this file has {file}"));
+            let error = Error::data(format!("the model has {model} with no names, and this {noun} has {file}"));
             return Err(error
                 .help("keep only the features, in the model's order; `--target NAME` sets the class's column aside"));
         }
         for (column, feature) in inputs.iter_mut().zip(&schema.features) {
             column.name.clone_from(&feature.name);
         }
-        notes.push("the model's features have no names, so the file's columns are taken in their order".to_owned());
+        notes.push(format!("the model's features have no names, so the {noun}'s columns are taken in their order"));
     }
     if lacks_class {
         match &mut columns.iter_mut().filter(|column| !is_feature(column) && !column.is_unnamed).collect::<Vec<_>>()[..]

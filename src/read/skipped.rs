@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::source::end_of_line;
 use crate::error::{Error, Result, counted, quoted};
 
 /// Runs of line numbers from 1, in rising order and apart from each other.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct SkippedLines(Vec<Range<usize>>);
 
 impl SkippedLines {
@@ -47,23 +48,22 @@ impl SkippedLines {
         }
     }
 
-    pub fn remove_from(&self, text: String) -> Result<String> {
+    /// `number` is that of the last line before this text, and becomes that of its own last, if any are skipped.
+    pub fn remove_from(&self, text: String, number: &mut usize) -> String {
         if self.0.is_empty() {
-            return Ok(text);
+            return text;
         }
         let mut kept = String::with_capacity(text.len());
         let mut rest = text.as_str();
-        let mut number = 0;
         while !rest.is_empty() {
-            let end = rest.find(['\n', '\r']).map(|at| at + if rest[at..].starts_with("\r\n") { 2 } else { 1 });
             let line;
-            (line, rest) = rest.split_at(end.unwrap_or(rest.len()));
-            number += 1;
-            if !self.contains(number) {
+            (line, rest) = rest.split_at(end_of_line(rest, 0));
+            *number += 1;
+            if !self.contains(*number) {
                 kept.push_str(line);
             }
         }
-        self.check_within(number).map(|()| kept)
+        kept
     }
 
     /// The number in the file of the `kept`th line that was kept.

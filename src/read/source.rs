@@ -1,25 +1,70 @@
-//! From bytes to text: workbooks and encodings.
+//! From bytes to text or a data frame: encodings, workbooks and Parquet.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
 
+use super::data_frame::{DataFrame, read_parquet};
 use super::file::LoadedFile;
+use super::parts::{Part, RowNote};
 use super::sheet::Sheet;
 use super::skipped::SkippedLines;
 use crate::data::limits;
 use crate::error::{Error, Result, quoted};
 use crate::options::ReadOptions;
 
-/// A file as text. A workbook's sheet is held as CSV, beside the types of its cells.
+/// A file as text, or else as a data frame. A workbook's sheet is held as CSV, beside the types of its cells.
+#[derive(Default)]
 pub(crate) struct Source {
     pub path: String,
     pub text: String,
     /// The encoding that failed to decode some bytes, which now stand as U+FFFD.
     pub(super) undecoded: Option<&'static Encoding>,
     pub(super) sheet: Option<Sheet>,
+    pub(super) frame: Option<DataFrame>,
+    /// `None` if this is all of the file.
+    pub(super) part: Option<Part>,
     skipped: SkippedLines,
+}
+
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
+pub(crate) fn is_parquet(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PAR1\x15")
+}
+
+/// The delimiter and the encoding may have come with the model, and do no harm.
+pub(super) fn check_options_for_parquet(options: &ReadOptions) -> Result<()> {
+    let given = [
+        ("sheet", options.sheet.is_some()),
+        ("skip-lines", !options.skip_lines.is_empty()),
+        ("no-header", options.no_header),
+    ];
+    match given.into_iter().find(|&(_, is_given)| is_given) {
+        Some((flag, _)) => Err(Error::usage(format!("`--{flag}` does not apply to a Parquet file")).help("drop it")),
+        None => Ok(()),
+    }
+}
+
+/// That of a file of text.
+pub(super) fn encoding_of(options: &ReadOptions) -> Result<&'static Encoding> {
+    if options.sheet.is_some() {
+        return Err(Error::usage("`--sheet` is for workbooks, and this file is text"));
+    }
+    options.encoding.as_deref().map_or(Ok(UTF_8), encoding_named)
+}
+
+pub(super) fn line_ends(bytes: &[u8]) -> usize {
+    memchr::memchr2_iter(b'\n', b'\r', bytes).count() - memchr::memmem::find_iter(bytes, b"\r\n").count()
+}
+
+/// The byte after the first line break from `start` on, or else the end.
+pub(super) fn end_of_line(text: &str, start: usize) -> usize {
+    let Some(at) = text[start..].find(['\n', '\r']).map(|length| start + length) else { return text.len() };
+    at + if text[at..].starts_with("\r\n") { 2 } else { 1 }
 }
 
 impl Source {
@@ -29,24 +74,78 @@ impl Source {
 
     fn decode(path: String, bytes: Vec<u8>, options: &ReadOptions) -> Result<Self> {
         let skipped = SkippedLines::new(&options.skip_lines)?;
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        if is_workbook(&bytes) {
             let (text, sheet) = read_sheet(&bytes, options.sheet.as_deref(), &skipped)?;
-            return Ok(Self { path, text, undecoded: None, sheet: Some(sheet), skipped });
+            return Ok(Self { path, text, sheet: Some(sheet), skipped, ..Self::default() });
         }
-        if options.sheet.is_some() {
-            return Err(Error::usage("`--sheet` is for workbooks, and this file is text"));
+        if is_parquet(&bytes) {
+            check_options_for_parquet(options)?;
+            return Ok(Self::of_frame(path, read_parquet(bytes)?, None));
         }
-        let encoding = options.encoding.as_deref().map_or(Ok(UTF_8), encoding_named)?;
-        let (text, encoding, malformed) = encoding.decode(&bytes);
+        let (text, encoding, malformed) = encoding_of(options)?.decode(&bytes);
         let text = match text {
             Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).expect("it decoded to itself"),
             text => text.into_owned(),
         };
         limits::FILE_BYTES.check(text.len())?;
-        let text = skipped.remove_from(text)?;
-        let source = Self { path, text, undecoded: malformed.then_some(encoding), sheet: None, skipped };
+        let mut line_count = 0;
+        let text = skipped.remove_from(text, &mut line_count);
+        skipped.check_within(line_count)?;
+        Self::of_text(path, text, malformed.then_some(encoding), skipped, None)
+    }
+
+    pub(super) fn of_text(
+        path: String,
+        text: String,
+        undecoded: Option<&'static Encoding>,
+        skipped: SkippedLines,
+        part: Option<Part>,
+    ) -> Result<Self> {
+        let source = Self { path, text, undecoded, skipped, part, ..Self::default() };
         source.check_is_text()?;
         Ok(source)
+    }
+
+    pub(super) fn of_frame(path: String, frame: DataFrame, part: Option<Part>) -> Self {
+        Self { path, frame: Some(frame), part, ..Self::default() }
+    }
+
+    /// A data frame in memory. Messages call it `name`.
+    #[cfg(feature = "parquet")]
+    pub fn in_memory(name: &str, frame: DataFrame) -> Self {
+        Self::of_frame(name.to_owned(), frame, None)
+    }
+
+    /// What messages call it.
+    pub(super) fn noun(&self) -> &'static str {
+        if self.is_in_memory() { "table" } else { "file" }
+    }
+
+    pub(super) fn is_in_memory(&self) -> bool {
+        self.frame.as_ref().is_some_and(|frame| !frame.is_file)
+    }
+
+    /// The note's text, unless it counts no rows or must wait for the other parts.
+    pub(super) fn noted(&self, note: RowNote) -> Option<String> {
+        match &self.part {
+            Some(part) if note.rows > 0 => {
+                part.add_note(note);
+                None
+            }
+            _ => note.text(),
+        }
+    }
+
+    /// The lines or rows that earlier parts held.
+    pub(super) fn earlier(&self) -> usize {
+        self.part.as_ref().map_or(0, |part| part.earlier)
+    }
+
+    pub(super) fn refuse_saved_model(&self) -> Result<()> {
+        if !self.is_json() {
+            return Ok(());
+        }
+        Err(Error::usage("this is a saved model, where a table of rows is needed").help("give the table itself"))
     }
 
     /// Whether the text starts as JSON objects do: like a saved model, and like no table.
@@ -91,13 +190,14 @@ impl Source {
         let bytes = self.text.as_bytes();
         // The line feed of a pair belongs to the line that the pair ends.
         let before = &bytes[..byte - usize::from(bytes[..byte].ends_with(b"\r") && bytes.get(byte) == Some(&b'\n'))];
-        let line_ends =
-            memchr::memchr2_iter(b'\n', b'\r', before).count() - memchr::memmem::find_iter(before, b"\r\n").count();
-        self.skipped.number_in_file(line_ends + 1)
+        self.skipped.number_in_file(self.earlier() + line_ends(before) + 1)
     }
 
     /// Adds the line that holds `span` to an error.
     pub(super) fn locate(&self, error: Error, span: Range<usize>) -> Error {
+        if self.frame.is_some() {
+            return error;
+        }
         let bytes = self.text.as_bytes();
         let at = span.start.min(self.text.len());
         let start = memchr::memrchr2(b'\n', b'\r', &bytes[..at]).map_or(0, |end| end + 1);

@@ -72,7 +72,7 @@ pub(super) fn compare(subject: &Subject, rows: &CheckedRows, output: &str) -> Re
     if let Some(reasons) = subject.program.explains().then(|| TreeReasons::new(model)).flatten() {
         for (index, line) in lines.iter().enumerate().take(rows.len()) {
             let code = line.split('\t').nth(1).unwrap_or_default();
-            let model = reasons.of(&|feature| rows.value(index, feature));
+            let model = reasons.of(model, &|feature| rows.value(index, feature));
             if code != model {
                 let row = rows.describe(index);
                 let code = printable(code);

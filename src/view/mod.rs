@@ -13,7 +13,8 @@ mod svg;
 mod text;
 mod words;
 
-pub use predictions::{PredictionFormat, Predictions};
+pub use predictions::PredictionFormat;
+pub(crate) use predictions::PredictionWriter;
 pub(crate) use report::{Arguments, Report, escaped_length};
 
 use crate::describe::{Outline, rules};

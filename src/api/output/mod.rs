@@ -75,7 +75,7 @@ impl OutputFile {
         Ok(())
     }
 
-    /// Writes one file as safely, from a source too long to hold in memory.
+    /// Writes one file as safely, from a source too long to hold in memory. It may fail with an [`Error`] of its own.
     #[doc(hidden)]
     pub fn stream(path: &Path, inputs: &[&Path], write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         refuse_input(path, inputs)?;
@@ -94,7 +94,10 @@ impl OutputFile {
 }
 
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| Error::data(format!("cannot write {}: {}", path.display(), error.kind()))
+    move |error| {
+        let cause = |error: io::Error| Error::data(format!("cannot write {}: {}", path.display(), error.kind()));
+        error.downcast().unwrap_or_else(cause)
+    }
 }
 
 fn refuse_input(path: &Path, inputs: &[&Path]) -> Result<()> {

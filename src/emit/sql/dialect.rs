@@ -7,6 +7,9 @@ use crate::options::Dialect;
 /// SQL cannot hold this character itself.
 const LITERAL_LINE_BREAK: &str = "\0";
 
+/// Spark puts a variable's value in place of `${name}`, anywhere in a query.
+pub(super) const SPARK_VARIABLE: &str = "${";
+
 pub(super) fn indented(text: &str) -> String {
     format!("  {}", text.replace('\n', "\n  "))
 }
@@ -28,7 +31,11 @@ impl Dialect {
         }
         let spelt = match self {
             Self::Standard => format!("\"{}\"", name.replace('"', "\"\"")),
-            Self::Mysql => format!("`{}`", name.replace('`', "``")),
+            Self::Spark if name.contains(SPARK_VARIABLE) => {
+                let error = Error::data(format!("Spark would take part of the name {} for a variable", quoted(name)));
+                return Err(error.help("rename it, so that it has no `${`"));
+            }
+            Self::Mysql | Self::Spark => format!("`{}`", name.replace('`', "``")),
             Self::Bigquery => with_backslashes(name, '`'),
             Self::Sqlserver => format!("[{}]", name.replace(']', "]]")),
         };
@@ -49,6 +56,7 @@ impl Dialect {
             Self::Mysql if !text.is_ascii() => format!("_utf8mb4 {plain}"),
             Self::Mysql => plain,
             Self::Bigquery => with_backslashes(text, '\''),
+            Self::Spark => with_backslashes(text, '\'').replace(SPARK_VARIABLE, "$\\u007b"),
             // A backslash before a line break would continue the line.
             Self::Sqlserver => format!("N{}", plain.replace("\\\n", "\\' + N'\n").replace("\\\r", "\\' + N'\r")),
         };
@@ -63,7 +71,7 @@ impl Dialect {
             Self::Mysql => format!(
                 "REPLACE(REPLACE(CAST({column} AS CHAR CHARACTER SET utf8mb4), _utf8mb4 X'00', '0'), _utf8mb4 X'01', '1')"
             ),
-            Self::Bigquery => format!("CAST({column} AS STRING)"),
+            Self::Bigquery | Self::Spark => format!("CAST({column} AS STRING)"),
             Self::Sqlserver => format!("CAST({column} AS NVARCHAR(4000))"),
         }
     }
@@ -79,7 +87,7 @@ impl Dialect {
     /// Text that is compared letter for letter, whatever the collation.
     pub(super) fn exactly(self, text: &str) -> String {
         match self {
-            Self::Standard | Self::Bigquery => text.to_owned(),
+            Self::Standard | Self::Bigquery | Self::Spark => text.to_owned(),
             Self::Mysql => format!("CAST({text} AS BINARY)"),
             // It would pass over spaces at the end, so both sides of a comparison end in a full stop.
             Self::Sqlserver => format!("({text} + N'.') COLLATE Latin1_General_BIN2"),
@@ -101,6 +109,10 @@ impl Dialect {
             ),
             Self::Mysql => format!("{text} REGEXP '^[+-]?[0-9]*[.]?[0-9]+(e[+-]?[0-9]+)?$'"),
             Self::Bigquery => format!("SAFE_CAST({text} AS FLOAT64) IS NOT NULL"),
+            // Java would take `5d` and `5f` for numbers.
+            Self::Spark => {
+                format!("TRY_CAST({text} AS DOUBLE) IS NOT NULL AND RIGHT({text}, 1) NOT IN ('d', 'f', 'y')")
+            }
             Self::Sqlserver => format!("TRY_CAST({text} AS FLOAT) IS NOT NULL"),
         }
     }
@@ -111,6 +123,8 @@ impl Dialect {
             Self::Mysql => "DOUBLE",
             Self::Bigquery => "FLOAT64",
             Self::Sqlserver => "FLOAT",
+            // It may work out a shared expression even in a branch that is not taken.
+            Self::Spark => return format!("TRY_CAST({value} AS DOUBLE)"),
         };
         format!("CAST({value} AS {double})")
     }
@@ -118,7 +132,7 @@ impl Dialect {
     /// `start` is a double that holds a whole number from 1.
     pub(super) fn substring(self, text: &str, start: &str, length: usize) -> String {
         let (function, integer) = match self {
-            Self::Standard => ("SUBSTR", "INTEGER"),
+            Self::Standard | Self::Spark => ("SUBSTR", "INTEGER"),
             Self::Mysql => ("SUBSTR", "SIGNED"),
             Self::Bigquery => ("SUBSTR", "INT64"),
             Self::Sqlserver => ("SUBSTRING", "INT"),

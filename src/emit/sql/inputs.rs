@@ -162,7 +162,7 @@ impl InputReader<'_> {
         let dialect = self.sql.dialect;
         let column = self.column()?;
         let (prints_too_few_digits, stored) = match dialect {
-            Dialect::Mysql | Dialect::Bigquery => return Ok(dialect.as_double(text)),
+            Dialect::Mysql | Dialect::Bigquery | Dialect::Spark => return Ok(dialect.as_double(text)),
             Dialect::Standard => {
                 let name = format!("cell_{}", self.place);
                 let twins =

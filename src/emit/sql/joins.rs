@@ -29,6 +29,9 @@ impl Sql<'_> {
             Dialect::Sqlserver => {
                 format!("CROSS APPLY (SELECT TOP 1\n{}\n) AS {name}\n", indented(&step.select_list()))
             }
+            Dialect::Spark => {
+                format!("LATERAL VIEW INLINE(ARRAY(STRUCT(\n{}\n))) {name}\n", indented(&step.select_list()))
+            }
             // This is the only lateral join that MariaDB has.
             _ => {
                 let values: Vec<_> = step.values.iter().map(|value| value.expression.as_str()).collect();

@@ -85,6 +85,10 @@ fn write(program: &Program, unit: &Unit) -> Result<Vec<SourceFile>> {
     if dialect == Dialect::Bigquery {
         text = within_bigquery_limit(text, query)?;
     }
+    if dialect == Dialect::Spark {
+        // Strings and names have none by now, so these are in comments.
+        text = text.replace(dialect::SPARK_VARIABLE, "$ {");
+    }
     Ok(SourceFile::only(text))
 }
 

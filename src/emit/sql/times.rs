@@ -15,7 +15,12 @@ impl InputReader<'_> {
         let column = self.column()?;
         let has_date = *format != DateFormat::Time;
         let value = match (self.sql.dialect, has_date) {
-            (Dialect::Standard | Dialect::Mysql, _) => self.parsed(&text, has_date),
+            (Dialect::Standard | Dialect::Mysql, _) | (Dialect::Spark, false) => self.parsed(&text, has_date),
+            // An instant prints in the session's zone, and does not say so.
+            (Dialect::Spark, true) => format!(
+                "IF(TYPEOF({column}) = 'timestamp', UNIX_MICROS(TRY_CAST({column} AS TIMESTAMP)) / 1000,\n{})",
+                self.parsed(&text, has_date)
+            ),
             (Dialect::Bigquery, true) => format!("UNIX_MICROS(SAFE_CAST(UPPER({text}) AS TIMESTAMP)) / 1000"),
             (Dialect::Bigquery, false) => {
                 format!("TIME_DIFF(SAFE_CAST({text} AS TIME), TIME '00:00:00', MICROSECOND) / 1000")
@@ -75,7 +80,8 @@ impl InputReader<'_> {
     fn days(&mut self, text: &str) -> String {
         let dialect = self.sql.dialect;
         let integer_type = if dialect == Dialect::Mysql { "SIGNED" } else { "INTEGER" };
-        let field = |start: u32, length: u32| format!("CAST(SUBSTR({text}, {start}, {length}) AS {integer_type})");
+        let cast = if dialect == Dialect::Spark { "TRY_CAST" } else { "CAST" };
+        let field = |start: u32, length: u32| format!("{cast}(SUBSTR({text}, {start}, {length}) AS {integer_type})");
         let after_digits = without_leading(dialect, &format!("SUBSTR({text}, 1, 10)"), "0123456789-");
         let is_date = format!(
             "{text} LIKE '____-__-__%' AND {after_digits} = ''\n  \
@@ -97,7 +103,7 @@ impl InputReader<'_> {
 
 fn without_leading(dialect: Dialect, text: &str, characters: &str) -> String {
     match dialect {
-        Dialect::Mysql => format!("REGEXP_REPLACE({text}, '^[{characters}]+', '')"),
+        Dialect::Mysql | Dialect::Spark => format!("REGEXP_REPLACE({text}, '^[{characters}]+', '')"),
         _ => format!("LTRIM({text}, '{characters}')"),
     }
 }

@@ -1,5 +1,7 @@
 //! How one kind of model did within one budget, on held-out rows.
 
+use std::ops::Range;
+
 use crate::data::Table;
 
 use crate::learn::dependence::{copies_may_matter, is_clear_fall, unit_of_error};
@@ -25,8 +27,9 @@ pub(super) struct HeldOutScore {
 impl HeldOutScore {
     pub fn new(model: &Model, rows: &Table) -> Self {
         let mut score = Self::default();
-        for (row, prediction) in Predictor::new(model).predictions(rows.into(), 0).flatten().enumerate() {
-            let (error, loss) = match (rows.class(row), rows.value(row).zip(prediction.value)) {
+        let error_and_loss = |(row, scores): (usize, &[f64])| {
+            let prediction = model.prediction_of(scores, &|feature| rows.columns[feature].get(row));
+            match (rows.class(row), rows.value(row).zip(prediction.value)) {
                 (Some(class), _) => {
                     // The probability tells apart models whose counts of errors differ only by chance.
                     let error = f64::from(prediction.label != class);
@@ -37,7 +40,13 @@ impl HeldOutScore {
                     (squared, squared)
                 }
                 (None, None) => (0.0, 0.0),
-            };
+            }
+        };
+        let of_block = |block: Range<usize>, scores: &[f64]| -> Vec<_> {
+            block.zip(scores.chunks_exact(model.ensemble.score_count())).map(error_and_loss).collect()
+        };
+        let blocks = Predictor::new(model).map_blocks(rows.into(), 0..rows.row_count(), of_block);
+        for (row, (error, loss)) in blocks.into_iter().flatten().enumerate() {
             score.losses.push(rows.weight(row) * loss);
             score.error += rows.weight(row) * error;
             score.squares += rows.weight(row) * error * error;

@@ -7,6 +7,7 @@ mod tokens;
 use super::Source;
 use super::cells::Cells;
 use super::raw::{RawColumn, RawTable, RawValues};
+use super::source::end_of_line;
 use crate::data::Column;
 use crate::error::Result;
 use tokens::{Token, Tokens};
@@ -25,6 +26,13 @@ pub(super) fn is_arff(source: &Source) -> bool {
     };
     let is_named = source.path.to_ascii_lowercase().trim_end_matches(".gz").ends_with(".arff");
     source.sheet.is_none() && (lines.next().is_some_and(declares) || (is_named && lines.any(declares)))
+}
+
+/// The bytes up to the end of the line that says `@data`.
+pub(super) fn header_length(source: &Source) -> Result<usize> {
+    let mut tokens = Tokens::new(source, 0..source.text.len());
+    header::read(&mut tokens)?;
+    Ok(end_of_line(&source.text, tokens.position()))
 }
 
 /// `unused` tells from the attributes' names which ones will be left out. Their values are not checked.

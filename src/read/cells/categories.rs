@@ -1,6 +1,7 @@
 //! Columns of categories.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -212,8 +213,9 @@ impl<'a> TextColumn<'a> {
     pub(in crate::read) fn known_categories(&self, categories: &[String], case: LetterCase) -> Result<Vec<f64>, Fault> {
         let indexed = || categories.iter().enumerate().rev();
         let exact: FxHashMap<_, _> = indexed().map(|(index, category)| (category.as_str(), index)).collect();
-        let folded: FxHashMap<_, _> = indexed().map(|(index, category)| (likeness(category), index)).collect();
-        let synonyms = Synonyms::of(categories);
+        let folded: LazyCell<FxHashMap<_, _>, _> =
+            LazyCell::new(|| indexed().map(|(index, category)| (likeness(category), index)).collect());
+        let synonyms = LazyCell::new(|| Synonyms::of(categories));
         let distinct = self.distinct();
         let value = |entry: &DistinctCell| {
             if let Some(index) = exact.get(entry.text).copied().or_else(|| synonyms.category_of(entry.text)) {

@@ -37,7 +37,7 @@ pub(in crate::read) fn shown_mark<'a>(columns: impl Iterator<Item = &'a Cells>) 
 
 impl TextColumn<'_> {
     /// The mark under which most cells are numbers.
-    pub(super) fn decimal_mark(&self) -> Result<DecimalMark, Fault> {
+    pub(in crate::read) fn decimal_mark(&self) -> Result<DecimalMark, Fault> {
         let Marks { given, trained, shown, delimiter } = self.marks;
         let has_comma = self.cells.contains(",");
         // Only beside semicolons or decimal commas may `1.234` be over a thousand.

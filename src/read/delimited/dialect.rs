@@ -9,13 +9,16 @@ use super::records::{Record, Records, SPACES, tidy_quotes};
 use crate::error::{Error, Result, quoted};
 use crate::options::ReadOptions;
 use crate::read::cells::looks_like_number;
+use crate::read::source::end_of_line;
 use crate::read::{Source, Wanted};
 
 /// The delimiter of a file with one column, since no text holds it.
 const UNIT_SEPARATOR: u8 = 0x1f;
 
-pub(super) struct TextDialect {
+pub(in crate::read) struct TextDialect {
     pub delimiter: u8,
+    /// Some programs end each row with `;`.
+    has_row_ends: bool,
     /// The first byte after any `sep=` line and comments.
     pub start: usize,
     /// The last comment, which may be the header.
@@ -23,9 +26,22 @@ pub(super) struct TextDialect {
 }
 
 impl TextDialect {
-    /// Some programs end each row with `;`. Those become spaces, so that no line moves.
+    /// Where to cut these lines so that the rows from `start` on are whole: not within a quotation, and before any
+    /// empty lines, which belong with the row below them.
+    pub fn end_of_whole_rows(&self, lines: &str, start: usize) -> usize {
+        let mut end = lines.len();
+        while let Err(open) = tidy_quotes(&lines[..end], start, self.delimiter) {
+            end = lines[..open].rfind(['\n', '\r']).map_or(0, |at| at + 1).max(start);
+        }
+        match lines[..end].trim_end_matches(['\n', '\r']).len() {
+            0 => 0,
+            filled => end_of_line(&lines[..end], filled),
+        }
+    }
+
+    /// Any `;` at the ends of the rows become spaces, so that no line moves.
     pub fn without_row_ends<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if self.delimiter == b';' || !rows_end_in_semicolons(&text[self.start..]) {
+        if !self.has_row_ends {
             return text.into();
         }
         let blanked = |line: &'a str| {
@@ -43,7 +59,7 @@ fn rows_end_in_semicolons(text: &str) -> bool {
     rows.peek().is_some() && rows.all(|row| row.ends_with(';'))
 }
 
-pub(super) fn find(source: &Source, options: &ReadOptions, wanted: Option<&Wanted>) -> Result<TextDialect> {
+pub(in crate::read) fn find(source: &Source, options: &ReadOptions, wanted: Option<&Wanted>) -> Result<TextDialect> {
     let given = options.delimiter.as_deref().map(|text| {
         parse_delimiter(text).ok_or_else(|| {
             Error::usage(format!("{} cannot be a delimiter", quoted(text)))
@@ -80,7 +96,8 @@ pub(super) fn find(source: &Source, options: &ReadOptions, wanted: Option<&Wante
     }
     let trained_with = || wanted?.notation.delimiter.as_deref().and_then(parse_delimiter);
     let delimiter = delimiter.or_else(|| guess(&source.text[start..], trained_with())).unwrap_or(b',');
-    Ok(TextDialect { delimiter, start, last_comment })
+    let has_row_ends = delimiter != b';' && rows_end_in_semicolons(&source.text[start..]);
+    Ok(TextDialect { delimiter, has_row_ends, start, last_comment })
 }
 
 fn parse_delimiter(text: &str) -> Option<u8> {

@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 use super::frame::Frame;
 use super::padded::PaddedCategories;
 use super::records::{Record, Records, ragged};
-use crate::error::{Error, Result, counted, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::read::Source;
 use crate::read::cells::{Cells, looks_like_date, looks_like_number};
+use crate::read::parts::RowNote;
 use crate::read::raw::RawTable;
 use crate::read::sheet::Stored;
 
@@ -30,7 +31,9 @@ pub(super) fn read(
     let mut record = Record::default();
     let mut headers = 0;
     let mut comments = 0;
-    let mut empty_rows = Vec::new();
+    // A part may also be read just for the spellings in it, which must not count its rows twice.
+    let part = source.part.as_ref().filter(|_| keeps_empty_rows);
+    let mut empty_rows = vec![frame.data_start; part.map_or(0, |part| part.carried().empty_rows)];
     let mut end = frame.data_start;
     while records.read(&mut record) {
         let filled_to = record.filled_to();
@@ -82,13 +85,14 @@ pub(super) fn read(
         columns[frame.width - 1].may_be_cut =
             record.len() == frame.width && line.ends_with(|c: char| c != '"' && !c.is_whitespace());
     }
-    let trailing = if keeps_empty_rows { empty_rows.len() } else { 0 };
-    for (count, what) in
-        [(headers, "repeating the header"), (comments, "starting with `# `"), (trailing, "of empty cells at the end")]
-    {
-        if count > 0 {
-            table.notes.push(format!("left out {} {what}", counted(count, "row")));
-        }
+    for (rows, after) in [(headers, " repeating the header"), (comments, " starting with `# `")] {
+        let note = RowNote { before: "left out ", rows, after: after.to_owned() };
+        table.notes.extend(if part.is_some() { source.noted(note) } else { note.text() });
+    }
+    match part {
+        Some(part) => part.carried().empty_rows = empty_rows.len(),
+        None if keeps_empty_rows => table.notes.extend(RowNote::of_last_empty_rows(empty_rows.len()).text()),
+        None => {}
     }
     Ok(columns)
 }

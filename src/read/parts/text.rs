@@ -1,0 +1,145 @@
+//! Cutting a long file of text into parts, each of which is the header and then some whole rows.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use encoding_rs::Decoder;
+
+use super::Part;
+use crate::data::limits;
+use crate::error::Result;
+use crate::options::ReadOptions;
+use crate::read::file::{FileStream, PART_BYTES, unreadable};
+use crate::read::skipped::SkippedLines;
+use crate::read::source::{encoding_of, line_ends};
+use crate::read::{Source, Wanted, arff, delimited};
+
+pub(super) struct TextParts {
+    path: String,
+    /// `None` once it has ended.
+    reader: Option<Box<dyn Read + Send>>,
+    decoder: Decoder,
+    is_malformed: bool,
+    skipped: SkippedLines,
+    lines_read: usize,
+    part_bytes: usize,
+    /// All that stands above the rows.
+    header: String,
+    /// Whole lines that no part has had yet, and then the start of another.
+    lines: String,
+    unfinished_line: String,
+}
+
+impl TextParts {
+    /// Finds the header, and gives `part` the layout. A part is `scale` times the usual size.
+    pub fn new(
+        mut file: FileStream,
+        scale: usize,
+        options: &ReadOptions,
+        wanted: &Wanted,
+        part: &mut Part,
+    ) -> Result<Self> {
+        let mut parts = Self {
+            reader: Some(file.take_all()),
+            path: file.path,
+            decoder: encoding_of(options)?.new_decoder(),
+            is_malformed: false,
+            skipped: SkippedLines::new(&options.skip_lines)?,
+            lines_read: 0,
+            part_bytes: scale * PART_BYTES,
+            header: String::new(),
+            lines: String::new(),
+            unfinished_line: String::new(),
+        };
+        let header_length = loop {
+            parts.read_more()?;
+            // The header or the first rows may go on past what has been read.
+            match parts.find_header(options, wanted, part) {
+                Err(_) if parts.may_read_more() => {}
+                found => break found?,
+            }
+        };
+        parts.header = parts.lines.drain(..header_length).collect();
+        Ok(parts)
+    }
+
+    fn find_header(&self, options: &ReadOptions, wanted: &Wanted, part: &mut Part) -> Result<usize> {
+        let mut source = self.source(self.lines.clone(), part)?;
+        source.refuse_saved_model()?;
+        if arff::is_arff(&source) {
+            return arff::header_length(&source);
+        }
+        let dialect = delimited::find_dialect(&source, options, Some(wanted))?;
+        if self.may_read_more() {
+            source.text.truncate(dialect.end_of_whole_rows(&source.text, dialect.start));
+        }
+        let layout = delimited::find_layout(&source, dialect, options, Some(wanted))?;
+        let length = layout.header_length(&source.text);
+        part.layout = Some(Arc::new(layout));
+        Ok(length)
+    }
+
+    /// A row is no longer than a line may be. Past that, the reader of rows says what is wrong.
+    fn may_read_more(&self) -> bool {
+        self.reader.is_some() && self.lines.len() <= limits::LINE_BYTES.most
+    }
+
+    /// The next part, with how many lines it has below the header.
+    pub fn next(&mut self, part: &Part) -> Result<Option<(Source, usize)>> {
+        if self.lines.len() < self.part_bytes / 2 {
+            self.read_more()?;
+        }
+        let end = loop {
+            match self.end_of_rows(part) {
+                0 if self.may_read_more() => self.read_more()?,
+                0 => break self.lines.len(),
+                end => break end,
+            }
+        };
+        if end == 0 {
+            return Ok(None);
+        }
+        let source = self.source([&self.header, &self.lines[..end]].concat(), part)?;
+        let line_count = line_ends(&self.lines.as_bytes()[..end]);
+        self.lines.drain(..end);
+        Ok(Some((source, line_count)))
+    }
+
+    fn end_of_rows(&self, part: &Part) -> usize {
+        match &part.layout {
+            Some(layout) if self.reader.is_some() => layout.dialect.end_of_whole_rows(&self.lines, 0),
+            _ => self.lines.len(),
+        }
+    }
+
+    fn source(&self, text: String, part: &Part) -> Result<Source> {
+        let undecoded = self.is_malformed.then(|| self.decoder.encoding());
+        Source::of_text(self.path.clone(), text, undecoded, self.skipped.clone(), Some(part.clone()))
+    }
+
+    /// Adds at least one line to `lines`, unless the file has ended.
+    fn read_more(&mut self) -> Result<()> {
+        let known_length = self.lines.len();
+        while let Some(reader) = self.reader.as_mut().filter(|_| self.lines.len() == known_length) {
+            let mut bytes = Vec::with_capacity(self.part_bytes);
+            reader.take(self.part_bytes as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+            let is_last = bytes.len() < self.part_bytes;
+            let mut text = std::mem::take(&mut self.unfinished_line);
+            text.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).expect("a part is small"));
+            self.is_malformed |= self.decoder.decode_to_string(&bytes, &mut text, is_last).2;
+            if is_last {
+                self.reader = None;
+            } else {
+                // A carriage return at the very end may be half of a line break.
+                let end = text.trim_end_matches('\r').rfind(['\n', '\r']).map_or(0, |end| end + 1);
+                self.unfinished_line = text.split_off(end);
+                limits::LINE_BYTES.check(self.unfinished_line.len())?;
+            }
+            self.lines += &self.skipped.remove_from(text, &mut self.lines_read);
+            if is_last {
+                self.skipped.check_within(self.lines_read)?;
+            }
+        }
+        Ok(())
+    }
+}
