@@ -38,7 +38,9 @@ def call_each(answer: Probabilities, batches: list[Any]) -> None:
         answer(batch)
 
 
-def measure(name: str, fitted: Any, rows: Any, peers: dict[str, Probabilities], data: Any = None) -> Iterator[list[str]]:
+def measure(
+    name: str, fitted: Any, rows: Any, peers: dict[str, Probabilities], data: Any = None
+) -> Iterator[list[str]]:
     """Each call gets other rows than the last, so that no branch is learned."""
     model = treegen.compile(fitted, data=data, threads=1)
     if np.abs(model.predict_proba(rows[:5000]) - fitted.predict_proba(rows[:5000])).max() > TOLERANCE:

@@ -1,5 +1,6 @@
 //! Under any compiler flag, generated C is right or refuses to compile.
 
+use codegen_tests::models::RandomModel;
 use codegen_tests::tables::{Shape, example};
 use codegen_tests::{STRICT_C, compiler, options, tools};
 use treegen::{Lang, Model};
@@ -113,5 +114,35 @@ fn no_table_needs_a_constant_nan() {
     if tools::has("gcc") {
         tools::run(folder.path(), "gcc -std=c99 -Iinclude main.c -o main");
         tools::run(folder.path(), &folder.path().join("main").to_string_lossy());
+    }
+}
+
+#[test]
+fn the_choice_of_vectors_changes_no_bit_and_links_nothing() {
+    let model = RandomModel { trees: 40, has_wide_tests: false, ..RandomModel::BINARY }.model(1);
+    let source = model.emit(&options("lang=c name=rule batch")).unwrap();
+    assert!(source.contains("RULE_WIDEST("));
+    let caller = "#include \"rule.h\"
+        static rule_features rows[600];
+        void answer(double *out) {
+            double row[RULE_FEATURE_COUNT];
+            for (int at = 0; at < 600; at++) {
+                for (int feature = 0; feature < RULE_FEATURE_COUNT; feature++) row[feature] = at * (feature + 3) % 9 / 2.0 - 2;
+                rule_features_from_row(&rows[at], row);
+            }
+            rule_probabilities_batch(rows, 600, out);
+        }";
+    let main = "#include <stdio.h>
+        void answer(double *);
+        int main(void) { static double out[1200]; answer(out); for (int at = 0; at < 1200; at++) printf(\"%a\\n\", out[at]); }";
+    let folder = tools::folder(&[("rule.h", &source), ("caller.c", caller), ("main.c", main)]);
+    for compiler in ["gcc", "clang"].into_iter().filter(|compiler| tools::has(compiler)) {
+        let printed = ["", "-DRULE_NO_DISPATCH"].map(|flag| {
+            tools::run(folder.path(), &format!("{compiler} -O2 -fno-builtin -fno-stack-protector {flag} -c caller.c"));
+            assert_eq!(tools::run(folder.path(), "nm --undefined-only caller.o"), "");
+            tools::run(folder.path(), &format!("{compiler} main.c caller.o -o main"));
+            tools::run(folder.path(), "./main")
+        });
+        assert!(printed[0] == printed[1] && printed[0].lines().count() == 1200);
     }
 }

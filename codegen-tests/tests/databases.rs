@@ -281,6 +281,7 @@ fn each_dialect_quotes_in_its_own_way() {
         ("standard", [r#"x."a`]""""#, r"'p''\'", r#""db"."t""#]),
         ("mysql", [r#"x.`a``]"`"#, "X'70275c'", "`db`.`t`"]),
         ("bigquery", [r#"x.`a\`]"`"#, r"'p\'\\'", "`db`.`t`"]),
+        ("spark", [r#"x.`a``]"`"#, r"'p\'\\'", "`db`.`t`"]),
         ("sqlserver", [r#"x.[a`]]"]"#, r"N'p''\.'", "[db].[t]"]),
     ] {
         let query = model.emit(&options(&format!("lang=sql from=db.t dialect={dialect}"))).unwrap();

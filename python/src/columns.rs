@@ -4,7 +4,7 @@ use std::panic::AssertUnwindSafe;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use arrow_array::builder::LargeStringBuilder;
+use arrow_array::builder::{ArrayBuilder, Int64Builder, LargeStringBuilder};
 use arrow_array::ffi_stream::RecordBatchStreamReader;
 use arrow_array::{ArrayRef, BooleanArray, DictionaryArray, Int32Array, RecordBatchReader, make_array};
 use arrow_buffer::{Buffer, NullBuffer};
@@ -12,7 +12,7 @@ use arrow_data::ArrayData;
 use arrow_schema::{ArrowError, DataType};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyFloat, PyList, PyString};
+use pyo3::types::{PyCapsule, PyFloat, PyString};
 use treegen::Error;
 use treegen::front_end::{DataFrame, FrameColumn};
 
@@ -68,18 +68,30 @@ impl Column {
 
     /// `None` unless each value is a string, `None` or NaN.
     #[staticmethod]
-    fn of_texts(values: &Bound<PyList>) -> PyResult<Option<Self>> {
-        let mut texts = LargeStringBuilder::with_capacity(values.len(), 0);
-        for value in values {
-            if let Ok(text) = value.cast::<PyString>() {
-                texts.append_value(text.to_str()?);
-            } else if value.is_none() || value.cast::<PyFloat>().is_ok_and(|number| number.value().is_nan()) {
-                texts.append_null();
-            } else {
-                return Ok(None);
+    fn of_texts(py: Python, values: PyReadonlyArray1<Py<PyAny>>) -> PyResult<Option<Self>> {
+        /// Equal strings are nearly always one object, so this many are remembered by their addresses.
+        const SLOTS: usize = 509;
+        let mut remembered = [(0, None); SLOTS];
+        let mut texts = LargeStringBuilder::with_capacity(0, 0);
+        let mut keys = Int64Builder::with_capacity(values.len()?);
+        for value in values.as_array() {
+            let address = value.as_ptr().addr();
+            let slot = &mut remembered[address % SLOTS];
+            if slot.0 != address {
+                let value = value.bind(py);
+                if let Ok(text) = value.cast::<PyString>() {
+                    *slot = (address, Some(texts.len() as i64));
+                    texts.append_value(text.to_str()?);
+                } else if value.is_none() || value.cast::<PyFloat>().is_ok_and(|number| number.value().is_nan()) {
+                    *slot = (address, None);
+                } else {
+                    return Ok(None);
+                }
             }
+            keys.append_option(slot.1);
         }
-        Ok(Some(Self::of(Arc::new(texts.finish()))))
+        let dictionary = DictionaryArray::try_new(keys.finish(), Arc::new(texts.finish())).map_err(arrow_error)?;
+        Ok(Some(Self::of(Arc::new(dictionary))))
     }
 
     /// The column whose rows are these places in this one, with −1 for missing. `are_codes` says that they are those

@@ -2,7 +2,7 @@
 
 use pyo3::PyErr;
 use pyo3::exceptions::PyValueError;
-use treegen::front_end::spell_options;
+use treegen::front_end::{Spelling, spell_options};
 use treegen::{Error, OptionMention, Options};
 
 use crate::options::keyword;
@@ -16,6 +16,12 @@ pub fn raised(error: Error) -> PyErr {
 /// For an error in a data frame or a fitted model, which have no file to name.
 pub fn raised_in_memory(error: Error) -> PyErr {
     raised(error.without_file())
+}
+
+/// An estimator takes its target as `y`.
+pub fn naming_y(notes: &[String]) -> Vec<String> {
+    let as_argument: Spelling = |mention| (mention.name == "target").then(|| "y".to_owned());
+    notes.iter().map(|note| spell_options(note, as_argument)).collect()
 }
 
 pub fn spelt(notes: &[String]) -> Vec<String> {

@@ -9,7 +9,7 @@ use treegen::{Error, Input, Options, OutputFile, Rows, TreeFormat};
 
 use crate::answers::{Answerer, Answers, Question};
 use crate::columns::Frame;
-use crate::errors::{raised, raised_in_memory, spelt};
+use crate::errors::{naming_y, raised, raised_in_memory, spelt};
 use crate::options::{self, Keywords, is_about_rows};
 use crate::threads::{self, Listener};
 
@@ -30,6 +30,7 @@ pub struct Model {
     answerer: Answerer,
     reader: RowReader,
     row_options: Options,
+    notes: Vec<String>,
 }
 
 /// Opens a file in the background, and hands the input to `finish`.
@@ -81,6 +82,7 @@ impl Model {
         Self {
             answerer: Answerer::new(input.model().clone()),
             reader: RowReader::new(input.model(), &row_options, Need::Answers, &[]),
+            notes: input.notes().to_vec(),
             input: input.without_table(),
             row_options,
         }
@@ -140,14 +142,15 @@ impl Model {
         let options = options::parse(&keywords)?;
         let frame = frame.data_frame()?;
         let job = move |listener: Listener| {
-            Input::learn(frame, weights, &options, listener).map(|input| Self::new(input, &Options::new()))
+            let input = Input::learn(frame, weights, &options, listener)?;
+            Ok(Self { notes: naming_y(input.notes()), ..Self::new(input, &Options::new()) })
         };
         threads::run_interruptibly(py, threads, job)?.map_err(raised_in_memory)
     }
 
     #[getter]
     fn notes(&self) -> Vec<String> {
-        spelt(self.input.notes())
+        spelt(&self.notes)
     }
 
     #[getter]

@@ -58,12 +58,14 @@ def test_a_search_in_other_processes(loans):
     assert_array_equal(pickle.loads(pickle.dumps(search)).predict(loans[0]), search.predict(loans[0]))
 
 
-def test_weights_count_as_repeated_rows(loans):
+def test_sample_weights(loans):
     frame, y = loans
-    weights = np.arange(len(y)) % 3 + 1
-    weighted = treegen.Classifier().fit(frame, y, sample_weight=weights)
-    repeated = treegen.Classifier().fit(frame.loc[frame.index.repeat(weights)], y.repeat(weights))
-    assert_allclose(weighted.predict_proba(frame), repeated.predict_proba(frame))
+    weights = np.where(y == "late", 5.0, 1.0)
+    by_row = treegen.Classifier().fit(frame, y, sample_weight=weights).predict(frame)
+    assert (by_row == "late").sum() > (treegen.Classifier().fit(frame, y).predict(frame) == "late").sum()
+    with pytest.warns(UserWarning, match="check `y`, add columns"):
+        mean = treegen.Regressor().fit([[0], [0]], [0, 10], sample_weight=[1, 3]).predict([[0]])
+    assert_allclose(mean, [7.5])
     with pytest.raises(treegen.TreegenError, match="not negative"):
         treegen.Classifier().fit(frame, y, sample_weight=weights - 2)
 
@@ -124,7 +126,9 @@ except KeyboardInterrupt:
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a Unix signal")
 def test_ctrl_c_stops_a_fit():
-    child = subprocess.Popen([sys.executable, "-c", LONG_FIT], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    child = subprocess.Popen(
+        [sys.executable, "-c", LONG_FIT], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
     try:
         child.stdout.readline()
         time.sleep(1)

@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import numbers
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def of_array(name: str, values: NDArray[Any], is_missing: NDArray[np.bool_] | No
     if values.ndim != 1:
         raise TreegenError(f"column `{name}` has {values.ndim} dimensions, and must have one")
     if kind in "OUT":
-        return of_objects(name, values.tolist())
+        return _of_objects(name, values.astype(object, copy=False))
     if kind in "Mm":
         unit = np.datetime_data(values.dtype)[0]
         if unit not in _TIME_UNITS:
@@ -35,15 +36,26 @@ def of_array(name: str, values: NDArray[Any], is_missing: NDArray[np.bool_] | No
     elif kind in _ARROW_TYPES and values.itemsize <= 8:
         data_type = f"{_ARROW_TYPES[kind]}{8 * values.itemsize}"
     else:
-        raise TreegenError(f"column `{name}` has the type {values.dtype}, which is not numbers, text, booleans or dates")
+        raise TreegenError(
+            f"column `{name}` has the type {values.dtype}, which is not numbers, text, booleans or dates"
+        )
     values = np.ascontiguousarray(values, values.dtype.newbyteorder("="))
     return Column.of_memory(values.view(np.uint8), data_type, is_missing)
 
 
-def of_objects(name: str, values: list[Any]) -> Column:
-    texts = Column.of_texts(values)
+def of_list(name: str, values: Sequence[Any]) -> Column:
+    return _of_objects(name, np.fromiter(values, dtype=object, count=len(values)))
+
+
+def _of_objects(name: str, objects: NDArray[np.object_]) -> Column:
+    texts = Column.of_texts(objects)
     if texts is not None:
         return texts
+    values = objects.tolist()
+    if set(map(type, values)) == {int}:
+        integers = np.array(values)
+        if integers.dtype.kind in "iu":
+            return of_array(name, integers)
     if set(map(type, values)) <= {float, type(None)}:
         return of_array(name, np.array(values, dtype=np.float64))
     is_missing = np.array([is_missing_value(value) for value in values])
@@ -56,7 +68,7 @@ def of_objects(name: str, values: list[Any]) -> Column:
         if not isinstance(value, _PRINTED) and type(value).__name__ != "Interval":
             kind = type(value).__name__
             raise TypeError(f"column `{name}` holds a {kind}, but each argument must be a string or a number")
-    return of_objects(name, [None if missing else str(value) for value, missing in zip(values, is_missing, strict=True)])
+    return of_list(name, [None if missing else str(value) for value, missing in zip(values, is_missing, strict=True)])
 
 
 def is_missing_value(value: Any) -> bool:
@@ -79,7 +91,7 @@ def _typed(values: list[Any]) -> NDArray[Any] | None:
 def _in_utc(moment: Any) -> Any:
     if getattr(moment, "tzinfo", None) is None:
         return moment
-    return moment.astimezone(datetime.timezone.utc).replace(tzinfo=None)
+    return moment.astimezone(datetime.UTC).replace(tzinfo=None)
 
 
 def of_pandas(name: str, series: Any) -> Column:
@@ -104,4 +116,4 @@ def of_pandas(name: str, series: Any) -> Column:
 def _of_categories(name: str, categories: Any) -> Column:
     if isinstance(categories.dtype, np.dtype):
         return of_array(name, categories.to_numpy())
-    return of_objects(name, categories.tolist())
+    return of_list(name, categories.tolist())

@@ -114,7 +114,7 @@ class Classifier(ClassifierMixin, _Estimator):
         check_classification_targets(labels)
         classes, places = np.unique(labels, return_inverse=True)
         texts = [str(label) for label in classes]
-        target = _columns.of_objects("y", texts).at(places.astype(np.int32), False)
+        target = _columns.of_list("y", texts).at(places.astype(np.int32), False)
         is_balanced = isinstance(self.class_weight, str) and self.class_weight == "balanced"
         own_options: dict[str, Option] = {"class_weight": None, "balance": True} if is_balanced else {}
         native = self._learn(X, name or "class", target, sample_weight, own_options)

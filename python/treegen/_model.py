@@ -151,7 +151,9 @@ class Model:
         return self._native.show(True, self._threads)
 
 
-def _unpickled(name: str, contents: bytes, keywords: Keywords, classes: NDArray[Any] | None, threads: int | None) -> Model:
+def _unpickled(
+    name: str, contents: bytes, keywords: Keywords, classes: NDArray[Any] | None, threads: int | None
+) -> Model:
     file = _ModelFile(name, contents)
     return Model(_native.Model.open(file, None, keywords, thread_count(threads)), classes, threads, keywords, file)
 
@@ -217,7 +219,9 @@ def _file_of(model: Any) -> _ModelFile:
     try:
         return _ModelFile("model", pickle.dumps(model))
     except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise TreegenError(f"treegen reads a model by pickling it, and cannot compile code of your own: {error}") from error
+        raise TreegenError(
+            f"treegen reads a model by pickling it, and cannot compile code of your own: {error}"
+        ) from error
 
 
 def _classes_of(labels: list[str]) -> NDArray[Any]:

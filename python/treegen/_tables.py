@@ -67,7 +67,9 @@ def matrix_of(rows: Any) -> NDArray[Any]:
     matrix = array_of(rows)
     if matrix.ndim != 2:
         advice = "; for one row, pass `[row]`" if matrix.ndim == 1 else ""
-        raise TreegenError(f"expected a table of rows, but this {type(rows).__name__} has the shape {matrix.shape}{advice}")
+        raise TreegenError(
+            f"expected a table of rows, but this {type(rows).__name__} has the shape {matrix.shape}{advice}"
+        )
     return matrix
 
 
@@ -101,7 +103,9 @@ def _of_mapping(mapping: Mapping[Any, Any], selection: Selection) -> Table:
         row_count = 1
     else:
         row_count = next(len(values) for values in (used or mapping).values() if _is_column(values))
-    return Table([(name, _of_values(name, used[name]) if name in used else Column()) for name in names], row_count, True)
+    return Table(
+        [(name, _of_values(name, used[name]) if name in used else Column()) for name in names], row_count, True
+    )
 
 
 def _is_column(values: Any) -> bool:
@@ -110,5 +114,5 @@ def _is_column(values: Any) -> bool:
 
 def _of_values(name: str, values: Any) -> Column:
     if isinstance(values, list | tuple):
-        return _columns.of_objects(name, list(values))
+        return _columns.of_list(name, values)
     return _columns.of_pandas(name, values) if hasattr(values, "iloc") else _columns.of_array(name, array_of(values))

@@ -278,9 +278,5 @@ fn batch_of_ensemble(rows: usize, may_sweep: bool, may_walk: bool) -> Batch {
 
 /// The narrowest type that holds every bin.
 pub(super) fn bin_type(bins: &BinnedTrees) -> Scalar {
-    match bins.top_bin() {
-        ..=0xff => Scalar::U8,
-        0x100..=0xffff => Scalar::U16,
-        _ => Scalar::U32,
-    }
+    if bins.has_byte_bins() { Scalar::U8 } else { Scalar::U16 }
 }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::Rows;
 use super::leaves::FlatLeaves;
 use super::sweep::{self, Sweeper};
-use super::{Rows, walk};
+use super::walk::{self, Walker};
 use crate::layout::bins::BinnedTrees;
 use crate::model::Model;
 
@@ -15,13 +16,15 @@ pub(super) struct BinnedScorer {
     trees: BinnedTrees,
     leaves: FlatLeaves,
     sweeper: Option<Sweeper>,
+    walker: Walker,
 }
 
 impl BinnedScorer {
     /// The model has [raw thresholds](crate::passes::with_raw_thresholds).
     pub fn of(model: &Model) -> Option<Self> {
         let trees = BinnedTrees::of(model)?;
-        Some(Self { sweeper: Sweeper::of(model, &trees), leaves: FlatLeaves::of(model), trees })
+        let leaves = FlatLeaves::of(model);
+        Some(Self { sweeper: Sweeper::of(model, &trees), walker: Walker::of(&trees, &leaves)?, leaves, trees })
     }
 
     pub fn rows_per_block(&self) -> usize {
@@ -30,7 +33,7 @@ impl BinnedScorer {
 
     /// Adds all trees to the sums of a block, which lie row after row.
     pub fn add_trees(&self, model: &Model, rows: Rows, block: Range<usize>, sums: &mut [f64]) {
-        let Self { trees, leaves, sweeper } = self;
+        let Self { trees, leaves, sweeper, walker } = self;
         let is_few = block.len() < LEAST_ROWS_FOR_BLOCK;
         match sweeper {
             // Only a sweep shares the work of lookups that combine the same features.
@@ -39,10 +42,10 @@ impl BinnedScorer {
             }
             _ if is_few => {
                 for (row, sums) in block.zip(sums.chunks_exact_mut(model.ensemble.score_count())) {
-                    walk::add_to_row(model, trees, leaves, rows, row, sums);
+                    walker.add_to_row(model, trees, leaves, rows, row, sums);
                 }
             }
-            _ => walk::add_to_block(model, trees, leaves, rows, block, sums),
+            _ => walker.add_to_block(model, trees, leaves, rows, block, sums),
         }
     }
 }

@@ -27,6 +27,7 @@ impl LevelWalk {
         let mut nodes = vec![FlatNode::default(); tree.len()];
         for (id, split) in tree.splits() {
             if let Test::AtMost(threshold) = split.test
+                && model.lookup(split.feature).is_none()
                 && model.inputs[split.feature].missing_marker.is_none()
             {
                 let children = [split.children[0] as u32, split.children[1] as u32];

@@ -4,7 +4,7 @@ use std::ops::{AddAssign, Range};
 
 use super::Rows;
 use super::leaves::FlatLeaves;
-use super::lookups::look_up;
+use super::lookups::KeyPlaces;
 use super::quantise::quantise;
 use crate::layout::bins::{BinnedTrees, Sweep, SweptSplit};
 use crate::math::with_widest_vectors;
@@ -22,6 +22,7 @@ const LEAVES_PER_BYTE: usize = 256;
 
 pub(super) struct Sweeper {
     sweep: Sweep,
+    key_places: KeyPlaces,
     values: LeafValues,
     /// The trees that add to each score.
     trees_by_score: Vec<Vec<usize>>,
@@ -43,7 +44,7 @@ impl Sweeper {
         for (number, tree) in model.trees().iter().enumerate() {
             trees_by_score[tree.adds_to()].push(number);
         }
-        Some(Self { sweep, values: LeafValues::of(model), trees_by_score })
+        Some(Self { sweep, key_places: KeyPlaces::of(model), values: LeafValues::of(model), trees_by_score })
     }
 
     /// Adds all trees to the sums of a block, which lie row after row.
@@ -59,7 +60,7 @@ impl Sweeper {
         let mut bins = vec![[0; BLOCK]; trees.quantisers.len()];
         let own = &trees.quantisers[..trees.first_lookup()];
         quantise(model, own, rows, block.clone(), |quantiser, row, bin| bins[quantiser][row] = bin as u8);
-        look_up(model, trees, rows, block, &mut bins);
+        self.key_places.look_up(model, trees, rows, block, &mut bins);
         match &self.values {
             LeafValues::F32(values) => self.add_values(trees, values, |sum| sum as f32, &bins, sums),
             LeafValues::F64(values) => self.add_values(trees, values, |sum| sum, &bins, sums),
@@ -68,7 +69,7 @@ impl Sweeper {
                 for (tree, first_leaf) in trees.first_leaves.iter().enumerate() {
                     self.find_leaves(tree, &bins, &mut reached);
                     for (&leaf, sums) in reached.iter().zip(sums.chunks_exact_mut(self.trees_by_score.len())) {
-                        leaves.add(&model.ensemble, first_leaf + usize::from(leaf), sums);
+                        leaves.add(&model.ensemble, leaves.entry(first_leaf + usize::from(leaf)), sums);
                     }
                 }
             }

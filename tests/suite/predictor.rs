@@ -37,6 +37,7 @@ fn every_kind_of_model_gives_its_own_answers_in_either_order() {
         RandomModel::FOREST,
         RandomModel { trees: 40, has_wide_tests: false, has_zero_as_missing: true, ..RandomModel::SOFTMAX },
         RandomModel { trees: 40, has_wide_tests: false, ..RandomModel::BINARY },
+        RandomModel { trees: 9, depth: 14, has_wide_tests: false, ..RandomModel::FOREST },
         RandomModel { trees: 1, depth: 6, blends: true, ..RandomModel::FOREST },
     ];
     for (seed, kind) in (1..).zip(kinds) {
@@ -47,6 +48,15 @@ fn every_kind_of_model_gives_its_own_answers_in_either_order() {
         let expected: Vec<_> = by_row.chunks(width).map(|row| model.predict(row)).collect();
         let predictor = Predictor::new(&model);
         drop(model);
+        let answers = |rows: Rows| predictor.probabilities(rows).or_else(|_| predictor.predict(rows)).unwrap();
+        let together = answers(Rows::row_major(&by_row, width));
+        for count in [1, 7, 100] {
+            let calls = by_row.chunks(count * width).flat_map(|some| answers(Rows::row_major(some, width)));
+            assert_eq!(calls.collect::<Vec<_>>(), together, "{kind:?}");
+        }
+        let narrow: Vec<_> = by_row.iter().map(|&value| value as f32).collect();
+        let widened: Vec<_> = narrow.iter().map(|&value| f64::from(value)).collect();
+        assert_eq!(answers(Rows::row_major_f32(&narrow, width)), answers(Rows::row_major(&widened, width)));
         for rows in [Rows::row_major(&by_row, width), Rows::column_major(&by_column, width)] {
             if kind.labels == 0 {
                 let values: Vec<_> = expected.iter().map(|one| one.value.unwrap()).collect();
@@ -86,4 +96,23 @@ fn rows_read_for_one_model_do_not_serve_another_that_tests_more() {
     assert_eq!(Predictor::new(&testing(0)).predict(&rows).unwrap(), [2.0]);
     assert!(Predictor::new(&testing(1)).predict(&rows).unwrap_err().message().contains("without `height`"));
     assert!(Model::fit(&rows, &Options::new()).unwrap_err().message().contains("one model tests"));
+}
+
+#[test]
+fn a_feature_may_have_more_thresholds_than_two_bytes_count() {
+    const SPLITS: usize = 8191;
+    // Each tree is a binary search of its own thresholds, and each leaf has a value of its own.
+    let tree = |number: usize| {
+        let split = |id: usize| {
+            let level = (id + 1).ilog2();
+            let middle = ((id + 1 - (1 << level)) as f64 + 0.5) / f64::from(1 << level);
+            Node::test(0, Test::AtMost(middle + number as f64 * 1e-6), [2 * id + 1, 2 * id + 2], IfMissing::Branch(1))
+        };
+        Tree::new((0..SPLITS).map(split).chain((0..=SPLITS).map(|leaf| Node::scalar(leaf as f64))).collect::<Vec<_>>())
+    };
+    let model = Model::builder("fine").numeric("x").trees((0..10).map(tree)).build().unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
+    let rows: Vec<_> = (0..3000).map(|_| random.f64()).chain([f64::NAN, -1.0, 2.0]).collect();
+    let expected: Vec<_> = rows.iter().map(|&x| model.predict(&[x]).value.unwrap()).collect();
+    assert_eq!(Predictor::new(&model).predict(Rows::row_major(&rows, 1)).unwrap(), expected);
 }

@@ -190,3 +190,12 @@ fn the_rest_of_a_set_is_named_where_that_is_shorter() {
         assert!(shown.contains("= c") && !shown.contains("not in"), "{shown}");
     }
 }
+
+#[test]
+fn numbers_at_the_ends_of_a_doubles_range_can_be_drawn() {
+    for [low, high] in [["-1.7e308", "1.7e308"], ["0", "5e-324"]] {
+        let dir = folder(&[("t.csv", &format!("x,y\n{}", format!("{low},a\n{high},b\n").repeat(30)))]);
+        let page = run_in(&dir, "report t.csv").ok();
+        assert!(page.contains("What the leading columns do") && !page.contains("NaN"));
+    }
+}

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::model::{Model, Test};
 
 const THRESHOLDS_PER_BYTE: usize = 255;
+const THRESHOLDS_PER_TWO_BYTES: usize = 65_535;
 pub(super) const SETS_PER_BYTE: usize = 8;
 /// Bins stay bytes while that takes no more than this many quantisers per run of thresholds.
 const MOST_QUANTISERS_PER_RUN: usize = 3;
@@ -90,7 +91,7 @@ pub(super) fn of_model(model: &Model) -> (Vec<Quantiser>, Vec<MaskedTest>) {
     let numeric_runs = || runs.iter().filter(|(feature, _)| !is_nominal(*feature)).map(|(_, run)| run);
     let byte_quantisers: usize = numeric_runs().map(|run| run.len().div_ceil(THRESHOLDS_PER_BYTE)).sum();
     let has_byte_bins = byte_quantisers <= MOST_QUANTISERS_PER_RUN * numeric_runs().count();
-    let most_thresholds = if has_byte_bins { THRESHOLDS_PER_BYTE } else { usize::MAX };
+    let most_thresholds = if has_byte_bins { THRESHOLDS_PER_BYTE } else { THRESHOLDS_PER_TWO_BYTES };
 
     let mut quantisers = Vec::new();
     for (feature, run) in &runs {
