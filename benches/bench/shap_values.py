@@ -1,4 +1,4 @@
-"""SHAP values from generated code, the library and the Python package, beside the fastest peers. It has its own Python."""
+"""SHAP values from generated code, the library and the Python package, beside the fastest peers."""
 
 import ctypes
 import os

@@ -68,7 +68,8 @@ class Model:
         """Each row's label or, for a regression model, its value."""
         if self._classes is None:
             return self._answer(Question.VALUE, X)
-        return self._classes.take(self._answer(Question.LABEL, X))
+        labels: NDArray[Any] = self._classes[self._answer(Question.LABEL, X)]
+        return labels
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The probabilities, with one row per row of `X` and one column per class."""
@@ -117,17 +118,14 @@ class Model:
 
     def _plain_matrix(self, X: Any) -> NDArray[Any] | None:
         """`X` as a matrix that the predictor can read where it lies, if it needs no matching."""
-        if not self._takes_plain_numbers:
+        if not self._takes_plain_numbers or not isinstance(X, np.ndarray):
             return None
-        if type(X) is not np.ndarray:
-            if not isinstance(X, np.ndarray):
-                return None
-            X = matrix_of(X)
-        if X.ndim != 2 or X.shape[1] != self._width:
+        matrix: NDArray[Any] = X if type(X) is np.ndarray else matrix_of(X)
+        if matrix.ndim != 2 or matrix.shape[1] != self._width:
             return None
-        if X.dtype in _FLOATS and X.flags.forc and X.flags.aligned:
-            return X
-        return np.array(X, dtype=np.float64, order="C") if X.dtype.kind in "biuf" else None
+        if matrix.dtype in _FLOATS and matrix.flags.forc and matrix.flags.aligned:
+            return matrix
+        return np.array(matrix, dtype=np.float64, order="C") if matrix.dtype.kind in "biuf" else None
 
     def _answer(self, question: Question, X: Any) -> NDArray[Any]:
         matrix = self._plain_matrix(X)

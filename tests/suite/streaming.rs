@@ -18,7 +18,7 @@ fn size(row: usize) -> f64 {
 }
 
 fn wood(row: usize) -> &'static str {
-    if row % 7 == 0 { "pine" } else { "oak" }
+    if row.is_multiple_of(7) { "pine" } else { "oak" }
 }
 
 fn answers(count: usize) -> String {
