@@ -96,7 +96,7 @@ pub mod front_end {
     pub use crate::eval::Performance;
     pub use crate::options::{Arity, CommandKind, OptionGroup, OptionSpec, Stage, Tag};
     #[cfg(feature = "parquet")]
-    pub use crate::read::{DataFrame, FrameColumn};
+    pub use crate::read::{DataFrame, DataFrameColumn};
 }
 
 #[cfg(doctest)]

@@ -68,7 +68,10 @@ def of_boosters(x: Any, y: Any, folder: Path) -> Iterator[list[str]]:
     by_lightgbm.booster_.save_model(folder / "lightgbm.txt")
     compiled = lleaves.Model(folder / "lightgbm.txt")
     compiled.compile()
-    peers: dict[str, Probabilities] = {"lleaves": partial(compiled.predict, n_jobs=1), "oneDAL": onedal(by_lightgbm.booster_)}
+    peers: dict[str, Probabilities] = {
+        "lleaves": partial(compiled.predict, n_jobs=1),
+        "oneDAL": onedal(by_lightgbm.booster_),
+    }
     yield from measure("LightGBM", by_lightgbm, rows.astype(np.float64), peers)
     booster = by_xgboost.get_booster()
     yield from measure("XGBoost", by_xgboost, rows, {"XGBoost": booster.inplace_predict, "oneDAL": onedal(booster)})

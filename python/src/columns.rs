@@ -14,7 +14,7 @@ use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyFloat, PyString};
 use treegen::Error;
-use treegen::front_end::{DataFrame, FrameColumn};
+use treegen::front_end::{DataFrame, DataFrameColumn};
 
 use crate::errors::{raised, raised_in_memory};
 
@@ -125,23 +125,23 @@ pub fn read_arrow(table: &Bound<PyAny>) -> PyResult<(Vec<(String, Column)>, usiz
 
 /// Columns of equal length.
 #[pyclass(frozen)]
-pub struct Frame {
+pub struct Columns {
     columns: Vec<(String, Column)>,
     row_count: usize,
     is_named: bool,
 }
 
 #[pymethods]
-impl Frame {
+impl Columns {
     #[new]
     fn new(columns: Vec<(String, Column)>, row_count: usize, is_named: bool) -> Self {
         Self { columns, row_count, is_named }
     }
 }
 
-impl Frame {
+impl Columns {
     pub fn data_frame(&self) -> PyResult<DataFrame> {
-        let column = |(name, column): &(String, Column)| FrameColumn {
+        let column = |(name, column): &(String, Column)| DataFrameColumn {
             name: name.clone(),
             chunks: column.chunks.clone(),
             has_codes: column.has_codes,

@@ -21,7 +21,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("TreegenError", module.py().get_type::<errors::TreegenError>())?;
     module.add_class::<columns::Column>()?;
-    module.add_class::<columns::Frame>()?;
+    module.add_class::<columns::Columns>()?;
     module.add_class::<model::Model>()?;
     module.add_class::<answers::Question>()?;
     module.add_function(wrap_pyfunction!(columns::read_arrow, module)?)?;

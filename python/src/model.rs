@@ -8,7 +8,7 @@ use treegen::front_end::{Need, Purpose, RawRows, RowReader};
 use treegen::{Error, Input, Options, OutputFile, Rows, TreeFormat};
 
 use crate::answers::{Answerer, Answers, Question};
-use crate::columns::Frame;
+use crate::columns::Columns;
 use crate::errors::{naming_y, raised, raised_in_memory, spelt};
 use crate::options::{self, Keywords, is_about_rows};
 use crate::threads::{self, Listener};
@@ -38,12 +38,12 @@ fn open<T: Send + 'static>(
     py: Python,
     purpose: Purpose,
     file: ModelFile,
-    data: Option<&Frame>,
+    data: Option<&Columns>,
     options: Options,
     threads: usize,
     finish: impl FnOnce(Input, &Options) -> treegen::Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    let data = data.map(Frame::data_frame).transpose()?.map(RawRows::of_frame);
+    let data = data.map(Columns::data_frame).transpose()?.map(RawRows::of_frame);
     let raise = if file.is_on_disk { raised } else { raised_in_memory };
     let job = move |listener: Listener| {
         let parse =
@@ -72,7 +72,7 @@ fn source(input: &Input, options: &Options) -> treegen::Result<Noted> {
 
 /// What the command writes for this file.
 #[pyfunction]
-pub fn source_of(py: Python, file: ModelFile, data: Option<&Frame>, keywords: Keywords) -> PyResult<Noted> {
+pub fn source_of(py: Python, file: ModelFile, data: Option<&Columns>, keywords: Keywords) -> PyResult<Noted> {
     open(py, Purpose::Code, file, data, options::parse(&keywords)?, 0, |input, options| source(&input, options))
 }
 
@@ -125,7 +125,7 @@ type FrameAnswers<'py> = (Bound<'py, PyAny>, Vec<String>, Vec<(usize, usize)>);
 #[pymethods]
 impl Model {
     #[staticmethod]
-    fn open(py: Python, file: ModelFile, data: Option<&Frame>, keywords: Keywords, threads: usize) -> PyResult<Self> {
+    fn open(py: Python, file: ModelFile, data: Option<&Columns>, keywords: Keywords, threads: usize) -> PyResult<Self> {
         let options = options::parse(&keywords)?;
         open(py, Purpose::Answering, file, data, options, threads, |input, options| Ok(Self::new(input, options)))
     }
@@ -134,7 +134,7 @@ impl Model {
     #[staticmethod]
     fn learn(
         py: Python,
-        frame: &Frame,
+        frame: &Columns,
         weights: Option<Vec<f64>>,
         keywords: Keywords,
         threads: usize,
@@ -151,6 +151,12 @@ impl Model {
     #[getter]
     fn notes(&self) -> Vec<String> {
         spelt(&self.notes)
+    }
+
+    /// The options for its rows, which a saved model does not hold.
+    #[getter]
+    fn row_keywords(&self) -> Keywords {
+        self.row_options.given().into_iter().map(|(spec, text)| (spec.name.to_owned(), vec![text])).collect()
     }
 
     #[getter]
@@ -220,7 +226,7 @@ impl Model {
         &self,
         py: Python<'py>,
         question: Question,
-        frame: &Frame,
+        frame: &Columns,
         threads: usize,
     ) -> PyResult<FrameAnswers<'py>> {
         let rows = RawRows::of_frame(frame.data_frame()?);

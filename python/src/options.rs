@@ -21,7 +21,8 @@ pub fn parse(keywords: &Keywords) -> PyResult<Options> {
         if texts.len() > 1 && spec.arity != Arity::Many {
             return Err(raised(Error::usage(format!("`--{}` takes one value", spec.flag()))));
         }
-        for text in texts {
+        let is_off = |text: &String| spec.arity == Arity::Optional && text == "false";
+        for text in texts.iter().filter(|text| !is_off(text)) {
             options.set(spec.name, text).map_err(raised)?;
         }
     }

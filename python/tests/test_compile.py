@@ -96,6 +96,8 @@ def test_pickling_keeps_the_classes_and_the_options(pipeline, loans):
     rows = loans[0].assign(city=loans[0]["city"].str.upper())
     model = pickle.loads(pickle.dumps(treegen.compile(pipeline, merge_case=True, threads=1)))
     assert_array_equal(model.predict(rows), pipeline.predict(loans[0]))
+    assert_array_equal(treegen.compile(model).predict(rows), pipeline.predict(loans[0]))
+    assert model.threads == 1
 
 
 def test_catboost_with_and_without_its_categories(loans):
@@ -109,23 +111,30 @@ def test_catboost_with_and_without_its_categories(loans):
     for model in (treegen.compile(fitted, data=frame), bare, pickle.loads(pickle.dumps(bare))):
         for some in (rows, rows[:1]):
             assert_allclose(model.predict_proba(some), fitted.predict_proba(some), atol=1e-12)
+    assert_allclose(bare.predict_proba(rows.to_numpy().tolist()), fitted.predict_proba(rows), atol=1e-12)
     with pytest.raises(treegen.TreegenError, match="data="):
         bare.to_source()
     assert "LIMA" in treegen.to_source(fitted, data=frame)
 
 
-def test_pandas_categories(loans, tmp_path):
+def test_pandas_categories(loans):
     frame, y = loans
     frame = frame.astype({"city": "category", "children": pd.CategoricalDtype([3, 2, 1, 0])})
     y = y == "late"
     for fitted in (lightgbm.LGBMClassifier(verbose=-1), xgboost.XGBClassifier(enable_categorical=True)):
         fitted.fit(frame, y)
         assert_allclose(treegen.compile(fitted).predict_proba(frame), fitted.predict_proba(frame), atol=1e-6)
+        with pytest.raises(treegen.TreegenError, match="`children` could be its categories or their codes"):
+            treegen.compile(fitted).predict(frame.to_numpy())
 
     # This model knows the categories only by their codes.
     codes = frame.assign(city=frame["city"].cat.codes.replace(-1, np.nan), children=frame["children"].cat.codes)
     fitted = lightgbm.LGBMClassifier(verbose=-1).fit(codes, y, categorical_feature=["city", "children"])
-    assert_allclose(treegen.compile(fitted).predict_proba(frame), fitted.predict_proba(codes), atol=1e-12)
+    model = treegen.compile(fitted)
+    by_text = frame.assign(children=codes["children"])
+    assert_allclose(model.predict_proba(by_text), fitted.predict_proba(codes), atol=1e-12)
+    with pytest.raises(treegen.TreegenError, match="numbers in column `children` or their codes"):
+        model.predict(frame)
 
 
 @pytest.mark.parametrize("classes", [2, 3])

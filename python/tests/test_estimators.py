@@ -56,6 +56,14 @@ def test_a_search_in_other_processes(loans):
     search = GridSearchCV(treegen.Classifier(), grid, scoring="roc_auc", cv=2, n_jobs=2).fit(*loans)
     assert search.best_params_["max_leaves"] == 12
     assert_array_equal(pickle.loads(pickle.dumps(search)).predict(loans[0]), search.predict(loans[0]))
+    assert_array_equal(treegen.compile(search).predict(loans[0]), search.predict(loans[0]))
+
+
+def test_a_number_is_a_columns_position_from_0(loans, numbers):
+    assert treegen.Classifier(ignore=[0, "city"]).fit(*loans).model_.features == ["owns home", "children"]
+    assert "column_2" not in treegen.Classifier(ignore=1).fit(*numbers).model_.features
+    with pytest.raises(treegen.TreegenError, match="`ignore=` has 5"):
+        treegen.Classifier(ignore=[5]).fit(*numbers)
 
 
 def test_sample_weights(loans):
@@ -97,6 +105,8 @@ def test_messages_spell_options_as_keywords(loans):
     with pytest.raises(treegen.TreegenError, match="`trees=`") as caught:
         treegen.Classifier(algorithm="c45", trees=5).fit(*loans)
     assert "--" not in str(caught.value)
+    with pytest.raises(treegen.TreegenError, match="`prune=` cannot be `false`"):
+        treegen.Classifier(prune=False).fit(*loans)
     with pytest.raises(TypeError, match="n_estimators"):
         treegen.Classifier(n_estimators=5)
     with pytest.raises(treegen.TreegenError, match="missing label"):

@@ -30,6 +30,10 @@ KINDS = {
     "dict of lists": lambda frame: frame.to_dict("list"),
     "dict of series": lambda frame: frame.to_dict("series"),
     "records": lambda frame: frame.to_dict("records"),
+    "series": lambda frame: [row[::-1] for _, row in frame.iterrows()],
+    "named tuples": lambda frame: list(frame.iloc[:, ::-1].rename(columns={"owns home": "owns_home"}).itertuples()),
+    "structured array": lambda frame: frame.to_records(),
+    "polars with odd columns": lambda frame: pl.from_pandas(frame).with_columns(odd=pl.lit(1, pl.Int128)),
     "array of objects": lambda frame: frame.to_numpy(),
     "lists": lambda frame: frame.to_numpy().tolist(),
 }
@@ -49,6 +53,12 @@ def test_one_row_of_nulls(pipeline, loans):
     expected = pipeline.predict_proba(loans[0][:1].assign(**{"owns home": True, "children": 2}))
     for table in (row, pl.DataFrame([row]), pa.Table.from_pylist([row]), pd.DataFrame([row])):
         assert_allclose(treegen.compile(pipeline).predict_proba(table), expected)
+
+
+def test_columns_that_are_named_by_numbers(numbers):
+    frame = pd.DataFrame(numbers[0], columns=[3, 1, 0, 4, 2])
+    tree = treegen.Classifier().fit(frame, numbers[1]).model_
+    assert_array_equal(tree.predict_proba(frame[[0, 1, 2, 3, 4]]), tree.predict_proba(frame))
 
 
 def test_no_rows(pipeline, loans):
@@ -92,6 +102,7 @@ def test_long_whole_numbers_keep_their_digits():
         (lambda frame: pd.concat([frame, frame["city"]], axis=1), "two columns are called `city`"),
         (lambda frame: pl.from_pandas(frame).with_columns(city=[1]), "`city` has the type"),
         (lambda frame: frame.to_numpy()[:, :3], "3 columns with no names, and the model has 4 features"),
+        (lambda frame: {**frame, "city": frame["city"][::-1]}, "different indexes"),
         (lambda frame: frame.to_numpy()[0], r"pass `\[row\]`"),
         (lambda frame: {**frame.to_dict("list"), "city": ["Lima"]}, "`city` has 1 row"),
     ],

@@ -91,7 +91,7 @@ def _typed(values: list[Any]) -> NDArray[Any] | None:
 def _in_utc(moment: Any) -> Any:
     if getattr(moment, "tzinfo", None) is None:
         return moment
-    return moment.astimezone(datetime.UTC).replace(tzinfo=None)
+    return moment.astimezone(datetime.timezone.utc).replace(tzinfo=None)
 
 
 def of_pandas(name: str, series: Any) -> Column:

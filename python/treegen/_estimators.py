@@ -18,10 +18,11 @@ from . import _columns, _native
 from ._model import Model, warn
 from ._native import TreegenError
 from ._options import Option, keywords_of, thread_count
-from ._tables import array_of, is_data_frame, table_of
+from ._tables import Table, array_of, is_data_frame, table_of
 
 _HELP = {**dict(_native.estimator_options()), "threads": "The number of threads (default: one per core)."}
 _ABOUT_CLASSES = ("balance", "class_weight", "threshold")
+_ABOUT_COLUMNS = ("ignore", "nominal", "numeric")
 
 
 class _Estimator(BaseEstimator):
@@ -32,8 +33,9 @@ class _Estimator(BaseEstimator):
     threads: int | None
 
     def __init__(self, **options: Option) -> None:
-        for name in options.keys() - self._parameters:
-            raise TypeError(f"{type(self).__name__}() has no option {name!r}")
+        unknown = sorted(options.keys() - self._parameters)
+        if unknown:
+            raise TypeError(f"{type(self).__name__}() has no option {unknown[0]!r}")
         for name in self._parameters:
             setattr(self, name, options.get(name))
 
@@ -41,6 +43,17 @@ class _Estimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+    def set_params(self, **options: Option) -> Any:
+        """A fitted estimator follows a change of `threads` at once."""
+        super().set_params(**options)
+        if hasattr(self, "model_"):
+            self.model_.threads = self.threads
+        return self
+
+    def _treegen_model(self) -> Model:
+        check_is_fitted(self)
+        return self.model_
 
     def _checked(self, X: Any, is_training: bool) -> Any:
         if not is_training:
@@ -61,10 +74,12 @@ class _Estimator(BaseEstimator):
         table = table_of(X)
         while any(name == taken for taken, _ in table.columns):
             name += "_"
-        table.columns.append((name, target))
         options = {**{name: getattr(self, name) for name in self._parameters if name != "threads"}, **own_options}
+        for option in _ABOUT_COLUMNS:
+            options[option] = _column_names(option, options[option], table)
+        table.columns.append((name, target))
         weights = _weights(sample_weight, table.row_count)
-        native = _native.Model.learn(table.frame(), weights, keywords_of(options), thread_count(self.threads))
+        native = _native.Model.learn(table.native(), weights, keywords_of(options), thread_count(self.threads))
         warn(native.notes, depth=2)
         return native
 
@@ -73,6 +88,19 @@ class _Estimator(BaseEstimator):
         if picture is None:
             return dict(super()._repr_mimebundle_(**options))
         return {"text/plain": repr(self), "text/html": picture, "image/svg+xml": picture}
+
+
+def _column_names(option: str, columns: Any, table: Table) -> list[str] | None:
+    """As elsewhere in scikit-learn, a whole number is a column's position from 0."""
+    if columns is None:
+        return None
+    names = [name or f"column_{place + 1}" for place, (name, _) in enumerate(table.columns)]
+    given = [columns] if np.ndim(columns) == 0 else list(columns)
+    for column in given:
+        is_position = isinstance(column, int | np.integer) and not isinstance(column, bool)
+        if not (-len(names) <= column < len(names) if is_position else column in [*names, "all"]):
+            raise TreegenError(f"`{option}=` has {column!r}, which is not the name or the position of a column of `X`")
+    return [column if isinstance(column, str) else names[column] for column in given]
 
 
 def _weights(sample_weight: Any, row_count: int) -> list[float] | None:
@@ -118,8 +146,9 @@ class Classifier(ClassifierMixin, _Estimator):
         is_balanced = isinstance(self.class_weight, str) and self.class_weight == "balanced"
         own_options: dict[str, Option] = {"class_weight": None, "balance": True} if is_balanced else {}
         native = self._learn(X, name or "class", target, sample_weight, own_options)
-        for text in set(texts) - set(native.labels):
-            raise TreegenError(f"the label {text!r} in `y` is empty or stands for a missing value; rename it")
+        lost = sorted(set(texts) - set(native.labels))
+        if lost:
+            raise TreegenError(f"the label {lost[0]!r} in `y` is empty or stands for a missing value; rename it")
         # treegen sorts labels such as "9" and "10" as numbers, where NumPy does not.
         place_of = {label: place for place, label in enumerate(native.labels)}
         self._places = np.array([place_of[text] for text in texts])

@@ -13,13 +13,11 @@ from numpy.typing import NDArray
 from . import _native
 from ._native import Question, TreegenError
 from ._options import Keywords, Option, keywords_of, thread_count
-from ._tables import matrix_of, table_of
+from ._tables import Table, matrix_of, table_of
 
 # A larger tree is no use as a picture.
 _MOST_LEAVES_DRAWN = 200
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
-# These say how the rows are read, so a saved model does not hold them.
-_ROW_OPTIONS = ("na", "merge_case")
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,16 @@ class Model:
         self._takes_plain_numbers = native.takes_plain_numbers
         # What a pickle needs besides the saved model, or in its place if there can be none.
         self._file = file if native.depends_on_rows else None
-        self._keywords = [keyword for keyword in keywords if self._file or keyword[0] in _ROW_OPTIONS]
+        self._keywords = keywords if self._file else native.row_keywords
+
+    @property
+    def threads(self) -> int | None:
+        """The number of threads, or `None` for one per core. You can set it."""
+        return self._threads or None
+
+    @threads.setter
+    def threads(self, threads: int | None) -> None:
+        self._threads = thread_count(threads)
 
     @property
     def classes_(self) -> NDArray[Any]:
@@ -88,8 +95,8 @@ class Model:
             flat = self._native.answer_matrix(Question.SHAP_VALUES, matrix, self._threads)
             values = flat.reshape(-1, score_count, self._width + 1)[:, :, :-1]
         else:
-            table = table_of(X, self._native.used_columns)
-            flat, notes, places = self._native.answer_frame(Question.SHAP_VALUES, table.frame(), self._threads)
+            table = self._table(X)
+            flat, notes, places = self._native.answer_frame(Question.SHAP_VALUES, table.native(), self._threads)
             warn(notes)
             by_feature = flat.reshape(-1, score_count, self._width + 1)
             values = np.zeros((table.row_count, score_count, len(table.columns)))
@@ -127,18 +134,26 @@ class Model:
             return matrix
         return np.array(matrix, dtype=np.float64, order="C") if matrix.dtype.kind in "biuf" else None
 
+    def _table(self, X: Any) -> Table:
+        table = table_of(X, self._native)
+        # An import finds its columns only by name.
+        if self._file and not table.is_named and len(table.columns) == self._width:
+            columns = [(name, column) for name, (_, column) in zip(self.features, table.columns, strict=True)]
+            return Table(columns, table.row_count, is_named=True)
+        return table
+
     def _answer(self, question: Question, X: Any) -> NDArray[Any]:
         matrix = self._plain_matrix(X)
         if matrix is not None:
             return self._native.answer_matrix(question, matrix, self._threads)
-        frame = table_of(X, self._native.used_columns).frame()
+        frame = self._table(X).native()
         answers, notes, _ = self._native.answer_frame(question, frame, self._threads)
         warn(notes, depth=2)
         return answers
 
     def __reduce__(self) -> tuple[Any, ...]:
         file = _file_of(self)
-        return _unpickled, (file.name, file.contents, self._keywords, self._classes, self._threads or None)
+        return _unpickled, (file.name, file.contents, self._keywords, self._classes, self.threads)
 
     def __repr__(self) -> str:
         return f"<treegen.Model: {self._native.summary}>"
@@ -166,6 +181,7 @@ def compile(fitted_or_path: Any, data: Any = None, threads: int | None = None, *
     own = _own_model(fitted_or_path)
     file = _file_of(own or fitted_or_path)
     frame, keywords = _with_data(data, options)
+    keywords = [*own._keywords, *keywords] if own else keywords
     native = _native.Model.open(file, frame, keywords, thread_count(threads))
     warn(native.notes)
     if native.depends_on_rows:
@@ -192,16 +208,17 @@ def warn(notes: list[str], depth: int = 1) -> None:
         warnings.warn(note, stacklevel=2 + depth)
 
 
-def _with_data(data: Any, options: dict[str, Option]) -> tuple[_native.Frame | None, Keywords]:
+def _with_data(data: Any, options: dict[str, Option]) -> tuple[_native.Columns | None, Keywords]:
     if data is None or isinstance(data, str | os.PathLike):
         return None, keywords_of({**options, "data": data})
-    return table_of(data).frame(), keywords_of(options)
+    return table_of(data).native(), keywords_of(options)
 
 
-def _own_model(model: Any) -> Model | None:
-    own = getattr(model, "model_", model)
-    is_own_estimator = type(model).__module__.startswith("treegen.")
-    return own if isinstance(own, Model) and is_own_estimator else None
+def _own_model(fitted: Any) -> Model | None:
+    """The model of one of treegen's estimators, or of a search that chose one."""
+    chosen = getattr(fitted, "best_estimator_", fitted)
+    model = chosen._treegen_model() if hasattr(chosen, "_treegen_model") else chosen
+    return model if isinstance(model, Model) else None
 
 
 def _file_of(model: Any) -> _ModelFile:

@@ -21,7 +21,7 @@ def _texts(name: str, value: Option) -> list[str]:
     if value is None:
         return []
     if isinstance(value, bool | np.bool_):
-        return ["true"] if value else []
+        return ["true" if value else "false"]
     if isinstance(value, os.PathLike):
         return [os.fspath(value)]
     if isinstance(value, Mapping):
@@ -29,7 +29,11 @@ def _texts(name: str, value: Option) -> list[str]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         return [str(value)]
     texts = [str(item) for item in value]
-    return [",".join(texts)] if name == "labels" else texts
+    if name != "labels":
+        return texts
+    if any("," in text for text in texts):
+        raise TreegenError("a name in `labels=` cannot hold a comma")
+    return [",".join(texts)]
 
 
 def thread_count(threads: int | None) -> int:

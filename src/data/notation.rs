@@ -34,6 +34,9 @@ pub(crate) struct Notation {
     /// An underscore in a feature's name may stand for a space, as LightGBM writes it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub spaces_are_underscores: bool,
+    /// Its library was trained on pandas' categories, and takes the numbers of an array for their codes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub arrays_hold_codes: bool,
 }
 
 impl Notation {

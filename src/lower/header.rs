@@ -91,9 +91,9 @@ pub(crate) fn caveats(model: &Model, options: &EmitOptions, target: &Target) -> 
     }
     let mut caveats = renamed_outputs(model, options);
     if model.is_ensemble() && model.ensemble.precision == Number::F32 {
-        let caveat =
-            "The leaves are the model's, but they are summed in 64 bits and not 32. Labels that nearly tie may swap.";
-        caveats.push(caveat.to_owned());
+        let effect =
+            if model.predicts_value() { "The last digits may differ" } else { "Labels that nearly tie may swap" };
+        caveats.push(format!("The leaves are the model's, but they are summed in 64 bits and not 32. {effect}."));
     }
     caveats
 }

@@ -49,6 +49,9 @@ pub struct Predictor {
     kernel: Kernel,
 }
 
+// So many rows go to a kernel as one block.
+const _: () = assert!(Predictor::MOST_ROWS_UNSHARED <= sweep::BLOCK && Predictor::MOST_ROWS_UNSHARED <= levels::BLOCK);
+
 /// What takes a block of rows through the trees.
 enum Kernel {
     Bins(Box<BinnedScorer>),

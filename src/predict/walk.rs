@@ -14,7 +14,7 @@ pub(super) const BLOCK: usize = 2048;
 
 pub(super) struct Walker {
     /// One of each per node.
-    steps: Vec<Step>,
+    nodes: Vec<CompactNode>,
     leaf_entries: Vec<u32>,
     /// For one row: the trees in groups of similar depth.
     groups: Vec<TreeGroup>,
@@ -24,14 +24,14 @@ pub(super) struct Walker {
 
 /// A node in eight bytes. With sixteen, a deep forest took twice as long.
 #[derive(Clone, Copy)]
-struct Step {
+struct CompactNode {
     /// Above the low byte, how far on its first child is, or 0 for a leaf. The low byte is the mask, whose sign extends.
     distance_and_mask: u32,
     quantiser: u16,
     bound: u16,
 }
 
-impl Step {
+impl CompactNode {
     /// No level of a tree has 2²⁴ nodes, since a model has at most 20 million.
     fn of((number, node): (u32, &WalkNode)) -> Self {
         let MaskedTest { quantiser, mask, bound } = node.test;
@@ -60,7 +60,7 @@ struct Unfinished {
 }
 
 impl Walker {
-    /// `None` if there are too many quantisers.
+    /// `None` if there are too many quantisers, which only a model with lookups can have.
     pub fn of(trees: &BinnedTrees, leaves: &FlatLeaves) -> Option<Self> {
         u16::try_from(trees.quantisers.len()).ok()?;
         let mut by_depth: Vec<_> = (0..trees.roots.len()).collect();
@@ -75,7 +75,7 @@ impl Walker {
             steps: trees.common_steps[members[members.len() - 1]],
         };
         Some(Self {
-            steps: (0..).zip(&trees.nodes).map(Step::of).collect(),
+            nodes: (0..).zip(&trees.nodes).map(CompactNode::of).collect(),
             leaf_entries: trees.nodes.iter().map(|node| leaves.entry(node.leaf as usize)).collect(),
             groups: by_depth.chunks(LANES).map(group).collect(),
             lanes,
@@ -139,7 +139,7 @@ impl Walker {
     /// Moves a few lanes on by some steps. Their bins lie `stride` apart.
     #[inline(always)]
     fn walk(&self, roots: [u32; LANES], steps: usize, bins: &[u16], stride: usize) -> [u32; LANES] {
-        let all = &self.steps[..];
+        let all = &self.nodes[..];
         let mut nodes = roots.map(|root| root as usize);
         for _ in 0..steps {
             for (lane, node) in nodes.iter_mut().enumerate() {
@@ -152,7 +152,7 @@ impl Walker {
     /// Takes the lanes on to their leaves. `list` is room for those that are not there yet.
     #[inline(always)]
     fn finish(&self, reached: &mut [u32], list: &mut [Unfinished], bins: &[u16], stride: usize) {
-        let all = &self.steps[..];
+        let all = &self.nodes[..];
         let is_split = |node: u32| usize::from(all[node as usize].distance() != 0);
         let mut left = 0;
         for (lane, &node) in (0..).zip(&*reached) {
@@ -176,8 +176,8 @@ impl Walker {
 }
 
 #[inline(always)]
-fn next_node(steps: &[Step], node: usize, bins: &[u16], first_bin: usize) -> usize {
-    let step = steps[node];
-    let masked = bins[first_bin + usize::from(step.quantiser)] & step.distance_and_mask as i8 as u16;
-    node + step.distance() + usize::from(masked > step.bound)
+fn next_node(nodes: &[CompactNode], node: usize, bins: &[u16], first_bin: usize) -> usize {
+    let own = nodes[node];
+    let masked = bins[first_bin + usize::from(own.quantiser)] & own.distance_and_mask as i8 as u16;
+    node + own.distance() + usize::from(masked > own.bound)
 }

@@ -111,7 +111,8 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
     let keep = |name: &String| {
         let column = named("keep", name)?;
         column.refuse_unreadable()?;
-        Ok(KeptColumn { name: column.name.clone(), cells: converter.spellings(column) })
+        let exact = raw.source.data_frame.as_ref().and_then(|frame| frame.exact_spellings(column.declared_at));
+        Ok(KeptColumn { name: column.name.clone(), cells: exact.unwrap_or_else(|| converter.spellings(column)) })
     };
     let kept = wanted.kept.iter().map(keep).collect::<Result<_>>()?;
     let groups = wanted.group.map(|name| converter.groups(named("group", name)?)).transpose()?;
@@ -135,11 +136,14 @@ pub(super) fn table(mut raw: RawTable, options: &ReadOptions, wanted: &Wanted) -
         let error = error.help(format!("{remedy}; the {noun} has {}", listed(&file.names)));
         return Err(raw.at_name(error, file.header_at, ""));
     }
+    if raw.source.is_in_memory() && !raw.named && wanted.notation.arrays_hold_codes {
+        found.iter().try_for_each(|(attribute, _)| matched::refuse_numbered_categories(attribute))?;
+    }
     let unlisted_at = |index| wanted.features.get(index).and_then(|&feature| wanted.unlisted.get(feature)).copied();
     let place =
         |(&feature, (_, column)): (&usize, &(_, Option<RawColumn>))| Some((feature, column.as_ref()?.declared_at));
     let places_in_frame =
-        wanted.features.iter().zip(&found).filter(|_| raw.source.frame.is_some()).filter_map(place).collect();
+        wanted.features.iter().zip(&found).filter(|_| raw.source.data_frame.is_some()).filter_map(place).collect();
     let mut spellings = Vec::new();
     for (index, (_, column)) in found.iter().enumerate().filter(|_| wanted.keeps_spellings) {
         if let Some(column) = column.as_ref().filter(|_| unlisted_at(index).is_some_and(|it| it != Unlisted::Missing)) {

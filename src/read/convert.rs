@@ -27,12 +27,13 @@ impl<'a> Converter<'a> {
             RawValues::Untyped(cells) => Some(cells),
             _ => None,
         });
-        let marks = Marks {
-            given: options.decimal,
-            trained: trained_mark,
-            shown: shown_mark(untyped.clone()),
-            delimiter: table.delimiter,
+        let shown = match &table.source.part {
+            Some(part) if untyped.clone().next().is_some() => {
+                *part.carried().shown_mark.get_or_insert_with(|| shown_mark(untyped.clone()))
+            }
+            _ => shown_mark(untyped.clone()),
         };
+        let marks = Marks { given: options.decimal, trained: trained_mark, shown, delimiter: table.delimiter };
         let case = match (options.merge_case, options.keep_case || table.delimiter.is_none()) {
             (true, _) => LetterCase::Merge,
             (_, true) => LetterCase::Keep,

@@ -114,6 +114,10 @@ fn name_of(path: &Path) -> String {
 }
 
 fn open(path: &Path) -> Result<File> {
+    if path.is_dir() {
+        return Err(Error::data(format!("cannot read {}, which is a folder", name_of(path)))
+            .help("give one file; for a folder of Parquet parts, run the command on each"));
+    }
     File::open(path).map_err(|error| Error::data(format!("cannot read {}: {error}", name_of(path))))
 }
 

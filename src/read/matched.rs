@@ -22,8 +22,9 @@ pub(super) fn values(
     is_retraining: bool,
 ) -> Result<MatchedColumn> {
     let rows = converter.table.row_count();
-    if let Some(frame) = &converter.table.source.frame {
+    if let Some(frame) = &converter.table.source.data_frame {
         if let Some(codes) = (unlisted == Unlisted::OtherCode).then(|| frame.codes(column.declared_at)).flatten() {
+            refuse_other_numbers(&column, &codes)?;
             column.values = RawValues::Typed(Kind::Numeric, codes);
         }
         refuse_other_type(&column, attribute, unlisted)?;
@@ -54,6 +55,31 @@ pub(super) fn values(
         (Kind::Nominal { categories }, _) => return matched_categories(converter, column, categories, is_retraining),
     };
     Ok(MatchedColumn { values, new_categories: Vec::new(), note: None })
+}
+
+/// A model that knows only codes may have been trained on a pandas category's codes, or on the numbers themselves.
+fn refuse_other_numbers(column: &RawColumn, codes: &Column) -> Result<()> {
+    let RawValues::Typed(Kind::Numeric, values) = &column.values else { return Ok(()) };
+    if values.parts().1.iter().zip(codes.parts().1).all(|(value, code)| value == code || value.is_nan()) {
+        return Ok(());
+    }
+    let name = quoted(&column.name);
+    Err(Error::data(format!("the model does not say whether it takes the numbers in column {name} or their codes"))
+        .help("pass whichever it was trained on: `.astype(float)` or `.cat.codes`"))
+}
+
+/// Where a model's library would take an array's numbers for codes, a category that is a number could be either.
+pub(super) fn refuse_numbered_categories(attribute: &Attribute) -> Result<()> {
+    let categories = attribute.categories().unwrap_or_default();
+    let is_another_number =
+        |(code, category): (usize, &String)| category.parse().is_ok_and(|number: f64| number != code as f64);
+    if !categories.iter().enumerate().any(is_another_number) {
+        return Ok(());
+    }
+    Err(Error::data(format!(
+        "in a table with no names, the numbers of {attribute} could be its categories or their codes"
+    ))
+    .help("pass a data frame or a dict with the categories themselves"))
 }
 
 /// A data frame says what each column holds, so a column that holds something else is a mistake.

@@ -11,8 +11,11 @@ mod converted;
 mod data_frame;
 mod delimited;
 mod distinct;
+mod encoding;
 mod file;
+mod formats;
 mod like;
+mod lines;
 mod matched;
 mod parts;
 mod raw;
@@ -29,10 +32,11 @@ mod workbook;
 pub(crate) use against::{TargetColumn, Wanted};
 pub(crate) use condition::keep_rows_where;
 #[cfg(feature = "parquet")]
-pub use data_frame::{DataFrame, FrameColumn};
+pub use data_frame::{DataFrame, DataFrameColumn};
 pub(crate) use file::{FileStream, LoadedFile};
+pub(crate) use formats::is_parquet;
 pub(crate) use parts::Parts;
-pub(crate) use source::{Source, is_parquet};
+pub(crate) use source::Source;
 
 use crate::data::{SpeltColumn, Survey, Table};
 use crate::error::{Error, Result};
@@ -87,7 +91,7 @@ pub(crate) fn spelt_columns(
     options: &ReadOptions,
     is_wanted: &dyn Fn(usize, &str) -> bool,
 ) -> Result<Vec<SpeltColumn>> {
-    let raw = match &source.frame {
+    let raw = match &source.data_frame {
         Some(frame) => {
             let is_read: Vec<_> = (0..).zip(frame.names()).map(|(place, name)| is_wanted(place, name)).collect();
             frame.raw_table(source, &is_read, false)
@@ -131,7 +135,7 @@ fn padded_table<'a>(
 ) -> Result<RawTable<'a>> {
     check_options(options, wanted.is_some())?;
     source.refuse_saved_model()?;
-    let raw = if let Some(frame) = &source.frame {
+    let raw = if let Some(frame) = &source.data_frame {
         let names = frame.names();
         let is_read = wanted.map_or(vec![true; names.len()], |wanted| wanted.used(&names, frame.is_named));
         frame.raw_table(source, &is_read, wanted.is_none())

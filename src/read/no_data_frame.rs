@@ -39,6 +39,10 @@ impl DataFrame {
         match self.never {}
     }
 
+    pub(super) fn exact_spellings(&self, _: usize) -> Option<Vec<String>> {
+        match self.never {}
+    }
+
     pub(super) fn codes(&self, _: usize) -> Option<Column> {
         match self.never {}
     }

@@ -58,7 +58,7 @@ impl RawTable<'_> {
 
     /// Points an error at the column's name.
     pub fn at_name(&self, error: Error, declared_at: usize, name: &str) -> Error {
-        if self.source.frame.is_some() {
+        if self.source.data_frame.is_some() {
             return error;
         }
         self.source.locate(error, self.find(declared_at, name))
@@ -66,7 +66,7 @@ impl RawTable<'_> {
 
     /// Points an error at the cell at fault.
     pub fn at_cell(&self, fault: Fault) -> Error {
-        if self.source.frame.is_some() {
+        if self.source.data_frame.is_some() {
             return fault.error.in_row(self.source.earlier() + fault.row);
         }
         self.source.locate(fault.error, self.find(self.row_starts[fault.row] as usize, &fault.cell))

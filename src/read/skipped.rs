@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::source::end_of_line;
+use super::lines::end_of_line;
 use crate::error::{Error, Result, counted, quoted};
 
 /// Runs of line numbers from 1, in rising order and apart from each other.

@@ -1,17 +1,20 @@
-//! From bytes to text or a data frame: encodings, workbooks and Parquet.
+//! What a file holds, as text or as a data frame, and where an error lies in it.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
 use super::data_frame::{DataFrame, read_parquet};
+use super::encoding::{encoding_of, not_decoded, utf16_encoding};
 use super::file::LoadedFile;
-use super::parts::{Part, RowNote};
+use super::formats::{check_options_for_parquet, is_parquet, is_workbook};
+use super::lines::line_ends;
+use super::parts::{PartContext, RowNote};
 use super::sheet::Sheet;
 use super::skipped::SkippedLines;
 use crate::data::limits;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
 use crate::options::ReadOptions;
 
 /// A file as text, or else as a data frame. A workbook's sheet is held as CSV, beside the types of its cells.
@@ -22,49 +25,10 @@ pub(crate) struct Source {
     /// The encoding that failed to decode some bytes, which now stand as U+FFFD.
     pub(super) undecoded: Option<&'static Encoding>,
     pub(super) sheet: Option<Sheet>,
-    pub(super) frame: Option<DataFrame>,
+    pub(super) data_frame: Option<DataFrame>,
     /// `None` if this is all of the file.
-    pub(super) part: Option<Part>,
+    pub(super) part: Option<PartContext>,
     skipped: SkippedLines,
-}
-
-pub(super) fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
-}
-
-pub(crate) fn is_parquet(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PAR1\x15")
-}
-
-/// The delimiter and the encoding may have come with the model, and do no harm.
-pub(super) fn check_options_for_parquet(options: &ReadOptions) -> Result<()> {
-    let given = [
-        ("sheet", options.sheet.is_some()),
-        ("skip-lines", !options.skip_lines.is_empty()),
-        ("no-header", options.no_header),
-    ];
-    match given.into_iter().find(|&(_, is_given)| is_given) {
-        Some((flag, _)) => Err(Error::usage(format!("`--{flag}` does not apply to a Parquet file")).help("drop it")),
-        None => Ok(()),
-    }
-}
-
-/// That of a file of text.
-pub(super) fn encoding_of(options: &ReadOptions) -> Result<&'static Encoding> {
-    if options.sheet.is_some() {
-        return Err(Error::usage("`--sheet` is for workbooks, and this file is text"));
-    }
-    options.encoding.as_deref().map_or(Ok(UTF_8), encoding_named)
-}
-
-pub(super) fn line_ends(bytes: &[u8]) -> usize {
-    memchr::memchr2_iter(b'\n', b'\r', bytes).count() - memchr::memmem::find_iter(bytes, b"\r\n").count()
-}
-
-/// The byte after the first line break from `start` on, or else the end.
-pub(super) fn end_of_line(text: &str, start: usize) -> usize {
-    let Some(at) = text[start..].find(['\n', '\r']).map(|length| start + length) else { return text.len() };
-    at + if text[at..].starts_with("\r\n") { 2 } else { 1 }
 }
 
 impl Source {
@@ -99,15 +63,15 @@ impl Source {
         text: String,
         undecoded: Option<&'static Encoding>,
         skipped: SkippedLines,
-        part: Option<Part>,
+        part: Option<PartContext>,
     ) -> Result<Self> {
         let source = Self { path, text, undecoded, skipped, part, ..Self::default() };
         source.check_is_text()?;
         Ok(source)
     }
 
-    pub(super) fn of_frame(path: String, frame: DataFrame, part: Option<Part>) -> Self {
-        Self { path, frame: Some(frame), part, ..Self::default() }
+    pub(super) fn of_frame(path: String, frame: DataFrame, part: Option<PartContext>) -> Self {
+        Self { path, data_frame: Some(frame), part, ..Self::default() }
     }
 
     /// A data frame in memory. Messages call it `name`.
@@ -122,7 +86,7 @@ impl Source {
     }
 
     pub(super) fn is_in_memory(&self) -> bool {
-        self.frame.as_ref().is_some_and(|frame| !frame.is_file)
+        self.data_frame.as_ref().is_some_and(|frame| !frame.is_file)
     }
 
     /// The note's text, unless it counts no rows or must wait for the other parts.
@@ -195,7 +159,7 @@ impl Source {
 
     /// Adds the line that holds `span` to an error.
     pub(super) fn locate(&self, error: Error, span: Range<usize>) -> Error {
-        if self.frame.is_some() {
+        if self.data_frame.is_some() {
             return error;
         }
         let bytes = self.text.as_bytes();
@@ -214,46 +178,6 @@ impl Source {
         };
         Err(self.locate(not_decoded(encoding), span.start + at..span.start + at + 3))
     }
-}
-
-/// In UTF-16, a delimiter or a line break is one byte of ASCII beside a zero, and two zeros never stand together.
-fn utf16_encoding(bytes: &[u8]) -> Option<&'static str> {
-    const TELLING_BYTES: usize = 1000;
-    let head = &bytes[..bytes.len().min(TELLING_BYTES)];
-    let zeros: Vec<_> = memchr::memchr_iter(0, head).collect();
-    if zeros.len() < 2 || memchr::memmem::find(head, &[0, 0]).is_some() {
-        return None;
-    }
-    Some(if zeros[0] % 2 == 1 { "utf-16le" } else { "utf-16be" })
-}
-
-pub(super) fn not_decoded(encoding: &'static Encoding) -> Error {
-    Error::data(format!("this line is not valid {}", encoding.name()))
-        .help("name the file's encoding, as in `--encoding windows-1252`, or save it as UTF-8")
-}
-
-/// By its name on the web or in Python.
-fn encoding_named(name: &str) -> Result<&'static Encoding> {
-    let hyphenated = name.to_ascii_lowercase().replace('_', "-");
-    let joined = hyphenated.replace(['-', ' '], "");
-    let on_the_web = match joined.as_str() {
-        "utf8sig" | "utf8bom" => "utf-8",
-        "utf16" | "utf16le" => "utf-16le",
-        "utf16be" => "utf-16be",
-        "macroman" => "macintosh",
-        "cp932" => "shift_jis",
-        "cp936" => "gbk",
-        "cp949" => "euc-kr",
-        "cp950" => "big5",
-        joined => joined,
-    };
-    let found = [name, &hyphenated, on_the_web]
-        .into_iter()
-        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    found.ok_or_else(|| {
-        Error::usage(format!("there is no encoding {}", quoted(name)))
-            .help("try `utf-8`, `windows-1252`, `latin1`, `utf-16le` or `shift_jis`")
-    })
 }
 
 #[cfg(feature = "workbooks")]

@@ -55,6 +55,8 @@ fn it_serves_as_rows_and_keeps_the_digits_of_an_id() {
     let predicted = run_in(&dir, "predict doors.csv doors.parquet --keep id").ok();
     assert!(predicted.starts_with("id,fits\n1152921504606846976,0\n1152921504606846983,0\n"), "{predicted}");
     assert_eq!(finish(command(&dir, "predict doors.csv - --keep id").write_stdin(parquet(doors()))).ok(), predicted);
+    let kept = run_in(&dir, "predict doors.csv doors.parquet --keep sold --keep price").ok();
+    assert!(kept.starts_with("sold,price,fits\n1970-01-01 00:00:00.0015Z,10.10,0\n"), "{kept}");
     let scores =
         |test: &str| run_in(&dir, &format!("eval doors.csv --test {test} --format json")).ok().replace(test, "");
     assert_eq!(scores("doors.parquet"), scores("doors.csv"));

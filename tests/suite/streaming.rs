@@ -115,3 +115,16 @@ fn a_column_keeps_its_first_decimal_mark() {
     assert!(predict(with_sizes("0,5", "1.250"), "").ok().ends_with("yes\n"));
     predict(with_sizes("0.5", "1,25"), "-o out.csv").fails(1, &["has a decimal point, but `1,25` does not"]);
 }
+
+#[test]
+fn the_first_rows_show_the_decimal_mark_of_the_whole_file() {
+    let training = "size;other;fits\n1.5;0;no\n1.5;0;no\n9;0;yes\n9;0;yes\n";
+    let dir = folder(&[("t.csv", training)]);
+    let line = |row: usize, padding: &str| match row {
+        ..200 => format!("1;2,5;{padding}\n"),
+        9999 => format!("1,250;2;{padding}\n"),
+        _ => format!("1;2;{padding}\n"),
+    };
+    let mut predict = command(&dir, "predict t.csv - --decimal point");
+    assert!(finish(predict.write_stdin(rows("size;other;remark\n", line))).ok().ends_with("\nno\n"));
+}

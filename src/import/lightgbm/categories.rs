@@ -39,6 +39,7 @@ pub(super) fn declare(
     let coded = coded_features(header, footer, trees)?;
     let mut names: Vec<Option<Vec<String>>> = vec![None; coded.len()];
     if !lists.is_empty() {
+        draft.notation.arrays_hold_codes = true;
         draft.work_limit.spend(lists.len() * coded.len() / 16)?;
         let features: Vec<_> = coded.iter().map(|coded| coded.feature).collect();
         let columns = data.map_or(Ok(Vec::new()), |data| data.find_columns(draft, &features))?;

@@ -31,9 +31,13 @@ pub(super) fn read<'a>(model: Part<'a>, class: &str) -> Result<Draft<'a>> {
         Some("ExtraTree" | "ExtraTrees" | "IsolationForest") => Some(Version(1, 6)),
         Some("GradientBoosting") => None,
         _ => {
-            let help = "treegen reads decision trees, random forests, extra trees, isolation forests, gradient boosting \
-                and histogram boosting";
             let package = class.split('.').next().unwrap_or_default();
+            let help = if package == "treegen" {
+                "use the fitted estimator's `model_` by itself, which has `save` and `to_source`"
+            } else {
+                "treegen reads decision trees, random forests, extra trees, isolation forests, gradient boosting and \
+                 histogram boosting"
+            };
             return Err(refusal(format!("the class {}", quoted(&format!("{package}.{name}"))), help));
         }
     };

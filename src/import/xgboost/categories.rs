@@ -62,6 +62,7 @@ pub(super) fn declare(
                        their names, give the training table with `--data`";
         draft.cautions.push(caution.to_owned());
     }
+    draft.notation.arrays_hold_codes = known_codes.keys().any(|&feature| !draft.is_of_codes(feature));
     let Some(data) = data.filter(|_| !unnamed.is_empty()) else { return Ok(()) };
     for (column, feature) in data.columns(draft, &unnamed)?.iter().zip(unnamed) {
         let code_count = known_codes[&feature].last().map_or(0, |last| last + 1);

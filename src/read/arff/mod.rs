@@ -6,8 +6,8 @@ mod tokens;
 
 use super::Source;
 use super::cells::Cells;
+use super::lines::end_of_line;
 use super::raw::{RawColumn, RawTable, RawValues};
-use super::source::end_of_line;
 use crate::data::Column;
 use crate::error::Result;
 use tokens::{Token, Tokens};

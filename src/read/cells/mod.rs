@@ -124,7 +124,7 @@ impl<'a> TextColumn<'a> {
                 Stored::Unsaved => Error::data(format!("a formula in column {name} was saved without its value"))
                     .help("open the workbook in a spreadsheet and save it again"),
                 _ => match self.undecoded {
-                    Some(encoding) if cell.contains('\u{fffd}') => super::source::not_decoded(encoding),
+                    Some(encoding) if cell.contains('\u{fffd}') => super::encoding::not_decoded(encoding),
                     _ => return None,
                 },
             };

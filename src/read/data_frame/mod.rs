@@ -1,6 +1,7 @@
 //! Tables whose columns already have types, in Arrow's arrays: Parquet files, and the data frames of Python.
 
 mod parquet;
+mod spelling;
 mod values;
 
 pub(super) use parquet::{ParquetParts, read_parquet};
@@ -18,7 +19,7 @@ use values::Typing;
 /// Columns of equal length.
 #[derive(Debug)]
 pub struct DataFrame {
-    columns: Vec<FrameColumn>,
+    columns: Vec<DataFrameColumn>,
     row_count: usize,
     /// Without names, the columns are matched by their places.
     pub(super) is_named: bool,
@@ -28,7 +29,7 @@ pub struct DataFrame {
 
 /// One column of a [`DataFrame`].
 #[derive(Debug, Default)]
-pub struct FrameColumn {
+pub struct DataFrameColumn {
     /// Its name.
     pub name: String,
     /// Its values, in runs of rows. A column that nothing will read needs none.
@@ -39,7 +40,7 @@ pub struct FrameColumn {
 
 impl DataFrame {
     /// With `is_named` off, the names are made up.
-    pub fn new(mut columns: Vec<FrameColumn>, row_count: usize, is_named: bool) -> Result<Self> {
+    pub fn new(mut columns: Vec<DataFrameColumn>, row_count: usize, is_named: bool) -> Result<Self> {
         limits::COLUMNS.check(columns.len())?;
         limits::FRAME_ROWS.check(row_count)?;
         for (place, column) in columns.iter_mut().enumerate() {
@@ -59,9 +60,14 @@ impl DataFrame {
         self.columns.iter().map(|column| column.name.as_str()).collect()
     }
 
+    /// A column's text, where its type holds more than a model reads.
+    pub(super) fn exact_spellings(&self, place: usize) -> Option<Vec<String>> {
+        spelling::of_chunks(&self.columns[place].chunks)
+    }
+
     /// The codes of a column that has them.
     pub(super) fn codes(&self, place: usize) -> Option<Column> {
-        let FrameColumn { chunks, has_codes: true, .. } = &self.columns[place] else { return None };
+        let DataFrameColumn { chunks, has_codes: true, .. } = &self.columns[place] else { return None };
         values::numbers(chunks.first()?.as_any_dictionary_opt()?.keys())
     }
 
@@ -72,7 +78,7 @@ impl DataFrame {
             (true, false) => Typing::Sorted,
             (false, _) => Typing::AsItComes,
         };
-        let raw_column = |(place, column): (usize, &FrameColumn)| RawColumn {
+        let raw_column = |(place, column): (usize, &DataFrameColumn)| RawColumn {
             name: column.name.clone(),
             is_unnamed: false,
             is_input: true,

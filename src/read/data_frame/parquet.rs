@@ -13,7 +13,7 @@ use parquet::arrow::arrow_reader::{
 use parquet::basic::Compression;
 use parquet::file::reader::ChunkReader;
 
-use super::{DataFrame, FrameColumn};
+use super::{DataFrame, DataFrameColumn};
 use crate::data::limits;
 use crate::error::{Error, Result, printable};
 use crate::read::file::RandomAccess;
@@ -94,7 +94,7 @@ impl ParquetParts {
     }
 
     fn frame_of(&self, batches: &[RecordBatch]) -> Result<DataFrame> {
-        let column = |(name, place): &(String, Option<usize>)| FrameColumn {
+        let column = |(name, place): &(String, Option<usize>)| DataFrameColumn {
             name: name.clone(),
             chunks: batches.iter().filter_map(|batch| Some(batch.column((*place)?).clone())).collect(),
             has_codes: false,
@@ -111,7 +111,8 @@ fn parsed<T, E: std::fmt::Display>(parse: impl FnOnce() -> Result<T, E>) -> Resu
         Ok(Err(error)) => printable(&error.to_string()),
         Err(_) => "it is damaged".to_owned(),
     };
-    Err(Error::data(format!("cannot read this Parquet file: {cause}")).help("check that it is whole, or save it again"))
+    Err(Error::data(format!("cannot read this Parquet file: {cause}"))
+        .help("check that it is whole; or save it again with only the usual types"))
 }
 
 /// A view points into the file's dictionary, so a repeated string is not copied for each row.

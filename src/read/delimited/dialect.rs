@@ -9,7 +9,7 @@ use super::records::{Record, Records, SPACES, tidy_quotes};
 use crate::error::{Error, Result, quoted};
 use crate::options::ReadOptions;
 use crate::read::cells::looks_like_number;
-use crate::read::source::end_of_line;
+use crate::read::lines::end_of_line;
 use crate::read::{Source, Wanted};
 
 /// The delimiter of a file with one column, since no text holds it.

@@ -33,7 +33,8 @@ pub(super) fn read(
     let mut comments = 0;
     // A part may also be read just for the spellings in it, which must not count its rows twice.
     let part = source.part.as_ref().filter(|_| keeps_empty_rows);
-    let mut empty_rows = vec![frame.data_start; part.map_or(0, |part| part.carried().empty_rows)];
+    let mut earlier_empty_rows = part.map_or(0, |part| part.carried().empty_rows);
+    let mut empty_rows = Vec::new();
     let mut end = frame.data_start;
     while records.read(&mut record) {
         let filled_to = record.filled_to();
@@ -70,7 +71,8 @@ pub(super) fn read(
         if !keeps_empty_rows {
             empty_rows.clear();
         }
-        for start in empty_rows.drain(..) {
+        let earlier_starts = std::iter::repeat_n(frame.data_start, std::mem::take(&mut earlier_empty_rows));
+        for start in earlier_starts.chain(empty_rows.drain(..)) {
             table.row_starts.push(start as u32);
             for column in columns.iter_mut() {
                 column.push("");
@@ -90,7 +92,7 @@ pub(super) fn read(
         table.notes.extend(if part.is_some() { source.noted(note) } else { note.text() });
     }
     match part {
-        Some(part) => part.carried().empty_rows = empty_rows.len(),
+        Some(part) => part.carried().empty_rows = earlier_empty_rows + empty_rows.len(),
         None if keeps_empty_rows => table.notes.extend(RowNote::of_last_empty_rows(empty_rows.len()).text()),
         None => {}
     }

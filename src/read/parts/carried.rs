@@ -10,7 +10,7 @@ use crate::read::delimited::TextLayout;
 
 /// Where a source stands in a file that is read in parts.
 #[derive(Clone, Default)]
-pub(in crate::read) struct Part {
+pub(in crate::read) struct PartContext {
     /// The lines below the header, or else the rows, that earlier parts held.
     pub earlier: usize,
     /// That of the first part, for delimited text.
@@ -22,6 +22,8 @@ pub(in crate::read) struct Part {
 pub(in crate::read) struct Carried {
     /// Rows of empty cells at the end so far. They count only if another row follows.
     pub empty_rows: usize,
+    /// The decimal mark that the file's first rows show, once they have been read.
+    pub shown_mark: Option<Option<DecimalMark>>,
     /// The decimal mark of each column that has shown one.
     pub marks: FxHashMap<String, DecimalMark>,
     row_notes: Vec<RowNote>,
@@ -44,7 +46,7 @@ impl RowNote {
     }
 }
 
-impl Part {
+impl PartContext {
     pub fn carried(&self) -> MutexGuard<'_, Carried> {
         self.carried.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -3,11 +3,11 @@
 mod carried;
 mod text;
 
-pub(super) use carried::{Part, RowNote};
+pub(super) use carried::{PartContext, RowNote};
 
 use super::data_frame::ParquetParts;
 use super::file::FileStream;
-use super::source::{is_parquet, is_workbook};
+use super::formats::{check_options_for_parquet, is_parquet, is_workbook};
 use super::{Source, Wanted};
 use crate::error::Result;
 use crate::options::ReadOptions;
@@ -17,7 +17,7 @@ pub(crate) struct Parts {
     path: String,
     kind: FileKind,
     /// For the next part.
-    part: Part,
+    part: PartContext,
 }
 
 enum FileKind {
@@ -31,7 +31,7 @@ impl Parts {
     /// A part is `scale` times the usual size.
     pub fn new(file: FileStream, scale: usize, options: &ReadOptions, wanted: &Wanted) -> Result<Self> {
         let path = file.path.clone();
-        let mut part = Part::default();
+        let mut part = PartContext::default();
         let kind = FileKind::of(file, scale, options, wanted, &mut part).map_err(|error| error.in_file(&path))?;
         Ok(Self { path, kind, part })
     }
@@ -61,10 +61,16 @@ impl Parts {
 }
 
 impl FileKind {
-    fn of(file: FileStream, scale: usize, options: &ReadOptions, wanted: &Wanted, part: &mut Part) -> Result<Self> {
+    fn of(
+        file: FileStream,
+        scale: usize,
+        options: &ReadOptions,
+        wanted: &Wanted,
+        part: &mut PartContext,
+    ) -> Result<Self> {
         super::check_options(options, true)?;
         if is_parquet(&file.head) {
-            super::source::check_options_for_parquet(options)?;
+            check_options_for_parquet(options)?;
             let parts = ParquetParts::new(file.with_random_access()?, scale, &|names| wanted.used(names, true))?;
             Ok(Self::Parquet(Box::new(parts)))
         } else if file.rest.is_none() || is_workbook(&file.head) {

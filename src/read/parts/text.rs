@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use encoding_rs::Decoder;
 
-use super::Part;
+use super::PartContext;
 use crate::data::limits;
 use crate::error::Result;
 use crate::options::ReadOptions;
+use crate::read::encoding::encoding_of;
 use crate::read::file::{FileStream, PART_BYTES, unreadable};
+use crate::read::lines::line_ends;
 use crate::read::skipped::SkippedLines;
-use crate::read::source::{encoding_of, line_ends};
 use crate::read::{Source, Wanted, arff, delimited};
 
 pub(super) struct TextParts {
@@ -37,7 +38,7 @@ impl TextParts {
         scale: usize,
         options: &ReadOptions,
         wanted: &Wanted,
-        part: &mut Part,
+        part: &mut PartContext,
     ) -> Result<Self> {
         let mut parts = Self {
             reader: Some(file.take_all()),
@@ -63,7 +64,7 @@ impl TextParts {
         Ok(parts)
     }
 
-    fn find_header(&self, options: &ReadOptions, wanted: &Wanted, part: &mut Part) -> Result<usize> {
+    fn find_header(&self, options: &ReadOptions, wanted: &Wanted, part: &mut PartContext) -> Result<usize> {
         let mut source = self.source(self.lines.clone(), part)?;
         source.refuse_saved_model()?;
         if arff::is_arff(&source) {
@@ -85,7 +86,7 @@ impl TextParts {
     }
 
     /// The next part, with how many lines it has below the header.
-    pub fn next(&mut self, part: &Part) -> Result<Option<(Source, usize)>> {
+    pub fn next(&mut self, part: &PartContext) -> Result<Option<(Source, usize)>> {
         if self.lines.len() < self.part_bytes / 2 {
             self.read_more()?;
         }
@@ -105,14 +106,14 @@ impl TextParts {
         Ok(Some((source, line_count)))
     }
 
-    fn end_of_rows(&self, part: &Part) -> usize {
+    fn end_of_rows(&self, part: &PartContext) -> usize {
         match &part.layout {
             Some(layout) if self.reader.is_some() => layout.dialect.end_of_whole_rows(&self.lines, 0),
             _ => self.lines.len(),
         }
     }
 
-    fn source(&self, text: String, part: &Part) -> Result<Source> {
+    fn source(&self, text: String, part: &PartContext) -> Result<Source> {
         let undecoded = self.is_malformed.then(|| self.decoder.encoding());
         Source::of_text(self.path.clone(), text, undecoded, self.skipped.clone(), Some(part.clone()))
     }
