@@ -74,7 +74,8 @@ impl Column {
         let mut remembered = [(0, None); SLOTS];
         let mut texts = LargeStringBuilder::with_capacity(0, 0);
         let mut keys = Int64Builder::with_capacity(values.len()?);
-        for value in values.as_array() {
+        // As a view, a field of a structured array would get the wrong stride.
+        for value in values.as_slice()? {
             let address = value.as_ptr().addr();
             let slot = &mut remembered[address % SLOTS];
             if slot.0 != address {

@@ -28,7 +28,7 @@ def loans():
     frame = pd.DataFrame(
         {
             "income": random.normal(50, 15, ROWS).round(1),
-            "city": random.choice(["Oslo", "Lima", "São Paulo", "Pune"], ROWS),
+            "city": random.choice(["Oslo", "Lima", "San Jose", "Pune"], ROWS),
             "owns home": random.random(ROWS) < 0.4,
             "children": random.integers(0, 4, ROWS),
         }

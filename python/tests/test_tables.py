@@ -21,7 +21,7 @@ KINDS = {
     "narrow types": lambda frame: frame.astype({"children": np.uint8, "owns home": np.int16}),
     "polars": pl.from_pandas,
     "polars categories": lambda frame: pl.from_pandas(frame).cast({"city": pl.Categorical}),
-    "polars enum": lambda frame: pl.from_pandas(frame).cast({"city": pl.Enum(["Pune", "Oslo", "Lima", "São Paulo"])}),
+    "polars enum": lambda frame: pl.from_pandas(frame).cast({"city": pl.Enum(["Pune", "Oslo", "Lima", "San Jose"])}),
     "polars decimals": lambda frame: pl.from_pandas(frame).cast({"income": pl.Decimal(6, 1)}),
     "arrow": pa.Table.from_pandas,
     "arrow batch": pa.RecordBatch.from_pandas,

@@ -23,7 +23,7 @@ def of_array(name: str, values: NDArray[Any], is_missing: NDArray[np.bool_] | No
     if values.ndim != 1:
         raise TreegenError(f"column `{name}` has {values.ndim} dimensions, and must have one")
     if kind in "OUT":
-        return _of_objects(name, values.astype(object, copy=False))
+        return _of_objects(name, np.require(values, object, ["C", "A"]))
     if kind in "Mm":
         unit = np.datetime_data(values.dtype)[0]
         if unit not in _TIME_UNITS:

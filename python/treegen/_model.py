@@ -4,6 +4,7 @@ import os
 import pickle
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,7 @@ class Model:
 
         The shape is that of `X`. A model with one score per class adds a last axis for the classes.
         """
-        score_count = len(self._native.base_values(self._threads))
+        score_count = len(self._base_values)
         matrix = self._plain_matrix(X)
         if matrix is not None:
             flat = self._native.answer_matrix(Question.SHAP_VALUES, matrix, self._threads)
@@ -106,7 +107,7 @@ class Model:
     @property
     def expected_value(self) -> float | NDArray[np.float64]:
         """The mean score in training, or one per class."""
-        values = self._native.base_values(self._threads)
+        values = self._base_values
         return values[0] if len(values) == 1 else np.array(values)
 
     def to_source(self, lang: str = "c", **options: Option) -> str:
@@ -122,6 +123,10 @@ class Model:
     def show(self) -> str:
         """The tree as text, as `treegen show` prints it."""
         return self._native.show(False, self._threads)
+
+    @cached_property
+    def _base_values(self) -> list[float]:
+        return self._native.base_values(self._threads)
 
     def _plain_matrix(self, X: Any) -> NDArray[Any] | None:
         """`X` as a matrix that the predictor can read where it lies, if it needs no matching."""

@@ -291,25 +291,23 @@ impl<'a, 'm> Walk<'a, 'm> {
         let quantiser = body.let_("quantiser", cx.read(TableName::ShapQuantiser, split));
         let earlier_flag = body.let_("earlier_flag", cx.read(TableName::ShapEarlierFlag, split));
         let flag = body.let_("flag", level + level + cx.shap().trees.first_branch_flag());
-        // Without a copy, a compiler could not tell that the loop below writes other flags than it reads.
-        let copy = self.is_block.then(|| {
-            let copy = body.reserve("earlier", Type::Array(Scalar::F64, Constant::ShapBlock));
-            body.for_("row", 0, Constant::ShapBlock, |body, row| {
-                body.set(copy.at(row), self.flags.cell(earlier_flag, row))
-            });
-            copy
+        let is_above = |row: Option<Var>| {
+            outcome(cx, of_row(self.bins, quantiser, row), [TableName::ShapMask, TableName::ShapBound], split)
+        };
+        // Without a copy, a compiler could not tell that the last loop writes other flags than it reads.
+        let copy =
+            self.is_block.then(|| block_array(body, "earlier", Scalar::F64, |row| self.flags.cell(earlier_flag, row)));
+        // In that loop, a comparison of bytes would keep gcc and rustc from vectorising it without AVX-512.
+        let outcomes = (self.is_block && cx.target.vectorises).then(|| {
+            block_array(body, "outcomes", Scalar::U8, |row| match is_above(Some(row)) {
+                Expr::OneIfAbove(operands) => operands[0].clone().above(operands[1].clone()).to(Scalar::U8),
+                other => other.to(Scalar::U8),
+            })
         });
         self.for_rows(body, |body, row| {
             let follows = copy.zip(row).map_or(self.flags.at(earlier_flag), |(copy, row)| copy.at(row));
             let follows = body.let_("follows", follows);
-            let mut is_above =
-                outcome(cx, of_row(self.bins, quantiser, row), [TableName::ShapMask, TableName::ShapBound], split);
-            if let Expr::OneIfAbove(operands) = &is_above
-                && self.is_block
-                && cx.target.vectorises
-            {
-                is_above = operands[0].clone().above(operands[1].clone()).to(Scalar::U8);
-            }
+            let is_above = outcomes.zip(row).map_or(is_above(row), |(outcomes, row)| outcomes.at(row));
             let takes_second = body.let_("takes_second", follows * is_above.to(Expr::from(follows).scalar()));
             let takes_first = body.let_("takes_first", follows - takes_second);
             body.set(of_row(self.flags, flag, row), takes_first);
@@ -343,6 +341,13 @@ impl<'a, 'm> Walk<'a, 'm> {
 struct Points {
     first: Expr,
     count: Expr,
+}
+
+/// A new array with a value for each row of a block.
+fn block_array(body: &mut Body, name: &'static str, scalar: Scalar, value: impl FnOnce(Var) -> Expr) -> Var {
+    let array = body.reserve(name, Type::Array(scalar, Constant::ShapBlock));
+    body.for_("row", 0, Constant::ShapBlock, |body, row| body.set(array.at(row), value(row)));
+    array
 }
 
 /// An item of an array that has a second index for a block's rows.
