@@ -196,6 +196,7 @@ fn numbers_at_the_ends_of_a_doubles_range_can_be_drawn() {
     for [low, high] in [["-1.7e308", "1.7e308"], ["0", "5e-324"]] {
         let dir = folder(&[("t.csv", &format!("x,y\n{}", format!("{low},a\n{high},b\n").repeat(30)))]);
         let page = run_in(&dir, "report t.csv").ok();
-        assert!(page.contains("What the leading columns do") && !page.contains("NaN"));
+        let effects = page.split("What the leading columns do").nth(1).unwrap().split("</svg>").next().unwrap();
+        assert!(effects.contains("<svg") && !effects.contains("NaN") && !effects.contains("inf"), "{effects}");
     }
 }

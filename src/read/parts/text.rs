@@ -24,6 +24,8 @@ pub(super) struct TextParts {
     skipped: SkippedLines,
     lines_read: usize,
     part_bytes: usize,
+    /// Only room to read into.
+    bytes: Vec<u8>,
     /// All that stands above the rows.
     header: String,
     /// Whole lines that no part has had yet, and then the start of another.
@@ -48,6 +50,7 @@ impl TextParts {
             skipped: SkippedLines::new(&options.skip_lines)?,
             lines_read: 0,
             part_bytes: scale * PART_BYTES,
+            bytes: Vec::new(),
             header: String::new(),
             lines: String::new(),
             unfinished_line: String::new(),
@@ -100,10 +103,11 @@ impl TextParts {
         if end == 0 {
             return Ok(None);
         }
-        let source = self.source([&self.header, &self.lines[..end]].concat(), part)?;
-        let line_count = line_ends(&self.lines.as_bytes()[..end]);
-        self.lines.drain(..end);
-        Ok(Some((source, line_count)))
+        let rest = self.lines.split_off(end);
+        let mut text = std::mem::replace(&mut self.lines, rest);
+        let line_count = line_ends(text.as_bytes());
+        text.insert_str(0, &self.header);
+        Ok(Some((self.source(text, part)?, line_count)))
     }
 
     fn end_of_rows(&self, part: &PartContext) -> usize {
@@ -122,12 +126,14 @@ impl TextParts {
     fn read_more(&mut self) -> Result<()> {
         let known_length = self.lines.len();
         while let Some(reader) = self.reader.as_mut().filter(|_| self.lines.len() == known_length) {
-            let mut bytes = Vec::with_capacity(self.part_bytes);
-            reader.take(self.part_bytes as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+            let bytes = &mut self.bytes;
+            bytes.clear();
+            bytes.reserve(self.part_bytes);
+            reader.take(self.part_bytes as u64).read_to_end(bytes).map_err(unreadable)?;
             let is_last = bytes.len() < self.part_bytes;
             let mut text = std::mem::take(&mut self.unfinished_line);
             text.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).expect("a part is small"));
-            self.is_malformed |= self.decoder.decode_to_string(&bytes, &mut text, is_last).2;
+            self.is_malformed |= self.decoder.decode_to_string(bytes, &mut text, is_last).2;
             if is_last {
                 self.reader = None;
             } else {
@@ -136,7 +142,10 @@ impl TextParts {
                 self.unfinished_line = text.split_off(end);
                 limits::LINE_BYTES.check(self.unfinished_line.len())?;
             }
-            self.lines += &self.skipped.remove_from(text, &mut self.lines_read);
+            // The earlier lines are few, so they go into the new text's memory.
+            let mut text = self.skipped.remove_from(text, &mut self.lines_read);
+            text.insert_str(0, &self.lines);
+            self.lines = text;
             if is_last {
                 self.skipped.check_within(self.lines_read)?;
             }
