@@ -145,8 +145,13 @@ impl<'a, 'm> Walk<'a, 'm> {
         let by_point = Type::Matrix(Scalar::F64, Constant::ShapLevels, Constant::ShapPoints);
         let by_both = if is_block { by_row(Scalar::F64, Constant::ShapLevelPoints) } else { by_point };
         let lanes = if is_block { Constant::ShapBlock } else { Constant::ShapPoints };
-        // For one row, a compiler would turn a comparison into a double by a branch.
-        let flag_type = if is_block { Scalar::F64 } else { Scalar::Index };
+        // For one row, a compiler would turn a comparison into a double by a branch. Without AVX-512, only a signed
+        // integer becomes a double in one instruction.
+        let flag_type = match (is_block, cx.target.vectorises) {
+            (true, _) => Scalar::F64,
+            (false, true) => Scalar::I32,
+            (false, false) => Scalar::Index,
+        };
         let walk = Self {
             cx,
             is_block,
