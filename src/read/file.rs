@@ -88,7 +88,7 @@ impl FileStream {
     }
 
     /// The head and the rest as one.
-    pub(super) fn take_all(&mut self) -> Box<dyn Read + Send> {
+    fn take_all(&mut self) -> Box<dyn Read + Send> {
         let head = Cursor::new(std::mem::take(&mut self.head));
         Box::new(head.chain(self.rest.take().unwrap_or_else(|| Box::new(io::empty()))))
     }

@@ -55,7 +55,7 @@ impl MissingSpellings {
         self.numbers.contains(&value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_missing(&self, cell: &str) -> bool {
         match cell.as_bytes() {
             [] => true,

@@ -136,8 +136,11 @@ impl<'a> TextColumn<'a> {
     /// Converts each cell that is not missing.
     fn convert(&self, convert: impl Fn(&str, Stored) -> Result<f64, Error>) -> Result<Vec<f64>, Fault> {
         let mut values = vec![f64::NAN; self.cells.len()];
-        for (row, cell) in self.present() {
-            values[row] = convert(cell, self.cells.stored(row)).map_err(|error| self.fault(row, error))?;
+        for (row, value) in values.iter_mut().enumerate() {
+            let cell = self.cells.get(row);
+            if !self.markers.is_missing(cell) {
+                *value = convert(cell, self.cells.stored(row)).map_err(|error| self.fault(row, error))?;
+            }
         }
         Ok(values)
     }

@@ -24,7 +24,7 @@ pub(super) struct TextParts {
     skipped: SkippedLines,
     lines_read: usize,
     part_bytes: usize,
-    /// Only room to read into.
+    /// What has been read but not decoded.
     bytes: Vec<u8>,
     /// All that stands above the rows.
     header: String,
@@ -34,23 +34,24 @@ pub(super) struct TextParts {
 }
 
 impl TextParts {
-    /// Finds the header, and gives `part` the layout. A part is `scale` times the usual size.
+    /// The file is longer than its head. This finds the header, and gives `part` the layout.
+    /// A part is `scale` times the usual size.
     pub fn new(
-        mut file: FileStream,
+        file: FileStream,
         scale: usize,
         options: &ReadOptions,
         wanted: &Wanted,
         part: &mut PartContext,
     ) -> Result<Self> {
         let mut parts = Self {
-            reader: Some(file.take_all()),
+            reader: file.rest,
             path: file.path,
             decoder: encoding_of(options)?.new_decoder(),
             is_malformed: false,
             skipped: SkippedLines::new(&options.skip_lines)?,
             lines_read: 0,
             part_bytes: scale * PART_BYTES,
-            bytes: Vec::new(),
+            bytes: file.head,
             header: String::new(),
             lines: String::new(),
             unfinished_line: String::new(),
@@ -127,13 +128,12 @@ impl TextParts {
         let known_length = self.lines.len();
         while let Some(reader) = self.reader.as_mut().filter(|_| self.lines.len() == known_length) {
             let bytes = &mut self.bytes;
-            bytes.clear();
-            bytes.reserve(self.part_bytes);
-            reader.take(self.part_bytes as u64).read_to_end(bytes).map_err(unreadable)?;
+            reader.take((self.part_bytes - bytes.len()) as u64).read_to_end(bytes).map_err(unreadable)?;
             let is_last = bytes.len() < self.part_bytes;
             let mut text = std::mem::take(&mut self.unfinished_line);
             text.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).expect("a part is small"));
             self.is_malformed |= self.decoder.decode_to_string(bytes, &mut text, is_last).2;
+            bytes.clear();
             if is_last {
                 self.reader = None;
             } else {
